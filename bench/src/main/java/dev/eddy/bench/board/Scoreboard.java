@@ -1,0 +1,88 @@
+package dev.eddy.bench.board;
+
+import static dev.eddy.bench.board.Kind.DUCKDB;
+import static dev.eddy.bench.board.Kind.VORTEX_JNI;
+
+import dev.eddy.bench.CommonOptions;
+import dev.eddy.bench.Workload;
+import dev.eddy.bench.lookup.Lookup;
+import dev.eddy.bench.scan.Scans;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/// The workloads, their peers, and the speed that Eddy aims for on each.
+enum Scoreboard {
+  A(
+      "TPC-H lineitem",
+      List.of("vortex-jni", "vortex-data", "duckdb-vortex", "duckdb", "duckdb-parquet", "hardwood"),
+      List.of(
+          new Entry(Scans.Q6, new Target(4, VORTEX_JNI), new Target(2, DUCKDB)),
+          new Entry(Scans.PROJECT, new Target(3, VORTEX_JNI)),
+          new Entry(Scans.DICT, new Target(4, VORTEX_JNI)),
+          new Entry(Scans.LIKE, new Target(2, VORTEX_JNI)),
+          new Entry(Scans.FULL, new Target(3, VORTEX_JNI)),
+          new Entry(Scans.Q1, new Target(2, DUCKDB)),
+          new Entry(Scans.Q6_SUM, new Target(2, DUCKDB)),
+          new Entry(Lookup.RANGE, new Target(50, VORTEX_JNI)),
+          new Entry(Lookup.POINT, new Target(500, VORTEX_JNI), new Target(50, DUCKDB)),
+          new Entry(Lookup.TAKE, new Target(150, VORTEX_JNI)))),
+  B(
+      "Upstream's executor benchmark",
+      List.of("vortex-jni"),
+      Scans.CELLS.stream().map(cell -> new Entry(cell, new Target(2, VORTEX_JNI))).toList()),
+  C(
+      "A service's tables",
+      List.of("vortex-jni", "duckdb"),
+      List.of(
+          new Entry(Lookup.QUOTE, new Target(20, VORTEX_JNI, DUCKDB)),
+          new Entry(Lookup.NEWEST, new Target(20, VORTEX_JNI, DUCKDB)),
+          new Entry(Lookup.BARS, new Target(2, VORTEX_JNI, DUCKDB)),
+          new Entry(Lookup.VOLUME, new Target(2, VORTEX_JNI, DUCKDB)),
+          new Entry(Lookup.FEATURES, new Target(10, VORTEX_JNI, DUCKDB))));
+
+  /// So many times the speed of the fastest of these peers.
+  record Target(int speed, List<Kind> peers) {
+    Target(int speed, Kind... peers) {
+      this(speed, List.of(peers));
+    }
+  }
+
+  record Entry(Workload workload, List<Target> targets) {
+    Entry(Workload workload, Target... targets) {
+      this(workload, List.of(targets));
+    }
+  }
+
+  final String title;
+  final List<String> peers;
+  final List<Entry> entries;
+
+  Scoreboard(String title, List<String> peers, List<Entry> entries) {
+    this.title = title;
+    this.peers = peers;
+    this.entries = entries;
+  }
+
+  /// The workloads that the names stand for: a scoreboard's letter, or a workload's name, in which
+  /// `*` matches anything.
+  static List<Workload> workloads(List<String> names) {
+    List<Workload> found = new ArrayList<>();
+    for (String name : names) {
+      String pattern = Pattern.quote(name).replace("*", "\\E.*\\Q");
+      List<Workload> named =
+          Arrays.stream(values())
+              .flatMap(board ->
+                  board.entries.stream()
+                      .map(Entry::workload)
+                      .filter(workload ->
+                          board.name().equalsIgnoreCase(name)
+                              || workload.toString().matches(pattern)))
+              .toList();
+      CommonOptions.require(!named.isEmpty(), "there is no scoreboard or workload " + name);
+      found.addAll(named);
+    }
+    return found;
+  }
+}

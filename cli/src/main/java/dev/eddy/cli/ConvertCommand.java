@@ -1,0 +1,177 @@
+package dev.eddy.cli;
+
+import dev.eddy.Cursor;
+import dev.eddy.Table;
+import dev.eddy.TableWriter;
+import dev.eddy.arrow.ArrowOutput;
+import dev.eddy.cli.text.CsvWriter;
+import dev.eddy.cli.text.RowWriter;
+import dev.eddy.cli.text.Units;
+import dev.eddy.data.Schema;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "convert",
+    description = "Convert between Vortex, CSV, TSV and Arrow, and from Parquet.",
+    sortOptions = false,
+    customSynopsis = "eddy convert IN... OUT [OPTIONS]",
+    footer = {
+      "%nIf the input is not CSV and the output is, --null and --separator describe the output.",
+      "%nExample:",
+      "  eddy convert january.csv february.csv.gz sales.vortex --type zip=utf8"
+    })
+final class ConvertCommand implements Action {
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  @Parameters(
+      paramLabel = "IN... OUT",
+      hideParamSyntax = true,
+      description =
+          "Files of one format with the same columns; then the output, whose name ends in .vortex,"
+              + " .arrow, .csv, .tsv, .csv.gz or .tsv.gz.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(names = "--force", description = "Replace OUT if it exists.")
+  boolean force;
+
+  @Option(names = "--compact", description = "Add zstd: a smaller Vortex file that reads slower.")
+  boolean compact;
+
+  @Option(
+      names = "--escape-formulas",
+      description = "In CSV, put ' before text that a spreadsheet would run as a formula.")
+  boolean escapeFormulas;
+
+  @Mixin InputOptions input = new InputOptions();
+
+  @Override
+  public void run(Terminal terminal) throws IOException {
+    if (files.size() < 2) {
+      throw new UsageException(
+          "convert takes one or more inputs and then an output, as in 'eddy convert data.csv data.vortex'");
+    }
+    long start = System.nanoTime();
+    List<Path> sources = files.subList(0, files.size() - 1);
+    Path target = files.getLast();
+    FileFormat format = FileFormat.ofOutput(target);
+    checkFlagsSuit(format);
+    long bytesIn = 0;
+    for (Path source : sources) {
+      bytesIn += Files.size(source);
+      if (Files.exists(target) && Files.isSameFile(source, target)) {
+        throw new UsageException(
+            target + " is also an input, and would be lost. Name another output");
+      }
+    }
+    long rows;
+    try (Inputs inputs =
+            new Inputs(sources, input, format == FileFormat.CSV, Engines.builder(), terminal);
+        OutputFile output = new OutputFile(target, force)) {
+      rows =
+          format == FileFormat.VORTEX
+              ? writeVortex(inputs, output, terminal)
+              : export(inputs, format, output, terminal);
+    }
+    terminal.say(
+        "Wrote "
+            + target
+            + ": "
+            + Units.count(rows, "row")
+            + ", "
+            + Units.change(bytesIn, Files.size(target))
+            + ", in "
+            + Units.duration(System.nanoTime() - start));
+  }
+
+  private void checkFlagsSuit(FileFormat output) {
+    if (compact && output != FileFormat.VORTEX) {
+      throw new UsageException("--compact applies only to Vortex output");
+    }
+    if (escapeFormulas && output != FileFormat.CSV) {
+      throw new UsageException("--escape-formulas applies only to CSV and TSV output");
+    }
+  }
+
+  private long writeVortex(Inputs inputs, OutputFile output, Terminal terminal) throws IOException {
+    Input rows = inputs.rows();
+    try (Progress progress = new Progress(terminal, "Writing");
+        TableWriter writer = inputs.eddy.write(output, rows.schema()).compact(compact).open()) {
+      rows.copier().accept(writer, progress);
+      long count = writer.rowCount();
+      writer.commit();
+      return count;
+    }
+  }
+
+  private long export(Inputs inputs, FileFormat format, OutputFile output, Terminal terminal)
+      throws IOException {
+    CsvWriter.Style style = csvStyle(inputs.format);
+    Table table = inputs.joined();
+    try (Progress progress = new Progress(terminal, "Writing");
+        Cursor cursor = table.select().prepare().cursor()) {
+      cursor.execute();
+      double total = Math.max(1, table.rowCount());
+      OutputStream file =
+          output.stream(() -> progress.accept(cursor.stats().rowsReturned() / total));
+      try (OutputStream out =
+          FileFormat.endsWith(files.getLast(), ".gz")
+              ? new GZIPOutputStream(file, BUFFER_BYTES)
+              : new BufferedOutputStream(file, BUFFER_BYTES)) {
+        if (format == FileFormat.ARROW) {
+          ArrowOutput.write(cursor, Channels.newChannel(out));
+        } else {
+          writeCsv(cursor, table.schema(), out, style);
+        }
+      }
+      output.commit();
+    }
+    return table.rowCount();
+  }
+
+  private CsvWriter.Style csvStyle(FileFormat inputFormat) {
+    Path target = files.getLast();
+    char usual = ',';
+    for (String ending : List.of("", ".gz")) {
+      if (FileFormat.endsWith(target, ".tsv" + ending)
+          || FileFormat.endsWith(target, ".tab" + ending)) {
+        usual = '\t';
+      } else if (FileFormat.endsWith(target, ".psv" + ending)) {
+        usual = '|';
+      }
+    }
+    if (inputFormat == FileFormat.CSV) {
+      return new CsvWriter.Style(usual, "", escapeFormulas);
+    }
+    char separator = input.separatorOr(usual);
+    if (CsvWriter.SEPARATORS.indexOf(separator) < 0) {
+      throw new UsageException("the output's separator must be a comma, a semicolon, | or tab");
+    }
+    String nullText = input.nullTexts.isEmpty() ? "" : input.nullTexts.getFirst();
+    if (input.nullTexts.size() > 1 || !nullText.matches("[^\"\r\n" + separator + "]*")) {
+      throw new UsageException(
+          "the output takes one --null, with no quote, separator or line break in it");
+    }
+    return new CsvWriter.Style(separator, nullText, escapeFormulas);
+  }
+
+  private static void writeCsv(
+      Cursor cursor, Schema schema, OutputStream out, CsvWriter.Style style) throws IOException {
+    RowWriter csv = new CsvWriter(schema, out, style);
+    while (cursor.next()) {
+      csv.write(cursor.batch());
+    }
+    csv.finish();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.eddy.cli;
+
+import dev.eddy.Eddy;
+import dev.eddy.io.cache.Caches;
+import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.source.FileReaders;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Limits;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/// The engine's options for a process that reads each file once.
+final class Engines {
+  /// Memory is taken only as it is needed, so this is a stop for runaway files and no more.
+  private static final long MEMORY_LIMIT = Long.getLong("eddy.memoryLimit", 4L << 30);
+
+  private Engines() {}
+
+  static Eddy.Builder builder() {
+    // Linking io_uring's system calls takes longer than all the rest of a small query.
+    boolean largeInput = Boolean.getBoolean("eddy.largeInput");
+    return Eddy.builder().memoryLimit(MEMORY_LIMIT).cacheLimit(0).ioUring(largeInput);
+  }
+
+  /// Opens a file below the public API, for commands that look at how it is stored.
+  static <T> T withFile(Path path, Function<VortexFile, T> action) {
+    try (BufferPool pool = new BufferPool(MEMORY_LIMIT);
+        FileReaders readers = new FileReaders(FileReaders.Mode.THREADS, 1);
+        VortexFile file =
+            VortexFile.open(readers.open(path), Caches.create(pool, 0), Limits.HIGHEST)) {
+      return action.apply(file);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.eddy.cli;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/// A temporary folder that only this user can read, and that goes with its files.
+final class ScratchFolder implements Closeable {
+  private final Path folder;
+  private final Cleanup cleanup;
+
+  ScratchFolder() throws IOException {
+    folder = Files.createTempDirectory("eddy-");
+    cleanup = new Cleanup(this::remove);
+  }
+
+  Path resolve(String name) {
+    return folder.resolve(name);
+  }
+
+  private void remove() throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        Files.deleteIfExists(file);
+      }
+    } catch (NoSuchFileException _) {
+      return;
+    }
+    Files.deleteIfExists(folder);
+  }
+
+  @Override
+  public void close() throws IOException {
+    cleanup.close();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.eddy.cli;
+
+import dev.eddy.cli.text.Units;
+import dev.eddy.error.CorruptFileException;
+import dev.eddy.io.verify.Report;
+import dev.eddy.io.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "verify", description = "Check a Vortex file's checksums, values and statistics.")
+final class VerifyCommand implements Action {
+  @Parameters(paramLabel = "FILE", description = "A Vortex file.")
+  Path file;
+
+  @Override
+  public void run(Terminal terminal) throws IOException {
+    FileFormat.requireVortex(file, "verify");
+    Report report = Engines.withFile(file, Verifier::verify);
+    if (!report.isSound()) {
+      terminal.print(String.join("\n", report.problems()));
+      throw new CorruptFileException(
+          file + " is corrupt; restore it or rewrite it from its source.");
+    }
+    terminal.print(
+        file
+            + ": OK. "
+            + Units.count(report.rows(), "row")
+            + " in "
+            + Units.count(report.segments(), "segment")
+            + "; checked "
+            + Units.count(report.checksums(), "checksum")
+            + ", "
+            + Units.count(report.values(), "value")
+            + " and "
+            + Units.count(report.statistics(), "statistic")
+            + ".");
+    if (!report.hasChecksums()) {
+      terminal.print(
+          "It has no checksums that Eddy knows, so a changed value could go unseen. 'eddy convert' adds them.");
+    }
+  }
+}

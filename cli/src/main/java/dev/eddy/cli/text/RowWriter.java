@@ -1,0 +1,40 @@
+package dev.eddy.cli.text;
+
+import dev.eddy.data.Batch;
+import dev.eddy.data.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/// Streams batches as text, through a buffer of its own. Borrows the stream. One thread only.
+public abstract sealed class RowWriter permits CsvWriter, JsonLinesWriter, GridWriter {
+  private static final int DRAIN_BYTES = 64 * 1024;
+
+  final ValueFormat format;
+  final TextBuffer out = new TextBuffer();
+  private final OutputStream stream;
+
+  RowWriter(Schema schema, OutputStream stream) {
+    this.stream = stream;
+    format = ValueFormat.ofRows(schema);
+  }
+
+  public final void write(Batch batch) throws IOException {
+    for (int row = 0, count = batch.rowCount(); row < count; row++) {
+      row(batch, row);
+      if (out.length() >= DRAIN_BYTES) {
+        out.drainTo(stream);
+      }
+    }
+  }
+
+  /// Ends the output, and writes what is left of it.
+  public final void finish() throws IOException {
+    end();
+    out.drainTo(stream);
+    stream.flush();
+  }
+
+  abstract void row(Batch batch, int row);
+
+  void end() {}
+}

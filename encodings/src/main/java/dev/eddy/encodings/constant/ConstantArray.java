@@ -1,0 +1,52 @@
+package dev.eddy.encodings.constant;
+
+import dev.eddy.encodings.ArrayNode;
+import dev.eddy.encodings.EncodedArray;
+import dev.eddy.encodings.Vectors;
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.vector.Vector;
+
+/// `vortex.constant`: one value for every row.
+public final class ConstantArray extends EncodedArray {
+  private final Scalars value;
+
+  public ConstantArray(ArrayNode node) {
+    super(node);
+    node.expect(1, 0);
+    value = node.scalar(0);
+  }
+
+  @Override
+  protected Vector decodeRange(Workspace w, int begin, int count) {
+    return Vectors.repeat(value.toVector(type, w), count, w);
+  }
+
+  @Override
+  protected Vector unexpandedRange(Workspace w, int begin, int count) {
+    Rows end = w.scratch().rows(1);
+    end.set(0, count);
+    return w.scratch().vector(type, count).setRuns(end, decodeRange(w, 0, 1));
+  }
+
+  @Override
+  protected Vector gatherRows(Workspace w, Rows rows) {
+    return decodeRange(w, 0, rows.count());
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    return value.firstLong();
+  }
+
+  @Override
+  protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
+    if (!predicate.passes(value.toVector(type, w), w)) {
+      mask.fill(false);
+    }
+    return true;
+  }
+}

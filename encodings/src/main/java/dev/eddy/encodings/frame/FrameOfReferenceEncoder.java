@@ -1,0 +1,39 @@
+package dev.eddy.encodings.frame;
+
+import dev.eddy.encodings.Encoded;
+import dev.eddy.encodings.bitpacked.BitPackedEncoder;
+import dev.eddy.encodings.compress.Candidate;
+import dev.eddy.encodings.compress.Cascade;
+import dev.eddy.encodings.compress.Numbers;
+import dev.eddy.encodings.compress.Sample;
+import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.wire.ScalarValues;
+import org.jspecify.annotations.Nullable;
+
+/// Writes what [FrameOfReferenceArray] reads: always over bit-packing, which readers fuse with it.
+public final class FrameOfReferenceEncoder {
+  private FrameOfReferenceEncoder() {}
+
+  public static @Nullable Candidate propose(Numbers numbers, Sample sample, Cascade cascade) {
+    long reference = numbers.min();
+    long range = numbers.max() - reference;
+    if (!numbers.type().isUnsigned() && Numbers.bits(range) == 8 * numbers.width()) {
+      // The distances would be negative in their own type.
+      return null;
+    }
+    BitPackedEncoder.Width width =
+        BitPackedEncoder.chooseWidth(
+            numbers, range, cascade.allowsPatches() ? sample : null, value -> value - reference);
+    if (width == null) {
+      return null;
+    }
+    return new Candidate(
+        Scheme.FRAME_OF_REFERENCE,
+        Encoded.NODE_BYTES + width.bytes(),
+        () ->
+            new Encoded("fastlanes.for")
+                .metadata(ScalarValues.ofNumber(numbers.type(), reference))
+                .child(BitPackedEncoder.encode(numbers, reference, width.bits(), cascade))
+                .passingValidity());
+  }
+}

@@ -1,0 +1,145 @@
+package dev.eddy.encodings.fsst;
+
+import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.Workspace;
+import dev.eddy.memory.Span;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// One worker's copy of the FSST table that it last used, laid out for decoding. It is on the heap,
+/// where C2 needs the fewest checks.
+///
+/// A code with no symbol gets length 0. It can then be looked up unchecked, and shows up as a value
+/// of the wrong length.
+final class SymbolTable {
+  static final int ESCAPE = 255;
+
+  /// Codes are expanded this many at a time, from one heap array to another: C2 makes a far tighter
+  /// loop of that than of segments.
+  private static final int PIECE = 1024;
+
+  /// Up to this many codes are copied as whole words.
+  private static final int FEW = 32;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final long[] symbols = new long[256];
+  private final byte[] lengths = new byte[256];
+  private final byte[] piece = new byte[PIECE + FEW];
+  private final byte[] expanded = new byte[8 * (PIECE + FEW)];
+  private @Nullable Object owner;
+
+  // The expansion under way.
+  private Span out = new Span();
+  private long written;
+  private int waiting;
+  private int filled;
+
+  /// The table of the array `owner`, until the next call.
+  static SymbolTable load(Workspace w, Object owner, int symbolsAt, int lengthsAt, int count) {
+    SymbolTable table = w.decoder(SymbolTable.class, SymbolTable::new);
+    if (table.owner != owner) {
+      table.owner = null;
+      w.bytes().copyTo(symbolsAt, table.symbols, count);
+      w.bytes().copyTo(lengthsAt, table.lengths, 0, count);
+      Arrays.fill(table.lengths, count, 256, (byte) 0);
+      int invalid = 0;
+      for (int length : table.lengths) {
+        invalid |= length | (8 - length);
+      }
+      Corrupt.unless(invalid >= 0, "an FSST symbol is longer than 8 bytes");
+      table.owner = owner;
+    }
+    return table;
+  }
+
+  long symbol(int code) {
+    return symbols[code];
+  }
+
+  int length(int code) {
+    return lengths[code];
+  }
+
+  /// Starts to fill `target` with values, end to end.
+  void start(Span target) {
+    out = target;
+    written = 0;
+    waiting = 0;
+  }
+
+  /// Adds what the codes of `[from, to)` stand for.
+  void add(Span codes, int from, int to) {
+    Corrupt.unless(from <= to, "FSST offsets are out of order");
+    if (to - from <= FEW && from <= codes.length() - FEW) {
+      WORDS.set(piece, waiting, codes.getLong(from));
+      WORDS.set(piece, waiting + 8, codes.getLong(from + 8L));
+      if (to - from > 16) {
+        WORDS.set(piece, waiting + 16, codes.getLong(from + 16L));
+        WORDS.set(piece, waiting + 24, codes.getLong(from + 24L));
+      }
+      took(to - from);
+      return;
+    }
+    for (int in = from, count; in < to; in += count) {
+      count = Math.min(to - in, PIECE - waiting);
+      codes.copyTo(in, piece, waiting, count);
+      took(count);
+    }
+  }
+
+  private void took(int count) {
+    waiting += count;
+    if (waiting >= PIECE) {
+      expandPiece();
+    }
+  }
+
+  /// Ends the values, which must have `bytes` bytes in all.
+  void finish(long bytes) {
+    expandPiece();
+    Corrupt.unless(waiting == 0, "an FSST value ends in the middle of an escape");
+    Corrupt.unless(written == bytes, "an FSST value does not have its stated length");
+  }
+
+  /// Leaves a last escape waiting for its byte.
+  private void expandPiece() {
+    filled = 0;
+    int in = expandSymbols(0);
+    while (in + 1 < waiting) {
+      expanded[filled++] = piece[in + 1];
+      in = expandSymbols(in + 2);
+    }
+    waiting -= in;
+    piece[0] = (byte) ESCAPE;
+    Corrupt.unless(
+        written + filled <= out.length(), "an FSST value does not have its stated length");
+    out.copyFrom(written, expanded, 0, filled);
+    written += filled;
+  }
+
+  /// Returns where the next escape is, or else the end.
+  private int expandSymbols(int from) {
+    byte[] codes = piece;
+    byte[] bytes = expanded;
+    long[] words = symbols;
+    byte[] sizes = lengths;
+    int at = filled;
+    int in = from;
+    for (int end = waiting; in < end; in++) {
+      int code = codes[in];
+      if (code == (byte) ESCAPE) {
+        break;
+      }
+      // Masking by a table's own length, in place of 0xFF, is what lets C2 drop its bounds check.
+      WORDS.set(bytes, at, words[code & (words.length - 1)]);
+      at += sizes[code & (sizes.length - 1)];
+    }
+    filled = at;
+    return in;
+  }
+}

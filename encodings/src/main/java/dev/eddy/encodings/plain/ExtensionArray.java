@@ -1,0 +1,57 @@
+package dev.eddy.encodings.plain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.ArrayNode;
+import dev.eddy.encodings.EncodedArray;
+import dev.eddy.encodings.Footprint;
+import dev.eddy.encodings.Vectors;
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.vector.Vector;
+
+/// `vortex.ext`: an extension type's values, held as its storage type.
+public final class ExtensionArray extends EncodedArray {
+  private final EncodedArray storage;
+
+  public ExtensionArray(ArrayNode node) {
+    super(node);
+    node.checkType(type.storage() != null);
+    node.expect(0, 1);
+    storage = node.child(0, requireNonNull(type.storage()), length);
+  }
+
+  @Override
+  protected Vector decodeRange(Workspace w, int begin, int count) {
+    return Vectors.fromStorage(type, storage.decode(w, begin, count), w.scratch());
+  }
+
+  @Override
+  public boolean locate(Workspace w, Rows rows, Footprint bytes) {
+    return storage.locate(w, rows, bytes);
+  }
+
+  @Override
+  protected Vector unexpandedRange(Workspace w, int begin, int count) {
+    Vector stored = storage.decodeUnexpanded(w, begin, count);
+    return stored.isFlat()
+        ? Vectors.fromStorage(type, stored, w.scratch())
+        : stored.replaceValues(Vectors.fromStorage(type, stored.child(0), w.scratch()));
+  }
+
+  @Override
+  protected Vector gatherRows(Workspace w, Rows rows) {
+    return Vectors.fromStorage(type, storage.gather(w, rows), w.scratch());
+  }
+
+  @Override
+  protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
+    if (type.shape() != storage.type().shape() && !passesEveryValue(predicate)) {
+      return false;
+    }
+    storage.match(w, predicate, begin, mask);
+    return true;
+  }
+}

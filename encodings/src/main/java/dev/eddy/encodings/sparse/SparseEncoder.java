@@ -1,0 +1,82 @@
+package dev.eddy.encodings.sparse;
+
+import dev.eddy.encodings.Encoded;
+import dev.eddy.encodings.Vectors;
+import dev.eddy.encodings.compress.Candidate;
+import dev.eddy.encodings.compress.Cascade;
+import dev.eddy.encodings.compress.Compressor;
+import dev.eddy.encodings.compress.Exceptions;
+import dev.eddy.encodings.compress.Numbers;
+import dev.eddy.encodings.compress.Sample;
+import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.wire.ProtoBuilder;
+import dev.eddy.encodings.wire.ScalarValues;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/// Writes what [SparseArray] reads.
+public final class SparseEncoder {
+  private SparseEncoder() {}
+
+  /// Fills with the commonest value of the sample.
+  public static @Nullable Candidate propose(Numbers numbers, Sample sample, Cascade cascade) {
+    if (numbers.runs() == 1) {
+      return null;
+    }
+    int top = 0;
+    int most = 0;
+    for (int i = 0, end; i < sample.size(); i = end) {
+      end = sample.endOfRun(i, 0);
+      top = end - i > most ? i : top;
+      most = Math.max(most, end - i);
+    }
+    long fill = sample.get(top);
+    // A sample counts rare values badly. If they stand alone, each makes two runs.
+    long sampled = sample.scale(sample.size() - most);
+    long others = sampled <= numbers.runs() ? numbers.runs() / 2 : sampled;
+    return new Candidate(
+        Scheme.SPARSE,
+        Encoded.NODE_BYTES + Exceptions.byteSize(others, numbers.width()),
+        () -> encode(numbers, fill, cascade));
+  }
+
+  private static Encoded encode(Numbers numbers, long fill, Cascade cascade) {
+    Exceptions others = new Exceptions(cascade.scratch());
+    for (int row = 0; row < numbers.count(); row++) {
+      if (numbers.get(row) != fill) {
+        others.add(row, numbers.get(row));
+      }
+    }
+    return others.attach(
+        filled(ScalarValues.ofNumber(numbers.type(), fill), cascade.scratch()),
+        new ProtoBuilder(),
+        1,
+        numbers.type(),
+        cascade.without(Scheme.SPARSE));
+  }
+
+  private static Encoded filled(ProtoBuilder fill, Scratch scratch) {
+    return new Encoded("vortex.sparse").buffer(fill, scratch);
+  }
+
+  /// Fills with null, and stores the rows of `valid`, of which there is at least one.
+  public static Encoded withoutNulls(Vector values, Mask valid, Compressor compressor) {
+    Cascade cascade = compressor.cascade();
+    Scratch scratch = compressor.scratch();
+    Rows rows = scratch.rows(valid);
+    Span longs = scratch.allocate(8L * rows.count());
+    for (int i = 0; i < rows.count(); i++) {
+      longs.setLong(8L * i, rows.get(i));
+    }
+    Numbers positions = Numbers.unsigned(longs, rows.count());
+    return filled(ScalarValues.ofNull(), scratch)
+        .metadata(new ProtoBuilder().message(1, Exceptions.describe(positions)))
+        .child(cascade.direct().compress(positions))
+        .child(
+            compressor.compress(Vectors.take(values, rows, cascade.workspace()).setValidity(null)));
+  }
+}

@@ -1,0 +1,34 @@
+import org.jspecify.annotations.NullMarked;
+
+/// Vortex's array encodings, the predicates that they match, and the kernels beneath both.
+@NullMarked
+@SuppressWarnings("requires-automatic")
+module dev.eddy.encodings {
+  requires transitive dev.eddy.memory;
+  requires static aircompressor.v3;
+  requires static jdk.incubator.vector;
+  requires static jdk.management;
+  requires static org.jspecify;
+
+  exports dev.eddy.encodings to
+      dev.eddy,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.encodings.compress to
+      dev.eddy,
+      dev.eddy.io;
+  exports dev.eddy.encodings.dict to
+      dev.eddy,
+      dev.eddy.io;
+  exports dev.eddy.encodings.kernel to
+      dev.eddy,
+      dev.eddy.io;
+  exports dev.eddy.encodings.nested to
+      dev.eddy.io;
+  exports dev.eddy.encodings.predicate to
+      dev.eddy,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.encodings.wire to
+      dev.eddy.io;
+}

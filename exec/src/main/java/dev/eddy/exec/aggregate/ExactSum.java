@@ -1,0 +1,251 @@
+package dev.eddy.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.Integers;
+import dev.eddy.encodings.Vectors;
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.kernel.GroupSums;
+import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.exec.eval.Totals;
+import dev.eddy.exec.node.Zone;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Aggregation;
+import dev.eddy.plan.expr.Term;
+import org.jspecify.annotations.Nullable;
+
+/// Adds up integers or decimals, for `sum` and `avg`. Each total has 64 more bits than the values,
+/// so only a final sum can overflow, and the order of the rows makes no difference.
+final class ExactSum extends Accumulator implements Summable {
+  private final Type type;
+  private final Count count;
+  private final int words;
+  private final Slots totals;
+  private final Totals converter;
+  private final GroupSums sums = new GroupSums();
+
+  /// @param count of the same column's values
+  ExactSum(BufferPool pool, int input, Type type, Type sumType, Count count) {
+    super(input);
+    this.type = type;
+    this.count = count;
+    words = Math.max(type.width() / 8, 1) + 1;
+    totals = new Slots(pool, 8 * words);
+    converter = new Totals(sumType);
+  }
+
+  @Override
+  boolean takesWeights() {
+    return type.width() <= 8;
+  }
+
+  @Override
+  boolean takesUnexpanded(Vector column) {
+    return column.codes() != null
+        && type.width() <= 8
+        && column.child(0).length() <= column.length();
+  }
+
+  @Override
+  void add(Vector column, Grouped rows, Workspace w) {
+    Span slots = totals.reserve(rows.groupCount());
+    Scratch scratch = w.scratch();
+    if (type.width() > 8) {
+      addWide(column, rows.idsByRow(w), rows.counted(column.validity(), scratch), slots);
+      return;
+    }
+    // A dictionary's values are widened and measured once each, and its nulls then add 0.
+    Rows codes = column.codes();
+    Vector stored = codes == null ? column : column.child(0);
+    Span distinct = Integers.toLongs(stored, w);
+    Span longs = distinct;
+    if (codes != null) {
+      distinct = Grouped.neutralize(distinct, stored.length(), stored.validity(), 0, scratch);
+      longs = Vectors.lookup(8, distinct, stored.length(), codes, w);
+    }
+    // The half of u64 that reads as negative must not be taken for small.
+    boolean signedWillDo =
+        !type.isUnsigned() || type.width() < 8 || isPositive(distinct, stored.length());
+    if (signedWillDo && addToFewGroups(longs, column.validity(), rows, slots, w)) {
+      return;
+    }
+    Mask counted = rows.counted(column.validity(), scratch);
+    Span values = Grouped.neutralize(longs, rows.rowCount(), counted, 0, scratch);
+    Rows ends = rows.longRunEnds();
+    Rows weights = rows.weights();
+    if (weights != null) {
+      addWeighted(values, rows.ids(), weights, slots);
+    } else if (ends != null
+        && signedWillDo
+        && magnitude(codes == null ? values : distinct, stored.length()) <= safeMagnitude(rows)) {
+      for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
+        long sum = total(values, start, ends.get(run));
+        addLong(slots, rows.ids().get(run), sum, sum >> 63);
+      }
+    } else {
+      addEach(values, rows.idsByRow(w), slots);
+    }
+  }
+
+  /// No sum of the rows overflows a long if their [Kernels#magnitude] is at most this.
+  private static int safeMagnitude(Grouped rows) {
+    return Integer.SIZE - 1 + Integer.numberOfLeadingZeros(rows.rowCount());
+  }
+
+  /// Returns false, having added nothing, unless few groups are listed by row and values are small.
+  private boolean addToFewGroups(
+      Span longs, @Nullable Mask valid, Grouped rows, Span slots, Workspace w) {
+    if (rows.runEnds() != null || rows.weights() != null || !rows.hasFewGroups()) {
+      return false;
+    }
+    Rows ids = rows.sifted(valid, w.scratch());
+    if (w.kernels().sumByGroup(longs, ids, rows.groupCount(), sums) > safeMagnitude(rows)) {
+      return false;
+    }
+    for (int group = 0; group < rows.groupCount(); group++) {
+      addLong(slots, group, sums.of(group), sums.of(group) >> 63);
+    }
+    return true;
+  }
+
+  private static boolean isPositive(Span longs, int count) {
+    long bits = 0;
+    for (int row = 0; row < count; row++) {
+      bits |= longs.getLong(8L * row);
+    }
+    return bits >= 0;
+  }
+
+  private static int magnitude(Span longs, int count) {
+    long bits = 0;
+    for (int row = 0; row < count; row++) {
+      long value = longs.getLong(8L * row);
+      bits |= value ^ value << 1;
+    }
+    return Kernels.magnitude(bits);
+  }
+
+  private static long total(Span longs, int from, int to) {
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += longs.getLong(8L * row);
+    }
+    return total;
+  }
+
+  private void addEach(Span values, Rows ids, Span slots) {
+    long signed = type.isUnsigned() ? 0 : -1L;
+    for (int row = 0, count = ids.count(); row < count; row++) {
+      long value = values.getLong(8L * row);
+      addLong(slots, ids.get(row), value, value >> 63 & signed);
+    }
+  }
+
+  private void addWeighted(Span values, Rows ids, Rows weights, Span slots) {
+    for (int row = 0; row < ids.count(); row++) {
+      long value = values.getLong(8L * row);
+      long weight = weights.get(row);
+      long high =
+          type.isUnsigned()
+              ? Math.unsignedMultiplyHigh(value, weight)
+              : Math.multiplyHigh(value, weight);
+      addLong(slots, ids.get(row), value * weight, high);
+    }
+  }
+
+  private static void addLong(Span slots, int group, long low, long high) {
+    long before = slots.getLong(16L * group);
+    long sum = before + low;
+    slots.setLong(16L * group, sum);
+    slots.setLong(16L * group + 8, slots.getLong(16L * group + 8) + high + carry(before, low, sum));
+  }
+
+  private static long carry(long a, long b, long sum) {
+    return ((a & b) | ((a | b) & ~sum)) >>> 63;
+  }
+
+  private void addWide(Vector column, Rows ids, @Nullable Mask counted, Span slots) {
+    for (int row = 0; row < ids.count(); row++) {
+      if (counted == null || counted.get(row)) {
+        addWords(slots, ids.get(row), column.data(), (long) row * type.width(), words - 1);
+      }
+    }
+  }
+
+  /// Adds the signed integer of `given` words at `from`.
+  private void addWords(Span slots, int group, Span source, long from, int given) {
+    long at = 8L * words * group;
+    long word = 0;
+    long carry = 0;
+    for (int i = 0; i < words; i++) {
+      word = i < given ? source.getLong(from + 8 * i) : word >> 63;
+      long before = slots.getLong(at + 8 * i);
+      long sum = before + word + carry;
+      slots.setLong(at + 8 * i, sum);
+      carry = carry(before, word, sum);
+    }
+  }
+
+  @Override
+  public boolean accepts(Zone zone) {
+    return zone.sum() != null;
+  }
+
+  @Override
+  public void add(Zone zone, Workspace w) {
+    Vector sums = requireNonNull(zone.sum());
+    int width = sums.type().width();
+    if (sums.type().isUnsigned()) {
+      addLong(totals.reserve(1), 0, sums.longAt(zone.number()), 0);
+    } else {
+      addWords(totals.reserve(1), 0, sums.data(), (long) width * zone.number(), width / 8);
+    }
+  }
+
+  @Override
+  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
+    Span slots = totals.reserve(groups.groupCount());
+    Span others = ((ExactSum) later).totals.reserve(from + size);
+    for (int i = from; i < from + size; i++) {
+      addWords(slots, groups.ids().get(i), others, 8L * words * i, words);
+    }
+  }
+
+  @Override
+  Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
+    Span slots = totals.reserve(from + groups);
+    Vector result =
+        w.scratch()
+            .fixed(aggregate.type(), groups)
+            .setValidity(count.any(from, groups, w.scratch()));
+    for (int i = 0; i < groups; i++) {
+      if (words == 2
+          && aggregate.function() == Aggregation.SUM
+          && converter.storeIfSmall(slots, 16L * (from + i), result, i)) {
+        continue;
+      }
+      converter.load(slots, 8L * words * (from + i), 8 * words);
+      if (aggregate.function() == Aggregation.AVG) {
+        result
+            .data()
+            .setLong(
+                8L * i,
+                Double.doubleToRawLongBits(converter.toDouble() / (double) count.of(from + i)));
+      } else {
+        converter.store(aggregate, result, i);
+      }
+    }
+    return result;
+  }
+
+  @Override
+  void release() {
+    totals.release();
+  }
+}

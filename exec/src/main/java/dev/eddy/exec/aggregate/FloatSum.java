@@ -1,0 +1,99 @@
+package dev.eddy.exec.aggregate;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.exec.eval.Doubles;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Aggregation;
+import dev.eddy.plan.expr.Term;
+
+/// Adds up floats as doubles, in row order, for `sum` and `avg`.
+final class FloatSum extends Accumulator {
+  private final Count count;
+  private final Slots totals;
+
+  /// @param count of the same column's values
+  FloatSum(BufferPool pool, int input, Count count) {
+    super(input);
+    this.count = count;
+    totals = new Slots(pool, 8);
+  }
+
+  @Override
+  boolean takesWeights() {
+    // A product would round differently from the additions.
+    return false;
+  }
+
+  @Override
+  void add(Vector column, Grouped rows, Workspace w) {
+    Span slots = totals.reserve(rows.groupCount());
+    Mask counted = rows.counted(column.validity(), w.scratch());
+    Span doubles = toDoubles(column, rows.rowCount(), w.scratch());
+    Span values = Grouped.neutralize(doubles, rows.rowCount(), counted, 0, w.scratch());
+    Rows ids = rows.ids();
+    Rows ends = rows.longRunEnds();
+    if (ends == null) {
+      addEach(values, rows.idsByRow(w), slots);
+      return;
+    }
+    for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
+      int group = ids.get(run);
+      Doubles.set(slots, group, total(Doubles.get(slots, group), values, start, ends.get(run)));
+    }
+  }
+
+  private static Span toDoubles(Vector column, int count, Scratch scratch) {
+    if (column.type().width() == 8) {
+      return column.data();
+    }
+    Span doubles = scratch.allocate(8L * count);
+    for (int row = 0; row < count; row++) {
+      Doubles.set(doubles, row, column.doubleAt(row));
+    }
+    return doubles;
+  }
+
+  private static void addEach(Span values, Rows ids, Span slots) {
+    for (int row = 0, end = ids.count(); row < end; row++) {
+      int group = ids.get(row);
+      Doubles.set(slots, group, Doubles.get(slots, group) + Doubles.get(values, row));
+    }
+  }
+
+  private static double total(double before, Span values, int from, int to) {
+    double sum = before;
+    for (int row = from; row < to; row++) {
+      sum += Doubles.get(values, row);
+    }
+    return sum;
+  }
+
+  @Override
+  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
+    Span slots = totals.reserve(groups.groupCount());
+    Span others = ((FloatSum) later).totals.reserve(from + size);
+    for (int i = from; i < from + size; i++) {
+      int group = groups.ids().get(i);
+      Doubles.set(slots, group, Doubles.get(slots, group) + Doubles.get(others, i));
+    }
+  }
+
+  @Override
+  Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
+    Vector result = totals.read(aggregate.type(), from, groups, w.scratch());
+    for (int i = 0; aggregate.function() == Aggregation.AVG && i < groups; i++) {
+      Doubles.set(result.data(), i, Doubles.get(result.data(), i) / (double) count.of(from + i));
+    }
+    return result.setValidity(count.any(from, groups, w.scratch()));
+  }
+
+  @Override
+  void release() {
+    totals.release();
+  }
+}

@@ -1,0 +1,67 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.TemporalText;
+import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.expr.ValueText;
+import org.jspecify.annotations.Nullable;
+
+/// Casts text to bools, numbers and temporal types.
+final class CastFromText extends CastNode {
+  private final @Nullable Domain domain;
+  private final AsciiText text = new AsciiText();
+  private final NumberText number = new NumberText();
+  private final TemporalText temporal = new TemporalText();
+  private final MutableInteger value = new MutableInteger();
+  private final MutableInteger fraction = new MutableInteger();
+
+  CastFromText(Term.Cast cast, Node operand) {
+    super(cast, operand);
+    domain = to.isFloat() ? null : new Domain(to);
+  }
+
+  @Override
+  boolean convert(Vector values, int row, Vector result) {
+    text.wrap(values, row);
+    if (domain == null) {
+      return toFloat(result, row);
+    }
+    if (to.kind() == Kind.BOOL) {
+      return domain.store(value.set(ValueText.bool(text)), result, row);
+    }
+    if (to.isTemporal()) {
+      return temporal.read(text, to) && domain.store(stored(domain), result, row);
+    }
+    if (!number.read(text.strip(), to.isInteger())
+        || (to.isUnsigned() && number.unscaled.signum() < 0)) {
+      return false;
+    }
+    number.unscaled.roundDigits(domain.scale - number.scale);
+    return domain.store(number.unscaled, result, row);
+  }
+
+  private boolean toFloat(Vector result, int row) {
+    double real = ValueText.nonFinite(text.strip());
+    if (Double.isFinite(real)) {
+      if (!number.read(text, false)) {
+        return false;
+      }
+      real = Math.copySign(number.unscaled.consumeAsDouble(number.scale), number.negative ? -1 : 1);
+    }
+    // Text that is too large for its float becomes an infinity.
+    Doubles.store(real, result, row);
+    return true;
+  }
+
+  /// The time just read, in the target's unit. As in DuckDB, a coarse unit is rounded from
+  /// microseconds.
+  private MutableInteger stored(Domain target) {
+    int digits = Math.max(target.scale, 6);
+    value.set(temporal.seconds() / target.step).shiftDigits(digits);
+    value
+        .add(fraction.set(temporal.nanos() / Powers.asLong(9 - digits)))
+        .roundDigits(target.scale - digits);
+    return value;
+  }
+}

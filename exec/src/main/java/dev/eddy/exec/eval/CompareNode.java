@@ -1,0 +1,79 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Comparison;
+import dev.eddy.plan.expr.Term;
+
+/// Compares two values that both vary by row. Exact values compare exactly, whatever their types.
+final class CompareNode extends BinaryNode {
+  private final Comparison comparison;
+  private final Rescaler left;
+  private final Rescaler right;
+
+  CompareNode(Term.Compare term, Node left, Node right) {
+    super(term.type(), left, right);
+    comparison = term.comparison();
+    Type a = term.left().type();
+    Type b = term.right().type();
+    int scale = Math.max(Domain.scaleOf(a), Domain.scaleOf(b));
+    boolean sameStep = Domain.stepOf(a) == Domain.stepOf(b);
+    this.left = new Rescaler(scale - Domain.scaleOf(a), sameStep ? 1 : Domain.stepOf(a));
+    this.right = new Rescaler(scale - Domain.scaleOf(b), sameStep ? 1 : Domain.stepOf(b));
+  }
+
+  @Override
+  void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
+    Scratch scratch = w.scratch();
+    int count = live.length();
+    Mask bits = result.bits();
+    boolean bytes = a.type().shape() == Shape.VIEWS;
+    boolean floats = a.type().isFloat();
+    Span x = bytes ? null : floats ? Doubles.keys(a, scratch) : left.longs(a, count, scratch);
+    Span y = x == null ? null : floats ? Doubles.keys(b, scratch) : right.longs(b, count, scratch);
+    if (x != null && y != null) {
+      compareLongs(x, y, bits);
+      return;
+    }
+    for (int row = live.nextSet(0); row < count; row = live.nextSet(row + 1)) {
+      int order =
+          bytes
+              ? Span.compare(
+                  a.byteSpan(row),
+                  a.byteOffset(row),
+                  a.byteLength(row),
+                  b.byteSpan(row),
+                  b.byteOffset(row),
+                  b.byteLength(row))
+              : left.load(a, row).compare(right.load(b, row));
+      bits.put(row, holds(order));
+    }
+  }
+
+  private void compareLongs(Span x, Span y, Mask bits) {
+    switch (comparison) {
+      case EQ, NE -> Longs.differ(x, y, bits);
+      case LT, GE -> Longs.less(x, y, bits);
+      case GT, LE -> Longs.less(y, x, bits);
+    }
+    if (holds(0)) {
+      bits.invert();
+    }
+  }
+
+  private boolean holds(int order) {
+    return switch (comparison) {
+      case EQ -> order == 0;
+      case NE -> order != 0;
+      case LT -> order < 0;
+      case LE -> order <= 0;
+      case GT -> order > 0;
+      case GE -> order >= 0;
+    };
+  }
+}

@@ -1,0 +1,65 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+import dev.eddy.plan.expr.Sql;
+import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.expr.TypeNames;
+import org.jspecify.annotations.Nullable;
+
+/// A literal or a parameter, as a single row of its type.
+final class Constant extends Node {
+  private final Term term;
+  private final Scalar value;
+  private final @Nullable Domain domain;
+  private final MutableInteger number = new MutableInteger();
+
+  Constant(Term term, Scalar value) {
+    this.term = term;
+    this.value = value;
+    domain = Domain.isExact(term.type()) ? new Domain(term.type()) : null;
+  }
+
+  @Override
+  Vector evaluate(Mask reached, Workspace w) {
+    Scratch scratch = w.scratch();
+    Type type = term.type();
+    if (value.isNull() || reached.isEmpty()) {
+      return Vectors.nulls(type, 1, scratch);
+    }
+    if (type.shape() == Shape.NULLS) {
+      // A parameter of any type, of which only IS NULL asks anything.
+      return scratch.vector(type, 1);
+    }
+    Vector result = Vectors.allocate(type, 1, scratch);
+    boolean fits = true;
+    if (domain != null) {
+      fits = value.floor(domain, number) && domain.store(number, result, 0);
+    } else if (type.isFloat()) {
+      fits = Doubles.store(value.toDouble(number), result, 0);
+    } else {
+      Span bytes = value.bytes(scratch);
+      Views.set(result.data(), 0, bytes, 0, 0, (int) bytes.length());
+      result.addBuffer(bytes);
+    }
+    if (!fits) {
+      String name = TypeNames.of(type);
+      throw new BadQueryException(
+          term instanceof Term.Parameter parameter
+              ? "the value of parameter "
+                  + parameter.index()
+                  + " does not fit its type, "
+                  + name
+                  + ". Give it another with CAST(? AS type)"
+              : Sql.brief(term) + " is out of range for " + name);
+    }
+    return result;
+  }
+}

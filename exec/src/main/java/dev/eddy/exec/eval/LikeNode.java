@@ -1,0 +1,36 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.predicate.Like;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Matching;
+import dev.eddy.plan.expr.Term;
+
+/// A LIKE whose pattern varies by row, and so is compiled for each.
+final class LikeNode extends BinaryNode {
+  private final Matching matching;
+  private final boolean negated;
+  private final Like like;
+
+  LikeNode(Term.Like term, Node text, Node pattern, Parameters parameters) {
+    super(term.type(), text, pattern);
+    matching = term.matching();
+    negated = term.negated();
+    like = new Like(parameters.pool());
+    parameters.onRelease(like::release);
+  }
+
+  @Override
+  void compute(Vector text, Vector pattern, Mask live, Vector result, Workspace w) {
+    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
+      like.set(
+          pattern.byteSpan(row),
+          pattern.byteOffset(row),
+          pattern.byteLength(row),
+          matching.escape(),
+          matching.ignoreCase());
+      result.bits().put(row, like.matches(text, compactRow(text, row)) != negated);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.memory.vector.Views;
+import org.jspecify.annotations.Nullable;
+
+/// The values of a parameter that stands for a whole IN list, held as the type that they are tested
+/// against. One that the type cannot hold equals no value, and is left out.
+final class Members {
+  private final Type type;
+  private final @Nullable Domain domain;
+  private final VectorBuilder pending;
+  private final VectorBuilder current;
+  private final GrowableBuffer staging;
+  private final Mask stagedBit = new Mask();
+  private final Vector staged = new Vector();
+  private final MutableInteger number = new MutableInteger();
+  private Vector values = new Vector();
+
+  Members(Type type, BufferPool pool) {
+    this.type = type;
+    domain = Domain.isExact(type) ? new Domain(type) : null;
+    pending = new VectorBuilder(pool, type);
+    current = new VectorBuilder(pool, type);
+    staging = new GrowableBuffer(pool);
+  }
+
+  void clear() {
+    pending.clear();
+  }
+
+  /// Copies a value that is neither null nor a literal.
+  void add(Scalar value) {
+    Span data = staging.reserve(Math.max(type.width(), 8));
+    staged.reset(type, 1).setData(data).setBits(stagedBit.wrap(data, 1));
+    boolean fits = true;
+    if (domain != null) {
+      fits = value.floor(domain, number) && domain.store(number, staged, 0);
+    } else if (type.isFloat()) {
+      double real = value.toDouble(number);
+      fits = !Doubles.overflows(real, type.width());
+      // Keys and bits map to each other in the same way.
+      data.setAt(type.width(), 0, Keys.ofFloatBits(type.width(), Keys.ofFloat(type.width(), real)));
+    } else {
+      Span bytes = value.borrowed();
+      Views.set(data, 0, bytes, 0, 0, (int) bytes.length());
+      staged.addBuffer(bytes);
+    }
+    if (fits) {
+      pending.append(staged, 0, 1);
+    }
+  }
+
+  /// Puts the values added so far into effect.
+  void commit() {
+    current.clear();
+    if (pending.length() > 0) {
+      current.append(pending.vector(), 0, pending.length());
+    }
+    values = current.vector();
+  }
+
+  /// The values in effect.
+  Vector values() {
+    return values;
+  }
+
+  void release() {
+    pending.release();
+    current.release();
+    staging.release();
+  }
+}

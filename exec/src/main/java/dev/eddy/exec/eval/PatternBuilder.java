@@ -1,0 +1,48 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.plan.expr.Comparison;
+import dev.eddy.plan.expr.Matching;
+
+/// Builds the predicate of a LIKE.
+final class PatternBuilder implements PredicateBuilder {
+  private final Matching matching;
+  private final Like like;
+
+  PatternBuilder(Matching matching, BufferPool pool) {
+    this.matching = matching;
+    like = new Like(pool);
+  }
+
+  @Override
+  public Predicate predicate() {
+    return like;
+  }
+
+  @Override
+  public void start() {
+    like.setEmpty();
+  }
+
+  @Override
+  public void add(Comparison comparison, Scalar value, Scratch scratch) {
+    Span pattern = value.bytes(scratch);
+    like.set(pattern, 0, (int) pattern.length(), matching.escape(), matching.ignoreCase());
+  }
+
+  @Override
+  public void finish(boolean negated, boolean hadNull, Scratch scratch) {
+    if (negated && !hadNull) {
+      like.negate();
+    }
+  }
+
+  @Override
+  public void release() {
+    like.release();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Sql;
+import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.expr.TypeNames;
+
+/// Turns running totals, which are wider than any type, into results. One thread at a time.
+public final class Totals {
+  private final Domain domain;
+  private final MutableInteger total = new MutableInteger();
+
+  /// @param type that of the sum
+  public Totals(Type type) {
+    domain = new Domain(type);
+  }
+
+  /// Takes an unscaled total in two's complement, for one call of either method below.
+  public void load(Span bytes, long at, int width) {
+    total.load(bytes, at, width);
+  }
+
+  public double toDouble() {
+    return total.consumeAsDouble(domain.scale);
+  }
+
+  /// Stores a total of 16 bytes without loading it if it is a long that fits, and says whether it
+  /// was.
+  public boolean storeIfSmall(Span bytes, long at, Vector target, int row) {
+    long total = bytes.getLong(at);
+    int width = target.type().width();
+    if (bytes.getLong(at + 8) != total >> 63
+        || total < domain.minLong
+        || total > domain.maxLong
+        || width > 16) {
+      return false;
+    }
+    target.data().copyFrom((long) width * row, bytes, at, width);
+    return true;
+  }
+
+  /// @throws BadQueryException if the total does not fit
+  public void store(Term sum, Vector target, int row) {
+    if (!domain.store(total, target, row)) {
+      throw new BadQueryException(
+          "overflow in "
+              + Sql.brief(sum)
+              + ": the total does not fit "
+              + TypeNames.of(sum.type())
+              + ". Cast the operand to a wider decimal, or to f64");
+    }
+  }
+}

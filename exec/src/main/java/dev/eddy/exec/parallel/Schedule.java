@@ -1,0 +1,311 @@
+package dev.eddy.exec.parallel;
+
+import dev.eddy.exec.Wakeup;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.Monitors;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/// Cuts rows into morsels, deals them to a ring of strands, and has the driver and its helpers take
+/// turns at those. The driver uses the strands' results in row order, so the ring bounds how far
+/// the others get ahead.
+///
+/// No thread waits for another: a helper with nothing to do ends its task, and the driver submits
+/// it again when there is. The public methods are for the driver.
+public final class Schedule {
+  /// A helper then ends its task, so that a long execution does not keep a shared thread to itself.
+  private static final long SLICE_NANOS = 20_000_000;
+
+  /// What the driver should do next.
+  public enum Turn {
+    /// Use the head's next output, and then call [#outputUsed].
+    OUTPUT,
+    /// Use whatever else the head's morsel left, and then call [#retire].
+    END,
+    /// Call again.
+    AGAIN,
+    /// Call again after a signal.
+    WAIT,
+    /// Every morsel has been retired.
+    DONE
+  }
+
+  private final Crew crew;
+  private final Wakeup driver;
+  private final Strand[] ring;
+  private final Runnable task = this::help;
+  private final BooleanSupplier atRest = this::isAtRest;
+
+  // Guarded by this. The morsels numbered from `head` up to `tail` are in the ring.
+  private long head;
+  private long tail;
+  private long nextRow;
+  private long endRow;
+  private long morselRows;
+  private boolean running;
+  private boolean driverWaits;
+
+  /// The tasks that have been submitted and have not ended, whichever execution that was for.
+  private int helpers;
+
+  private boolean refused;
+  private volatile @Nullable Thread submitter;
+
+  public Schedule(Crew crew, Wakeup driver, List<? extends Strand> strands) {
+    this.crew = crew;
+    this.driver = driver;
+    ring = strands.toArray(Strand[]::new);
+    for (Strand strand : ring) {
+      strand.wakeup.setCallback(this::readEnded);
+    }
+  }
+
+  /// Starts on a range of rows. The schedule is new, or has been halted.
+  public synchronized void start(long begin, long end, long morselRows) {
+    head = 0;
+    tail = 0;
+    nextRow = begin;
+    endRow = end;
+    this.morselRows = morselRows;
+    running = true;
+    driverWaits = false;
+    refused = false;
+  }
+
+  /// Has later morsels end at multiples of `rows`.
+  public synchronized void setMorselRows(long rows) {
+    morselRows = rows;
+  }
+
+  /// The position, among the strands given, of the one that holds the earliest rows.
+  public int head() {
+    return (int) (head % ring.length);
+  }
+
+  private Strand strand(long morsel) {
+    return ring[(int) (morsel % ring.length)];
+  }
+
+  /// Says what the head has for the driver. If it has nothing, this takes one step of some strand.
+  public Turn turn() {
+    Turn turn;
+    Strand mine = null;
+    int wanted;
+    synchronized (this) {
+      turn = news();
+      if (turn == Turn.AGAIN) {
+        mine = take(null);
+        turn = mine == null ? Turn.WAIT : turn;
+      }
+      driverWaits = turn == Turn.WAIT;
+      wanted = refused ? 0 : Math.min(crew.parallelism() - 1, available()) - waitingHelpers();
+      wanted = Math.clamp(wanted, 0, crew.parallelism() - 1 - helpers);
+      helpers += wanted;
+    }
+    try {
+      recruit(wanted);
+      if (mine != null) {
+        mine.advance();
+      }
+    } finally {
+      if (mine != null) {
+        putBack(mine);
+      }
+    }
+    return turn;
+  }
+
+  private Turn news() {
+    if (head == tail) {
+      return nextRow < endRow ? Turn.AGAIN : Turn.DONE;
+    }
+    Strand first = strand(head);
+    return first.taken < first.made ? Turn.OUTPUT : first.finished ? Turn.END : Turn.AGAIN;
+  }
+
+  public synchronized void outputUsed() {
+    strand(head).taken++;
+  }
+
+  /// Frees the head for another morsel.
+  public synchronized void retire() {
+    head++;
+  }
+
+  private boolean canOpen() {
+    return tail - head < ring.length && nextRow < endRow;
+  }
+
+  /// How many more threads could be working now.
+  private int available() {
+    long count = Math.min(ring.length - (tail - head), Math.ceilDiv(endRow - nextRow, morselRows));
+    for (long morsel = head; morsel < tail; morsel++) {
+      count += strand(morsel).canRun() ? 1 : 0;
+    }
+    return running ? (int) count : 0;
+  }
+
+  /// The helpers that will look for a strand without being asked again.
+  private int waitingHelpers() {
+    int count = helpers;
+    for (long morsel = head; morsel < tail; morsel++) {
+      Thread owner = strand(morsel).owner;
+      count -= owner != null && owner != Thread.currentThread() ? 1 : 0;
+    }
+    return count;
+  }
+
+  /// Takes `last` if it can go on, since its data is in this core's cache; or else the earliest.
+  private @Nullable Strand take(@Nullable Strand last) {
+    Strand chosen = null;
+    for (long morsel = tail - 1; morsel >= head && (last == null || chosen != last); morsel--) {
+      chosen = strand(morsel).canRun() ? strand(morsel) : chosen;
+    }
+    if (!running || (chosen == null && !canOpen())) {
+      return null;
+    }
+    chosen = chosen == null ? open() : chosen;
+    chosen.owner = Thread.currentThread();
+    chosen.drained = chosen.taken == chosen.made;
+    return chosen;
+  }
+
+  private Strand open() {
+    Strand strand = strand(tail++);
+    strand.begin = nextRow;
+    nextRow += Math.min(endRow - nextRow, morselRows - nextRow % morselRows);
+    strand.end = nextRow;
+    strand.opened = false;
+    strand.finished = false;
+    strand.full = false;
+    strand.failure = null;
+    strand.made = 0;
+    strand.taken = 0;
+    strand.outcome = Step.PROGRESS;
+    strand.wakeup.reset();
+    return strand;
+  }
+
+  private synchronized void putBack(Strand strand) {
+    strand.owner = null;
+    strand.made += strand.outcome == Step.OUTPUT ? 1 : 0;
+    strand.finished = strand.outcome == Step.FINISHED;
+    strand.full = strand.isFull();
+    if (strand.failure != null) {
+      // No row after it will be wanted from a strand.
+      nextRow = endRow;
+    }
+    if (!running) {
+      notifyAll();
+    }
+  }
+
+  private void recruit(int count) {
+    int submitted = 0;
+    submitter = count == 0 ? null : Thread.currentThread();
+    try {
+      while (submitted < count && crew.submit(task)) {
+        submitted++;
+      }
+    } finally {
+      submitter = null;
+      if (submitted < count) {
+        giveUp(count - submitted);
+      }
+    }
+  }
+
+  /// Does without some helpers, and asks for no more in this execution.
+  private synchronized void giveUp(int count) {
+    helpers -= count;
+    refused = true;
+  }
+
+  private void help() {
+    if (submitter == Thread.currentThread()) {
+      // The executor ran the task in place, where it would hold up the driver's bounded step.
+      giveUp(1);
+      return;
+    }
+    long deadline = System.nanoTime() + SLICE_NANOS;
+    for (Strand strand = next(null, true);
+        strand != null;
+        strand = next(strand, System.nanoTime() - deadline < 0)) {
+      strand.advance();
+    }
+  }
+
+  /// Puts a helper's strand back, and takes its next one; with null, the helper has left.
+  private @Nullable Strand next(@Nullable Strand last, boolean staying) {
+    synchronized (this) {
+      if (last != null) {
+        putBack(last);
+      }
+      helpers -= staying ? 0 : 1;
+      boolean worthWaking =
+          running ? news() != Turn.AGAIN || available() > (staying ? 1 : 0) : isAtRest();
+      if (!driverWaits || !worthWaking) {
+        return staying ? takeOrLeave(last) : null;
+      }
+      driverWaits = false;
+    }
+    // No strand is held here, since this runs the user's callback, which may close the cursor.
+    driver.signal();
+    return staying ? takeOrLeave(last) : null;
+  }
+
+  private synchronized @Nullable Strand takeOrLeave(@Nullable Strand last) {
+    Strand strand = take(last);
+    helpers -= strand == null ? 1 : 0;
+    return strand;
+  }
+
+  /// Runs on whichever thread ended a read that a strand waits for.
+  private void readEnded() {
+    synchronized (this) {
+      // A thread within a step looks at every strand when it puts its own back.
+      if (!driverWaits || isHeldBy(Thread.currentThread())) {
+        return;
+      }
+      driverWaits = false;
+    }
+    driver.signal();
+  }
+
+  private boolean isHeldBy(Thread thread) {
+    boolean held = false;
+    for (Strand strand : ring) {
+      held |= strand.owner == thread;
+    }
+    return held;
+  }
+
+  private boolean isAtRest() {
+    boolean resting = true;
+    for (Strand strand : ring) {
+      resting &= strand.owner == null;
+    }
+    return resting;
+  }
+
+  /// Lets no step start, and returns whether none is under way. If one is, the driver is signalled
+  /// when the last has ended.
+  public synchronized boolean tryHalt() {
+    running = false;
+    driverWaits = !isAtRest();
+    return !driverWaits;
+  }
+
+  /// Lets no step start, and waits for those under way. Any thread that stands in for the driver
+  /// may call it.
+  public synchronized void halt() {
+    running = false;
+    driverWaits = false;
+    if (isHeldBy(Thread.currentThread())) {
+      throw new IllegalStateException(
+          "a cursor cannot be used from a callback of its own reads; schedule the call instead");
+    }
+    Monitors.awaitUninterruptibly(this, atRest);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.eddy.exec.sort;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.expr.Term;
+import java.util.List;
+
+/// Orders rows by several keys, each in its own direction, with nulls last. Immutable.
+///
+/// Each row has a *rank*, a long from its first key. Rows of unequal rank need no other comparison.
+final class RowOrder {
+  private static final long NULL_RANK = Long.MAX_VALUE;
+
+  private final int[] columns;
+  private final Order[] orders;
+  private final boolean[] descending;
+
+  /// @param terms what each column of the rows holds
+  RowOrder(List<Statement.SortKey> keys, List<Term> terms) {
+    columns = new int[keys.size()];
+    orders = new Order[keys.size()];
+    descending = new boolean[keys.size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = terms.indexOf(keys.get(i).term());
+      orders[i] = Order.of(keys.get(i).term().type());
+      descending[i] = keys.get(i).descending();
+    }
+  }
+
+  int firstColumn() {
+    return columns[0];
+  }
+
+  /// The rank of each row, in scratch.
+  Span ranks(Vector[] rows, Workspace w) {
+    Vector first = rows[columns[0]];
+    Span keys = orders[0].keys(first, w);
+    Span ranks = w.scratch().allocate(8L * first.length());
+    long flip = descending[0] ? -1L : 0;
+    for (int row = 0, count = first.length(); row < count; row++) {
+      ranks.setLong(8L * row, first.isNull(row) ? NULL_RANK : keys.getLong(8L * row) ^ flip);
+    }
+    return ranks;
+  }
+
+  /// Compares two rows that both have `rank`.
+  int breakTie(long rank, Vector[] a, int aRow, Vector[] b, int bRow) {
+    for (int i = orders[0].hasWholeKeys() && rank != NULL_RANK ? 1 : 0; i < columns.length; i++) {
+      Vector x = a[columns[i]];
+      Vector y = b[columns[i]];
+      int sign = Boolean.compare(x.isNull(aRow), y.isNull(bRow));
+      if (sign == 0 && !x.isNull(aRow)) {
+        sign =
+            descending[i]
+                ? orders[i].compare(y, bRow, x, aRow)
+                : orders[i].compare(x, aRow, y, bRow);
+      }
+      if (sign != 0) {
+        return sign;
+      }
+    }
+    return 0;
+  }
+}

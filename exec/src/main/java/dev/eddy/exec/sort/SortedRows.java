@@ -1,0 +1,203 @@
+package dev.eddy.exec.sort;
+
+import dev.eddy.encodings.Vectors;
+import dev.eddy.encodings.Workspace;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.expr.Term;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// One worker's rows, held off-heap and given back in order; with a limit, only the best of them.
+///
+/// A top-N collects rows until it has about twice the limit, then sorts them and drops the rest.
+/// The last row kept becomes the *bound*, which later rows must beat. One thread at a time.
+public final class SortedRows {
+  /// A small limit would otherwise sort after every few rows.
+  private static final int MIN_SURPLUS = 256;
+
+  /// The work of one step, in entries merged and in rows copied.
+  private static final int MERGED_PER_STEP = 1 << 16;
+
+  private static final int COPIED_PER_STEP = 1 << 12;
+
+  private final long limit;
+  private final RowOrder order;
+  private final MergeSort sort;
+  private final Vector[] incoming;
+
+  /// The columns, and then the rows' numbers in the table.
+  private final Vector[] held;
+
+  private VectorBuilder[] builders;
+  private VectorBuilder[] spares;
+  private boolean bounded;
+
+  /// @param terms what each column holds
+  public SortedRows(List<Term> terms, List<Statement.SortKey> keys, long limit, BufferPool pool) {
+    this.limit = limit;
+    order = new RowOrder(keys, terms);
+    incoming = new Vector[terms.size() + 1];
+    held = new Vector[incoming.length];
+    sort = new MergeSort(pool, order, held);
+    builders = builders(terms, pool);
+    spares = builders(terms, pool);
+  }
+
+  private static VectorBuilder[] builders(List<Term> terms, BufferPool pool) {
+    return Stream.concat(terms.stream().map(Term::type), Stream.of(Type.I64))
+        .map(type -> new VectorBuilder(pool, type))
+        .toArray(VectorBuilder[]::new);
+  }
+
+  /// Copies those of the next rows that could be in the result. [#isFull] must be false.
+  public void add(Chunk chunk, Workspace w) {
+    int columns = incoming.length - 1;
+    for (int i = 0; i < columns; i++) {
+      incoming[i] = Vectors.flatten(chunk.column(i), w);
+    }
+    Span ranks = order.ranks(incoming, w);
+    Rows kept = candidates(ranks, chunk.rowCount(), w.scratch());
+    if (kept.count() == 0) {
+      return;
+    }
+    Vector numbers = w.scratch().fixed(Type.I64, kept.count());
+    for (int i = 0; i < kept.count(); i++) {
+      numbers.data().setLong(8L * i, chunk.rowIndex(kept.get(i)));
+    }
+    for (int i = 0; i <= columns; i++) {
+      Vector rows =
+          i == columns
+              ? numbers
+              : kept.count() == chunk.rowCount() ? incoming[i] : Vectors.take(incoming[i], kept, w);
+      builders[i].append(rows, 0, kept.count());
+      held[i] = builders[i].vector();
+    }
+    for (int i = 0; i < kept.count(); i++) {
+      sort.add(ranks.getLong(8L * kept.get(i)));
+    }
+  }
+
+  /// A row that only equals the bound came later, and so loses.
+  private Rows candidates(Span ranks, int count, Scratch scratch) {
+    Rows kept = scratch.rows(count);
+    long bound = bounded ? sort.rank(boundRow()) : 0;
+    long worst = worstUseful(ranks, count);
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      long rank = ranks.getLong(8L * row);
+      if (rank > worst) {
+        continue;
+      }
+      if (!bounded
+          || rank < bound
+          || (rank == bound && order.breakTie(rank, incoming, row, held, boundRow()) < 0)) {
+        kept.set(found++, row);
+      }
+    }
+    kept.truncate(found);
+    return kept;
+  }
+
+  /// A rank that `limit` of these rows reach. It spares copying rows that keep beating the bound,
+  /// as they do when they arrive in reverse order.
+  private long worstUseful(Span ranks, int count) {
+    long best = Long.MAX_VALUE;
+    for (long end = count; end >= limit; end -= limit) {
+      long worst = Long.MIN_VALUE;
+      for (long row = end - limit; row < end; row++) {
+        worst = Math.max(worst, ranks.getLong(8 * row));
+      }
+      best = Math.min(best, worst);
+    }
+    return best;
+  }
+
+  /// Whether it must [#trim] before it takes more rows.
+  public boolean isFull() {
+    return sort.count() - limit >= (bounded ? Math.max(limit, MIN_SURPLUS) : 0);
+  }
+
+  /// Does a bounded part of dropping the rows past the limit, and returns whether that is done.
+  public boolean trim(Workspace w) {
+    if (!sort()) {
+      return false;
+    }
+    int copied = spares[0].length();
+    Rows rows = sortedRows(copied, Math.min(COPIED_PER_STEP, count() - copied), w.scratch());
+    for (int i = 0; i < held.length; i++) {
+      spares[i].append(Vectors.take(held[i], rows, w), 0, rows.count());
+    }
+    if (copied + rows.count() < count()) {
+      return false;
+    }
+    VectorBuilder[] stale = builders;
+    builders = spares;
+    spares = stale;
+    for (int i = 0; i < held.length; i++) {
+      spares[i].clear();
+      held[i] = builders[i].vector();
+    }
+    sort.keepRenumbered(count());
+    bounded = true;
+    return true;
+  }
+
+  /// Whether a [#trim] has been done.
+  public boolean isBounded() {
+    return bounded;
+  }
+
+  /// After a [#trim], the first sort key of the rows held; the bound is at [#boundRow].
+  public Vector boundColumn() {
+    return held[order.firstColumn()];
+  }
+
+  public int boundRow() {
+    return (int) limit - 1;
+  }
+
+  /// Does a bounded part of the sort, and returns whether it is done.
+  public boolean sort() {
+    return sort.advance(MERGED_PER_STEP);
+  }
+
+  /// The rows in the result so far.
+  public int count() {
+    return (int) Math.min(limit, sort.count());
+  }
+
+  private Rows sortedRows(int from, int count, Scratch scratch) {
+    Rows rows = scratch.rows(count);
+    for (int i = 0; i < count; i++) {
+      rows.set(i, sort.row((long) from + i));
+    }
+    return rows;
+  }
+
+  /// Once sorted, fills `out` with as many of the columns as it has room for.
+  public void read(int from, int count, Chunk out, Workspace w) {
+    Rows rows = sortedRows(from, count, w.scratch());
+    for (int i = 0; i < out.columnCount(); i++) {
+      out.setColumn(i, Vectors.take(held[i], rows, w));
+    }
+    out.setRows(count, Vectors.take(held[held.length - 1], rows, w).data());
+  }
+
+  /// Forgets the rows, and gives all memory back. It can be used again.
+  public void release() {
+    sort.release();
+    for (int i = 0; i < builders.length; i++) {
+      builders[i].release();
+      spares[i].release();
+    }
+    bounded = false;
+  }
+}

@@ -1,0 +1,340 @@
+package dev.eddy.exec.write;
+
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.Utf8;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.memory.vector.Views;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/// Collects one field's values a row at a time, in pooled buffers that it owns.
+///
+/// Each `add` checks its value first, and changes nothing if it throws.
+public final class StagedColumn {
+  private static final int UUID_BYTES = 16;
+
+  final Field field;
+  final StagedColumn[] children;
+  private final Type type;
+  private final GrowableBuffer validityWords;
+  private final GrowableBuffer data;
+
+  /// String bytes, or list sizes.
+  private final GrowableBuffer extra;
+
+  private final Mask validity = new Mask();
+  private final Mask bits = new Mask();
+  private final Vector vector = new Vector();
+  private final long[] words = new long[ValueRange.DECIMAL_WORDS];
+  private int capacity;
+  private int length;
+  private long stringBytes;
+  private boolean hasNulls;
+
+  StagedColumn(Field field, BufferPool pool) {
+    this.field = field;
+    type = field.type;
+    validityWords = new GrowableBuffer(pool);
+    data = new GrowableBuffer(pool);
+    extra = new GrowableBuffer(pool);
+    children = of(field.children, pool);
+  }
+
+  static StagedColumn[] of(Field[] fields, BufferPool pool) {
+    StagedColumn[] columns = new StagedColumn[fields.length];
+    Arrays.setAll(columns, i -> new StagedColumn(fields[i], pool));
+    return columns;
+  }
+
+  int length() {
+    return length;
+  }
+
+  /// Makes room for the value at [#length].
+  private void reserve() {
+    if (length == capacity) {
+      int grown = VectorBuilder.checkLength(Math.max(8, 2L * capacity));
+      validityWords.reserve(Mask.byteSize(grown));
+      data.reserve(
+          type.shape() == Shape.LIST
+              ? 4L * grown
+              : Math.max(Mask.byteSize(grown), (long) grown * type.width()));
+      extra.reserve(type.shape() == Shape.LIST ? 4L * grown : 0);
+      validity.wrap(validityWords.span(), grown);
+      bits.wrap(data.span(), grown);
+      capacity = grown;
+    }
+  }
+
+  private void addedValid() {
+    validity.set(length++);
+  }
+
+  void require(boolean suitable, String setter) {
+    if (!suitable) {
+      throw field.refusal(setter + " does not suit it");
+    }
+  }
+
+  public void addNull() {
+    if (!type.isNullable()) {
+      throw field.nullRefusal();
+    }
+    int before = length;
+    try {
+      addAbsent();
+    } catch (LimitReachedException e) {
+      truncate(before);
+      throw e;
+    }
+  }
+
+  /// Adds a null whatever the type, as under a null parent.
+  private void addAbsent() {
+    reserve();
+    switch (type.shape()) {
+      case NULLS, BITS, FIXED -> {}
+      case VIEWS -> Views.setEmpty(data.span(), length);
+      case STRUCT -> {
+        for (StagedColumn child : children) {
+          child.addAbsent();
+        }
+      }
+      case LIST -> setList(children[0].length);
+      case FIXED_LIST -> {
+        for (int i = 0; i < type.listSize(); i++) {
+          children[0].addAbsent();
+        }
+      }
+    }
+    hasNulls = true;
+    validity.clear(length++);
+  }
+
+  private void setList(int start) {
+    data.span().setInt(4L * length, start);
+    extra.span().setInt(4L * length, children[0].length - start);
+  }
+
+  /// Adds the struct or list whose content was last added to the children, from their row `start`.
+  void addNested(int start) {
+    reserve();
+    if (type.shape() == Shape.LIST) {
+      setList(start);
+    }
+    addedValid();
+  }
+
+  public void addBoolean(boolean value) {
+    require(type.shape() == Shape.BITS, "setBoolean");
+    reserve();
+    bits.put(length, value);
+    addedValid();
+  }
+
+  public void addLong(long value) {
+    if (type.isFloat()) {
+      addDouble((double) value);
+    } else {
+      require(type.isInteger(), "setLong");
+      addInRange(value);
+    }
+  }
+
+  private void addInRange(long value) {
+    field.checkRange(value);
+    reserve();
+    data.span().setAt(type.width(), length, value);
+    addedValid();
+  }
+
+  public void addDouble(double value) {
+    require(type.isFloat(), "setDouble");
+    addInRange(Conversions.floatBits(field, value));
+  }
+
+  public void addDate(long epochDay) {
+    require(type.kind() == Kind.DATE, "setDate");
+    addInRange(Conversions.ticks(field, epochDay, TimeUnit.DAYS));
+  }
+
+  public void addTime(long sinceMidnight, TimeUnit unit) {
+    require(type.kind() == Kind.TIME, "setTime");
+    addInRange(Conversions.ticks(field, sinceMidnight, unit));
+  }
+
+  public void addTimestamp(long sinceEpoch, TimeUnit unit) {
+    require(type.kind() == Kind.TIMESTAMP, "setTimestamp");
+    addInRange(Conversions.ticks(field, sinceEpoch, unit));
+  }
+
+  public void addDecimal(long unscaled, int scale) {
+    require(type.kind() == Kind.DECIMAL, "setDecimal");
+    if (scale == type.scale() && type.width() == 8) {
+      addInRange(unscaled);
+    } else {
+      Conversions.rescale(field, unscaled, scale, words);
+      addWords();
+    }
+  }
+
+  public void addDecimal(BigDecimal value) {
+    require(type.kind() == Kind.DECIMAL, "setDecimal");
+    Conversions.rescale(field, value, words);
+    addWords();
+  }
+
+  public void addUnscaled(long word0, long word1, long word2, long word3) {
+    require(type.kind() == Kind.DECIMAL, "setUnscaledWords");
+    words[0] = word0;
+    words[1] = word1;
+    words[2] = word2;
+    words[3] = word3;
+    addWords();
+  }
+
+  private void addWords() {
+    field.checkRange(words);
+    reserve();
+    for (int i = 0; i < type.width() / 8; i++) {
+      data.span().setLong((long) length * type.width() + 8L * i, words[i]);
+    }
+    addedValid();
+  }
+
+  public void addUuid(long mostSignificantBits, long leastSignificantBits) {
+    require(type.kind() == Kind.UUID, "setUuid");
+    Span bytes = reserveBytes(UUID_BYTES);
+    bytes.setLong(stringBytes, Long.reverseBytes(mostSignificantBits));
+    bytes.setLong(stringBytes + 8, Long.reverseBytes(leastSignificantBits));
+    addView(UUID_BYTES);
+  }
+
+  public void addString(CharSequence text) {
+    require(type.kind() == Kind.UTF8, "setString");
+    int count = text.length();
+    Span bytes = reserveBytes(count);
+    long at = stringBytes;
+    for (int i = 0; i < count; i++) {
+      char next = text.charAt(i);
+      if (next < 0x80) {
+        bytes.setByte(at++, (byte) next);
+        continue;
+      }
+      int point = Character.codePointAt(text, i);
+      if (point == next && Character.isSurrogate(next)) {
+        throw field.refusal(
+            "the text has half a surrogate pair at index " + i + ", which UTF-8 cannot hold");
+      }
+      i += Character.charCount(point) - 1;
+      reserveBytes(at - stringBytes + 4 + count - i);
+      bytes.setInt(at, Utf8.encode(point));
+      at += Utf8.length(point);
+    }
+    addView((int) (at - stringBytes));
+  }
+
+  public void addBytes(boolean asText, byte[] source, int offset, int size) {
+    Objects.checkFromIndexSize(offset, size, source.length);
+    reserveBytes(asText, size).copyFrom(stringBytes, source, offset, size);
+    addCopied(size);
+  }
+
+  public void addBytes(boolean asText, MemorySegment source, long offset, int size) {
+    Objects.checkFromIndexSize(offset, size, source.byteSize());
+    reserveBytes(asText, size).copyFrom(stringBytes, source, offset, size);
+    addCopied(size);
+  }
+
+  private Span reserveBytes(boolean asText, int size) {
+    require(
+        asText ? type.kind() == Kind.UTF8 : type.shape() == Shape.VIEWS,
+        asText ? "setString" : "setBytes");
+    if (type.kind() == Kind.UUID && size != UUID_BYTES) {
+      throw field.refusal("it was given " + size + " bytes, where 16 are needed");
+    }
+    return reserveBytes(size);
+  }
+
+  private Span reserveBytes(long size) {
+    reserve();
+    return extra.reserve(Views.checkBufferSize(stringBytes + size) + Views.INLINE_BYTES);
+  }
+
+  private void addCopied(int size) {
+    if (type.kind() == Kind.UTF8) {
+      field.checkText(extra.span(), stringBytes, size);
+    }
+    addView(size);
+  }
+
+  private void addView(int size) {
+    Views.set(data.span(), length, extra.span(), 0, stringBytes, size);
+    stringBytes += size > Views.INLINE_BYTES ? size : 0;
+    addedValid();
+  }
+
+  /// Forgets all but the first `kept` values, and any unfinished one.
+  void truncate(int kept) {
+    int keptBelow =
+        switch (type.shape()) {
+          case LIST ->
+              kept == 0
+                  ? 0
+                  : data.span().getInt(4L * kept - 4) + extra.span().getInt(4L * kept - 4);
+          case FIXED_LIST -> kept * type.listSize();
+          default -> kept;
+        };
+    for (StagedColumn child : children) {
+      child.truncate(keptBelow);
+    }
+    length = kept;
+    if (kept == 0) {
+      stringBytes = 0;
+      hasNulls = false;
+    }
+  }
+
+  long usedBytes() {
+    long bytes = stringBytes + (long) length * Math.max(type.width(), 1);
+    for (StagedColumn child : children) {
+      bytes += child.usedBytes();
+    }
+    return bytes;
+  }
+
+  /// Borrows this column's buffers until its next change. Its masks run on past its length.
+  Vector vector() {
+    vector
+        .reset(type, length)
+        .setValidity(hasNulls ? validity : null)
+        .setBits(bits)
+        .setData(data.span())
+        .setSizes(extra.span())
+        .addBuffer(extra.span());
+    for (StagedColumn child : children) {
+      vector.addChild(child.vector());
+    }
+    return vector;
+  }
+
+  void release() {
+    validityWords.release();
+    data.release();
+    extra.release();
+    for (StagedColumn child : children) {
+      child.release();
+    }
+  }
+}

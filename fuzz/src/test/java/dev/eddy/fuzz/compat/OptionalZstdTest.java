@@ -1,0 +1,74 @@
+package dev.eddy.fuzz.compat;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.Table;
+import dev.eddy.error.UnsupportedException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/// What a JVM with no flags says, with and without aircompressor.
+class OptionalZstdTest {
+  private static final Fixture FILE = Fixture.committed("0.85.0/pages-compact");
+
+  /// Prints row 1 of a column.
+  static final class Reader {
+    public static void main(String[] arguments) {
+      try (Eddy eddy = Eddy.create();
+          Table table = eddy.open(Path.of(arguments[0]))) {
+        for (int i = 1; i < arguments.length; i++) {
+          try (Cursor cursor = table.select(arguments[i]).prepare().cursor()) {
+            cursor.execute(1, 2).next();
+            System.out.println(FileCheck.valueOf(cursor.batch().column(0), 0));
+          } catch (UnsupportedException e) {
+            System.out.println(e.getMessage());
+          }
+        }
+      }
+    }
+  }
+
+  private static String run(Predicate<String> onClassPath, String... columns) throws IOException {
+    String classPath =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(onClassPath)
+            .collect(Collectors.joining(File.pathSeparator));
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Stream<String> start =
+        Stream.of(java, "-cp", classPath, Reader.class.getName(), FILE.file().toString());
+    Process process =
+        new ProcessBuilder(Stream.concat(start, Stream.of(columns)).toList())
+            .redirectErrorStream(true)
+            .start();
+    return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+  }
+
+  @Test
+  void withoutTheLibraryOnlyZstdFailsAndNamesIt() throws IOException {
+    assertThat(run(entry -> !entry.contains("aircompressor"), "text", "ticks").lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains("column \"text\"", "io.airlift:aircompressor-v3"),
+            line -> assertThat(line).isEqualTo(FILE.columns().getLast().at(1).toString()));
+  }
+
+  @Test
+  void theLibraryIsSilentUntilZstdIsRead() throws IOException {
+    assertThat(run(_ -> true, "ticks").lines())
+        .containsExactly(FILE.columns().getLast().at(1).toString());
+  }
+
+  @Test
+  void withoutNativeAccessTheJavaCodecReads() throws IOException {
+    assertThat(run(_ -> true, "text").lines())
+        .contains("item number 1")
+        .noneMatch(line -> line.contains("restricted"));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.eddy.chronicle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.Table;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import net.openhft.chronicle.bytes.Bytes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Requests from each kind of bytes, on a table in the same kind, with results to a third. They run
+/// in a JVM without C2, whose escape analysis could hide garbage.
+class NoGarbageTest {
+  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+  /// Chronicle itself allocates whenever it moves to another chunk of a mapped file.
+  private static final Set<Kind> KINDS = EnumSet.complementOf(EnumSet.of(Kind.MAPPED));
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void withNativeAccessAndWithout(boolean nativeAccess, @TempDir Path folder) throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(flag -> nativeAccess || !flag.startsWith("--enable-native-access"))
+        .forEach(command::add);
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(NoGarbageTest.class.getName(), folder.toString()));
+    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+    assertThat(output).doesNotContain("called by dev.eddy");
+    assertThat(output.lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING")))
+        .containsExactlyElementsOf(
+            KINDS.stream().map(kind -> kind + ": serving 0, writing 0").toList());
+  }
+
+  @Test
+  void analyticsAreNotOnTheClassPath() {
+    assertThat(System.getProperty("java.class.path"))
+        .contains("chronicle-core")
+        .doesNotContain("analytics");
+  }
+
+  public static void main(String[] arguments) {
+    Path folder = Path.of(arguments[0]);
+    try (Eddy eddy = Eddy.builder().cacheLimit(0).build()) {
+      for (Kind kind : KINDS) {
+        Bytes<?> file = kind.create(folder);
+        Users.write(eddy, file);
+        Table table = BytesFiles.open(eddy, file).index("id");
+        long serving = leastGarbage(serving(table, kind.create(folder), kind.create(folder)));
+        long writing = leastGarbage(writing(kind.create(folder)));
+        System.out.println(kind + ": serving " + serving + ", writing " + writing);
+      }
+    }
+  }
+
+  private static Runnable serving(Table table, Bytes<?> in, Bytes<?> out) {
+    in.write(Users.id(12_345).getBytes(UTF_8));
+    int length = (int) in.readRemaining();
+    Cursor lookup = table.select().lookup("id").prepare().cursor();
+    Cursor search = table.select().where("id = ?").prepare().cursor();
+    BytesBinder binder = new BytesBinder();
+    BytesAppender appender = new BytesAppender();
+    Cursor[] cursors = {lookup, search};
+    return () -> {
+      out.clear();
+      binder.addKey(binder.addKey(lookup.clearKeys(), in, 0, length), in, 1, 3);
+      binder.setString(search, 0, in, 0, length);
+      for (Cursor cursor : cursors) {
+        for (cursor.execute(); cursor.next(); ) {
+          appender.appendBytes(cursor.batch().strings(0), 0, out);
+          appender.appendRow(cursor.batch(), 0, out);
+          appender.appendBatch(cursor.batch(), out);
+        }
+      }
+      if (out.writePosition() < 6 * length) {
+        throw new AssertionError("the row was not found");
+      }
+    };
+  }
+
+  private static Runnable writing(Bytes<?> out) {
+    BytesSink sink = new BytesSink(out);
+    MemorySegment piece = Arena.global().allocate(40_000);
+    return () -> {
+      try (sink) {
+        sink.write(piece);
+      } catch (IOException e) {
+        throw new AssertionError(e);
+      }
+    };
+  }
+
+  /// First touches allocate, so a run of calls gets a few chances.
+  private static long leastGarbage(Runnable call) {
+    long bytes = -1;
+    for (int chance = 0; chance < 5 && bytes != 0; chance++) {
+      long before = THREADS.getCurrentThreadAllocatedBytes();
+      for (int i = 0; i < 5; i++) {
+        call.run();
+      }
+      bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.eddy.csv;
+
+import dev.eddy.data.DataType;
+import org.jspecify.annotations.Nullable;
+
+/// What the cells of one column show about its type, over all the files.
+final class ColumnEvidence {
+  /// How many cells of text settle a column, once they outnumber the rest.
+  private static final int ENOUGH_TEXT = 100;
+
+  final String name;
+  final @Nullable DataType declared;
+  final NumberEvidence numbers = new NumberEvidence();
+  final DateEvidence dates;
+  long booleans;
+  long texts;
+  long missing;
+
+  /// The first cell of each kind.
+  @Nullable Sighting number;
+
+  @Nullable Sighting date;
+  @Nullable Sighting bool;
+  @Nullable Sighting text;
+  @Nullable Sighting marker;
+
+  /// The first `""` in a row of quoted cells, whose writer had no other way to spell a null.
+  @Nullable Sighting quotedBlank;
+
+  private final Options options;
+  private final boolean declaredTemporal;
+  private boolean settled;
+
+  ColumnEvidence(String name, Options options) {
+    this.name = name;
+    this.options = options;
+    declared = options.types().get(name);
+    DataType.Kind kind = declared == null ? DataType.Kind.NULL : declared.kind();
+    declaredTemporal = kind == DataType.Kind.DATE || kind == DataType.Kind.TIMESTAMP;
+    dates = new DateEvidence(options.dateOrder(), declaredTemporal);
+    settled =
+        switch (kind) {
+          case UTF8, BINARY, UUID, BOOL, TIME -> true;
+          default -> false;
+        };
+  }
+
+  /// Takes account of one cell of a row. The parsers are scratch.
+  void add(Row row, int column, NumberText numberText, DateText dateText) {
+    if (quotedBlank == null
+        && row.cell(column).length() == 0
+        && !options.isNull(row.cell(column))
+        && row.size() > 1
+        && row.quotedCount() == row.size()) {
+      quotedBlank = Sighting.of(row, row.cell(column));
+    }
+    if (settled) {
+      return;
+    }
+    Cell cell = row.cell(column);
+    if (options.isNull(cell) || options.isNull(cell.trim()) || cell.length() == 0) {
+      return;
+    }
+    if (!declaredTemporal && numbers.add(row, cell, numberText)) {
+      number = number == null ? Sighting.of(row, cell) : number;
+    } else if (dates.add(row, cell, dateText)) {
+      date = date == null ? Sighting.of(row, cell) : date;
+    } else if (Words.isTrueOrFalse(cell)) {
+      bool = booleans++ == 0 ? Sighting.of(row, cell) : bool;
+    } else if (Words.isMissing(cell)) {
+      marker = missing++ == 0 ? Sighting.of(row, cell) : marker;
+    } else {
+      text = texts++ == 0 ? Sighting.of(row, cell) : text;
+      settled = declared == null && texts > ENOUGH_TEXT && texts > values();
+    }
+  }
+
+  /// The number of cells that are numbers, dates, times or booleans.
+  long values() {
+    return numbers.count() + dates.count() + booleans;
+  }
+
+  boolean isEmpty() {
+    return declared == null && values() + texts + missing == 0;
+  }
+
+  boolean holdsOnlyNumbers() {
+    return texts == 0 && values() == numbers.count() && numbers.areQuantities();
+  }
+}

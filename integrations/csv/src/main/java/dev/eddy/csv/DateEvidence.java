@@ -1,0 +1,99 @@
+package dev.eddy.csv;
+
+import dev.eddy.data.DataType;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// What the dates and times of one column show.
+final class DateEvidence {
+  /// The days that a count of nanoseconds since 1970 reaches, less one for offsets.
+  private static final long NANOSECOND_DAYS = TimeUnit.NANOSECONDS.toDays(Long.MAX_VALUE) - 2;
+
+  private final @Nullable DateOrder given;
+  private final boolean declared;
+  private long count;
+  private boolean hasTime;
+  private boolean needsNanos;
+  private boolean beyondNanos;
+
+  /// The first cells that are dates only with the day first, or only with the month first.
+  @Nullable Sighting needsDayFirst;
+
+  @Nullable Sighting needsMonthFirst;
+
+  /// The first cell like "01/02/2024", which is a different date under each.
+  @Nullable Sighting open;
+
+  @Nullable Sighting dated;
+  @Nullable Sighting undated;
+  @Nullable Sighting zoned;
+  @Nullable Sighting local;
+  @Nullable Sighting shortYear;
+
+  /// Whether every date whose order is open is written with points and a full year.
+  boolean dotted = true;
+
+  /// @param declared whether the caller has said that the column holds dates or times
+  DateEvidence(@Nullable DateOrder given, boolean declared) {
+    this.given = given;
+    this.declared = declared;
+  }
+
+  /// Returns whether a trimmed cell is a date or a time.
+  boolean add(Row row, Cell cell, DateText date) {
+    if (!date.parse(cell) || (date.needsOrder() && given == null && !declared)) {
+      return false;
+    }
+    if (!date.hasDate()) {
+      undated = first(undated, row, cell);
+    } else if (!addDate(row, cell, date)) {
+      return false;
+    }
+    count++;
+    hasTime |= date.hasTime();
+    needsNanos |= date.nanoOfDay() % 1000 != 0;
+    return true;
+  }
+
+  private boolean addDate(Row row, Cell cell, DateText date) {
+    long day = date.epochDay(given == null ? DateOrder.DMY : given);
+    long swapped = given == null && date.orderIsOpen() ? date.epochDay(DateOrder.MDY) : day;
+    if (day == DateText.INVALID && swapped == DateText.INVALID) {
+      return false;
+    } else if (swapped == DateText.INVALID) {
+      needsDayFirst = first(needsDayFirst, row, cell);
+    } else if (day == DateText.INVALID) {
+      needsMonthFirst = first(needsMonthFirst, row, cell);
+    } else if (day != swapped) {
+      open = first(open, row, cell);
+      dotted &= date.isDotted() && !date.hasShortYear();
+    }
+    beyondNanos |= Math.abs(Math.max(day, swapped)) > NANOSECOND_DAYS;
+    dated = first(dated, row, cell);
+    zoned = date.hasOffset() ? first(zoned, row, cell) : zoned;
+    local = date.hasOffset() ? local : first(local, row, cell);
+    shortYear = date.hasShortYear() ? first(shortYear, row, cell) : shortYear;
+    return true;
+  }
+
+  private static Sighting first(@Nullable Sighting known, Row row, Cell cell) {
+    return known != null ? known : Sighting.of(row, cell);
+  }
+
+  long count() {
+    return count;
+  }
+
+  /// The type that loses nothing, or null if only text will do.
+  @Nullable DataType type() {
+    TimeUnit unit = needsNanos ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS;
+    if (dated == null) {
+      return DataType.time(unit);
+    } else if (!hasTime) {
+      return DataType.date();
+    } else if (needsNanos && beyondNanos) {
+      return null;
+    }
+    return zoned == null ? DataType.timestamp(unit) : DataType.timestamp(unit, "UTC");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.eddy.csv;
+
+import dev.eddy.csv.CsvInput.Option;
+import dev.eddy.data.DataType;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/// What the caller asked for. Null stands for "find it from the file".
+///
+/// @param skippedLines ascending
+record Options(
+    Map<String, DataType> types,
+    String[] nullTexts,
+    long[] skippedLines,
+    @Nullable Character separator,
+    @Nullable Boolean quotes,
+    @Nullable Charset encoding,
+    @Nullable Character decimalMark,
+    @Nullable DateOrder dateOrder,
+    @Nullable Long headerLine,
+    boolean padShortRows,
+    boolean keepEmptyRows,
+    BiFunction<Option, String, String> spelling) {
+
+  boolean skips(long line) {
+    return Arrays.binarySearch(skippedLines, line) >= 0;
+  }
+
+  /// Whether a cell is null whatever its column's type.
+  boolean isNull(Cell cell) {
+    for (String text : nullTexts) {
+      if (cell.is(text)) {
+        return true;
+      }
+    }
+    return cell.length() == 0 && !cell.isQuoted();
+  }
+
+  /// An option with a value, as the caller's user would give it.
+  String spell(Option option, Object value) {
+    return spelling.apply(option, value.toString());
+  }
+
+  static String asMethodCall(Option option, String value) {
+    return switch (option) {
+      case TYPE -> "type(\"" + value.replaceFirst("=(?=[^=]*$)", "\", \"") + "\")";
+      case NULL_TEXT -> "nullText(\"" + value + "\")";
+      case SEPARATOR -> "separator('" + value + "')";
+      case QUOTES -> "quotes(" + value + ")";
+      case ENCODING -> "encoding(Charset.forName(\"" + value + "\"))";
+      case DECIMAL_MARK -> "decimalMark('" + value + "')";
+      case DATE_ORDER -> "dateOrder(" + value.toUpperCase(Locale.ROOT) + ")";
+      case HEADER_LINE -> "headerLine(" + value + ")";
+      case SKIP_LINE -> "skipLine(" + value + ")";
+      case PAD_SHORT_ROWS -> "padShortRows(" + value + ")";
+      case KEEP_EMPTY_ROWS -> "keepEmptyRows(" + value + ")";
+    };
+  }
+}

@@ -1,0 +1,40 @@
+package dev.eddy.csv;
+
+/// Words with a meaning of their own in a cell, in any case.
+final class Words {
+  private static final String[] TRUE_OR_FALSE = {"true", "false"};
+  private static final String[] YES = {"true", "t", "yes", "y", "1"};
+  private static final String[] NO = {"false", "f", "no", "n", "0"};
+  private static final String[] TOTALS = {
+    "total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "totaal", "totale"
+  };
+  private static final String[] MISSING =
+      """
+      n/a na n.a. <na> nat null (null) none nil \\n - -- --- \u2013 \u2014 ? . .. 0000-00-00 \
+      #n/a #na #div/0! #value! #ref! #num! #name? #null!\
+      """
+          .split(" ");
+
+  private Words() {}
+
+  /// Whether a cell says that there is no value. It does so only in a column that is not text.
+  static boolean isMissing(Cell cell) {
+    return cell.isAnyOf(MISSING);
+  }
+
+  static boolean isTrueOrFalse(Cell cell) {
+    return cell.isAnyOf(TRUE_OR_FALSE);
+  }
+
+  static boolean isYes(Cell cell) {
+    return cell.isAnyOf(YES);
+  }
+
+  static boolean isNo(Cell cell) {
+    return cell.isAnyOf(NO);
+  }
+
+  static boolean isTotal(Cell cell) {
+    return !Cell.isDigit(cell.peek(0)) && cell.isAnyOf(TOTALS);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.eddy.parquet;
+
+import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.error.UnsupportedException;
+import dev.hardwood.metadata.PhysicalType;
+import dev.hardwood.metadata.RepetitionType;
+import dev.hardwood.reader.ColumnReader;
+import dev.hardwood.reader.ColumnReaders;
+import dev.hardwood.reader.Validity;
+import dev.hardwood.schema.ColumnSchema;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/// The values of one Parquet column. Arrays of the physical types that it does not have are empty.
+final class Leaf implements Node {
+  private final ColumnSchema column;
+  private final int depth;
+  private final PhysicalType physical;
+  private final DataType type;
+  private final Kind kind;
+  private Validity validity = Validity.NO_NULLS;
+  private boolean[] booleans = {};
+  private int[] ints = {};
+  private long[] longs = {};
+  private float[] floats = {};
+  private double[] doubles = {};
+  private int[] offsets = {};
+  private byte[] bytes = {};
+  private ByteBuffer littleEndian = ByteBuffer.wrap(bytes);
+
+  /// @param depth the number of layers above the column
+  Leaf(ColumnSchema column, int depth, boolean int96Nanoseconds) {
+    this.column = column;
+    this.depth = depth;
+    physical = column.type();
+    DataType plain = LeafTypes.of(column, int96Nanoseconds);
+    type = column.repetitionType() == RepetitionType.OPTIONAL ? plain.nullable() : plain;
+    kind = type.kind();
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  @Override
+  public void load(ColumnReaders batch) {
+    ColumnReader reader = batch.getColumnReader(column.columnIndex());
+    if (reader.getLayerCount() != depth) {
+      throw new UnsupportedException(
+          "column \"" + column.fieldPath() + "\" is nested in a way that Parquet does not define");
+    }
+    validity = reader.getLeafValidity();
+    switch (physical) {
+      case BOOLEAN -> booleans = reader.getBooleans();
+      case INT32 -> ints = reader.getInts();
+      case INT64 -> longs = reader.getLongs();
+      case FLOAT -> floats = reader.getFloats();
+      case DOUBLE -> doubles = reader.getDoubles();
+      case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> {
+        offsets = reader.getBinaryOffsets();
+        bytes = reader.getBinaryValues();
+        littleEndian = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+      }
+    }
+  }
+
+  @Override
+  public void write(TableWriter writer, int index, int item) {
+    if (kind == Kind.NULL || validity.isNull(item)) {
+      writer.setNull(index);
+      return;
+    }
+    switch (physical) {
+      case BOOLEAN -> writer.setBoolean(index, booleans[item]);
+      case INT32 ->
+          writeInteger(
+              writer, index, kind == Kind.U32 ? Integer.toUnsignedLong(ints[item]) : ints[item]);
+      case INT64 -> writeInteger(writer, index, longs[item]);
+      case FLOAT -> writer.setDouble(index, floats[item]);
+      case DOUBLE -> writer.setDouble(index, doubles[item]);
+      case INT96 ->
+          writer.setTimestamp(
+              index, Int96.sinceEpoch(littleEndian, offsets[item], type.unit()), type.unit());
+      case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+          writeBytes(writer, index, offsets[item], offsets[item + 1] - offsets[item]);
+    }
+  }
+
+  private void writeInteger(TableWriter writer, int index, long value) {
+    switch (kind) {
+      case DECIMAL -> writer.setDecimal(index, value, type.scale());
+      case DATE -> writer.setDate(index, value);
+      case TIME -> writer.setTime(index, value, type.unit());
+      case TIMESTAMP -> writer.setTimestamp(index, value, type.unit());
+      default -> writer.setLong(index, value);
+    }
+  }
+
+  private void writeBytes(TableWriter writer, int index, int start, int length) {
+    switch (kind) {
+      case DECIMAL -> {
+        if (length > 4 * Long.BYTES) {
+          writer.setDecimal(
+              index, new BigDecimal(new BigInteger(bytes, start, length), type.scale()));
+        } else {
+          writer.setUnscaledWords(
+              index,
+              word(start, length, 0),
+              word(start, length, 1),
+              word(start, length, 2),
+              word(start, length, 3));
+        }
+      }
+      case F16 -> writer.setDouble(index, Float.float16ToFloat(littleEndian.getShort(start)));
+      case STRUCT -> {
+        writer.beginStruct(index);
+        for (int part = 0; part < 3; part++) {
+          writer.setLong(part, Integer.toUnsignedLong(littleEndian.getInt(start + 4 * part)));
+        }
+        writer.endStruct();
+      }
+      default -> writer.setBytes(index, bytes, start, length);
+    }
+  }
+
+  /// 64 bits of a big-endian two's-complement integer, counting words from the least significant.
+  private long word(int start, int length, int word) {
+    long value = length > 0 && bytes[start] < 0 ? -1 : 0;
+    int end = length - word * Long.BYTES;
+    for (int i = Math.max(0, end - Long.BYTES); i < end; i++) {
+      value = value << 8 | (bytes[start + i] & 0xff);
+    }
+    return value;
+  }
+}

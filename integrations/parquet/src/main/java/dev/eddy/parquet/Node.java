@@ -1,0 +1,110 @@
+package dev.eddy.parquet;
+
+import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
+import dev.hardwood.reader.ColumnReaders;
+import dev.hardwood.reader.Validity;
+import org.jspecify.annotations.Nullable;
+
+/// A column, or a part of a nested one, over the batch that Hardwood is at.
+interface Node {
+  DataType type();
+
+  /// Borrows the arrays of a new batch.
+  void load(ColumnReaders batch);
+
+  /// Writes the value that is `item` among those of its depth, at the writer's `index`.
+  void write(TableWriter writer, int index, int item);
+
+  /// A group's nulls and offsets are a layer of each Parquet column below it.
+  ///
+  /// @param column the first such column
+  record Layer(int column, int depth) {}
+
+  /// A struct. One that cannot be null has no layer.
+  final class Struct implements Node {
+    private final DataType type;
+    private final @Nullable Layer layer;
+    private final Node[] fields;
+    private Validity validity = Validity.NO_NULLS;
+
+    Struct(Schema schema, Node[] fields, @Nullable Layer layer) {
+      type = layer == null ? DataType.struct(schema) : DataType.struct(schema).nullable();
+      this.fields = fields;
+      this.layer = layer;
+    }
+
+    @Override
+    public DataType type() {
+      return type;
+    }
+
+    Node[] fields() {
+      return fields;
+    }
+
+    @Override
+    public void load(ColumnReaders batch) {
+      if (layer != null) {
+        validity = batch.getColumnReader(layer.column()).getLayerValidity(layer.depth());
+      }
+      for (Node field : fields) {
+        field.load(batch);
+      }
+    }
+
+    @Override
+    public void write(TableWriter writer, int index, int item) {
+      if (validity.isNull(item)) {
+        writer.setNull(index);
+        return;
+      }
+      writer.beginStruct(index);
+      for (int i = 0; i < fields.length; i++) {
+        fields[i].write(writer, i, item);
+      }
+      writer.endStruct();
+    }
+  }
+
+  /// A list or a map.
+  final class Repeated implements Node {
+    private final DataType type;
+    private final Layer layer;
+    private final Node element;
+    private Validity validity = Validity.NO_NULLS;
+    private int[] offsets = {};
+
+    Repeated(Node element, Layer layer, boolean nullable) {
+      type = nullable ? DataType.list(element.type()).nullable() : DataType.list(element.type());
+      this.element = element;
+      this.layer = layer;
+    }
+
+    @Override
+    public DataType type() {
+      return type;
+    }
+
+    @Override
+    public void load(ColumnReaders batch) {
+      validity = batch.getColumnReader(layer.column()).getLayerValidity(layer.depth());
+      offsets = batch.getColumnReader(layer.column()).getLayerOffsets(layer.depth());
+      element.load(batch);
+    }
+
+    @Override
+    public void write(TableWriter writer, int index, int item) {
+      if (validity.isNull(item)) {
+        writer.setNull(index);
+        return;
+      }
+      writer.beginList(index);
+      for (int i = offsets[item]; i < offsets[item + 1]; i++) {
+        element.write(writer, i - offsets[item], i);
+      }
+      writer.endList();
+    }
+  }
+}

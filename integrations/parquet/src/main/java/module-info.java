@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/// Reads Parquet files into Eddy.
+@NullMarked
+module dev.eddy.parquet {
+  requires transitive dev.eddy;
+  requires dev.hardwood.core;
+  requires static org.jspecify;
+
+  exports dev.eddy.parquet;
+}

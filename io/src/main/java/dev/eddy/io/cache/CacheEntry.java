@@ -1,0 +1,94 @@
+package dev.eddy.io.cache;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/// Off-heap content that is loaded on demand, and freed when the last reference to it goes.
+///
+/// The object itself lasts as long as its file, and is loaded again when next wanted. References
+/// are held by executions, by a read in flight, and by an [EntryCache]. Thread-safe.
+public abstract class CacheEntry {
+  private static final AtomicInteger SERIALS = new AtomicInteger();
+
+  private final AtomicInteger references = new AtomicInteger();
+  private final int serial = SERIALS.getAndIncrement();
+  final CacheOwner owner;
+
+  /// Set on a hit without any lock; losing a write only makes eviction a little less wise.
+  boolean hit;
+
+  // Guarded by the cache.
+  @Nullable CacheEntry older;
+  @Nullable CacheEntry younger;
+  @Nullable CacheEntry previousOfOwner;
+  @Nullable CacheEntry nextOfOwner;
+  EntryCache.@Nullable Queue queue;
+  long cachedBytes;
+
+  /// How many bytes the cache had ever admitted when it last evicted this.
+  long evictedAt = Long.MIN_VALUE;
+
+  CacheEntry(CacheOwner owner) {
+    this.owner = owner;
+  }
+
+  /// A number for hashing, distinct from those of the entries made just before and after.
+  public final int serial() {
+    return serial;
+  }
+
+  /// Takes a reference if the content is loaded or loading. Takes no lock.
+  public final boolean tryRetain() {
+    return tryRetain(true);
+  }
+
+  /// @param isReuse whether this suggests that the entry will be wanted again
+  final boolean tryRetain(boolean isReuse) {
+    for (int count = references.get(); count > 0; count = references.get()) {
+      if (references.compareAndSet(count, count + 1)) {
+        // Writing it again would take its cache line from every other core that reads the entry.
+        if (isReuse && !hit) {
+          hit = true;
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether the content is loaded or loading. That may change at once.
+  public final boolean isHeld() {
+    return references.get() > 0;
+  }
+
+  /// Takes a further reference, for a caller that has one.
+  final void retain() {
+    references.incrementAndGet();
+  }
+
+  /// Takes the first reference. The caller holds this entry's monitor, and [#tryRetain] has just
+  /// failed.
+  final void revive() {
+    hit = false;
+    references.set(1);
+  }
+
+  public final void release() {
+    for (int count = references.get(); count > 1; count = references.get()) {
+      if (references.compareAndSet(count, count - 1)) {
+        return;
+      }
+    }
+    synchronized (this) {
+      if (references.decrementAndGet() == 0) {
+        free();
+      }
+    }
+  }
+
+  /// The pooled bytes that the loaded content holds.
+  abstract long byteSize();
+
+  /// Gives up the content. Called with this entry's monitor held.
+  abstract void free();
+}

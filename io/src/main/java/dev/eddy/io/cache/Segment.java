@@ -1,0 +1,235 @@
+package dev.eddy.io.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.Expansions;
+import dev.eddy.memory.Buffer;
+import dev.eddy.memory.Span;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/// One range of a file, and its bytes while anyone holds a reference. However many threads want it
+/// at once, it is read once.
+public final class Segment extends CacheEntry {
+  /// Someone who wants to hear when a segment's read ends. It waits for one segment at a time.
+  public abstract static class Waiter {
+    // Guarded by the segment.
+    private @Nullable Waiter next;
+
+    protected Waiter() {}
+
+    /// Called on any thread, with no lock of the segment's held. Must not block.
+    protected abstract void wake();
+  }
+
+  /// Each place that an excerpt reads from costs about as much as reading this many more bytes.
+  private static final int BYTES_PER_PLACE = 32 * 1024;
+
+  private static final int BYTES_PER_READ = 8 * 1024;
+
+  final SegmentStore store;
+  private final long position;
+  private final int length;
+
+  /// Where its checksums start in their table; negative if it has none.
+  private final int firstChecksum;
+
+  private final Span bytes = new Span();
+  private final Expansions expansions = new Expansions(this::keepInCache);
+  private volatile boolean finished;
+  private @Nullable Buffer buffer;
+  private @Nullable Throwable failure;
+  private @Nullable Waiter waiters;
+
+  /// Memory that is read in place has passed its checksums, and is not checked again.
+  private boolean trusted;
+
+  /// What excerpts have cost, in bytes, since it was last read whole. Losing a write does no harm.
+  private long excerptCost;
+
+  /// The next segment of the same batch or read, which alone touches this.
+  @Nullable Segment nextInRead;
+
+  /// Set by whoever starts its read.
+  EntryCache.Claim claim = EntryCache.Claim.REUSE;
+
+  Segment(SegmentStore store, long position, int length, int firstChecksum) {
+    super(store.owner);
+    this.firstChecksum = firstChecksum;
+    this.store = store;
+    this.position = position;
+    this.length = length;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /// The number of blocks that each read of it checks.
+  public long checksumCount() {
+    return firstChecksum < 0 ? 0 : store.checksums().blockCount(length);
+  }
+
+  /// Whether some of it had better be read than all, for values in about this many places.
+  ///
+  /// It is read whole while the cache has room. After that, it displaces another only once excerpts
+  /// have cost twice what that does.
+  public boolean suitsExcerpt(int places) {
+    return (long) places * BYTES_PER_PLACE < length
+        && !isHeld()
+        && store.readsExcerpts
+        && !store.caches.segments().hasRoomFor(length)
+        && (excerptCost < 2L * length || length > store.caches.segments().limit());
+  }
+
+  void chargeExcerpt(int bytesRead) {
+    excerptCost += bytesRead + BYTES_PER_READ;
+  }
+
+  /// The size of the blocks that can be checked alone, as a power of two.
+  int checkedBlockBits() {
+    return firstChecksum < 0 ? 0 : store.checksums().blockBits();
+  }
+
+  /// Checks whole blocks of a copy of its bytes, if it has checksums.
+  void check(Span copy, long from, int count) {
+    if (firstChecksum >= 0) {
+      store.checksums().check(firstChecksum, copy, from, from + count, position);
+    }
+  }
+
+  /// Takes a reference. If nobody else has one, the read is left in `reads` for the caller to
+  /// submit.
+  public void acquire(ReadBatch reads) {
+    boolean isReuse = reads.use(this);
+    if (tryRetain(isReuse)) {
+      return;
+    }
+    synchronized (this) {
+      if (tryRetain(isReuse)) {
+        return;
+      }
+      revive();
+      retain();
+    }
+    excerptCost = 0;
+    reads.add(this, isReuse);
+  }
+
+  /// Whether the read has ended, well or badly. The caller holds a reference, as below.
+  public boolean isFinished() {
+    return finished;
+  }
+
+  /// Has `waiter` woken when the read ends; or returns false, if it has ended.
+  public synchronized boolean await(Waiter waiter) {
+    if (!finished) {
+      waiter.next = waiters;
+      waiters = waiter;
+    }
+    return !finished;
+  }
+
+  /// Forgets `waiter`, if it has not been woken.
+  public synchronized void stopWaiting(Waiter waiter) {
+    if (waiters == waiter) {
+      waiters = waiter.next;
+      return;
+    }
+    for (Waiter before = waiters; before != null; before = before.next) {
+      if (before.next == waiter) {
+        before.next = waiter.next;
+        return;
+      }
+    }
+  }
+
+  /// The bytes of a finished read, for as long as the caller holds its reference.
+  ///
+  /// @throws EddyException if the read failed
+  public Span bytes() {
+    if (failure != null) {
+      throw store.failure(this, failure);
+    }
+    return bytes;
+  }
+
+  /// What has been expanded from [#bytes]. It counts against the cache, and is freed with them.
+  public Expansions expansions() {
+    return expansions;
+  }
+
+  private void keepInCache() {
+    store.caches.segments().admit(this, claim);
+  }
+
+  /// Ends the read, and drops its reference. The segment takes a reference to `holder`, if any.
+  void succeed(@Nullable Buffer holder, MemorySegment memory, long offset) {
+    bytes.wrap(memory, offset, length);
+    if (firstChecksum >= 0 && !trusted) {
+      try {
+        check(bytes, 0, length);
+      } catch (RuntimeException e) {
+        // Damage, or a caller's arena that has been closed. Either way the waiters must hear.
+        fail(e);
+        return;
+      }
+      trusted = holder == null;
+    }
+    buffer = holder;
+    if (holder != null) {
+      holder.allowLoans().retain();
+      keepInCache();
+    }
+    finish();
+  }
+
+  void fail(Throwable cause) {
+    failure = cause;
+    finish();
+  }
+
+  private void finish() {
+    synchronized (this) {
+      finished = true;
+    }
+    Waiter waiter = takeWaiter();
+    // Released before the last waiter wakes, so that what it then releases is freed at once.
+    for (Waiter next = takeWaiter(); next != null; next = takeWaiter()) {
+      requireNonNull(waiter).wake();
+      waiter = next;
+    }
+    release();
+    if (waiter != null) {
+      waiter.wake();
+    }
+  }
+
+  private synchronized @Nullable Waiter takeWaiter() {
+    Waiter waiter = waiters;
+    if (waiter != null) {
+      waiters = waiter.next;
+    }
+    return waiter;
+  }
+
+  @Override
+  long byteSize() {
+    return (buffer == null ? 0 : buffer.capacity()) + expansions.byteSize();
+  }
+
+  @Override
+  void free() {
+    finished = false;
+    failure = null;
+    expansions.clear();
+    if (buffer != null) {
+      buffer.release();
+      buffer = null;
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package dev.eddy.io.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.FlatBuffer;
+import dev.eddy.error.CorruptFileException;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.error.UnsupportedException;
+import dev.eddy.io.cache.Checksums;
+import dev.eddy.io.cache.Crc;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.io.cache.SegmentStore;
+import dev.eddy.memory.Limits;
+import dev.eddy.memory.Span;
+import org.jspecify.annotations.Nullable;
+
+/// The end of a file: its magic, its version, and the four metadata blocks that the postscript
+/// locates.
+///
+/// Owns the bytes of those blocks until it is released.
+public final class Trailer {
+  static final int DTYPE = 0;
+  static final int LAYOUT = 1;
+  static final int STATISTICS = 2;
+  static final int FOOTER = 3;
+
+  /// The limit on the four blocks together: about 5 million segments.
+  public static final int MAX_METADATA_BYTES = Limits.HIGHEST.metadataBytes();
+
+  public static final int MAGIC = 0x46585456; // "VTXF"
+
+  private static final int PRERELEASE_MAGIC = 0x58545256; // "VRTX"
+  private static final int PARQUET_MAGIC = 0x31524150; // "PAR1"
+  private static final int END_BYTES = 8;
+  private static final int FIRST_READ_BYTES = 65_535;
+  private static final int[] BLOCKS = {DTYPE, LAYOUT, FOOTER};
+  private static final String[] BLOCK_NAMES = {"type", "layout", "statistics", "footer"};
+
+  /// Where a locator in the postscript points.
+  record Place(long position, long length) {
+    static Place of(FlatBuffer postscript, int locator, String name, long fileSize) {
+      Corrupt.unless(locator != 0, "the postscript does not locate the " + name);
+      if (postscript.reference(locator, 3) != 0 || postscript.reference(locator, 4) != 0) {
+        throw new UnsupportedException(
+            "the " + name + " is compressed or encrypted, which Eddy cannot read");
+      }
+      Place place =
+          new Place(postscript.unsigned(locator, 0, 8), postscript.unsigned(locator, 1, 4));
+      Corrupt.unless(
+          place.position >= 0 && place.position <= fileSize - place.length,
+          "the " + name + " lies outside the file");
+      return place;
+    }
+  }
+
+  private final Place[] places = new Place[BLOCK_NAMES.length];
+  private final Limits limits;
+  private Segment tail;
+  private boolean hasChecksums;
+  private long metadataStart;
+
+  /// The bytes to read first, which hold all the metadata of most files.
+  static Segment tail(SegmentStore store) {
+    int length = (int) Math.min(store.size(), FIRST_READ_BYTES);
+    return store.segment(store.size() - length, length);
+  }
+
+  /// Waits for `end`, the last bytes of the file, and for more if the metadata is longer. It waits
+  /// for nothing if `end` has arrived and reaches back to [#metadataStart].
+  Trailer(SegmentStore store, Segment end, Limits limits) {
+    this.limits = limits;
+    long size = store.size();
+    if (size < END_BYTES + 4) {
+      throw new CorruptFileException(
+          store.name()
+              + (size == 0 ? " is empty" : " has only " + size + " bytes")
+              + ", so it is not a Vortex file");
+    }
+    metadataStart = Math.max(0, size - Seal.TAIL_BYTES);
+    tail = store.readNow(end);
+    try {
+      checkSeal(store);
+      checkMagic(store);
+      extendTo(store, locateBlocks(store.name(), size));
+    } catch (RuntimeException e) {
+      tail.release();
+      throw e;
+    }
+  }
+
+  private void extendTo(SegmentStore store, long start) {
+    metadataStart = Math.min(metadataStart, start);
+    if (start < tail.position()) {
+      Segment longer = store.readNow(start, (int) (store.size() - start));
+      tail.release();
+      tail = longer;
+    }
+  }
+
+  /// Checks all the metadata of a file that has checksums, and has `store` check its segments.
+  private void checkSeal(SegmentStore store) {
+    try {
+      Seal seal = Seal.find(tail.bytes());
+      if (seal == null) {
+        return;
+      }
+      long length = store.size() - Seal.TAIL_BYTES - seal.metadataStart();
+      Corrupt.unless(
+          seal.metadataStart() >= 0 && length >= 0 && length <= MAX_METADATA_BYTES,
+          "the metadata lies outside the file");
+      checkSize(store.size() - seal.metadataStart());
+      extendTo(store, seal.metadataStart());
+      Span metadata = new Span().wrap(tail.bytes(), seal.metadataStart() - tail.position(), length);
+      Corrupt.unless(
+          Crc.of(metadata, 0, length) == seal.metadataCrc(), "the metadata fails its checksum");
+      store.setChecksums(new Checksums(metadata, seal.segmentCount(), seal.blockShift()));
+      hasChecksums = true;
+    } catch (CorruptFileException | LimitReachedException e) {
+      throw Failures.at(store.name(), e);
+    }
+  }
+
+  private void checkSize(long bytes) {
+    if (bytes > limits.metadataBytes()) {
+      throw new LimitReachedException(
+          "the metadata takes " + bytes + " bytes, above the limit of " + limits.metadataBytes());
+    }
+  }
+
+  boolean hasChecksums() {
+    return hasChecksums;
+  }
+
+  /// Where the bytes start that opening the file needs.
+  long metadataStart() {
+    return metadataStart;
+  }
+
+  /// The checksum of the bytes from there on.
+  int metadataCrc() {
+    long from = metadataStart - tail.position();
+    return Crc.of(tail.bytes(), from, tail.length() - from);
+  }
+
+  private void checkMagic(SegmentStore store) {
+    int magic = tail.bytes().getInt(tail.length() - 4);
+    if (magic == MAGIC) {
+      return;
+    }
+    if (magic == PRERELEASE_MAGIC) {
+      throw new UnsupportedException(
+          store.name()
+              + " was written by a pre-release of Vortex, before the format was stable. Rewrite it with Vortex 0.36 or later.");
+    }
+    Segment head = store.readNow(0, 4);
+    boolean startsWell = head.bytes().getInt(0) == MAGIC;
+    head.release();
+    throw new CorruptFileException(
+        store.name()
+            + (startsWell
+                ? " is truncated: it starts like a Vortex file, but has no footer. Copy it again, or wait until it is written."
+                : magic == PARQUET_MAGIC
+                    ? " is a Parquet file, not a Vortex file"
+                    : " is not a Vortex file: it does not end in \"VTXF\""));
+  }
+
+  /// Returns where the earliest block starts.
+  private long locateBlocks(String name, long size) {
+    try {
+      Span bytes = tail.bytes();
+      long end = bytes.length() - END_BYTES;
+      int version = Short.toUnsignedInt(bytes.getShort(end));
+      if (version != 1) {
+        throw new UnsupportedException(
+            "this release of Eddy reads version 1 of the format, not version " + version);
+      }
+      FlatBuffer postscript = postscript();
+      long start = size - END_BYTES - postscript.bytes().length();
+      for (int block : BLOCKS) {
+        places[block] =
+            Place.of(
+                postscript,
+                postscript.reference(postscript.root(), block),
+                BLOCK_NAMES[block],
+                size);
+        start = Math.min(start, places[block].position());
+      }
+      Corrupt.unless(!hasChecksums || start >= tail.position(), "some metadata has no checksum");
+      checkSize(size - start);
+      return start;
+    } catch (RuntimeException e) {
+      throw Failures.at(name, e);
+    }
+  }
+
+  FlatBuffer postscript() {
+    long end = tail.length() - END_BYTES;
+    int length = Short.toUnsignedInt(tail.bytes().getShort(end + 2));
+    Corrupt.unless(length <= end, "the postscript is larger than the file");
+    return new FlatBuffer(new Span().wrap(tail.bytes(), end - length, length));
+  }
+
+  /// A query of one file does not use them, so they are not located until they are asked for.
+  @Nullable Place locateStatistics(SegmentStore store) {
+    FlatBuffer postscript = postscript();
+    int locator = postscript.reference(postscript.root(), STATISTICS);
+    if (locator == 0) {
+      return null;
+    }
+    Place place = Place.of(postscript, locator, BLOCK_NAMES[STATISTICS], store.size());
+    Corrupt.unless(place.length() <= MAX_METADATA_BYTES, "the statistics exceed 1 GiB");
+    return place;
+  }
+
+  /// The bytes at `place`; null if they were not read with the rest.
+  @Nullable Span bytesAt(Place place) {
+    long from = place.position() - tail.position();
+    return from < 0 ? null : new Span().wrap(tail.bytes(), from, place.length());
+  }
+
+  FlatBuffer block(int block) {
+    return new FlatBuffer(requireNonNull(bytesAt(places[block])));
+  }
+
+  void release() {
+    tail.release();
+  }
+}

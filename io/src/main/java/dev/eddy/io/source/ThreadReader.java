@@ -1,0 +1,165 @@
+package dev.eddy.io.source;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Reads files with positional reads on a few threads, which start with the first read. Callers
+/// never touch a shared channel, so interrupting them closes none. Thread-safe.
+final class ThreadReader {
+  private final OpenFiles openFiles;
+  private final Kernel kernel;
+  private final int threadCount;
+  private final SlabViews views;
+
+  // Guarded by this.
+  private final List<Worker> workers = new ArrayList<>();
+  private final ReadQueue queue = new ReadQueue();
+  private boolean stopping;
+
+  ThreadReader(OpenFiles openFiles, Kernel kernel, int threadCount) {
+    this.openFiles = openFiles;
+    this.kernel = kernel;
+    this.threadCount = threadCount;
+    this.views = new SlabViews(threadCount);
+  }
+
+  FileSource open(Path path) throws IOException {
+    // Asking for the size is interruptible. Nobody else has the channel yet, so just try again.
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try {
+          return adopt(path.toString(), FileChannel.open(path));
+        } catch (ClosedByInterruptException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /// Takes ownership of the channel, even on failure.
+  private FileSource adopt(String name, FileChannel channel) throws IOException {
+    try {
+      return new ChannelSource(name, channel, channel.size());
+    } catch (IOException | RuntimeException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  synchronized boolean ownsCurrentThread() {
+    return workers.contains(Thread.currentThread());
+  }
+
+  /// Ends the threads. No file may be open.
+  void stop() {
+    List<Worker> started;
+    synchronized (this) {
+      stopping = true;
+      started = List.copyOf(workers);
+      notifyAll();
+    }
+    for (Worker worker : started) {
+      worker.awaitEnd();
+    }
+  }
+
+  private synchronized void enqueue(PendingRead first) {
+    // All at once: a thread started later would make garbage in the midst of a warm scan.
+    while (workers.size() < threadCount) {
+      Worker worker = new Worker(workers.size());
+      worker.start();
+      workers.add(worker);
+    }
+    queue.add(first);
+    notify();
+  }
+
+  /// Waits for a read, or returns null when it is time to end.
+  private synchronized @Nullable PendingRead take() {
+    while (queue.isEmpty() && !stopping) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        // Only a debugger can do this, and it is no reason to abandon the queue.
+      }
+    }
+    PendingRead read = queue.poll();
+    if (!queue.isEmpty()) {
+      notify();
+    }
+    return read;
+  }
+
+  private final class Worker extends ReaderThread {
+    private final int index;
+
+    Worker(int index) {
+      super("eddy-reader-" + index);
+      this.index = index;
+    }
+
+    @Override
+    public void run() {
+      for (PendingRead read = take(); read != null; read = take()) {
+        ((ChannelSource) read.file()).fill(read, index);
+      }
+    }
+  }
+
+  private final class ChannelSource extends FileSource {
+    private final FileChannel channel;
+
+    ChannelSource(String name, FileChannel channel, long size) {
+      super(openFiles, name, size);
+      this.channel = channel;
+    }
+
+    @Override
+    void start(PendingRead first) {
+      try {
+        enqueue(first);
+      } catch (OutOfMemoryError e) {
+        failUnstarted(first, e);
+      }
+    }
+
+    void fill(PendingRead read, int reader) {
+      int bytes;
+      do {
+        try {
+          ByteBuffer view =
+              views.view(reader, read.slab(), read.slabOffset() + read.filled, read.remaining());
+          bytes = kernel.read(channel, view, read.position() + read.filled);
+        } catch (IOException | RuntimeException | Error e) {
+          fail(read, ReadErrors.describe(e), e);
+          return;
+        }
+        if (bytes < 0) {
+          failTruncated(read);
+          return;
+        }
+      } while (advance(read, bytes));
+    }
+
+    @Override
+    void closeDescriptor() {
+      try {
+        channel.close();
+      } catch (IOException e) {
+        // Nothing was written, so nothing is lost.
+      }
+    }
+  }
+}

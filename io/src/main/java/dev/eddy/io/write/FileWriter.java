@@ -1,0 +1,177 @@
+package dev.eddy.io.write;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.compress.Toolkit;
+import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.wire.ByteOutput;
+import dev.eddy.encodings.wire.FlatBuilder;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.io.ByteSink;
+import dev.eddy.io.cache.Crc;
+import dev.eddy.io.file.Seal;
+import dev.eddy.io.file.Trailer;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/// Streams rows to a sink as one Vortex file. One thread at a time; after a failure only [#close]
+/// may follow.
+public final class FileWriter implements AutoCloseable {
+  private static final int REFERENCE = FlatBuilder.REFERENCE;
+  private static final int FORMAT_VERSION = 1;
+
+  /// Buffered columns may fill this fraction of the memory limit together.
+  private static final int BUFFER_SHARE = 4;
+
+  /// One column may fill this fraction, since compressing it takes several times its size.
+  private static final int COLUMN_SHARE = 32;
+
+  private static final long MIN_COLUMN_BYTES = 4096;
+  private static final long MAX_COLUMN_BYTES = 128L << 20;
+
+  private final Type type;
+  private final ByteSink sink;
+  private final Scratch scratch;
+  private final SegmentWriter segments;
+  private final StructWriter root;
+
+  /// Checks the columns, and only then opens the sink, which it owns.
+  public FileWriter(
+      Fields columns,
+      WriteSettings settings,
+      BufferPool pool,
+      Kernels.Mode kernels,
+      Supplier<ByteSink> opener) {
+    for (int i = 0; i < columns.size(); i++) {
+      TypeWriter.check(columns.name(i), columns.type(i), 1);
+    }
+    type = Type.struct(columns);
+    scratch = new Scratch(pool);
+    Toolkit tools =
+        new Toolkit(
+            new Workspace(scratch, new Kernels(kernels)), settings.compact(), settings.forced());
+    long share = pool.limit() / Math.max(BUFFER_SHARE * leafCount(type), COLUMN_SHARE);
+    sink = opener.get();
+    segments = new SegmentWriter(sink, pool);
+    root =
+        new StructWriter(
+            type,
+            new WriteContext(
+                settings, Math.clamp(share, MIN_COLUMN_BYTES, MAX_COLUMN_BYTES), tools, segments));
+  }
+
+  private static long leafCount(Type type) {
+    return ColumnWriter.isSplit(type)
+        ? type.fields().types().stream().mapToLong(FileWriter::leafCount).sum()
+        : 1;
+  }
+
+  /// Copies the first `count` rows of a struct of flat columns, whose values suit their types.
+  public void append(Vector columns, int count) {
+    root.append(columns, 0, count);
+  }
+
+  /// Writes what is buffered and the metadata, and has the sink publish the file.
+  public void commit() {
+    root.finishData();
+    root.finishZones();
+    segments.start();
+    writeMetadata();
+    segments.flush();
+    try {
+      sink.commit();
+    } catch (IOException e) {
+      throw segments.failure(e);
+    }
+  }
+
+  private void writeMetadata() {
+    ByteOutput out = segments.out;
+    long first = out.length();
+    long metadataStart = segments.position();
+    segments.writeChecksums();
+
+    // The four blocks, in the order of the postscript's slots.
+    long[] starts = new long[5];
+    TypeWriter.write(startBlock(starts, 0), type);
+    FlatBuilder layout = startBlock(starts, 1);
+    LayoutWriter layouts = new LayoutWriter(layout, out.span());
+    layout.root(root.writeLayout(layouts));
+    writeStatistics(startBlock(starts, 2));
+    writeFooter(startBlock(starts, 3), layouts.ids);
+    writePostscript(startBlock(starts, 4), starts);
+    if (out.length() - first >= Trailer.MAX_METADATA_BYTES - Seal.TAIL_BYTES) {
+      throw new LimitReachedException(
+          "the metadata of "
+              + sink.name()
+              + " exceeds the limit of 1 GiB. Use larger blocks or segments.");
+    }
+
+    int crc = Crc.of(out.span(), first, out.length() - first);
+    long seal = out.zeros(Seal.TAIL_BYTES - 8);
+    out.putInt(FORMAT_VERSION | (int) (segments.position() - starts[4]) << 16);
+    out.putInt(Trailer.MAGIC);
+    new Seal(metadataStart, crc, segments.segmentCount(), Seal.VERSION, SegmentWriter.BLOCK_SHIFT)
+        .write(out.span(), seal);
+  }
+
+  private FlatBuilder startBlock(long[] starts, int block) {
+    segments.out.zeros(-segments.position() & 7);
+    starts[block] = segments.position();
+    return new FlatBuilder(segments.out);
+  }
+
+  private void writeStatistics(FlatBuilder flat) {
+    List<ColumnWriter> columns = root.fields();
+    long entries =
+        flat.link(flat.root(flat.table(REFERENCE)), 0, flat.vector(columns.size(), REFERENCE));
+    for (int i = 0; i < columns.size(); i++) {
+      flat.linkAt(entries, i, columns.get(i).writeStatistics(flat));
+    }
+  }
+
+  private void writeFooter(FlatBuilder flat, List<String> layoutIds) {
+    long footer = flat.root(flat.table(REFERENCE, REFERENCE, REFERENCE));
+    flat.link(footer, 0, writeIds(flat, segments.arrayIds));
+    flat.link(footer, 1, writeIds(flat, layoutIds));
+    long specs =
+        flat.link(footer, 2, flat.vector(segments.segmentCount(), SegmentWriter.SPEC_BYTES));
+    segments.out.span().copyFrom(specs + 4, segments.specs.span(), 0, segments.specs.length());
+  }
+
+  private static long writeIds(FlatBuilder flat, List<String> ids) {
+    long specs = flat.vector(ids.size(), REFERENCE);
+    for (int i = 0; i < ids.size(); i++) {
+      flat.link(flat.linkAt(specs, i, flat.table(REFERENCE)), 0, flat.string(ids.get(i)));
+    }
+    return specs;
+  }
+
+  private static void writePostscript(FlatBuilder flat, long[] starts) {
+    long postscript = flat.root(flat.table(REFERENCE, REFERENCE, REFERENCE, REFERENCE));
+    for (int block = 0; block < starts.length - 1; block++) {
+      long locator = flat.link(postscript, block, flat.table(8, 4, 1));
+      flat.set(locator, 0, 8, starts[block]);
+      flat.set(locator, 1, 4, starts[block + 1] - starts[block]);
+      flat.set(locator, 2, 1, 3);
+    }
+  }
+
+  /// Frees all memory and closes the sink, which discards the file unless it was committed.
+  @Override
+  public void close() {
+    root.release();
+    segments.release();
+    scratch.release();
+    try {
+      sink.close();
+    } catch (IOException e) {
+      throw segments.failure(e);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.eddy.io.write;
+
+import dev.eddy.encodings.compress.Toolkit;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Scratch;
+
+/// What the columns of one file share.
+///
+/// @param columnBytes a column that buffers this much writes it at once, even in mid-block
+record WriteContext(
+    WriteSettings settings, long columnBytes, Toolkit tools, SegmentWriter segments) {
+  Scratch scratch() {
+    return tools.scratch();
+  }
+
+  BufferPool pool() {
+    return scratch().pool();
+  }
+}

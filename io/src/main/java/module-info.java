@@ -1,0 +1,26 @@
+import org.jspecify.annotations.NullMarked;
+
+/// Byte sources, the segment cache, and the footer and layouts of a Vortex file.
+@NullMarked
+module dev.eddy.io {
+  requires transitive dev.eddy.encodings;
+  requires transitive dev.eddy.memory;
+  requires static org.jspecify;
+
+  exports dev.eddy.io;
+  exports dev.eddy.io.cache to
+      dev.eddy,
+      dev.eddy.plan;
+  exports dev.eddy.io.file to
+      dev.eddy,
+      dev.eddy.plan;
+  exports dev.eddy.io.layout to
+      dev.eddy,
+      dev.eddy.plan;
+  exports dev.eddy.io.source to
+      dev.eddy.chronicle,
+      dev.eddy,
+      dev.eddy.plan;
+  exports dev.eddy.io.write to
+      dev.eddy;
+}

@@ -1,0 +1,167 @@
+package dev.eddy.io.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import dev.eddy.io.ByteSource;
+import dev.eddy.io.source.FileReaders.Mode;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.opentest4j.TestAbortedException;
+
+/// Promises about a whole JVM: its garbage, its warnings and the classes that it loads.
+@Timeout(120)
+class FreshJvmTest {
+  private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-Xint", "-XX:TieredStopAtLevel=1", "-XX:+TieredCompilation"})
+  void warmReadsMakeNoGarbageOnAnyThread(String compilers) throws Exception {
+    assertThat(run(MeasureGarbage.class, List.of(NATIVE_ACCESS, compilers)).lines())
+        .hasSize(SourceKind.values().length)
+        .contains("THREADS 0")
+        .allMatch(line -> line.endsWith(" 0") || line.endsWith(" unavailable"));
+  }
+
+  @Test
+  @EnabledOnOs(
+      value = OS.LINUX,
+      architectures = {"amd64", "aarch64"})
+  void withoutNativeAccessItReadsOnThreadsAndWarnsOfNothing() throws Exception {
+    assertThat(run(ReadOnce.class, List.of(), "AUTO"))
+        .isEqualToIgnoringNewLines(
+            "reader threads; io_uring is off: start the JVM with " + NATIVE_ACCESS);
+  }
+
+  @Test
+  void readerThreadsNeverLoadTheLinker() throws Exception {
+    assertThat(run(ReadOnce.class, List.of(NATIVE_ACCESS, "-Xlog:class+load"), "THREADS"))
+        .contains("dev.eddy.io.source.ThreadReader")
+        .doesNotContain("java.lang.foreign.Linker", "dev.eddy.io.source.Syscall");
+  }
+
+  private String run(Class<?> main, List<String> options, String... arguments) throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.addAll(List.of("-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(main.getName(), folder.toString()));
+    command.addAll(List.of(arguments));
+    Path log = folder.resolve("output");
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
+    Process process = builder.start();
+    try {
+      int status = process.waitFor();
+      String output = Files.readString(log, UTF_8);
+      assertThat(status).as(output).isZero();
+      return output;
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  /// Recycled reads, and a way to wait for them that allocates nothing.
+  private static final class Burst {
+    private final MemorySegment[] slabs = {
+      Arena.ofShared().allocate(1 << 20), Arena.ofShared().allocate(1 << 20)
+    };
+    private final PendingRead[] reads = new PendingRead[70];
+    private int unfinished;
+    private Throwable firstFailure;
+
+    Burst() {
+      for (int index = 0; index < reads.length; index++) {
+        reads[index] =
+            new PendingRead() {
+              @Override
+              protected void finished(Throwable failure) {
+                countDown(failure);
+              }
+            };
+      }
+    }
+
+    void read(ByteSource source, int rounds) throws InterruptedException {
+      for (int round = 0; round < rounds; round++) {
+        synchronized (this) {
+          unfinished = reads.length;
+        }
+        for (int index = 0; index < reads.length; index++) {
+          reads[index].prepare(
+              index * 9973L + round, 1 + index * 57, slabs[index % 2], index * 4096L);
+          source.read(reads[index]);
+        }
+        source.flush();
+        await();
+      }
+    }
+
+    private synchronized void countDown(Throwable failure) {
+      firstFailure = firstFailure == null ? failure : firstFailure;
+      if (--unfinished == 0) {
+        notify();
+      }
+    }
+
+    private synchronized void await() throws InterruptedException {
+      while (unfinished > 0) {
+        wait();
+      }
+      if (firstFailure != null) {
+        throw new AssertionError(firstFailure);
+      }
+    }
+  }
+
+  static final class MeasureGarbage {
+    private static final int WINDOWS = 5;
+
+    /// Prints each source's garbage over 1,400 reads. The JIT allocates a little when it starts on
+    /// a method, so the least of a few windows counts; garbage for each read would be in all.
+    static void main(String[] arguments) throws Exception {
+      ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+      Burst burst = new Burst();
+      for (SourceKind kind : SourceKind.values()) {
+        try (SourceKind.Opened opened = kind.open(Path.of(arguments[0]))) {
+          burst.read(opened.source, 10);
+          long least = Long.MAX_VALUE;
+          for (int window = 0; window < WINDOWS && least > 0; window++) {
+            long before = threads.getTotalThreadAllocatedBytes();
+            burst.read(opened.source, 20);
+            least = Math.min(least, threads.getTotalThreadAllocatedBytes() - before);
+          }
+          System.out.println(kind + " " + least);
+        } catch (TestAbortedException e) {
+          System.out.println(kind + " unavailable");
+        }
+      }
+    }
+  }
+
+  static final class ReadOnce {
+    static void main(String[] arguments) throws Exception {
+      try (FileReaders unused = new FileReaders(Mode.AUTO, 1);
+          FileReaders readers = new FileReaders(Mode.valueOf(arguments[1]), 1)) {
+        new Burst().read(readers.open(SourceKind.writeContent(Path.of(arguments[0]))), 1);
+        System.out.println(readers.describe());
+      }
+    }
+  }
+}

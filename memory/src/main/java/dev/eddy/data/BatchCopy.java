@@ -1,0 +1,53 @@
+package dev.eddy.data;
+
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.vector.VectorBuilder;
+
+/// A batch in buffers of its own.
+final class BatchCopy extends BatchView implements RetainedBatch {
+  private final RetainedBatches owner;
+  private final GrowableBuffer rowIndices;
+  private final VectorBuilder[] builders;
+
+  BatchCopy(Fields schema, RetainedBatches owner, BufferPool pool) {
+    super(schema, owner);
+    this.owner = owner;
+    rowIndices = new GrowableBuffer(pool);
+    builders = new VectorBuilder[schema.size()];
+    for (int i = 0; i < builders.length; i++) {
+      builders[i] = new VectorBuilder(pool, schema.type(i));
+    }
+  }
+
+  void fill(Chunk source) {
+    int rows = source.rowCount();
+    Chunk copy = new Chunk(builders.length);
+    Span indices = rowIndices.reserve(8L * rows);
+    for (int row = 0; row < rows; row++) {
+      indices.setLong(8L * row, source.rowIndex(row));
+    }
+    copy.setRows(rows, indices);
+    for (int i = 0; i < builders.length; i++) {
+      builders[i].append(source.column(i), 0, rows);
+      copy.setColumn(i, builders[i].vector());
+    }
+    bind(copy);
+  }
+
+  void free() {
+    unbind();
+    rowIndices.release();
+    for (VectorBuilder builder : builders) {
+      builder.release();
+    }
+  }
+
+  @Override
+  public void close() {
+    owner.release(this);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.eddy.data;
+
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.batch.ChunkView;
+import dev.eddy.memory.type.Fields;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The public face of a [Chunk] of flat vectors. It is made once, and shows each chunk in turn.
+sealed class BatchView implements Batch, ChunkView permits BatchCopy {
+  private final Schema schema;
+  private final RetainedBatches retained;
+  private final ColumnView[] columns;
+  private @Nullable Chunk chunk;
+
+  BatchView(Fields schema, RetainedBatches retained) {
+    this.schema = new Schema(schema);
+    this.retained = retained;
+    columns = ColumnView.of(schema);
+  }
+
+  @Override
+  public final Batch batch() {
+    return this;
+  }
+
+  @Override
+  public final void bind(Chunk chunk) {
+    this.chunk = chunk;
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].bind(chunk.column(i), chunk.rowCount());
+    }
+  }
+
+  @Override
+  public final void unbind() {
+    if (chunk != null) {
+      chunk = null;
+      for (ColumnView column : columns) {
+        column.unbind();
+      }
+    }
+  }
+
+  @Override
+  public final boolean isBound() {
+    return chunk != null;
+  }
+
+  @Override
+  public final Chunk chunk() {
+    if (chunk == null) {
+      throw stale();
+    }
+    return chunk;
+  }
+
+  @Override
+  public final BufferPool pool() {
+    return retained.pool;
+  }
+
+  static IllegalStateException stale() {
+    return new IllegalStateException(
+        "this batch is gone: a cursor's batch lasts until its next call, and a retained one until it is closed");
+  }
+
+  @Override
+  public final Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public final Column column(int index) {
+    return columns[Objects.checkIndex(index, columns.length)];
+  }
+
+  @Override
+  public final int rowCount() {
+    return chunk().rowCount();
+  }
+
+  @Override
+  public final long rowIndex(int row) {
+    return chunk().rowIndex(Objects.checkIndex(row, rowCount()));
+  }
+
+  @Override
+  public final RetainedBatch retain() {
+    return retained.copy(schema.fields, chunk());
+  }
+}

@@ -1,0 +1,23 @@
+package dev.eddy.data;
+
+import java.lang.foreign.MemorySegment;
+
+/// Values made of bytes. Only the methods that say so allocate.
+public sealed interface BinaryColumn extends Column permits StringColumn {
+  /// The number of bytes.
+  int length(int row);
+
+  byte byteAt(int row, int index);
+
+  /// Copies a value to `target` at `offset`, and returns its length.
+  int copyTo(int row, MemorySegment target, long offset);
+
+  /// Copies a value to `target` at `offset`, and returns its length.
+  int copyTo(int row, byte[] target, int offset);
+
+  /// Orders a value against `length` bytes of `other`, as unsigned bytes: negative if it is less.
+  int compare(int row, MemorySegment other, long offset, int length);
+
+  /// Allocates.
+  byte[] getBytes(int row);
+}

@@ -1,0 +1,101 @@
+package dev.eddy.data;
+
+import dev.eddy.memory.Span;
+import dev.eddy.memory.Utf8;
+import dev.eddy.memory.type.Type;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/// The view of string, binary, UUID and variant columns.
+final class BytesView extends ColumnView implements StringColumn {
+  BytesView(String name, Type type) {
+    super(name, type, null);
+  }
+
+  @Override
+  public int length(int row) {
+    return isNull(row) ? 0 : vector.byteLength(row);
+  }
+
+  @Override
+  public byte byteAt(int row, int index) {
+    Objects.checkIndex(index, length(row));
+    // Every view starts with the value's first four bytes.
+    return index < 4
+        ? vector.data().getByte(16L * row + 4 + index)
+        : vector.byteSpan(row).getByte(vector.byteOffset(row) + index);
+  }
+
+  @Override
+  public int copyTo(int row, MemorySegment target, long offset) {
+    int length = length(row);
+    Span bytes = vector.byteSpan(row);
+    MemorySegment.copy(
+        bytes.segment(), bytes.offset() + vector.byteOffset(row), target, offset, length);
+    return length;
+  }
+
+  @Override
+  public int copyTo(int row, byte[] target, int offset) {
+    int length = length(row);
+    Span bytes = vector.byteSpan(row);
+    MemorySegment.copy(
+        bytes.segment(),
+        ValueLayout.JAVA_BYTE,
+        bytes.offset() + vector.byteOffset(row),
+        target,
+        offset,
+        length);
+    return length;
+  }
+
+  @Override
+  public int compare(int row, MemorySegment other, long offset, int length) {
+    Objects.checkFromIndexSize(offset, length, other.byteSize());
+    int ownLength = length(row);
+    Span bytes = vector.byteSpan(row);
+    long at = vector.byteOffset(row);
+    for (int i = 0, shared = Math.min(ownLength, length); i < shared; i++) {
+      int order =
+          Byte.compareUnsigned(bytes.getByte(at + i), other.get(ValueLayout.JAVA_BYTE, offset + i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(ownLength, length);
+  }
+
+  @Override
+  public int compare(int row, CharSequence text) {
+    int length = length(row);
+    Span bytes = vector.byteSpan(row);
+    long start = vector.byteOffset(row);
+    int done = 0;
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = Character.codePointAt(text, i);
+      i += Character.charCount(codePoint);
+      int encoded = Utf8.encode(codePoint);
+      for (int left = Utf8.length(codePoint); left > 0; left--, encoded >>>= 8) {
+        int order = done == length ? -1 : (bytes.getByte(start + done++) & 0xFF) - (encoded & 0xFF);
+        if (order != 0) {
+          return order;
+        }
+      }
+    }
+    return length - done;
+  }
+
+  @Override
+  public byte[] getBytes(int row) {
+    byte[] bytes = new byte[length(row)];
+    copyTo(row, bytes, 0);
+    return bytes;
+  }
+
+  @Override
+  public String getString(int row) {
+    return new String(getBytes(row), StandardCharsets.UTF_8);
+  }
+}

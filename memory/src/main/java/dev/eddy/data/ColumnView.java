@@ -1,0 +1,193 @@
+package dev.eddy.data;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
+/// The public face of a flat vector. It is made once, and pointed at each batch's vector in turn.
+abstract sealed class ColumnView implements Column
+    permits BytesView,
+        NestedViews.Lists,
+        NestedViews.Structs,
+        NumberViews.Booleans,
+        NumberViews.Decimals,
+        NumberViews.Doubles,
+        NumberViews.Floats,
+        NumberViews.Longs,
+        NumberViews.Nulls {
+  private static final Vector UNBOUND = new Vector();
+
+  final Type type;
+  private final DataType publicType;
+  private final String name;
+
+  /// Another typed view of the same vector, where a type has two.
+  private final @Nullable ColumnView alternative;
+
+  Vector vector = UNBOUND;
+  int rowCount;
+  // Held apart, so that testing a bit is never a call in the caller's loop, however rare nulls are.
+  private @Nullable MemorySegment validity;
+  private long validityOffset;
+  private boolean bound;
+
+  ColumnView(String name, Type type, @Nullable ColumnView alternative) {
+    this.name = name;
+    this.type = type;
+    publicType = new DataType(type);
+    this.alternative = alternative;
+  }
+
+  static ColumnView of(String name, Type type) {
+    return switch (type.kind()) {
+      case NULL, UNSUPPORTED -> new NumberViews.Nulls(name, type);
+      case BOOL -> new NumberViews.Booleans(name, type);
+      case F16, F32 -> new NumberViews.Floats(name, type);
+      case F64 -> new NumberViews.Doubles(name, type);
+      case DECIMAL -> new NumberViews.Decimals(name, type);
+      case UTF8, BINARY, UUID, VARIANT -> new BytesView(name, type);
+      case STRUCT -> new NestedViews.Structs(name, type);
+      case LIST, FIXED_SIZE_LIST, MAP -> new NestedViews.Lists(name, type);
+      case U8, U16, U32, U64, I8, I16, I32, I64, DATE, TIME, TIMESTAMP ->
+          new NumberViews.Longs(name, type);
+    };
+  }
+
+  static ColumnView[] of(Fields fields) {
+    ColumnView[] views = new ColumnView[fields.size()];
+    for (int i = 0; i < views.length; i++) {
+      views[i] = of(fields.name(i), fields.type(i));
+    }
+    return views;
+  }
+
+  /// Shows the first `rowCount` rows of `vector`, borrowing it until [#unbind].
+  void bind(Vector vector, int rowCount) {
+    this.vector = vector;
+    this.rowCount = rowCount;
+    Mask valid = vector.validity();
+    validity = valid == null ? null : valid.words().segment();
+    validityOffset = valid == null ? 0 : valid.words().offset();
+    bound = true;
+    if (alternative != null) {
+      alternative.bind(vector, rowCount);
+    }
+  }
+
+  void unbind() {
+    rowCount = 0;
+    bound = false;
+    if (alternative != null) {
+      alternative.unbind();
+    }
+  }
+
+  final void checkBound() {
+    if (!bound) {
+      throw BatchView.stale();
+    }
+  }
+
+  @Override
+  public final DataType type() {
+    return publicType;
+  }
+
+  @Override
+  public final int rowCount() {
+    checkBound();
+    return rowCount;
+  }
+
+  @Override
+  public final boolean isNull(int row) {
+    if (Integer.compareUnsigned(row, rowCount) >= 0) {
+      throw noSuchRow(row);
+    }
+    return validity != null
+        && ((Span.NATIVE.cast(validity).get(ValueLayout.JAVA_BYTE, validityOffset + (row >>> 3))
+                    >>> (row & 7))
+                & 1)
+            == 0;
+  }
+
+  private RuntimeException noSuchRow(int row) {
+    return bound
+        ? new IndexOutOfBoundsException("row " + row + " of a batch of " + rowCount)
+        : BatchView.stale();
+  }
+
+  @Override
+  public final boolean mayHaveNulls() {
+    checkBound();
+    return validity != null;
+  }
+
+  @Override
+  public final LongColumn asLongs() {
+    return as(NumberViews.Longs.class, "longs");
+  }
+
+  @Override
+  public final FloatColumn asFloats() {
+    return as(NumberViews.Floats.class, "floats");
+  }
+
+  @Override
+  public final DoubleColumn asDoubles() {
+    return as(NumberViews.Doubles.class, "doubles");
+  }
+
+  @Override
+  public final BooleanColumn asBooleans() {
+    return as(NumberViews.Booleans.class, "booleans");
+  }
+
+  @Override
+  public final StringColumn asStrings() {
+    if (type.kind() != DataType.Kind.UTF8 && type.kind() != DataType.Kind.VARIANT) {
+      throw wrongType("strings");
+    }
+    return (BytesView) this;
+  }
+
+  @Override
+  public final BinaryColumn asBinaries() {
+    return as(BytesView.class, "binaries");
+  }
+
+  @Override
+  public final DecimalColumn asDecimals() {
+    return as(NumberViews.Decimals.class, "decimals");
+  }
+
+  @Override
+  public final StructColumn asStructs() {
+    return as(NestedViews.Structs.class, "structs");
+  }
+
+  @Override
+  public final ListColumn asLists() {
+    return as(NestedViews.Lists.class, "lists");
+  }
+
+  private <T> T as(Class<T> view, String wanted) {
+    if (view.isInstance(this)) {
+      return view.cast(this);
+    }
+    if (alternative != null && view.isInstance(alternative)) {
+      return view.cast(alternative);
+    }
+    throw wrongType(wanted);
+  }
+
+  private IllegalArgumentException wrongType(String wanted) {
+    return new IllegalArgumentException(
+        "column \"" + name + "\" is " + type + ", and cannot be read as " + wanted);
+  }
+}

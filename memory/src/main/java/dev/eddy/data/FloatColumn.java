@@ -1,0 +1,6 @@
+package dev.eddy.data;
+
+/// f16 or f32 values.
+public sealed interface FloatColumn extends FixedWidthColumn permits NumberViews.Floats {
+  float get(int row);
+}

@@ -1,0 +1,85 @@
+package dev.eddy.data;
+
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import java.util.Objects;
+
+/// The views of columns that hold other columns.
+final class NestedViews {
+  private NestedViews() {}
+
+  /// See [StructColumn].
+  static final class Structs extends ColumnView implements StructColumn {
+    private final Schema schema;
+    private final ColumnView[] fields;
+
+    Structs(String name, Type type) {
+      super(name, type, null);
+      schema = new Schema(type.fields());
+      fields = of(type.fields());
+    }
+
+    @Override
+    void bind(Vector vector, int rowCount) {
+      super.bind(vector, rowCount);
+      for (int i = 0; i < fields.length; i++) {
+        fields[i].bind(vector.child(i), rowCount);
+      }
+    }
+
+    @Override
+    void unbind() {
+      super.unbind();
+      for (ColumnView field : fields) {
+        field.unbind();
+      }
+    }
+
+    @Override
+    public Schema schema() {
+      return schema;
+    }
+
+    @Override
+    public Column column(int index) {
+      return fields[Objects.checkIndex(index, fields.length)];
+    }
+  }
+
+  /// See [ListColumn].
+  static final class Lists extends ColumnView implements ListColumn {
+    private final ColumnView elements;
+
+    Lists(String name, Type type) {
+      super(name, type, null);
+      elements = of(name + "[]", type.element());
+    }
+
+    @Override
+    void bind(Vector vector, int rowCount) {
+      super.bind(vector, rowCount);
+      elements.bind(vector.child(0), vector.child(0).length());
+    }
+
+    @Override
+    void unbind() {
+      super.unbind();
+      elements.unbind();
+    }
+
+    @Override
+    public int offset(int row) {
+      return isNull(row) ? 0 : vector.listOffset(row);
+    }
+
+    @Override
+    public int length(int row) {
+      return isNull(row) ? 0 : vector.listSize(row);
+    }
+
+    @Override
+    public Column elements() {
+      return elements;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.eddy.memory;
+
+/// Sorts and searches off-heap arrays of signed 64-bit integers, in place.
+public final class LongSort {
+  private LongSort() {}
+
+  /// Linear if they are already in order; otherwise a heapsort, which has no bad input and no
+  /// stack.
+  public static void sort(Span values, int count) {
+    int ordered = 1;
+    while (ordered < count && values.getLong(8L * ordered - 8) <= values.getLong(8L * ordered)) {
+      ordered++;
+    }
+    if (ordered >= count) {
+      return;
+    }
+    for (int parent = count / 2 - 1; parent >= 0; parent--) {
+      siftDown(values, parent, count, values.getLong(8L * parent));
+    }
+    for (int last = count - 1; last > 0; last--) {
+      long displaced = values.getLong(8L * last);
+      values.setLong(8L * last, values.getLong(0));
+      siftDown(values, 0, last, displaced);
+    }
+  }
+
+  private static void siftDown(Span values, long start, int count, long value) {
+    long hole = start;
+    for (long child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
+      if (child + 1 < count && values.getLong(8 * child + 8) > values.getLong(8 * child)) {
+        child++;
+      }
+      if (values.getLong(8 * child) <= value) {
+        break;
+      }
+      values.setLong(8 * hole, values.getLong(8 * child));
+      hole = child;
+    }
+    values.setLong(8 * hole, value);
+  }
+
+  /// The position of the first of `count` sorted values that is not below `target`, or `count`.
+  public static int firstAtLeast(Span values, int count, long target) {
+    return firstAtLeast(values, 0, count, target);
+  }
+
+  /// As above, among positions `[from, to)`.
+  public static int firstAtLeast(Span values, int from, int to, long target) {
+    int low = from;
+    int high = to;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (values.getLong(8L * middle) < target) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+}

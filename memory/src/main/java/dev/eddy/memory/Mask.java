@@ -1,0 +1,282 @@
+package dev.eddy.memory;
+
+/// A flyweight over off-heap bits, least significant first, as in Arrow's validity buffers.
+///
+/// The bits fill whole 64-bit words, and those past [#length] are always zero.
+public final class Mask {
+  private final Span words = new Span();
+  private int length;
+
+  public static int wordCount(int bits) {
+    return (int) ((bits + 63L) >>> 6);
+  }
+
+  public static long byteSize(int bits) {
+    return 8L * wordCount(bits);
+  }
+
+  /// A word with its lowest `count` bits set, for `count` from 1 to 64.
+  public static long lowBits(int count) {
+    return -1L >>> -count;
+  }
+
+  /// Views the start of `storage` as `length` bits, leaving them as they are.
+  public Mask wrap(Span storage, int length) {
+    words.wrap(storage, 0, byteSize(length));
+    this.length = length;
+    return this;
+  }
+
+  public Span words() {
+    return words;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public int wordCount() {
+    return wordCount(length);
+  }
+
+  public long word(int index) {
+    return words.getLong(8L * index);
+  }
+
+  /// The caller keeps the bits past the length zero, or calls [#clearPadding] afterwards.
+  public void setWord(int index, long word) {
+    words.setLong(8L * index, word);
+  }
+
+  public void clearPadding() {
+    if ((length & 63) != 0) {
+      setWord(length >>> 6, word(length >>> 6) & lowBits(length & 63));
+    }
+  }
+
+  public boolean get(int bit) {
+    return (word(bit >>> 6) >>> bit & 1) != 0;
+  }
+
+  public void set(int bit) {
+    setWord(bit >>> 6, word(bit >>> 6) | 1L << bit);
+  }
+
+  public void clear(int bit) {
+    setWord(bit >>> 6, word(bit >>> 6) & ~(1L << bit));
+  }
+
+  public void put(int bit, boolean value) {
+    setWord(bit >>> 6, (word(bit >>> 6) & ~(1L << bit)) | (value ? 1L : 0L) << bit);
+  }
+
+  public Mask fill(boolean value) {
+    fillWords(0, wordCount(), value ? -1L : 0L);
+    clearPadding();
+    return this;
+  }
+
+  /// Sets or clears the bits of `[from, to)`.
+  public void fill(int from, int to, boolean value) {
+    if (from >= to) {
+      return;
+    }
+    int first = from >>> 6;
+    int last = (to - 1) >>> 6;
+    long pattern = value ? -1L : 0L;
+    long head = -1L << from;
+    long tail = -1L >>> -to;
+    blend(first, first == last ? head & tail : head, pattern);
+    if (first < last) {
+      fillWords(first + 1, last, pattern);
+      blend(last, tail, pattern);
+    }
+  }
+
+  private void blend(int index, long bits, long pattern) {
+    setWord(index, (word(index) & ~bits) | (pattern & bits));
+  }
+
+  private void fillWords(int from, int to, long pattern) {
+    for (int index = from; index < to; index++) {
+      setWord(index, pattern);
+    }
+  }
+
+  /// Clears each bit that is clear in `other`, which has the same length.
+  public void and(Mask other) {
+    and(0, other, 0, length);
+  }
+
+  public void andNot(Mask other) {
+    for (int i = 0, n = wordCount(); i < n; i++) {
+      setWord(i, word(i) & ~other.word(i));
+    }
+  }
+
+  public void or(Mask other) {
+    for (int i = 0, n = wordCount(); i < n; i++) {
+      setWord(i, word(i) | other.word(i));
+    }
+  }
+
+  public void invert() {
+    for (int i = 0, n = wordCount(); i < n; i++) {
+      setWord(i, ~word(i));
+    }
+    clearPadding();
+  }
+
+  /// ANDs `count` bits of `source`, starting at `from`, into the bits starting at `at`.
+  public void and(int at, Mask source, int from, int count) {
+    int done = 0;
+    if (((at | from) & 63) == 0) {
+      int whole = count >>> 6;
+      int to = at >>> 6;
+      int start = from >>> 6;
+      for (int i = 0; i < whole; i++) {
+        setWord(to + i, word(to + i) & source.word(start + i));
+      }
+      done = whole << 6;
+    }
+    while (done < count) {
+      int bit = at + done;
+      int step = Math.min(64 - (bit & 63), count - done);
+      long rejected = ~bitsAt(source.words, from + done) & lowBits(step);
+      setWord(bit >>> 6, word(bit >>> 6) & ~(rejected << bit));
+      done += step;
+    }
+  }
+
+  /// Overwrites `count` bits from `at` with those of a bitmap, starting at its bit `from`.
+  public void copy(int at, Span bitmap, long from, int count) {
+    int done = 0;
+    if (((at | from) & 7) == 0) {
+      words.copyFrom(at >>> 3, bitmap, from >>> 3, count >>> 3);
+      done = count & -8;
+    }
+    while (done < count) {
+      int bit = at + done;
+      int step = Math.min(64 - (bit & 63), count - done);
+      long range = lowBits(step) << bit;
+      setWord(bit >>> 6, (word(bit >>> 6) & ~range) | (bitsAt(bitmap, from + done) << bit & range));
+      done += step;
+    }
+  }
+
+  /// The 64 bits of a bitmap that start at any bit; zeros past its end.
+  public static long bitsAt(Span bitmap, long bit) {
+    long at = bit >>> 6 << 3;
+    long low = bitmap.getLongPadded(at) >>> bit;
+    return (bit & 63) == 0 ? low : low | bitmap.getLongPadded(at + 8) << -bit;
+  }
+
+  public int count() {
+    return count(0, length);
+  }
+
+  /// The number of set bits in `[from, to)`.
+  public int count(int from, int to) {
+    if (from >= to) {
+      return 0;
+    }
+    int first = from >>> 6;
+    int last = (to - 1) >>> 6;
+    int count = 0;
+    for (int i = first; i <= last; i++) {
+      count += Long.bitCount(word(i));
+    }
+    return count
+        - Long.bitCount(word(first) & ~(-1L << from))
+        - Long.bitCount(word(last) & ~(-1L >>> -to));
+  }
+
+  /// The first set bit in `[from, to)`, or `to`.
+  public int nextSet(int from, int to) {
+    if (from >= to) {
+      return to;
+    }
+    int index = from >>> 6;
+    int last = (to - 1) >>> 6;
+    long word = word(index) & -1L << from;
+    while (word == 0 && index < last) {
+      word = word(++index);
+    }
+    return word == 0 ? to : Math.min(to, (index << 6) + Long.numberOfTrailingZeros(word));
+  }
+
+  /// The first set bit at or after `from`, or the length.
+  public int nextSet(int from) {
+    return nextSet(from, length);
+  }
+
+  /// The last set bit before `to`, or -1.
+  public int previousSet(int to) {
+    if (to == 0) {
+      return -1;
+    }
+    int index = (to - 1) >>> 6;
+    long word = word(index) & -1L >>> -to;
+    while (word == 0 && index > 0) {
+      word = word(--index);
+    }
+    return (index << 6) + 63 - Long.numberOfLeadingZeros(word);
+  }
+
+  /// Clears all but the first `count` set bits, or all but the last.
+  public void keepOnly(long count, boolean last) {
+    long wanted = count;
+    for (int i = 0, words = wordCount(); i < words; i++) {
+      int index = last ? words - 1 - i : i;
+      long word = wanted == 0 ? 0 : word(index);
+      while (Long.bitCount(word) > wanted) {
+        word ^= last ? Long.lowestOneBit(word) : Long.highestOneBit(word);
+      }
+      setWord(index, word);
+      wanted -= Long.bitCount(word);
+    }
+  }
+
+  public boolean isEmpty() {
+    return nextSet(0) == length;
+  }
+
+  /// Clears the bit of each listed row whose own bit in `keep`, by its place in the list, is clear.
+  public void keepListed(Rows rows, Mask keep) {
+    for (int index = 0, words = keep.wordCount(); index < words; index++) {
+      long dropped = ~keep.word(index) & lowBits(Math.min(64, keep.length - (index << 6)));
+      for (; dropped != 0; dropped &= dropped - 1) {
+        clear(rows.get((index << 6) + Long.numberOfTrailingZeros(dropped)));
+      }
+    }
+  }
+
+  /// Lists the set bits of `[from, to)` in `rows`, as distances from `from`, until `rows` is full.
+  /// Shortens `rows` to the number listed.
+  public void list(int from, int to, Rows rows) {
+    int capacity = rows.count();
+    int listed = 0;
+    int last = (to - 1) >> 6;
+    for (int index = from >>> 6; index <= last && listed < capacity; index++) {
+      int base = (index << 6) - from;
+      long word =
+          word(index) & (base < 0 ? -1L << from : -1L) & (index == last ? -1L >>> -to : -1L);
+      int found = Math.min(Long.bitCount(word), capacity - listed);
+      int i = 0;
+      if (listed + 2 <= capacity) {
+        // Two stores whatever the word holds: sparse masks then have no branch to mispredict.
+        rows.set(listed, base + Long.numberOfTrailingZeros(word));
+        word &= word - 1;
+        rows.set(listed + 1, base + Long.numberOfTrailingZeros(word));
+        word &= word - 1;
+        i = 2;
+      }
+      for (; i < found; i++) {
+        rows.set(listed + i, base + Long.numberOfTrailingZeros(word));
+        word &= word - 1;
+      }
+      listed += found;
+    }
+    rows.truncate(listed);
+  }
+}

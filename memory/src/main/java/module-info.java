@@ -1,0 +1,35 @@
+import org.jspecify.annotations.NullMarked;
+
+/// The off-heap pool, bit masks, data types, vectors, batches and errors.
+@NullMarked
+module dev.eddy.memory {
+  requires static org.jspecify;
+
+  exports dev.eddy.data;
+  exports dev.eddy.error;
+  exports dev.eddy.memory to
+      dev.eddy,
+      dev.eddy.arrow,
+      dev.eddy.csv,
+      dev.eddy.parquet,
+      dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.memory.batch to
+      dev.eddy,
+      dev.eddy.arrow;
+  exports dev.eddy.memory.type to
+      dev.eddy,
+      dev.eddy.arrow,
+      dev.eddy.csv,
+      dev.eddy.parquet,
+      dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.memory.vector to
+      dev.eddy,
+      dev.eddy.arrow,
+      dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.plan;
+}

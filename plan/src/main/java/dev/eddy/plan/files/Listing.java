@@ -1,0 +1,218 @@
+package dev.eddy.plan.files;
+
+import dev.eddy.error.EddyIoException;
+import dev.eddy.io.source.FileReaders;
+import dev.eddy.io.source.FileStamp;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/// Finds the files that paths and globs stand for.
+public final class Listing {
+  private static final String WILDCARDS = "*?[{";
+
+  private record Key(String text, URI uri) {}
+
+  /// By absolute path, which puts them in order and drops repeats.
+  private final Map<Key, FileStamp> found =
+      new TreeMap<>(Comparator.comparing(Key::text).thenComparing(Key::uri));
+
+  private Listing() {}
+
+  /// The files among `paths`, and the Vortex files below the directories, in path order.
+  ///
+  /// @throws EddyIoException if one is missing or unreadable, or there is no file at all
+  public static List<FileStamp> of(List<Path> paths) {
+    Listing listing = new Listing();
+    for (Path path : paths) {
+      if (Files.isDirectory(path)) {
+        listing.addDirectory(path);
+      } else {
+        listing.add(FileStamp.of(path));
+      }
+    }
+    if (listing.found.isEmpty()) {
+      throw nothingIn(describe(paths));
+    }
+    return List.copyOf(listing.found.values());
+  }
+
+  /// The Vortex files below a directory, in path order, of which there may be none.
+  public static List<FileStamp> below(Path directory) {
+    Listing listing = new Listing();
+    listing.addDirectory(directory);
+    return List.copyOf(listing.found.values());
+  }
+
+  public static EddyIoException nothingIn(String place) {
+    return new EddyIoException(
+        "cannot open "
+            + place
+            + ": it holds no file whose name ends in .vortex or .vtx. To read files with other"
+            + " names, use a glob.");
+  }
+
+  /// Whether a file lies under a `key=value` folder.
+  public static boolean isPartitioned(Path file) {
+    return !Folders.of(file).isEmpty();
+  }
+
+  /// What messages call a table over `paths`, of which there is at least one.
+  public static String describe(List<Path> paths) {
+    return paths.getFirst() + (paths.size() == 1 ? "" : " and " + (paths.size() - 1) + " more");
+  }
+
+  private void add(FileStamp file) {
+    // Unlike its text, a path's URI keeps bytes that the locale cannot decode, and its file system.
+    Path path = file.path().toAbsolutePath().normalize();
+    found.putIfAbsent(new Key(path.toString(), path.toUri()), file);
+  }
+
+  /// Markers such as `_SUCCESS`, folders such as `_temporary`, and files still being written.
+  private static boolean isHidden(Path path) {
+    String name = String.valueOf(path.getFileName());
+    return name.startsWith(".")
+        || (name.startsWith("_") && !(Folders.isPartition(name) && Files.isDirectory(path)));
+  }
+
+  private static boolean isVortex(Path file) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    return name.endsWith(".vortex") || name.endsWith(".vtx");
+  }
+
+  private void addDirectory(Path directory) {
+    walk(
+        directory,
+        path -> {
+          if (isVortex(path) && !Files.isDirectory(path)) {
+            add(FileStamp.of(path));
+          }
+        });
+  }
+
+  /// Visits `directory`, and all that is below it and not hidden. Links are followed.
+  private static void walk(Path directory, Consumer<Path> visitor) {
+    try {
+      Files.walkFileTree(
+          directory,
+          EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+          Integer.MAX_VALUE,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path path, BasicFileAttributes attributes) {
+              if (isSkipped(path)) {
+                return FileVisitResult.SKIP_SUBTREE;
+              }
+              visitor.accept(path);
+              return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path path, BasicFileAttributes attributes) {
+              if (!isSkipped(path)) {
+                visitor.accept(path);
+              }
+              return FileVisitResult.CONTINUE;
+            }
+
+            // A writer's hidden file may vanish at any time, and a loop leads to nothing new.
+            @Override
+            public FileVisitResult visitFileFailed(Path path, IOException failure) {
+              if (isSkipped(path) || failure instanceof FileSystemLoopException) {
+                return FileVisitResult.CONTINUE;
+              }
+              throw FileReaders.cannotOpen(path, failure);
+            }
+
+            private boolean isSkipped(Path path) {
+              return !path.equals(directory) && isHidden(path);
+            }
+          });
+    } catch (IOException e) {
+      throw FileReaders.cannotOpen(directory, e);
+    }
+  }
+
+  public static boolean hasWildcards(String text) {
+    return text.chars().anyMatch(c -> WILDCARDS.indexOf(c) >= 0);
+  }
+
+  /// The files and directories that match, sorted. A part that is `**` matches any number of
+  /// folders, and at the end all the files below. Wildcards match hidden names only in a part that
+  /// starts as they do.
+  ///
+  /// @throws IllegalArgumentException if the pattern is malformed
+  /// @throws EddyIoException if nothing matches
+  public static List<Path> glob(String pattern) {
+    String[] parts = pattern.replace(File.separatorChar, '/').split("/", -1);
+    int fixed = 0;
+    while (fixed < parts.length && !hasWildcards(parts[fixed])) {
+      fixed++;
+    }
+    String base = String.join("/", Arrays.copyOf(parts, fixed));
+    Set<Path> matches = Set.of(Path.of(fixed == 0 || fixed == parts.length ? base : base + "/"));
+    for (int i = fixed; i < parts.length; i++) {
+      matches = step(matches, parts[i], i == parts.length - 1);
+    }
+    List<Path> existing =
+        matches.stream().filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)).toList();
+    if (existing.isEmpty()) {
+      throw new EddyIoException("cannot open " + pattern + ": no file matches it");
+    }
+    return existing;
+  }
+
+  private static Set<Path> step(Set<Path> parents, String part, boolean last) {
+    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + part);
+    boolean wantsHidden = part.startsWith(".") || part.startsWith("_");
+    Set<Path> matches = new TreeSet<>();
+    for (Path parent : parents) {
+      if (!Files.isDirectory(parent)) {
+        continue;
+      }
+      if (part.equals("**")) {
+        walk(
+            parent,
+            path -> {
+              if (Files.isDirectory(path) != last) {
+                matches.add(path);
+              }
+            });
+      } else if (!hasWildcards(part)) {
+        matches.add(parent.resolve(part));
+      } else {
+        try (Stream<Path> children = Files.list(parent)) {
+          children
+              .filter(child -> matcher.matches(child.getFileName()))
+              .filter(child -> wantsHidden || !isHidden(child))
+              .forEach(matches::add);
+        } catch (IOException | UncheckedIOException e) {
+          throw FileReaders.cannotOpen(parent, e);
+        }
+      }
+    }
+    return matches;
+  }
+}

@@ -1,0 +1,356 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>dev.eddy</groupId>
+  <artifactId>eddy-parent</artifactId>
+  <version>0.1.0-SNAPSHOT</version>
+  <packaging>pom</packaging>
+
+  <name>Eddy</name>
+  <description>A pure-Java columnar engine that reads, writes and queries Vortex files off-heap.</description>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
+  <modules>
+    <module>memory</module>
+    <module>encodings</module>
+    <module>io</module>
+    <module>plan</module>
+    <module>exec</module>
+    <module>integrations/arrow</module>
+    <module>integrations/chronicle</module>
+    <module>integrations/csv</module>
+    <module>integrations/http</module>
+    <module>integrations/parquet</module>
+    <module>cli</module>
+    <module>examples/server</module>
+    <module>fuzz</module>
+    <module>bench</module>
+  </modules>
+
+  <properties>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.compiler.release>25</maven.compiler.release>
+    <jmh.version>1.37</jmh.version>
+
+    <!-- Each script builds in a folder of its own. Maven recompiles only what changed, so classes left by
+         a quick build would otherwise pass for checked ones. -->
+    <eddy.target>target</eddy.target>
+    <!-- What a module's tests add to their JVM's command line. -->
+    <eddy.test.jvmArgs/>
+    <!-- What Chronicle needs of a JVM. -->
+    <eddy.chronicle.jvmArgs>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dchronicle.analytics.disable=true</eddy.chronicle.jvmArgs>
+    <!-- The conformance corpus, for tests tagged "corpus". bin/mvn sets it from EDDY_CORPUS. -->
+    <eddy.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</eddy.corpus>
+    <excludedGroups>slow | corpus</excludedGroups>
+
+    <!-- Lints that are off:
+         module: qualified exports name siblings that are compiled later.
+         exports: nullness annotations need not be re-exported, and the listing of exports guards the rest.
+         incubating: the Vector API is used on purpose.
+         requires-automatic, requires-transitive-automatic: Hardwood and Chronicle have no module descriptor.
+         serial: exceptions are never serialized.
+         try: a resource is often held only for its scope.
+         classfile, path, processing: these report on other people's jars. -->
+    <eddy.lint>-Xlint:all,-module,-exports,-incubating,-requires-automatic,-requires-transitive-automatic,-serial,-try,-classfile,-path,-processing</eddy.lint>
+
+    <!-- Error Prone checks that are off:
+         ArrayRecordComponent: descriptors hold arrays to stay free of garbage, and are not compared.
+         EnumOrdinal: ordinals index tables in memory and are never stored.
+         ImmutableEnumChecker: it cannot see that the JDK's layouts and handles are immutable.
+         NarrowCalculation, IntLongMath: offsets within a block are ints that are passed on as longs.
+         ReferenceEquality: plans, buffers and segments are shared and compared by identity.
+         ShortCircuitBoolean: `&` is used where every operand must ask for its bytes, ready or not.
+         StringSplitter: its remedy is Guava.
+         ThreadPriorityCheck: it objects to Thread.yield in spin loops.
+         The Javadoc checks: they misread Markdown comments. -->
+    <eddy.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:NarrowCalculation:OFF -Xep:IntLongMath:OFF -Xep:ReferenceEquality:OFF -Xep:ShortCircuitBoolean:OFF -Xep:StringSplitter:OFF -Xep:ThreadPriorityCheck:OFF -Xep:InvalidParam:OFF -Xep:InvalidLink:OFF -Xep:EscapedEntity:OFF -Xep:UnescapedEntity:OFF -Xep:MissingSummary:OFF</eddy.errorprone>
+    <eddy.nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.eddy -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.*</eddy.nullaway>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-memory</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-encodings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-io</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-plan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-chronicle</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-csv</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-parquet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-9</version>
+      </dependency>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-bom</artifactId>
+        <version>19.0.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.vortex</groupId>
+        <artifactId>vortex-jni</artifactId>
+        <version>0.76.0</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.airlift</groupId>
+        <artifactId>aircompressor-v3</artifactId>
+        <version>3.16</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpch</groupId>
+        <artifactId>tpch</artifactId>
+        <version>1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.openjdk.jmh</groupId>
+        <artifactId>jmh-core</artifactId>
+        <version>${jmh.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>2.0.18</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Later releases changed their terms of use. -->
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>1.9.3</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>${project.basedir}/${eddy.target}</directory>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-resources-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <version>3.14.1</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+                <compilerArgs combine.children="append">
+                  <arg>--add-modules=jdk.incubator.vector</arg>
+                </compilerArgs>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-surefire-plugin</artifactId>
+          <version>3.5.4</version>
+          <configuration>
+            <useModulePath>false</useModulePath>
+            <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED ${eddy.test.jvmArgs}</argLine>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <eddy.corpus>${eddy.corpus}</eddy.corpus>
+            </systemPropertyVariables>
+            <includes>
+              <include>**/*Test.java</include>
+              <include>**/*Properties.java</include>
+            </includes>
+            <properties>
+              <configurationParameters>
+                jqwik.database = ${eddy.target}/jqwik-database
+                jqwik.reporting.onlyfailures = true
+              </configurationParameters>
+            </properties>
+          </configuration>
+        </plugin>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+          <configuration>
+            <java>
+              <googleJavaFormat/>
+            </java>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+
+  <profiles>
+    <!-- The formatter, Error Prone and NullAway, with warnings as errors. On unless a profile below is named. -->
+    <profile>
+      <id>checked</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>${eddy.lint}</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${eddy.errorprone} ${eddy.nullaway}</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${eddy.errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.eddy</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Plain javac, for iterating and for the launchers. Naming it turns "checked" off. -->
+    <profile>
+      <id>quick</id>
+    </profile>
+
+    <!-- Runs the tests that are otherwise left out, and no others. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow | corpus</groups>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
+</project>
