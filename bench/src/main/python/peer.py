@@ -95,6 +95,8 @@ class DuckDbVortex:
         import duckdb
 
         self.connection = duckdb.connect(config={"autoinstall_known_extensions": False, "threads": 1})
+        # A slow query would draw it on standard output, where the answers go.
+        self.connection.execute("SET enable_progress_bar = false")
         folder = files("duckdb_extension_vortex") / "extensions" / f"v{duckdb.__version__}"
         self.connection.load_extension(str(folder / "vortex.duckdb_extension"))
 
