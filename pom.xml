@@ -5,7 +5,7 @@
 
   <groupId>dev.eddy</groupId>
   <artifactId>eddy-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
 
   <name>Eddy</name>
@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>memory</module>
     <module>encodings</module>
     <module>io</module>
@@ -29,10 +30,12 @@
     <module>integrations/csv</module>
     <module>integrations/http</module>
     <module>integrations/parquet</module>
+    <module>integrations/spark</module>
     <module>cli</module>
     <module>examples/server</module>
     <module>fuzz</module>
     <module>bench</module>
+    <module>bench/spark</module>
   </modules>
 
   <properties>
@@ -47,6 +50,8 @@
     <eddy.test.jvmArgs/>
     <!-- What Chronicle needs of a JVM. -->
     <eddy.chronicle.jvmArgs>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dchronicle.analytics.disable=true</eddy.chronicle.jvmArgs>
+    <!-- What Spark needs of a JVM that its own scripts did not start. -->
+    <eddy.spark.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dio.netty.tryReflectionSetAccessible=true</eddy.spark.jvmArgs>
     <!-- The conformance corpus, for tests tagged "corpus". bin/mvn sets it from EDDY_CORPUS. -->
     <eddy.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</eddy.corpus>
     <excludedGroups>slow | corpus</excludedGroups>
@@ -79,53 +84,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.eddy</groupId>
-        <artifactId>eddy-memory</artifactId>
+        <artifactId>eddy-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-encodings</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-io</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-plan</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-arrow</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-chronicle</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-csv</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-http</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.eddy</groupId>
-        <artifactId>eddy-parquet</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>
@@ -177,6 +139,11 @@
         <version>${jmh.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-sql_2.13</artifactId>
+        <version>4.3.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.18</version>
@@ -221,6 +188,34 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <!-- The class path, for a module that a script runs. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -246,6 +241,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <eddy.corpus>${eddy.corpus}</eddy.corpus>
+              <eddy.chronicle.jvmArgs>${eddy.chronicle.jvmArgs}</eddy.chronicle.jvmArgs>
             </systemPropertyVariables>
             <includes>
               <include>**/*Test.java</include>
@@ -342,6 +338,46 @@
     <!-- Plain javac, for iterating and for the launchers. Naming it turns "checked" off. -->
     <profile>
       <id>quick</id>
+    </profile>
+
+    <!-- Adds sources, Javadoc and the command line's archives, for bin/package. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <project.build.outputTimestamp>2026-12-29T00:00:00Z</project.build.outputTimestamp>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>reference,syntax</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- Runs the tests that are otherwise left out, and no others. -->

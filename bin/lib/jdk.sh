@@ -8,10 +8,11 @@ die() {
   exit 1
 }
 
-# Succeeds if $1 is a JDK of release 25, or with $2 = later, of any release from 25 on.
+# Succeeds if $1 is a JDK of release 25, or with $2 = later, of any release from 25 on. A script that compiles
+# nothing sets jdk_tool=java, and so takes a runtime too.
 is_jdk() {
   local line
-  [[ -x $1/bin/javac && -r $1/release ]] || return 1
+  [[ -x $1/bin/${jdk_tool:-javac} && -r $1/release ]] || return 1
   while IFS= read -r line; do
     if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]]; then
       [[ ${BASH_REMATCH[1]} -eq 25 || ($2 == later && ${BASH_REMATCH[1]} -gt 25) ]]

@@ -1,6 +1,7 @@
 package dev.eddy;
 
 /// Which optional speed-ups an engine has, at the time of asking. `toString` also says why not.
+/// Immutable.
 public final class Capabilities {
   private final boolean simd;
   private final boolean ioUring;

@@ -36,7 +36,7 @@ public final class Cursor implements AutoCloseable {
   final Query query;
   final Parameters parameters;
   final Driver driver;
-  private final Stats stats;
+  private final CursorStats stats;
   private final InList[] lists;
   private final @Nullable KeyList keys;
   private final ChosenRows chosen;
@@ -46,7 +46,7 @@ public final class Cursor implements AutoCloseable {
     Engine engine = query.table().engine;
     parameters = new Parameters(query.statement.parameters(), engine.pool);
     driver = new Driver(query, parameters, tracker, () -> engine.remove(this));
-    stats = new Stats(driver.worker);
+    stats = new CursorStats(driver.worker);
     lists = new InList[query.parameterCount()];
     for (int i = 0; i < lists.length; i++) {
       lists[i] = new InList(driver, parameters, i);
@@ -422,7 +422,7 @@ public final class Cursor implements AutoCloseable {
     return driver.view.batch();
   }
 
-  public Stats stats() {
+  public CursorStats stats() {
     return stats;
   }
 

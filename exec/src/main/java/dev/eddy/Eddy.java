@@ -145,7 +145,7 @@ public final class Eddy implements AutoCloseable {
   }
 
   /// The options of an engine. Each setter throws [IllegalArgumentException] for a value out of
-  /// range.
+  /// range. One thread at a time.
   public static final class Builder {
     private static final long MAX_READ_AHEAD_BYTES = 8L << 20;
 

@@ -47,12 +47,12 @@ public final class EngineStats {
     return meter.get(Count.ROWS_RETURNED);
   }
 
-  /// The sum of [Stats#cacheHits].
+  /// The sum of [CursorStats#cacheHits].
   public long cacheHits() {
     return meter.get(Count.CACHE_HITS);
   }
 
-  /// The sum of [Stats#cacheMisses].
+  /// The sum of [CursorStats#cacheMisses].
   public long cacheMisses() {
     return meter.get(Count.CACHE_MISSES);
   }

@@ -12,7 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A query being described. Immutable: each method returns a new description.
+/// A query being described. Immutable, and shared by threads: each method returns a new
+/// description.
 ///
 /// Whatever the order of the calls, rows are filtered, then grouped, then sorted, then limited.
 public final class Select {

@@ -24,7 +24,7 @@ public final class Main {
   private static final int BAD_USAGE = 2;
 
   private static final List<String> COMMANDS =
-      List.of("demo", "query", "inspect", "convert", "verify");
+      List.of("demo", "query", "inspect", "convert", "verify", "completion");
 
   @Option(
       names = {"-h", "--help"},
@@ -92,6 +92,11 @@ public final class Main {
     }
   }
 
+  /// Every command and option.
+  static CommandLine wholeParser() {
+    return new Main().parser(new String[0]);
+  }
+
   /// Reflection is much of a short run, so this describes only the command named, if there is one.
   private CommandLine parser(String[] args) {
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
@@ -114,6 +119,7 @@ public final class Main {
       case "inspect" -> new InspectCommand();
       case "convert" -> new ConvertCommand();
       case "verify" -> new VerifyCommand();
+      case "completion" -> new CompletionCommand();
       default -> throw new IllegalArgumentException(name);
     };
   }

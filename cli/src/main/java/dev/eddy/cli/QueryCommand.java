@@ -1,10 +1,10 @@
 package dev.eddy.cli;
 
 import dev.eddy.Cursor;
+import dev.eddy.CursorStats;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Select;
-import dev.eddy.Stats;
 import dev.eddy.Table;
 import dev.eddy.cli.text.CsvWriter;
 import dev.eddy.cli.text.GridWriter;
@@ -196,7 +196,7 @@ final class QueryCommand implements Action {
     }
   }
 
-  static String describe(Stats stats, long nanos) {
+  static String describe(CursorStats stats, long nanos) {
     return String.join(
         ", ",
         Units.count(stats.rowsReturned(), "row") + " in " + Units.duration(nanos),

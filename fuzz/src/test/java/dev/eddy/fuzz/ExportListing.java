@@ -64,7 +64,7 @@ final class ExportListing {
         .replace("@org.jspecify.annotations.Nullable()", "@Nullable");
   }
 
-  private static List<ModuleReference> eddyModules() {
+  static List<ModuleReference> eddyModules() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .map(Path::of)
         .filter(entry ->

@@ -1,6 +1,7 @@
 package dev.eddy.data;
 
-/// One column of a [Batch], borrowed for as long as the batch is. A null reads as 0 or empty.
+/// One column of a [Batch], borrowed for as long as the batch is, and by the same threads. A null
+/// reads as 0 or empty.
 ///
 /// A row out of range throws [IndexOutOfBoundsException]. The `as` methods give the typed views
 /// that [Columns] describes, and throw [IllegalArgumentException] if the column is of another type.

@@ -3,7 +3,7 @@ package dev.eddy.data;
 /// Typed access to columns of equal length: those of a [Batch], or the fields of a [StructColumn].
 ///
 /// Each accessor throws [IllegalArgumentException] if the column is of another type. None
-/// allocates.
+/// allocates. The columns are borrowed with their batch.
 public sealed interface Columns permits Batch, StructColumn {
   Schema schema();
 

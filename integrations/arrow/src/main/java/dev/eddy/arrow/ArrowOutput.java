@@ -14,7 +14,8 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.util.OversizedAllocationException;
 
-/// Writes the result of a query in the Arrow IPC file format, which is also called Feather 2.
+/// Writes the result of a query in the Arrow IPC file format, which is also called Feather 2. It
+/// borrows the cursor and the channel for the call, on the caller's thread.
 ///
 /// Arrow Java needs the JVM flag `--add-opens=java.base/java.nio=ALL-UNNAMED`.
 public final class ArrowOutput {

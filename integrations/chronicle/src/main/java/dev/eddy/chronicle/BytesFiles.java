@@ -8,7 +8,8 @@ import java.util.Objects;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 
-/// Vortex files that are held in Chronicle Bytes.
+/// Vortex files that are held in Chronicle Bytes, which stay the caller's to release. Any thread
+/// may call these.
 public final class BytesFiles {
   private BytesFiles() {}
 

@@ -4,10 +4,10 @@ import dev.eddy.exec.Worker;
 
 /// What a cursor's current or last execution has done. It is a live view that allocates nothing,
 /// for the thread that drives the cursor.
-public final class Stats {
+public final class CursorStats {
   final Worker worker;
 
-  Stats(Worker worker) {
+  CursorStats(Worker worker) {
     this.worker = worker;
   }
 

@@ -1,0 +1,63 @@
+# Sourced after jdk.sh by the eddy command, in the checkout and in the archive.
+
+# Inputs above the first size in all repay the optimizing compiler; above the second, the warm-up of SIMD too.
+optimize_above_kib=$((8 * 1024))
+simd_above_kib=$((256 * 1024))
+
+# The JVM logs to standard output, as it would about a cache that it cannot use; results go there.
+java=("$JAVA_HOME/bin/java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:-UsePerfData
+  --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)
+if [[ -n ${TMPDIR:-} && -d $TMPDIR ]]; then java+=(-Djava.io.tmpdir="$TMPDIR"); fi
+
+# Copies its input but for the warning about incubator modules, which the JDK has no switch for.
+drop_incubator_warning() {
+  local line
+  trap '' INT
+  while IFS= read -r line; do
+    [[ $line == 'WARNING: Using incubator modules: '* ]] && exec cat
+    printf '%s\n' "$line"
+  done
+  printf '%s' "$line"
+}
+
+# In the C locale the JVM would turn every argument's non-ASCII bytes into question marks.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+
+# Becomes the JVM. The array $program names what it runs, and $aot_cache a cache of its classes, if there is one.
+launch() {
+  # Java cannot tell which of its streams is a terminal, nor how wide. A width of 0 stands for a file or a pipe.
+  for stream in 1:stdout 2:stderr; do
+    columns=0
+    if [[ -t ${stream%:*} ]]; then
+      { size=$(stty size <&3 2>/dev/null) || true; } 3>&"${stream%:*}"
+      for columns in "${COLUMNS:-}" "${size#* }" 80; do [[ $columns =~ ^[1-9][0-9]{0,5}$ ]] && break; done
+    fi
+    java+=("-Deddy.${stream#*:}.columns=$columns")
+  done
+
+  inputs=()
+  for argument in "$@"; do
+    if [[ $argument != -* && (-f $argument || -d $argument) ]]; then inputs+=("$argument"); fi
+  done
+  input_kib=0
+  if ((${#inputs[@]})); then
+    total=$(du -skcH -- "${inputs[@]}" 2>/dev/null) || true
+    if [[ ${total##*$'\n'} =~ ^[0-9]+ ]]; then input_kib=${BASH_REMATCH[0]}; fi
+  fi
+
+  if ((input_kib > optimize_above_kib)) || [[ ${1:-} == demo ]]; then
+    java+=(-Deddy.largeInput=true)
+  else
+    java+=(-XX:TieredStopAtLevel=1)
+  fi
+  if ((input_kib > simd_above_kib)); then
+    # The cache is of no use here: it holds another set of modules.
+    java+=(--add-modules=jdk.incubator.vector)
+    exec 2> >(drop_incubator_warning >&2)
+  elif [[ -f $aot_cache ]]; then
+    java+=(-XX:AOTCache="$aot_cache")
+  fi
+
+  set -f
+  exec "${java[@]}" ${EDDY_JAVA_OPTS:-} "${program[@]}" "$@"
+}

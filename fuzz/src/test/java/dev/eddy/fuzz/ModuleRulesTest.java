@@ -1,0 +1,128 @@
+package dev.eddy.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+
+/// What each module may use. The compiler holds a module to its descriptor.
+class ModuleRulesTest {
+  private static final Map<String, Set<String>> CORE =
+      Map.of(
+          "dev.eddy.memory", Set.of(),
+          "dev.eddy.encodings", Set.of("dev.eddy.memory"),
+          "dev.eddy.io", Set.of("dev.eddy.memory", "dev.eddy.encodings"),
+          "dev.eddy.plan", Set.of("dev.eddy.io"),
+          "dev.eddy", Set.of("dev.eddy.plan", "roaringbitmap"));
+
+  @Test
+  void eachLayerOfTheCoreNeedsOnlyThoseBelowIt() {
+    assertThat(core()).hasSize(CORE.size());
+    for (ModuleReference module : core()) {
+      assertThat(needs(module)).isEqualTo(CORE.get(module.descriptor().name()));
+    }
+  }
+
+  @Test
+  void integrationsStandOnTheApiAndNotOnEachOther() {
+    assertThat(ExportListing.eddyModules())
+        .filteredOn(module -> !CORE.containsKey(module.descriptor().name()))
+        .isNotEmpty()
+        .allSatisfy(module ->
+            assertThat(needs(module))
+                .filteredOn(name -> name.startsWith("dev.eddy"))
+                .containsExactly("dev.eddy"));
+  }
+
+  @Test
+  void usersImplementOnlySourcesAndSinks() throws Exception {
+    assertThat(ExportListing.ofModules().lines())
+        .filteredOn(line -> line.startsWith("    public") && !line.matches(".* (final|sealed) .*"))
+        .map(line -> line.replaceAll(".* (?:class|interface) (\\S+).*", "$1"))
+        .containsExactly("dev.eddy.io.ByteSink", "dev.eddy.io.ByteSource");
+  }
+
+  @Test
+  void noSignatureNamesAnInternalOrIncubatingType() throws Exception {
+    assertThat(ExportListing.ofModules().lines())
+        .filteredOn(line -> line.startsWith("    "))
+        .noneMatch(line ->
+            line.matches(
+                ".*(jdk\\.incubator|dev\\.eddy\\.(memory|encodings|plan|exec|io\\.[a-z]+)\\.).*"));
+  }
+
+  @Test
+  void onlyIoUringReachesMemoryByAddress() throws IOException {
+    assertThat(
+            coreClassesThatUse(member ->
+                member.matches(
+                    "java/lang/foreign/(MemorySegment\\.(reinterpret|ofAddress)|Linker\\..*)")))
+        .isNotEmpty()
+        .allMatch(name -> name.matches("dev/eddy/io/source/(Ring|Uring|Linux|Syscall).*"));
+  }
+
+  @Test
+  void nothingMapsAFileOrUsesUnsafe() throws IOException {
+    assertThat(coreClassesThatUse(member -> member.matches(".*/FileChannel\\.map|.*/Unsafe\\..*")))
+        .isEmpty();
+  }
+
+  @Test
+  void plansReadNoData() throws IOException {
+    assertThat(
+            coreClassesThatUse(member -> member.matches("dev/eddy/io/(ByteSource|source/.*)\\..*")))
+        .isNotEmpty()
+        .noneMatch(name -> name.startsWith("dev/eddy/plan/"));
+  }
+
+  private static List<ModuleReference> core() {
+    return ExportListing.eddyModules().stream()
+        .filter(module -> CORE.containsKey(module.descriptor().name()))
+        .toList();
+  }
+
+  /// The modules that must be there at run time.
+  private static Set<String> needs(ModuleReference module) {
+    Set<String> names = new TreeSet<>();
+    for (Requires needed : module.descriptor().requires()) {
+      if (!needed.modifiers().contains(Requires.Modifier.STATIC)
+          && !needed.name().equals("java.base")) {
+        names.add(needed.name());
+      }
+    }
+    return names;
+  }
+
+  /// @param wanted tests names such as `java/lang/String.length`
+  private static Set<String> coreClassesThatUse(Predicate<String> wanted) throws IOException {
+    Set<String> users = new TreeSet<>();
+    for (ModuleReference module : core()) {
+      try (ModuleReader reader = module.open()) {
+        for (String file : reader.list().filter(name -> name.endsWith(".class")).toList()) {
+          try (InputStream bytes = reader.open(file).orElseThrow()) {
+            for (PoolEntry entry : ClassFile.of().parse(bytes.readAllBytes()).constantPool()) {
+              if (entry instanceof MemberRefEntry member
+                  && wanted.test(
+                      member.owner().asInternalName() + "." + member.name().stringValue())) {
+                users.add(file);
+              }
+            }
+          }
+        }
+      }
+    }
+    return users;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.eddy.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.Internals;
+import dev.eddy.Table;
+import dev.eddy.TableWriter;
+import dev.eddy.data.Schema;
+import dev.eddy.io.verify.Report;
+import dev.eddy.io.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/// Files that a release wrote open whole. Each release's `rows.txt` lists them, with a digest of
+/// the rows that they were written from.
+class ReleasedFilesTest {
+  private static final Path RELEASED = Path.of("..", "released");
+  private static final Path SOURCES = Path.of("src/test/releases/0.95.0");
+
+  static List<Path> releases() throws IOException {
+    try (Stream<Path> folders = Files.list(RELEASED)) {
+      List<Path> releases = folders.sorted().toList();
+      assertThat(releases).isNotEmpty();
+      return releases;
+    }
+  }
+
+  /// Copies the reference's samples, which hold every type and lead to every encoding.
+  @BeforeAll
+  static void recordANewRelease() throws Exception {
+    String version = System.getProperty("eddy.release");
+    if (version == null) {
+      return;
+    }
+    Path release = RELEASED.resolve(version);
+    List<String> lines = new ArrayList<>();
+    for (String name :
+        List.of(
+            "types-default",
+            "shapes-default",
+            "shapes-compact",
+            "chunks-default",
+            "empty-default")) {
+      String file = name + ".vortex";
+      try (Eddy eddy = Eddy.create()) {
+        Table source = eddy.open(SOURCES.resolve(file));
+        Cursor cursor = source.select(writable(source.schema())).prepare().cursor().execute();
+        TableWriter writer =
+            eddy.write(release.resolve(file), cursor.schema())
+                .compact(name.endsWith("compact"))
+                .open();
+        while (cursor.next()) {
+          writer.append(cursor.batch());
+        }
+        writer.commit();
+        lines.add(file + " " + digest(cursor));
+      }
+    }
+    Files.write(release.resolve("rows.txt"), lines);
+  }
+
+  private static String[] writable(Schema schema) {
+    return IntStream.range(0, schema.size())
+        .mapToObj(schema::name)
+        .filter(name -> !name.equals("map") && !name.equals("variant"))
+        .toArray(String[]::new);
+  }
+
+  @Test
+  void everyReleasesFilesAreSoundAndHoldTheirRows() throws Exception {
+    for (Path release : releases()) {
+      List<String> lines = Files.readAllLines(release.resolve("rows.txt"));
+      assertThat(lines).isNotEmpty();
+      for (String line : lines) {
+        Path file = release.resolve(line.split(" ")[0]);
+        try (Eddy eddy = Eddy.create()) {
+          Table table = eddy.open(file);
+          Report report = Verifier.verify(Internals.file(table));
+          assertThat(report.problems()).as("%s", file).isEmpty();
+          assertThat(report.hasChecksums()).as("%s", file).isTrue();
+          assertThat(digest(table.select().prepare().cursor()))
+              .as("%s", file)
+              .isEqualTo(line.split(" ")[1]);
+        }
+      }
+    }
+  }
+
+  private static String digest(Cursor cursor) throws Exception {
+    String text = cursor.schema() + "\n" + String.join("\n", NormalForm.rows(cursor.execute()));
+    return HexFormat.of()
+        .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.eddy.fuzz.manual;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The manual's Java examples compile and run, and its links lead somewhere.
+class ManualTest {
+  private static final Pattern EXAMPLE = Pattern.compile("(?s)```java\n(.*?)```");
+  private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
+
+  private static final String IMPORTS =
+      """
+      import static dev.eddy.expr.Expr.*; import static java.nio.file.StandardOpenOption.*;
+      import dev.eddy.*; import dev.eddy.arrow.*; import dev.eddy.chronicle.*; import dev.eddy.csv.*;
+      import dev.eddy.data.*; import dev.eddy.http.*; import dev.eddy.parquet.*;
+      import java.net.URI; import java.nio.channels.FileChannel; import java.nio.file.Path;
+      import java.sql.ResultSet; import java.util.List; import java.util.concurrent.TimeUnit;
+      import org.apache.arrow.c.ArrowArrayStream;
+      """;
+
+  @TempDir Path folder;
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+      return Stream.concat(Stream.of(Path.of("../README.md")), docs)
+          .filter(page -> page.toString().endsWith(".md"))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /// Spark's own tests run the example of its page.
+  @Test
+  @Tag("slow")
+  void theExamplesRun() throws Exception {
+    run(pages().stream().filter(page -> !page.endsWith("spark.md")).toList());
+  }
+
+  /// The document that fixes the API lies beside the conformance corpus.
+  @Test
+  @Tag("corpus")
+  void theContractsExamplesRun() throws Exception {
+    run(List.of(Path.of(System.getProperty("eddy.corpus")).resolveSibling("design.md")));
+  }
+
+  /// Each example is the body of a class of its own, named for its page. They run in another JVM,
+  /// since they name files in the working directory.
+  private void run(List<Path> pages) throws Exception {
+    List<String> names = new ArrayList<>();
+    StringBuilder source = new StringBuilder(IMPORTS);
+    for (Path page : pages) {
+      for (MatchResult example : EXAMPLE.matcher(Files.readString(page)).results().toList()) {
+        names.add(page.getFileName().toString().replaceAll("\\W", "_") + "_" + names.size());
+        source.append(
+            "class %s extends %s { protected void run() throws Exception {%n%s}}%n"
+                .formatted(
+                    names.getLast(),
+                    Surroundings.class.getName(),
+                    example.group(1).replace("\"https://example.com", "site + \"")));
+      }
+    }
+    assertThat(names).isNotEmpty();
+    String classPath = System.getProperty("java.class.path");
+    Path file = Files.writeString(folder.resolve("Examples.java"), source);
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, errors, errors, "-proc:none", "-cp", classPath, file.toString());
+    assertThat(status).as(errors.toString(StandardCharsets.UTF_8)).isZero();
+    Files.copy(
+        Path.of("../cli/src/test/resources/dev/eddy/cli/people.parquet"),
+        folder.resolve("trips.parquet"));
+
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of(System.getProperty("eddy.chronicle.jvmArgs").split(" ")));
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED"));
+    command.addAll(
+        List.of("-cp", folder + File.pathSeparator + classPath, Surroundings.class.getName()));
+    command.addAll(names);
+    Path log = folder.resolve("log");
+    Process process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    try {
+      assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
+      assertThat(process.exitValue()).as(Files.readString(log)).isZero();
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    for (Path page : pages()) {
+      for (MatchResult link : LINK.matcher(Files.readString(page)).results().toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(target).as("a link in %s", page).exists();
+        if (!link.group(2).isEmpty()) {
+          assertThat(anchors(target))
+              .as("the headings of %s, linked from %s", target, page)
+              .contains(link.group(2));
+        }
+      }
+    }
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.matches("#+ .*"))
+        .map(line ->
+            line.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT))
+        .toList();
+  }
+}
