@@ -363,7 +363,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <doclint>reference,syntax</doclint>
+              <doclint>syntax</doclint>
+              <excludePackageNames>dev.eddy.memory*:dev.eddy.memory.*:dev.eddy.io.*:dev.eddy.plan*:dev.eddy.plan.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

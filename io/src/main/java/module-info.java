@@ -9,8 +9,7 @@ module dev.eddy.io {
 
   exports dev.eddy.io;
   exports dev.eddy.io.cache to
-      dev.eddy,
-      dev.eddy.plan;
+      dev.eddy;
   exports dev.eddy.io.file to
       dev.eddy,
       dev.eddy.plan;
@@ -19,8 +18,7 @@ module dev.eddy.io {
       dev.eddy.plan;
   exports dev.eddy.io.source to
       dev.eddy.chronicle,
-      dev.eddy,
-      dev.eddy.plan;
+      dev.eddy;
   exports dev.eddy.io.write to
       dev.eddy;
 }

@@ -9,8 +9,6 @@ module dev.eddy.plan {
   exports dev.eddy.expr;
   exports dev.eddy.plan to
       dev.eddy;
-  exports dev.eddy.plan.files to
-      dev.eddy;
   exports dev.eddy.plan.node to
       dev.eddy;
   exports dev.eddy.plan.expr to

@@ -15,7 +15,7 @@ import dev.eddy.io.source.MemorySource;
 import dev.eddy.io.write.ChannelSink;
 import dev.eddy.io.write.FileSink;
 import dev.eddy.memory.Limits;
-import dev.eddy.plan.files.Listing;
+import dev.eddy.exec.files.Listing;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;

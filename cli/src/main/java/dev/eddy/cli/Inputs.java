@@ -6,7 +6,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.arrow.ArrowInput;
 import dev.eddy.csv.CsvInput;
 import dev.eddy.parquet.ParquetInput;
-import dev.eddy.plan.files.Listing;
+import dev.eddy.exec.files.Listing;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

@@ -169,7 +169,7 @@ public final class Explain {
   /// No file is opened to draw this, so their own plans are not shown.
   private void files(int depth, String role, FileScan scan, boolean tested) {
     Term.Column first = Terms.columns(scan.term()).getFirst();
-    boolean stored = scan.files().column(first.path().getFirst()).isStored();
+    boolean stored = scan.files().isStored(first.path().getFirst());
     boolean judged = tested && scan.term().equals(first) && first.path().size() == 1;
     line(
         depth,

@@ -3,9 +3,9 @@ package dev.eddy.plan;
 import dev.eddy.plan.expr.Binder;
 import dev.eddy.plan.expr.Term;
 import dev.eddy.plan.expr.Terms;
-import dev.eddy.plan.files.ManyFiles;
 import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.node.FileScan;
+import dev.eddy.plan.node.FileSet;
 import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.plan.node.RowIdx;
@@ -15,13 +15,13 @@ import java.util.List;
 
 /// Plans a query of many files without opening one. Each [FileScan] plans its own files later.
 public final class FilesPlanner extends PlanBuilder {
-  private final ManyFiles files;
+  private final FileSet files;
 
-  private FilesPlanner(ManyFiles files) {
+  private FilesPlanner(FileSet files) {
     this.files = files;
   }
 
-  public static QueryPlan plan(ManyFiles files, List<Binder.Output> outputs, List<Term> conjuncts) {
+  public static QueryPlan plan(FileSet files, List<Binder.Output> outputs, List<Term> conjuncts) {
     QueryPlan plan = new FilesPlanner(files).build(outputs, conjuncts);
     List<Filter> filters = plan.conjuncts().stream().map(QueryPlan.Conjunct::filter).toList();
     if (filters.isEmpty() || (filters.size() == 1 && isOneTest(filters.getFirst()))) {
@@ -54,7 +54,7 @@ public final class FilesPlanner extends PlanBuilder {
   }
 
   private boolean isOnlyInFolders(Term.Column column) {
-    return !column.isRowIndex() && !files.column(column.path().getFirst()).isStored();
+    return !column.isRowIndex() && !files.isStored(column.path().getFirst());
   }
 
   @Override

@@ -14,7 +14,8 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.expr.Term;
 import dev.eddy.plan.expr.Terms;
-import dev.eddy.plan.files.Partition;
+import dev.eddy.exec.files.ManyFiles;
+import dev.eddy.exec.files.Partition;
 import dev.eddy.plan.node.FileScan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class FileConstant {
     inputTypes = new Type[columns.size()];
     inputs = new Vector[columns.size()];
     for (int i = 0; i < inputs.length; i++) {
-      partitions[i] = plan.files().column(columns.get(i).path().getFirst()).partition();
+      partitions[i] = ManyFiles.of(plan).column(columns.get(i).path().getFirst()).partition();
       inputTypes[i] = columns.get(i).type();
     }
     expression =

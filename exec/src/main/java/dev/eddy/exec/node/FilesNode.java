@@ -13,10 +13,10 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.ZoneProofs;
 import dev.eddy.plan.expr.Term;
 import dev.eddy.plan.expr.Terms;
-import dev.eddy.plan.files.ManyFiles;
-import dev.eddy.plan.files.OpenedFile;
-import dev.eddy.plan.files.StoredFile;
-import dev.eddy.plan.files.TableColumn;
+import dev.eddy.exec.files.ManyFiles;
+import dev.eddy.exec.files.OpenedFile;
+import dev.eddy.exec.files.StoredFile;
+import dev.eddy.exec.files.TableColumn;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.node.PlanNode;
 import java.util.IdentityHashMap;
@@ -62,7 +62,7 @@ final class FilesNode extends Node {
   FilesNode(Nodes nodes, FileScan plan) {
     super(nodes.worker());
     this.plan = plan;
-    files = plan.files();
+    files = ManyFiles.of(plan);
     this.nodes = nodes.inFile(() -> files.file(file).name());
     column = files.column(Terms.columns(plan.term()).getFirst().path().getFirst());
     described = plan.term() instanceof Term.Column read && read.path().size() == 1;

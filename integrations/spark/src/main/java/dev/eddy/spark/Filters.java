@@ -206,7 +206,7 @@ final class Filters {
     };
   }
 
-  private @Nullable Expr in(Expression tested, List<@Nullable Object> members) {
+  private @Nullable Expr in(Expression tested, List<? extends @Nullable Object> members) {
     DataType type = tested.dataType();
     Operand column = Types.isComparable(type) && !members.isEmpty() ? operand(tested) : null;
     List<@Nullable Expr> constants =

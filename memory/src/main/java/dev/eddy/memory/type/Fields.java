@@ -7,7 +7,7 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// The fields of a struct, whose names may repeat in a file. [Schema] is its public face.
+/// The fields of a struct, whose names may repeat in a file. `Schema` is its public face.
 public final class Fields {
   private final List<String> names;
   private final List<Type> types;

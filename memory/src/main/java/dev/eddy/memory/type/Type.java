@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/// A logical type, and how its values are held in memory. [DataType] is its public face.
+/// A logical type, and how its values are held in memory. `DataType` is its public face.
 public final class Type {
   public static final int MAX_PRECISION = 76;
 

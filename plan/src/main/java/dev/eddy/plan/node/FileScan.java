@@ -1,7 +1,6 @@
 package dev.eddy.plan.node;
 
 import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.files.ManyFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,20 +25,20 @@ public final class FileScan extends PlanNode {
     }
   }
 
-  private final ManyFiles files;
+  private final FileSet files;
   private final Term term;
   private final boolean presenceOnly;
   private final Map<Likeness, PlanNode> shapes = new ConcurrentHashMap<>();
 
   /// @param presenceOnly whether all that is asked of a struct is where it is null
-  public FileScan(ManyFiles files, Term term, boolean presenceOnly) {
+  public FileScan(FileSet files, Term term, boolean presenceOnly) {
     super(term.type(), new Object(), List.of());
     this.files = files;
     this.term = term;
     this.presenceOnly = presenceOnly;
   }
 
-  public ManyFiles files() {
+  public FileSet files() {
     return files;
   }
 

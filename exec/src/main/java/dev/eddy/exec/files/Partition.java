@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Scratch;

@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.io.cache.Caches;
 import dev.eddy.io.cache.EntryCache;

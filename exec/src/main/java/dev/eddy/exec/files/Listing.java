@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.error.EddyIoException;
 import dev.eddy.io.source.FileReaders;

@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.data.DataType;
 import dev.eddy.memory.type.Fields;

@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.FileSummary;

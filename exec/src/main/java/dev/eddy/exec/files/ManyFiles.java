@@ -1,4 +1,4 @@
-package dev.eddy.plan.files;
+package dev.eddy.exec.files;
 
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.file.VortexFile;
@@ -11,6 +11,8 @@ import dev.eddy.plan.FilesPlanner;
 import dev.eddy.plan.QueryPlan;
 import dev.eddy.plan.expr.Binder;
 import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.node.FileScan;
+import dev.eddy.plan.node.FileSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The rows of many files, one file after another. It keeps a little about each, and opens one only
 /// when a query needs something from within it.
-public final class ManyFiles implements Dataset {
+public final class ManyFiles implements Dataset, FileSet {
   private final String name;
   private final Catalog catalog;
   private final List<StoredFile> files;
@@ -83,6 +85,17 @@ public final class ManyFiles implements Dataset {
     return union.finish();
   }
 
+  /// The table that `scan` was planned on.
+  public static ManyFiles of(FileScan scan) {
+    return (ManyFiles) scan.files();
+  }
+
+  @Override
+  public boolean isStored(int column) {
+    return column(column).isStored();
+  }
+
+  @Override
   public int fileCount() {
     return files.size();
   }
