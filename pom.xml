@@ -364,7 +364,11 @@
             <version>3.11.2</version>
             <configuration>
               <doclint>syntax</doclint>
-              <excludePackageNames>dev.eddy.memory*:dev.eddy.memory.*:dev.eddy.io.*:dev.eddy.plan*:dev.eddy.plan.*</excludePackageNames>
+              <sourceFileExcludes>
+                <sourceFileExclude>dev/eddy/memory/**</sourceFileExclude>
+                <sourceFileExclude>dev/eddy/io/*/*.java</sourceFileExclude>
+                <sourceFileExclude>dev/eddy/plan/**</sourceFileExclude>
+              </sourceFileExcludes>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

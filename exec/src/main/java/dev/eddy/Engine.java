@@ -1,6 +1,9 @@
 package dev.eddy;
 
 import dev.eddy.exec.Settings;
+import dev.eddy.exec.files.Catalog;
+import dev.eddy.exec.files.Listing;
+import dev.eddy.exec.files.ManyFiles;
 import dev.eddy.exec.observe.Meter;
 import dev.eddy.exec.parallel.Crew;
 import dev.eddy.io.ByteSource;
@@ -13,9 +16,6 @@ import dev.eddy.memory.Limits;
 import dev.eddy.memory.Monitors;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.plan.SingleFile;
-import dev.eddy.exec.files.Catalog;
-import dev.eddy.exec.files.Listing;
-import dev.eddy.exec.files.ManyFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;

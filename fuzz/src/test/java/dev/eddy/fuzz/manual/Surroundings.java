@@ -117,7 +117,8 @@ public abstract class Surroundings {
   /// The file is small enough for every range to be all of it.
   private static void serveTrades() throws IOException {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     server.createContext(
         "/trades.vortex",
         exchange -> {
