@@ -1,6 +1,7 @@
 package dev.eddy.encodings.fsst;
 
 import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.RowOffsets;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Like;
 import dev.eddy.memory.Mask;
@@ -26,7 +27,7 @@ final class CodeSieve {
 
   private final long[] afterByte = new long[256];
   private final long[] afterCode = new long[256];
-  private final int[] offsets = new int[FsstArray.ROWS_PER_WALK + 1];
+  private final RowOffsets offsets = new RowOffsets();
 
   /// What [#afterByte] was made for.
   private @Nullable Like pattern;
@@ -79,34 +80,15 @@ final class CodeSieve {
   /// A set bit for each row that reaches the goal, where row `i` has the codes from `starts[i]` to
   /// the next.
   Mask reaching(Span codes, Rows starts, Scratch scratch) {
-    int rows = starts.count() - 1;
-    starts.distances().copyTo(0, offsets, rows + 1);
-    int disorder = 0;
-    for (int row = 0; row < rows; row++) {
-      disorder |= offsets[row + 1] - offsets[row];
-    }
-    Corrupt.unless(disorder >= 0, "FSST offsets are out of order");
+    int rows = offsets.load(starts).rowCount();
     Mask reached = scratch.mask(rows).fill(false);
     for (int row = 0; row < rows; row++) {
-      row = rowOf(findHit(codes, offsets[row], offsets[rows]), row, rows);
-      if (reaches(codes, offsets[row], offsets[row + 1])) {
+      row = offsets.rowOf(findHit(codes, offsets.start(row), offsets.start(rows)), row);
+      if (reaches(codes, offsets.start(row), offsets.start(row + 1))) {
         reached.set(row);
       }
     }
     return reached;
-  }
-
-  /// The row from `first` on that holds a position, or else the last.
-  private int rowOf(int position, int first, int rows) {
-    int row = first;
-    while (row + 8 < rows && offsets[row + 8] <= position) {
-      row += 8;
-    }
-    int passed = 0;
-    for (int next = row + 1, end = Math.min(row + 8, rows); next < end; next++) {
-      passed += ~(position - offsets[next]) >>> 31;
-    }
-    return row + passed;
   }
 
   /// Where the first code with a hit is; or if there is none, where the last few codes start.

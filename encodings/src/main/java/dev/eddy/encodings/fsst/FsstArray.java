@@ -6,6 +6,7 @@ import dev.eddy.encodings.Corrupt;
 import dev.eddy.encodings.EncodedArray;
 import dev.eddy.encodings.Footprint;
 import dev.eddy.encodings.Integers;
+import dev.eddy.encodings.RowOffsets;
 import dev.eddy.encodings.Validity;
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
@@ -26,8 +27,6 @@ import dev.eddy.memory.vector.Views;
 public final class FsstArray extends EncodedArray {
   /// Lifting one state of a pattern to codes costs about as much as decoding this many rows.
   private static final int ROWS_PER_STATE = 32;
-
-  static final int ROWS_PER_WALK = STEP;
 
   private final Validity validity;
   private final EncodedArray lengths;
@@ -154,7 +153,7 @@ public final class FsstArray extends EncodedArray {
     // If so the pattern is negated, and the rows that cannot match it pass.
     boolean othersPass = like.accepts(0);
     for (int from = mask.nextSet(0); from < mask.length(); ) {
-      int count = Math.min(ROWS_PER_WALK, mask.length() - from);
+      int count = Math.min(RowOffsets.MAX_ROWS, mask.length() - from);
       int mark = scratch.mark();
       Rows starts = checkedOffsets(w, offsets.decode(w, begin + from, count + 1));
       Mask passed = scratch.copy(mask, from, count);

@@ -5,6 +5,7 @@ import dev.eddy.encodings.ArrayNode;
 import dev.eddy.encodings.Corrupt;
 import dev.eddy.encodings.EncodedArray;
 import dev.eddy.encodings.Integers;
+import dev.eddy.encodings.RowOffsets;
 import dev.eddy.encodings.Validity;
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
@@ -99,6 +100,7 @@ public final class OnPairArray extends EncodedArray {
 
   private void walkTokens(Workspace w, Like pattern, int begin, Mask mask) {
     Scratch scratch = w.scratch();
+    RowOffsets bounds = w.decoder(RowOffsets.class, RowOffsets::new);
     TokenSieve sieve = null;
     if (pattern.floatingBytes() > 0 && mask.count() >= mask.length() / 4) {
       sieve = w.decoder(TokenSieve.class, TokenSieve::new);
@@ -110,11 +112,11 @@ public final class OnPairArray extends EncodedArray {
       automaton.lift(pattern, tokens, w);
     }
     for (int from = mask.nextSet(0); from < mask.length(); ) {
-      int count = Math.min(STEP, mask.length() - from);
+      int count = Math.min(RowOffsets.MAX_ROWS, mask.length() - from);
       int mark = scratch.mark();
-      Rows stored = checkedOffsets(w, offsets.decode(w, begin + from, count + 1));
-      Rows used = tokens.checked(w, codesBetween(w, stored.get(0), stored.get(count)));
-      Rows bounds = ascending(scratch.shift(stored, -stored.get(0)));
+      bounds.load(checkedOffsets(w, offsets.decode(w, begin + from, count + 1)));
+      int first = bounds.start(0);
+      Rows used = tokens.checked(w, codesBetween(w, first, bounds.start(count)));
       Mask candidates = scratch.mask(count).fill(sieve == null);
       if (sieve != null) {
         sieve.search(used, bounds, candidates);
@@ -127,21 +129,15 @@ public final class OnPairArray extends EncodedArray {
       if (automaton != null) {
         candidates.and(0, mask, from, count);
         for (int row = candidates.nextSet(0); row < count; row = candidates.nextSet(row + 1)) {
-          passed.put(row, automaton.accepts(pattern, used, bounds.get(row), bounds.get(row + 1)));
+          passed.put(
+              row,
+              automaton.accepts(
+                  pattern, used, bounds.start(row) - first, bounds.start(row + 1) - first));
         }
       }
       mask.and(from, passed, 0, count);
       scratch.rewind(mark);
       from = mask.nextSet(from + count);
     }
-  }
-
-  private static Rows ascending(Rows offsets) {
-    int faults = 0;
-    for (int i = 1, count = offsets.count(); i < count; i++) {
-      faults |= offsets.get(i) - offsets.get(i - 1);
-    }
-    Corrupt.unless(faults >= 0, "OnPair offsets are out of order");
-    return offsets;
   }
 }
