@@ -53,7 +53,7 @@ public final class RowOffsets {
     }
     for (int halvings = 1; halvings <= Integer.numberOfTrailingZeros(WINDOW); halvings++) {
       int step = WINDOW >>> halvings;
-      row += step & ~(bound - starts[(row + step) & (starts.length - 1)] >> 31);
+      row += step & ~((bound - starts[(row + step) & (starts.length - 1)]) >> 31);
     }
     return row;
   }

@@ -2,6 +2,7 @@ package dev.eddy.encodings.fsst;
 
 import dev.eddy.encodings.Corrupt;
 import dev.eddy.encodings.Workspace;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -32,6 +33,10 @@ final class SymbolTable {
   private final byte[] piece = new byte[PIECE + FEW];
   private final byte[] expanded = new byte[8 * (PIECE + FEW)];
   private @Nullable Object owner;
+
+  /// Written only so that the JIT keeps the loads of [#prefetch].
+  @SuppressWarnings("UnusedVariable")
+  private int touched;
 
   // The expansion under way.
   private Span out = new Span();
@@ -70,6 +75,20 @@ final class SymbolTable {
     out = target;
     written = 0;
     waiting = 0;
+  }
+
+  /// Touches both ends of each stretch of codes. A loop this tight has many cache misses under way
+  /// at once, where [#add] would wait for each in turn.
+  void prefetch(Span codes, Rows starts, Rows ends) {
+    int seen = 0;
+    for (int i = 0, count = starts.count(); i < count; i++) {
+      int from = starts.get(i);
+      int to = ends.get(i);
+      if (from < to) {
+        seen |= codes.getByte(from) | codes.getByte(to - 1);
+      }
+    }
+    touched = seen;
   }
 
   /// Adds what the codes of `[from, to)` stand for.
