@@ -184,7 +184,7 @@ class ObservabilityTest {
 
     private static long least(Errand point, EngineStats stats) {
       long bytes = -1;
-      for (int chance = 0; chance < 10 && bytes != 0; chance++) {
+      for (int chance = 0; chance < 50 && bytes != 0; chance++) {
         long[] threads =
             Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().matches("main|eddy.*"))

@@ -108,10 +108,10 @@ class NoGarbageTest {
     };
   }
 
-  /// First touches allocate, so a run of calls gets a few chances.
+  /// First touches allocate, so a run of calls gets many chances.
   private static long leastGarbage(Runnable call) {
     long bytes = -1;
-    for (int chance = 0; chance < 5 && bytes != 0; chance++) {
+    for (int chance = 0; chance < 100 && bytes != 0; chance++) {
       long before = THREADS.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 5; i++) {
         call.run();

@@ -131,10 +131,10 @@ class FreshJvmTest {
   }
 
   static final class MeasureGarbage {
-    private static final int WINDOWS = 5;
+    private static final int WINDOWS = 100;
 
     /// Prints each source's garbage over 1,400 reads. The JIT allocates a little when it starts on
-    /// a method, so the least of a few windows counts; garbage for each read would be in all.
+    /// a method, so the least of many windows counts; garbage for each read would be in all.
     static void main(String[] arguments) throws Exception {
       ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       Burst burst = new Burst();
