@@ -6,6 +6,7 @@ import dev.eddy.bench.Workload;
 import dev.eddy.bench.board.Scoreboard.Entry;
 import dev.eddy.bench.board.Standing.Score;
 import dev.eddy.bench.lookup.Lookup;
+import dev.eddy.encodings.kernel.Simd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,6 +100,7 @@ public final class Main implements Callable<Integer> {
               standings.stream().flatMap(row -> row.scores().stream()).mapToDouble(Score::speed));
       show("\nThe geometric mean is " + Figures.speed(mean) + ", against a target of 4×.\n", text);
     }
+    show("\nAt the end, SIMD was " + Simd.describe() + ".\n", text);
     System.out.println();
     String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
     Files.writeString(Files.createDirectories(out).resolve(name + ".md"), text);

@@ -42,7 +42,7 @@ public class ColumnBenchmark {
   private static final List<Type> TYPES =
       List.of(Type.I64, Type.I32, Type.U16, Type.I8, Type.I64.nullable());
 
-  /// Whether [HeapSegmentUser] runs first.
+  /// Whether [HeapSegmentUser] and [EncodingUser] run first.
   @Param({"false", "true"})
   public boolean polluted;
 
@@ -54,6 +54,7 @@ public class ColumnBenchmark {
   public void prepare() {
     if (polluted) {
       HeapSegmentUser.run();
+      EncodingUser.run();
     }
     Chunk chunk = new Chunk(TYPES.size());
     for (int i = 0; i < TYPES.size(); i++) {

@@ -27,7 +27,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /// Each kernel's twins on one batch of values, in nanoseconds a value, beside a plain copy of them.
 ///
 /// The SIMD twins are readied as in production, by training. `-p polluted=true` first runs
-/// [HeapSegmentUser].
+/// [HeapSegmentUser] and [EncodingUser].
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(KernelBenchmark.VALUES)
@@ -78,6 +78,7 @@ public class KernelBenchmark {
     runEnds.truncate(runs);
     if (polluted) {
       HeapSegmentUser.run();
+      EncodingUser.run();
     }
     if (simd) {
       if (!Simd.isUsable()) {
