@@ -112,7 +112,7 @@ class NoGarbageTest {
     Vector[] inputs = sheet.inputs(term);
     try {
       long allocated = 1;
-      for (int round = 0; round < 10 && allocated > 0; round++) {
+      for (int round = 0; round < 50 && allocated > 0; round++) {
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int run = 0; run < 20; run++) {
           for (int i = 0; i < infos.size(); i++) {

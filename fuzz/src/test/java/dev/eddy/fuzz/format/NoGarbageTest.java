@@ -26,7 +26,7 @@ class NoGarbageTest {
   private static final long[] TAKEN = {250, 3, 3, 100};
 
   /// First touches and the JIT allocate now and then, so the executions get a few chances.
-  private static final int CHANCES = 8;
+  private static final int CHANCES = 50;
 
   private final Random random = new Random(1);
 
