@@ -2,17 +2,16 @@ package dev.eddy.fuzz.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Query;
 import dev.eddy.Table;
+import dev.eddy.fuzz.Garbage;
 import dev.eddy.fuzz.NormalForm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
@@ -154,19 +153,20 @@ class ExpansionTest {
             .map(SourceColumn::name)
             .filter(name -> name.startsWith("pco"))
             .toList();
-    ThreadMXBean meter = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long[] rows = {1200, 3, 600};
     try (Eddy eddy = Eddy.builder().cacheLimit(0).simd(false).build();
         Table table = eddy.open(file.file());
         Cursor cursor = table.select(columns.toArray(String[]::new)).prepare().cursor()) {
-      // The least of several, since a recompilation may allocate.
-      long least = Long.MAX_VALUE;
-      for (int round = 0; round < 50 && least > 0; round++) {
-        long before = meter.getCurrentThreadAllocatedBytes();
-        long expanded = expandedBy(cursor.execute()) + expandedBy(cursor.take(rows, rows.length));
-        least = Math.min(least, meter.getCurrentThreadAllocatedBytes() - before);
-        assertThat(expanded).isGreaterThan(4L * columns.size());
-      }
+      long[] fewestExpanded = {Long.MAX_VALUE};
+      long least =
+          Garbage.ON_THIS_THREAD.least(
+              50,
+              () -> {
+                long expanded =
+                    expandedBy(cursor.execute()) + expandedBy(cursor.take(rows, rows.length));
+                fewestExpanded[0] = Math.min(fewestExpanded[0], expanded);
+              });
+      assertThat(fewestExpanded[0]).isGreaterThan(4L * columns.size());
       assertThat(least).isZero();
     }
   }

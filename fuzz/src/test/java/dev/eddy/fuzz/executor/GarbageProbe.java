@@ -1,6 +1,5 @@
 package dev.eddy.fuzz.executor;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Poll;
@@ -12,7 +11,7 @@ import dev.eddy.data.Batch;
 import dev.eddy.data.Column;
 import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.fuzz.CorpusCase;
-import java.lang.management.ManagementFactory;
+import dev.eddy.fuzz.Garbage;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +23,7 @@ import org.roaringbitmap.RoaringBitmap;
 /// Counts the heap bytes of warm executions over all threads, in a JVM that does nothing else. It
 /// prints a line for each query that allocates, and then the number measured.
 final class GarbageProbe {
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
-  /// First touches and the JIT allocate now and then, so a run of executions gets several chances.
   /// On a busy machine the compiler can lag by many runs.
   private static final int CHANCES = 30;
 
@@ -173,14 +170,14 @@ final class GarbageProbe {
 
   private void measure(String name, int executions, Runnable execution) {
     execution.run();
-    long bytes = -1;
-    for (int chance = 0; chance < CHANCES && bytes != 0; chance++) {
-      long before = THREADS.getTotalThreadAllocatedBytes();
-      for (int i = 0; i < executions; i++) {
-        execution.run();
-      }
-      bytes = THREADS.getTotalThreadAllocatedBytes() - before;
-    }
+    long bytes =
+        Garbage.ON_ALL_THREADS.least(
+            CHANCES,
+            () -> {
+              for (int i = 0; i < executions; i++) {
+                execution.run();
+              }
+            });
     measured++;
     if (bytes != 0) {
       System.out.println(name + ": " + bytes + " bytes in " + executions + " executions");

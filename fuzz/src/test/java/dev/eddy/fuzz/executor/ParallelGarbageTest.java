@@ -2,13 +2,12 @@ package dev.eddy.fuzz.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Select;
 import dev.eddy.Table;
+import dev.eddy.fuzz.Garbage;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,19 +59,16 @@ class ParallelGarbageTest {
     }
 
     private static long leastBytes(Cursor cursor) {
-      ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-      long bytes = -1;
-      for (int chance = 0; chance < CHANCES && bytes != 0; chance++) {
-        long before = threads.getTotalThreadAllocatedBytes();
-        for (int i = 0; i < EXECUTIONS; i++) {
-          cursor.execute(90_000, 170_000);
-          while (cursor.next()) {
-            // Only the work matters.
-          }
-        }
-        bytes = threads.getTotalThreadAllocatedBytes() - before;
-      }
-      return bytes;
+      return Garbage.ON_ALL_THREADS.least(
+          CHANCES,
+          () -> {
+            for (int i = 0; i < EXECUTIONS; i++) {
+              cursor.execute(90_000, 170_000);
+              while (cursor.next()) {
+                // Only the work matters.
+              }
+            }
+          });
     }
   }
 }

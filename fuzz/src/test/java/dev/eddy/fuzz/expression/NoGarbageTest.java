@@ -2,16 +2,15 @@ package dev.eddy.fuzz.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.exec.eval.Parameters;
 import dev.eddy.expr.Expr;
+import dev.eddy.fuzz.Garbage;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.expr.Binder;
 import dev.eddy.plan.expr.ParameterInfo;
 import dev.eddy.plan.expr.Term;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -103,7 +102,6 @@ class NoGarbageTest {
 
   /// Prints the expression if it never settles at no garbage.
   private static void measure(Sheet sheet, String sql) {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Binder binder = sheet.binder();
     Term term = binder.output(Expr.parse(sql)).term();
     List<ParameterInfo> infos = binder.parameters();
@@ -111,19 +109,19 @@ class NoGarbageTest {
     Evaluator evaluator = new Evaluator(term, parameters);
     Vector[] inputs = sheet.inputs(term);
     try {
-      long allocated = 1;
-      for (int round = 0; round < 50 && allocated > 0; round++) {
-        long before = threads.getCurrentThreadAllocatedBytes();
-        for (int run = 0; run < 20; run++) {
-          for (int i = 0; i < infos.size(); i++) {
-            bind(parameters, infos.get(i), run);
-          }
-          parameters.commit();
-          sheet.workspace.scratch().reset();
-          evaluator.evaluate(inputs, 20, sheet.workspace);
-        }
-        allocated = threads.getCurrentThreadAllocatedBytes() - before;
-      }
+      long allocated =
+          Garbage.ON_THIS_THREAD.least(
+              50,
+              () -> {
+                for (int run = 0; run < 20; run++) {
+                  for (int i = 0; i < infos.size(); i++) {
+                    bind(parameters, infos.get(i), run);
+                  }
+                  parameters.commit();
+                  sheet.workspace.scratch().reset();
+                  evaluator.evaluate(inputs, 20, sheet.workspace);
+                }
+              });
       if (allocated > 0) {
         System.out.println(sql + " allocates " + allocated);
       }

@@ -2,15 +2,14 @@ package dev.eddy.fuzz.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.encodings.sample.Values;
+import dev.eddy.fuzz.Garbage;
 import dev.eddy.memory.type.Type;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -21,11 +20,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /// Once warm, no encoding or layout allocates, whether it is scanned, filtered or taken from.
 class NoGarbageTest {
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int ROWS = 300;
   private static final long[] TAKEN = {250, 3, 3, 100};
 
-  /// First touches and the JIT allocate now and then, so the executions get a few chances.
   private static final int CHANCES = 50;
 
   private final Random random = new Random(1);
@@ -77,15 +74,16 @@ class NoGarbageTest {
       Table table = eddy.open(MemorySegment.ofArray(SampleFiles.file(type, column)));
       Cursor all = table.select().prepare().cursor();
       Cursor filtered = table.select().where(filter).prepare().cursor();
-      long bytes = -1;
-      long rows = 0;
-      for (int chance = 0; chance < CHANCES && bytes != 0; chance++) {
-        long before = THREADS.getCurrentThreadAllocatedBytes();
-        rows =
-            drain(all.execute()) + drain(all.take(TAKEN, TAKEN.length)) + drain(filtered.execute());
-        bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
-      }
-      assertThat(rows).isGreaterThanOrEqualTo(ROWS + TAKEN.length);
+      long[] rows = new long[1];
+      long bytes =
+          Garbage.ON_THIS_THREAD.least(
+              CHANCES,
+              () ->
+                  rows[0] =
+                      drain(all.execute())
+                          + drain(all.take(TAKEN, TAKEN.length))
+                          + drain(filtered.execute()));
+      assertThat(rows[0]).isGreaterThanOrEqualTo(ROWS + TAKEN.length);
       assertThat(bytes).as("bytes allocated by %s", column).isZero();
     }
   }

@@ -3,7 +3,6 @@ package dev.eddy.fuzz.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.ColumnData;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
@@ -12,12 +11,12 @@ import dev.eddy.TableWriter;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.fuzz.Garbage;
 import dev.eddy.fuzz.NormalForm;
 import dev.eddy.io.verify.Report;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WrittenFilesTest {
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
   @TempDir Path folder;
   private final Eddy eddy = Eddy.builder().simd(false).cacheLimit(0).build();
@@ -72,21 +70,23 @@ class WrittenFilesTest {
     Path file = folder.resolve("orders.vortex");
     try (TableWriter writer = eddy.write(file, Orders.SCHEMA).open()) {
       Orders.add(writer, 0, 300_000);
-      long before = THREADS.getCurrentThreadAllocatedBytes();
+      long before = Garbage.ON_THIS_THREAD.allocated();
       Orders.add(writer, 300_000, 800_000);
       // Each segment allocates its description. The smallest object for each row would be 8 MB.
-      assertThat(THREADS.getCurrentThreadAllocatedBytes() - before).isLessThan(1_500_000);
+      assertThat(Garbage.ON_THIS_THREAD.allocated() - before).isLessThan(1_500_000);
       writer.commit();
     }
     try (Table table = eddy.open(file);
         Cursor cursor = table.select("price").prepare().cursor()) {
-      long least = Long.MAX_VALUE;
-      for (int round = 0; round < 200 && least > 0; round++) {
-        long before = THREADS.getTotalThreadAllocatedBytes();
-        cursor.execute(0, 1000).next();
-        least = Math.min(least, THREADS.getTotalThreadAllocatedBytes() - before);
-        assertThat(cursor.stats().bytesRead()).isPositive();
-      }
+      long[] fewestRead = {Long.MAX_VALUE};
+      long least =
+          Garbage.ON_ALL_THREADS.least(
+              200,
+              () -> {
+                cursor.execute(0, 1000).next();
+                fewestRead[0] = Math.min(fewestRead[0], cursor.stats().bytesRead());
+              });
+      assertThat(fewestRead[0]).isPositive();
       assertThat(least).isZero();
     }
   }
