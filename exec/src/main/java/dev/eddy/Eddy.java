@@ -153,7 +153,7 @@ public final class Eddy implements AutoCloseable {
     private long cacheLimit = -1;
     private int batchRows = 4096;
     private int splitRows;
-    private double denseThreshold = 0.04;
+    private double denseThreshold = 0.12;
     private Kernels.Mode kernels = Kernels.Mode.ADAPTIVE;
     private final EnumSet<Mechanism> switchedOff = EnumSet.noneOf(Mechanism.class);
     private boolean ioUring = true;
@@ -204,7 +204,8 @@ public final class Eddy implements AutoCloseable {
     }
 
     /// The share of rows, from 0 to 1, that must still be wanted for whole blocks to be decoded;
-    /// below it rows are picked out one by one. It changes speed, and never results.
+    /// below it rows are picked out one by one. A filter tests whole blocks down to a quarter of
+    /// that share. It changes speed, and never results.
     public Builder denseThreshold(double share) {
       check(share >= 0 && share <= 1, "the dense threshold lies between 0 and 1").denseThreshold =
           share;

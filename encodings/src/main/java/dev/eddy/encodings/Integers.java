@@ -1,5 +1,6 @@
 package dev.eddy.encodings;
 
+import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
@@ -35,6 +36,9 @@ public final class Integers {
     Scratch scratch = w.scratch();
     int count = integers.length();
     Type type = integers.type();
+    if (type.width() <= 4 && Kernels.allBelow(type.width(), integers.data(), count, bound)) {
+      return scratch.rows(widen(integers, 4, w), count);
+    }
     int mark = scratch.mark();
     Mask usable = scratch.mask(count).fill(bound > 0);
     long greatest =

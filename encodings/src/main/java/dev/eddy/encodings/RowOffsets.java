@@ -9,11 +9,8 @@ public final class RowOffsets {
   /// The most rows that one load may hold.
   public static final int MAX_ROWS = 4096;
 
-  /// The rows that [#rowOf] searches without a branch.
-  private static final int WINDOW = 64;
-
-  /// The start of each row, and then a window of positions that nothing reaches. Its length is a
-  /// power of two, so that a mask can stand in for a bounds check.
+  /// The start of each row, and then positions that nothing reaches. Its length is a power of two,
+  /// so that a mask can stand in for a bounds check.
   private final int[] offsets = new int[2 * MAX_ROWS];
 
   private int end;
@@ -30,7 +27,7 @@ public final class RowOffsets {
     Corrupt.unless(disorder >= 0, "the offsets of compressed strings are out of order");
     rowCount = rows;
     end = offsets[rows];
-    Arrays.fill(offsets, rows, rows + WINDOW, Integer.MAX_VALUE);
+    Arrays.fill(offsets, rows, MAX_ROWS + 1, Integer.MAX_VALUE);
     return this;
   }
 
@@ -43,18 +40,22 @@ public final class RowOffsets {
     return Math.min(offsets[row], end);
   }
 
-  /// The row from `first` on that holds a position, or else the last.
-  public int rowOf(int position, int first) {
+  /// The row that holds a position. It has no branch and no starting point, so that the processor
+  /// can overlap the searches for a list of positions.
+  private int rowOf(int position) {
     int[] starts = offsets;
-    int bound = Math.min(position, Integer.MAX_VALUE - 1);
-    int row = first;
-    while (starts[row + WINDOW] <= bound) {
-      row += WINDOW;
-    }
-    for (int halvings = 1; halvings <= Integer.numberOfTrailingZeros(WINDOW); halvings++) {
-      int step = WINDOW >>> halvings;
-      row += step & ~((bound - starts[(row + step) & (starts.length - 1)]) >> 31);
+    int row = 0;
+    for (int halvings = 1; halvings <= Integer.numberOfTrailingZeros(MAX_ROWS); halvings++) {
+      int step = MAX_ROWS >>> halvings;
+      row += step & ~((position - starts[(row + step) & (starts.length - 1)]) >> 31);
     }
     return row;
+  }
+
+  /// Sets each of `rows` to the row of `origin` plus the same one of `count` positions.
+  public void rowsOf(int origin, int[] positions, int count, int[] rows) {
+    for (int i = 0; i < count; i++) {
+      rows[i] = rowOf(origin + positions[i]);
+    }
   }
 }

@@ -1,17 +1,21 @@
 package dev.eddy.encodings;
 
-import dev.eddy.memory.LongSort;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 
 /// Searches an encoded array of ascending row numbers, such as run ends or patch positions.
 ///
 /// A search starts where the row would be if the numbers were spread evenly, and gallops from
 /// there: it then touches few cache lines, and at worst takes twice the steps of a bisection. On a
-/// corrupt, unsorted array the answers are wrong but within the array.
+/// corrupt, unsorted array it throws, or the answers are wrong but within the array.
 public final class SortedArray {
   /// Decoding this many values costs about as much as one search without decoding.
   private static final int VALUES_PER_SEARCH = 16;
+
+  /// So does counting this many bits.
+  private static final int BITS_PER_SEARCH = 1024;
 
   private static final int FEWEST_SEARCHES_TO_DECODE = 16;
 
@@ -68,11 +72,12 @@ public final class SortedArray {
     if (rows.count() >= FEWEST_SEARCHES_TO_DECODE) {
       int min = rows.min();
       int max = rows.max();
-      if ((max - min) * valuesPerRow <= (double) VALUES_PER_SEARCH * rows.count()) {
+      if (max - min < (long) BITS_PER_SEARCH * rows.count()
+          && (max - min) * valuesPerRow <= (double) VALUES_PER_SEARCH * rows.count()) {
         int from = countAtMost(w, min);
         int to = countAtMost(w, from, sorted.length(), max, max - min);
         if (to - from <= 4L * VALUES_PER_SEARCH * rows.count()) {
-          searchDecoded(w, rows, from, to - from, counts);
+          countBits(w, rows, min, max, from, to - from, counts);
           return counts;
         }
       }
@@ -100,23 +105,41 @@ public final class SortedArray {
     }
   }
 
-  private void searchDecoded(Workspace w, Rows rows, int from, int size, Rows counts) {
-    int mark = w.scratch().mark();
-    Span window = Integers.toLongs(sorted.decode(w, from, size), w);
-    int found = 0;
-    long previous = Long.MIN_VALUE;
-    for (int i = 0; i < rows.count(); i++) {
-      long target = rows.get(i) + offset;
-      int low = target >= previous ? found : 0;
-      int high = low;
-      for (int step = 1; high < size && window.getLong(8L * high) <= target; step *= 2) {
-        low = high + 1;
-        high = (int) Math.min((long) high + step, size);
-      }
-      found = LongSort.firstAtLeast(window, low, high, target + 1);
-      counts.set(i, from + found);
-      previous = target;
+  /// Makes a bitmap of `size` numbers from `from`, which are those above `min` and up to `max`.
+  /// Each answer is then a count of bits, where a search would mispredict its branches.
+  private void countBits(
+      Workspace w, Rows rows, int min, int max, int from, int size, Rows counts) {
+    Scratch scratch = w.scratch();
+    int mark = scratch.mark();
+    Mask numbers = scratch.mask(max - min + 1).fill(false);
+    setBits(Integers.toLongs(sorted.decode(w, from, size), w), size, offset + min, numbers);
+    Rows before = scratch.rows(numbers.wordCount());
+    for (int word = 0, total = from; word < before.count(); word++) {
+      before.set(word, total);
+      total += Long.bitCount(numbers.word(word));
     }
-    w.scratch().rewind(mark);
+    rank(scratch.shift(rows, -min), numbers, before, counts);
+    scratch.rewind(mark);
+  }
+
+  private static void setBits(Span numbers, int size, long origin, Mask bits) {
+    long word = 0;
+    long previous = 0;
+    long last = bits.length() - 1L;
+    for (int i = 0; i < size; i++) {
+      long bit = numbers.getLong(8L * i) - origin;
+      Corrupt.unless(bit >= 0 && bit <= last, "run ends or patch positions are out of order");
+      // The word is kept in a register, and cleared without a branch on passing to the next.
+      word = (word & ((bit ^ previous) - 64) >> 63) | 1L << bit;
+      bits.setWord((int) (bit >>> 6), word);
+      previous = bit;
+    }
+  }
+
+  private static void rank(Rows rows, Mask bits, Rows before, Rows counts) {
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      int bit = rows.get(i);
+      counts.set(i, before.get(bit >>> 6) + Long.bitCount(bits.word(bit >>> 6) << ~bit));
+    }
   }
 }

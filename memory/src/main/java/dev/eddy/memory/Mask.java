@@ -263,13 +263,11 @@ public final class Mask {
           word(index) & (base < 0 ? -1L << from : -1L) & (index == last ? -1L >>> -to : -1L);
       int found = Math.min(Long.bitCount(word), capacity - listed);
       int i = 0;
-      if (listed + 2 <= capacity) {
-        // Two stores whatever the word holds: sparse masks then have no branch to mispredict.
-        rows.set(listed, base + Long.numberOfTrailingZeros(word));
-        word &= word - 1;
-        rows.set(listed + 1, base + Long.numberOfTrailingZeros(word));
-        word &= word - 1;
-        i = 2;
+      if (listed + 4 <= capacity) {
+        // Four rows whatever the word holds: sparse masks then have no branch to mispredict.
+        word = listTwo(word, base, rows, listed);
+        word = listTwo(word, base, rows, listed + 2);
+        i = 4;
       }
       for (; i < found; i++) {
         rows.set(listed + i, base + Long.numberOfTrailingZeros(word));
@@ -278,5 +276,14 @@ public final class Mask {
       listed += found;
     }
     rows.truncate(listed);
+  }
+
+  /// Lists the two lowest bits of `word` in one store, and returns the others.
+  private static long listTwo(long word, int base, Rows rows, int index) {
+    long rest = word & word - 1;
+    long first = base - rows.base() + Long.numberOfTrailingZeros(word);
+    long second = base - rows.base() + Long.numberOfTrailingZeros(rest);
+    rows.distances().setLong(4L * index, (first & 0xFFFF_FFFFL) | second << 32);
+    return rest & rest - 1;
   }
 }

@@ -6,12 +6,10 @@ import dev.eddy.encodings.Footprint;
 import dev.eddy.encodings.Integers;
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Proto;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 
 /// `vortex.dict`: a code for each row, which picks one of the values. Either may be null.
@@ -31,15 +29,6 @@ public final class DictArray extends EncodedArray {
 
   /// Checks codes against a dictionary of `size` values. A null code gives row 0.
   public static Rows checkedCodes(Vector codes, int size, Workspace w) {
-    int width = codes.type().width();
-    int count = codes.length();
-    if (width <= 4 && Kernels.allBelow(width, codes.data(), count, size)) {
-      Span rows = width == 4 ? codes.data() : w.scratch().allocate(4L * count);
-      if (width < 4) {
-        w.kernels().widen(4, codes.data(), width, false, count, rows);
-      }
-      return w.scratch().rows(rows, count);
-    }
     return Integers.toRows(codes, size, "a dictionary code", w);
   }
 

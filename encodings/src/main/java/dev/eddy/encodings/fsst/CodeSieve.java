@@ -8,25 +8,48 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the rows that reach a goal, the first nine bytes of a pattern that starts with `%`,
 /// several times faster than [CodeAutomaton] walks them. Each worker has one.
 ///
 /// With so few states, all of a code's transitions fit one long, and a step is a shift with no
-/// dependent load. It runs straight on across rows, since bytes left over from the row before can
-/// only bring the goal nearer, and takes an escape for a hit. Only a row with a hit is walked
-/// alone.
+/// dependent load. A first pass notes the state after each code. It runs straight on across rows,
+/// since bytes left over from the row before can only bring the goal nearer, and takes an escape
+/// for a hit. A row is walked alone only if one of those two may have caused its hit.
 final class CodeSieve {
   private static final int STATE_BITS = 6;
+  private static final int STATE = (1 << STATE_BITS) - 1;
   private static final int MAX_PROGRESS = Long.SIZE / STATE_BITS - 1;
 
-  /// The state after a hit, which no code leaves. A state is the position of its own successor's
-  /// bits.
-  private static final long HIT = STATE_BITS * MAX_PROGRESS;
+  /// A state is the position of its own successor's bits. That after a hit is the only odd one, and
+  /// the next code leaves it as it would the start.
+  private static final long HIT = STATE_BITS * MAX_PROGRESS + 1;
 
+  private static final long HIT_IN_EACH_BYTE = 0x0101_0101_0101_0101L;
+
+  /// Codes are sieved this many at a time, on the heap, where C2 needs the fewest checks.
+  private static final int PIECE = 4096;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /// Here no byte leaves [#HIT].
   private final long[] afterByte = new long[256];
+
   private final long[] afterCode = new long[256];
+  private final byte[] piece = new byte[PIECE];
+  private final byte[] states = new byte[PIECE];
+
+  /// A set bit for each of [#states] that is a hit.
+  private final byte[] hitBits = new byte[PIECE / 8];
+
+  private final int[] hits = new int[PIECE + 1];
+  private final int[] hitRows = new int[PIECE];
   private final RowOffsets offsets = new RowOffsets();
 
   /// What [#afterByte] was made for.
@@ -64,16 +87,16 @@ final class CodeSieve {
 
   private void lift(SymbolTable symbols, int goal) {
     for (int code = 0; code < 256; code++) {
-      long transitions = HIT << HIT;
+      long transitions = 0;
       for (int state = 0; state < STATE_BITS * goal; state += STATE_BITS) {
         long next = code == SymbolTable.ESCAPE ? HIT : state;
         long symbol = symbols.symbol(code);
         for (int left = symbols.length(code); left > 0; left--, symbol >>>= 8) {
           next = afterByte[(int) symbol & 0xFF] >>> next;
         }
-        transitions |= (next & 63) << state;
+        transitions |= (next & STATE) << state;
       }
-      afterCode[code] = transitions;
+      afterCode[code] = transitions | (transitions & STATE) << HIT;
     }
   }
 
@@ -82,62 +105,83 @@ final class CodeSieve {
   Mask reaching(Span codes, Rows starts, Scratch scratch) {
     int rows = offsets.load(starts).rowCount();
     Mask reached = scratch.mask(rows).fill(false);
-    for (int row = 0; row < rows; row++) {
-      row = offsets.rowOf(findHit(codes, offsets.start(row), offsets.start(rows)), row);
-      if (reaches(codes, offsets.start(row), offsets.start(row + 1))) {
-        reached.set(row);
-      }
+    int end = offsets.start(rows);
+    for (int from = offsets.start(0), row = -1, count; from < end; from += count) {
+      count = Math.min(PIECE, end - from);
+      codes.copyTo(from, piece, 0, count);
+      noteStates(count);
+      noteHits(count);
+      int found = listHits(count);
+      offsets.rowsOf(from, hits, found, hitRows);
+      row = settleHits(codes, from, found, row, reached);
     }
     return reached;
   }
 
-  /// Where the first code with a hit is; or if there is none, where the last few codes start.
-  private int findHit(Span codes, int from, int end) {
+  /// Each step waits for the last, so the two halves are walked side by side. Neither knows the
+  /// state that it starts in, so an escape is put at its head to cast doubt on that row.
+  private void noteStates(int count) {
     long[] table = afterCode;
-    long state = 0;
-    int at = from;
-    for (int last = end - 7; at < last; at += 8) {
-      long eight = codes.getLong(at);
-      long next = afterFour(table, (int) (eight >>> 32), afterFour(table, (int) eight, state));
-      if ((next & 63) == HIT) {
-        return at + codesBeforeHit(table, eight, state);
+    byte[] in = piece;
+    byte[] out = states;
+    int half = (count + 1) / 2;
+    in[0] = (byte) SymbolTable.ESCAPE;
+    in[half] = (byte) SymbolTable.ESCAPE;
+    long first = 0;
+    long second = 0;
+    for (int i = 0; i < half; i++) {
+      // Masking by the table's own length, in place of 0xFF, lets C2 drop its bounds checks.
+      first = table[in[i] & (table.length - 1)] >>> first;
+      second = table[in[half + i] & (table.length - 1)] >>> second;
+      out[i] = (byte) first;
+      out[half + i] = (byte) second;
+    }
+  }
+
+  private void noteHits(int count) {
+    int bytes = 8 * Mask.wordCount(count);
+    Arrays.fill(states, count, 8 * bytes, (byte) 0);
+    for (int i = 0; i < bytes; i++) {
+      long eight = (long) WORDS.get(states, 8 * i) & HIT_IN_EACH_BYTE;
+      // The product has the eight bits side by side in its top byte.
+      hitBits[i] = (byte) (eight * 0x0102_0408_1020_4080L >>> 56);
+    }
+  }
+
+  private int listHits(int count) {
+    int found = 0;
+    for (int base = 0; base < count; base += 64) {
+      long word = (long) WORDS.get(hitBits, base >>> 3);
+      // The first is stored even if there is none, which leaves no branch to mispredict.
+      hits[found] = base + Long.numberOfTrailingZeros(word);
+      found += (int) ((word | -word) >>> 63);
+      for (word &= word - 1; word != 0; word &= word - 1) {
+        hits[found++] = base + Long.numberOfTrailingZeros(word);
       }
-      state = next;
     }
-    return at;
+    return found;
   }
 
-  /// Masking by the table's own length, in place of 0xFF, is what lets C2 drop its bounds checks.
-  private static long afterFour(long[] table, int codes, long state) {
-    int code = table.length - 1;
-    long first = table[codes & code] >>> state;
-    long second = table[codes >>> 8 & code] >>> first;
-    long third = table[codes >>> 16 & code] >>> second;
-    return table[codes >>> 24 & code] >>> third;
-  }
-
-  private static int codesBeforeHit(long[] table, long eight, long start) {
-    long state = start;
-    long before = 0;
-    for (int shift = 0; shift < 56; shift += 8) {
-      state = table[(int) (eight >>> shift) & (table.length - 1)] >>> state;
-      before += ((state & 63) - HIT) >>> 63;
+  /// Decides each row with a hit in the piece at `from`, and returns the last such row.
+  private int settleHits(Span codes, int from, int found, int lastDecided, Mask reached) {
+    int row = lastDecided;
+    for (int i = 0; i < found; i++) {
+      if (hitRows[i] != row) {
+        row = hitRows[i];
+        int start = offsets.start(row);
+        boolean sure =
+            piece[hits[i]] != (byte) SymbolTable.ESCAPE && (states[start - from - 1] & STATE) == 0;
+        if (sure || reaches(codes, start, offsets.start(row + 1))) {
+          reached.set(row);
+        }
+      }
     }
-    return (int) before;
+    return row;
   }
 
   private boolean reaches(Span codes, int from, int end) {
-    if (end <= codes.length() - 8) {
-      int hit = findHit(codes, from, end + 7);
-      if (hit >= end || codes.getByte(hit) != (byte) SymbolTable.ESCAPE) {
-        return hit < end;
-      }
-    }
-    return reachesWithEscapes(codes, from, end);
-  }
-
-  private boolean reachesWithEscapes(Span codes, int from, int end) {
     long state = 0;
+    long seen = 0;
     boolean escaped = false;
     for (int at = from; at < end; at++) {
       int code = codes.getByte(at) & 0xFF;
@@ -149,8 +193,9 @@ final class CodeSieve {
       } else {
         state = afterCode[code] >>> state;
       }
+      seen |= state;
     }
     Corrupt.unless(!escaped, "an FSST value ends in the middle of an escape");
-    return (state & 63) == HIT;
+    return (seen & 1) != 0;
   }
 }

@@ -113,10 +113,7 @@ public final class FsstArray extends EncodedArray {
     Span codes = w.slice(codesAt, codeBytes);
     Span bytes = allocate(w, sizes, (long) codeBytes * rows.count());
     table.start(bytes);
-    table.prefetch(codes, starts, ends);
-    for (int i = 0; i < rows.count(); i++) {
-      table.add(codes, starts.get(i), ends.get(i));
-    }
+    table.addEach(codes, starts, ends);
     table.finish(bytes.length() - Views.CUT_SLACK);
     return Vectors.strings(type, bytes, sizes, w.scratch()).setValidity(validity.gather(w, rows));
   }

@@ -32,6 +32,8 @@ final class SymbolTable {
   private final byte[] lengths = new byte[256];
   private final byte[] piece = new byte[PIECE + FEW];
   private final byte[] expanded = new byte[8 * (PIECE + FEW)];
+  private final int[] froms = new int[256];
+  private final int[] tos = new int[froms.length];
   private @Nullable Object owner;
 
   /// Written only so that the JIT keeps the loads of [#prefetch].
@@ -77,13 +79,26 @@ final class SymbolTable {
     waiting = 0;
   }
 
+  /// As [#add], for each of many scattered stretches. Both lists have a base of 0.
+  void addEach(Span codes, Rows starts, Rows ends) {
+    for (int done = 0, count; done < starts.count(); done += count) {
+      count = Math.min(froms.length, starts.count() - done);
+      starts.distances().copyTo(4L * done, froms, count);
+      ends.distances().copyTo(4L * done, tos, count);
+      prefetch(codes, count);
+      for (int i = 0; i < count; i++) {
+        add(codes, froms[i], tos[i]);
+      }
+    }
+  }
+
   /// Touches both ends of each stretch of codes. A loop this tight has many cache misses under way
   /// at once, where [#add] would wait for each in turn.
-  void prefetch(Span codes, Rows starts, Rows ends) {
+  private void prefetch(Span codes, int count) {
     int seen = 0;
-    for (int i = 0, count = starts.count(); i < count; i++) {
-      int from = starts.get(i);
-      int to = ends.get(i);
+    for (int i = 0; i < count; i++) {
+      int from = froms[i];
+      int to = tos[i];
       if (from < to) {
         seen |= codes.getByte(from) | codes.getByte(to - 1);
       }

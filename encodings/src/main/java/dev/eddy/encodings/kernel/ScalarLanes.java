@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /// The scalar twins, as a [Template]. They never slice a segment, since that allocates under C1.
 ///
@@ -28,10 +29,23 @@ final class ScalarLanes implements Lanes {
   /// The bytes of one row whose result bits fit a long.
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
-  private static final ValueLayout.OfShort I16 = ValueLayout.JAVA_SHORT_UNALIGNED;
+  private static final ValueLayout.OfShort I16 =
+      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout.OfInt I32 =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong I64 = ValueLayout.JAVA_LONG_UNALIGNED;
+  private static final ValueLayout.OfLong I64 = Span.I64;
+
+  /// The row that holds each 16 values of a block.
+  private static final byte[] ROWS = rows();
+
+  private static byte[] rows() {
+    byte[] rows = new byte[FastLanes.BLOCK / 16];
+    for (int row = 0; row < BITS; row++) {
+      int first = FastLanes.rowStart(row) / 16;
+      Arrays.fill(rows, first, first + LANES_PER_LONG, (byte) row);
+    }
+    return rows;
+  }
 
   private static long collector() {
     long multiplier = 0;
@@ -101,11 +115,53 @@ final class ScalarLanes implements Lanes {
   @Override
   public void gatherPacked(
       Span packed, int bitWidth, int offset, Rows rows, long reference, Span out) {
+    MemorySegment source = packed.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long sourceAt = packed.offset();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    long base = (long) offset + rows.base();
+    long blockBytes = (long) FastLanes.ROW_BYTES * bitWidth;
+    long valueBits = Mask.lowBits(bitWidth);
     for (int i = 0, count = rows.count(); i < count; i++) {
-      out.setAt(
-          WIDTH,
-          i,
-          FastLanes.valueAt(packed, 0, WIDTH, bitWidth, (long) offset + rows.get(i)) + reference);
+      long position = base + distances.get(I32, distancesAt + 4L * i);
+      int firstBit = ROWS[(int) position >>> 4 & 63] * bitWidth;
+      long lane =
+          sourceAt + (position >>> 10) * blockBytes + (position * WIDTH & FastLanes.ROW_BYTES - 1);
+      long first = laneAt(source, lane + wordStart(firstBit));
+      long last = laneAt(source, lane + wordStart(firstBit + bitWidth - 1));
+      long bits =
+          WIDTH == 8
+              ? first >>> firstBit | last << -firstBit
+              : (first | last << BITS) >>> (firstBit & BITS - 1);
+      setLane(target, targetAt + (long) WIDTH * i, (bits & valueBits) + reference);
+    }
+  }
+
+  /// Where the row of packed words that holds this bit of each lane starts in its block.
+  private static int wordStart(int bit) {
+    return (bit & -BITS) * (FastLanes.ROW_BYTES / BITS);
+  }
+
+  private static long laneAt(MemorySegment bytes, long at) {
+    return LANE
+        & (WIDTH == 8
+            ? bytes.get(I64, at)
+            : WIDTH == 4
+                ? bytes.get(I32, at)
+                : WIDTH == 2 ? bytes.get(I16, at) : bytes.get(ValueLayout.JAVA_BYTE, at));
+  }
+
+  private static void setLane(MemorySegment bytes, long at, long value) {
+    if (WIDTH == 8) {
+      bytes.set(I64, at, value);
+    } else if (WIDTH == 4) {
+      bytes.set(I32, at, (int) value);
+    } else if (WIDTH == 2) {
+      bytes.set(I16, at, (short) value);
+    } else {
+      bytes.set(ValueLayout.JAVA_BYTE, at, (byte) value);
     }
   }
 
@@ -176,16 +232,7 @@ final class ScalarLanes implements Lanes {
     long targetAt = out.offset();
     for (int i = from; i < to; i++) {
       long at = valuesAt + (long) WIDTH * distances.get(I32, distancesAt + 4L * i);
-      long into = targetAt + (long) WIDTH * i;
-      if (WIDTH == 8) {
-        target.set(I64, into, values.get(I64, at));
-      } else if (WIDTH == 4) {
-        target.set(I32, into, values.get(I32, at));
-      } else if (WIDTH == 2) {
-        target.set(I16, into, values.get(I16, at));
-      } else {
-        target.set(ValueLayout.JAVA_BYTE, into, values.get(ValueLayout.JAVA_BYTE, at));
-      }
+      setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
     }
   }
 

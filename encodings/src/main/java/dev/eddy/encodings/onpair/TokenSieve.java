@@ -25,16 +25,21 @@ final class TokenSieve {
   private static final int SURVIVING_SHIFT = STARTED_SHIFT + MAX_NEEDLE + 1;
   private static final int STARTED_MASK = (1 << (MAX_NEEDLE + 1)) - 1;
 
-  /// Codes are paired this many at a time, on the heap, where C2 needs no checks and vectorises.
-  private static final int PIECE = 2048;
+  /// Codes are paired this many at a time.
+  private static final int PIECE = 4096;
 
-  private static final int[] NO_HITS = new int[PIECE];
-
-  /// The bit of an edge or a hit which says that the token holds the whole needle.
+  /// The bit of an edge which says that the token holds the whole needle.
   private static final int WHOLE = 1;
 
-  private final int[] piece = new int[PIECE + 1];
+  /// The tokens whose bytes fill a piece at most.
+  private static final int TOKENS_PER_PIECE = PIECE / Tokens.MAX_BYTES;
+
+  private final int[] piece = new int[PIECE];
   private final int[] hits = new int[PIECE];
+  private final int[] hitRows = new int[PIECE];
+
+  /// After each byte of some tokens, bit `i` is clear if the last `i + 1` bytes start the needle.
+  private final int[] misses = new int[PIECE + 1];
 
   /// For each byte, the places in the needle where it stands, and all places past the needle.
   private final int[] places = new int[256];
@@ -71,9 +76,11 @@ final class TokenSieve {
     }
     Span table = tokens.table(w);
     Span bytes = tokens.bytes(w);
-    for (int code = 0; code < tokens.count(); code++) {
-      long token = table.getLong(8L * code);
-      learn(code, bytes, (int) token, (int) (token >>> 32));
+    for (int from = 0; from < tokens.count(); from += TOKENS_PER_PIECE) {
+      int to = Math.min(from + TOKENS_PER_PIECE, tokens.count());
+      int first = table.getInt(8L * from);
+      noteMisses(bytes, first, table.getInt(8L * to - 8) + table.getInt(8L * to - 4) - first);
+      learn(table, from, to, bytes, first);
     }
     lifted = tokens;
   }
@@ -104,69 +111,85 @@ final class TokenSieve {
     return length;
   }
 
-  private void learn(int code, Span bytes, int at, int length) {
-    int whole = 1 << needleBytes;
-    int partial = whole - 1;
-    int started = 0;
-    int surviving = partial & ~1;
-    long next = bytes.getLong(at);
-    long later = bytes.getLong(at + 8L);
-    for (int i = 0; i < length; i++) {
-      int place = places[(int) next & (places.length - 1)];
-      next = next >>> 8 | later << 56;
-      later >>>= 8;
-      started = ((started | 1) & place) << 1;
-      surviving &= place >> i;
+  /// Tokens lie end to end, and one loop over them all has no length to mispredict.
+  private void noteMisses(Span bytes, int first, int count) {
+    int[] table = places;
+    int[] after = misses;
+    int state = 0;
+    for (int i = 0; i < count; i++) {
+      // Masking by the table's own length lets C2 drop its bounds check.
+      state = state << 1 | ~table[bytes.getByte((long) first + i) & (table.length - 1)];
+      after[i + 1] = state;
     }
-    int holdsNeedle = (partial - started) >>> 31;
-    started &= partial;
-    entries[code] =
-        length
-            | (started | holdsNeedle << needleBytes) << STARTED_SHIFT
-            | surviving << SURVIVING_SHIFT;
-    int left = (1 | started | surviving << length) & partial;
-    edges[code] = left << 16 | (surviving & ~(partial >>> length)) | holdsNeedle;
+  }
+
+  private void learn(Span table, int from, int to, Span bytes, int first) {
+    int partial = (1 << needleBytes) - 1;
+    for (int code = from; code < to; code++) {
+      long token = table.getLong(8L * code);
+      int at = (int) token;
+      int length = (int) (token >>> 32);
+      int started = (~misses[at + length - first] & (1 << length) - 1) << 1;
+      int surviving = partial & ~1;
+      for (int i = 0; i < length && surviving != 0; i++) {
+        surviving &= places[bytes.getByte((long) at + i) & (places.length - 1)] >> i;
+      }
+      int holdsNeedle = (partial - started) >>> 31;
+      started &= partial;
+      entries[code] =
+          length
+              | (started | holdsNeedle << needleBytes) << STARTED_SHIFT
+              | surviving << SURVIVING_SHIFT;
+      int left = (1 | started | surviving << length) & partial;
+      edges[code] = left << 16 | (surviving & ~(partial >>> length)) | holdsNeedle;
+    }
   }
 
   /// Sets the bit of each row that contains the needle. `codes` has those rows' codes, and a base
   /// of 0.
   void search(Rows codes, RowOffsets offsets, Mask found) {
     int first = offsets.start(0);
-    int row = 0;
-    // Rows that end by here are decided.
-    int decided = 0;
+    int row = -1;
     for (int from = 0, count; from < codes.count(); from += count) {
       count = Math.min(PIECE, codes.count() - from);
-      pair(codes, from, count);
-      for (int at = Math.max(decided - from, 0); at < count; at = decided - from) {
-        int quiet = Arrays.mismatch(hits, at, count, NO_HITS, at, count);
-        if (quiet < 0) {
-          break;
-        }
-        row = offsets.rowOf(first + from + at + quiet, row);
-        decided = offsets.start(row + 1) - first;
-        if ((hits[at + quiet] & WHOLE) != 0
-            || contains(codes, offsets.start(row) - first, decided)) {
-          found.set(row);
+      int hitCount = pair(codes, from, count);
+      offsets.rowsOf(first, hits, hitCount, hitRows);
+      for (int i = 0; i < hitCount; i++) {
+        if (hitRows[i] != row) {
+          row = hitRows[i];
+          if ((edges[codes.get(hits[i])] & WHOLE) != 0
+              || contains(codes, offsets.start(row) - first, offsets.start(row + 1) - first)) {
+            found.set(row);
+          }
         }
       }
     }
   }
 
-  /// Sets each of [#hits] to the states that its code completes and the one before may leave.
-  private void pair(Rows codes, int from, int count) {
+  /// Lists in [#hits] the codes that complete a state which the one before may leave.
+  private int pair(Rows codes, int from, int count) {
+    codes.distances().copyTo(4L * from, piece, count);
+    int left = edges[codes.get(Math.max(from - 1, 0))] >>> 16;
+    int found = 0;
+    for (int at = nextHit(0, count, left); at < count; at = nextHit(at + 1, count, left)) {
+      hits[found++] = from + at;
+      left = edges[piece[at]] >>> 16;
+    }
+    return found;
+  }
+
+  private int nextHit(int from, int count, int leftBefore) {
     int[] table = edges;
-    int[] met = piece;
-    int[] both = hits;
-    codes.distances().copyTo(4L * from, both, count);
-    met[0] = table[codes.get(Math.max(from - 1, 0))];
-    for (int i = 0; i < count; i++) {
-      // Masking by the table's own length lets C2 drop its bounds check.
-      met[i + 1] = table[both[i] & (table.length - 1)];
+    int[] in = piece;
+    int left = leftBefore;
+    for (int at = from; at < count; at++) {
+      int edge = table[in[at] & (table.length - 1)];
+      if ((left & edge) != 0) {
+        return at;
+      }
+      left = edge >>> 16;
     }
-    for (int i = 0; i < count; i++) {
-      both[i] = met[i] >>> 16 & met[i + 1];
-    }
+    return count;
   }
 
   private boolean contains(Rows codes, int from, int to) {

@@ -53,16 +53,23 @@ final class Tokens {
     Span starts = Integers.toLongs(storedStarts, w);
     Span ends = Integers.toLongs(storedEnds, w);
     Span entries = w.scratch().allocate(8L * storedStarts.length());
+    Corrupt.unless(
+        join(starts, ends, storedStarts.length(), entries),
+        "an OnPair token is too long, or lies outside its buffer");
+    return entries;
+  }
+
+  /// Returns whether all the tokens are sound.
+  private boolean join(Span starts, Span ends, int count, Span entries) {
     long lastStart = byteCount - (long) MAX_BYTES;
     long faults = 0;
-    for (int i = 0, count = storedStarts.length(); i < count; i++) {
+    for (int i = 0; i < count; i++) {
       long start = starts.getLong(8L * i);
       long length = ends.getLong(8L * i) - start;
       faults |= start | (lastStart - start) | length | (MAX_BYTES - length);
       entries.setLong(8L * i, (length << 32) | start);
     }
-    Corrupt.unless(faults >= 0, "an OnPair token is too long, or lies outside its buffer");
-    return entries;
+    return faults >= 0;
   }
 
   /// Expands `storedCodes` into exactly `size` bytes, with [#MAX_BYTES] spare ones after them.

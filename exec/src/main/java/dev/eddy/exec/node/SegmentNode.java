@@ -24,6 +24,9 @@ final class SegmentNode extends Node {
   /// Values this near one another are read together.
   private static final long PLACE_BYTES = 4096;
 
+  /// Testing so many encoded values costs about as much as decoding one.
+  private static final double TESTS_PER_DECODE = 4;
+
   private final Nodes place;
   private final int[] path;
 
@@ -153,7 +156,8 @@ final class SegmentNode extends Node {
     FlatLayout flat = (FlatLayout) layout;
     try {
       if (predicate instanceof NotNull
-          || mask.count() >= worker.settings().denseThreshold() * mask.length()) {
+          || TESTS_PER_DECODE * mask.count()
+              >= worker.settings().denseThreshold() * mask.length()) {
         array(flat).match(worker.workspace(), predicate, (int) begin, mask);
       } else {
         array(flat).matchGathered(worker.workspace(), predicate, (int) begin, mask);

@@ -91,7 +91,9 @@ public final class Probes {
   }
 
   public static void parsed(ArrayNode node) {
-    Tally.add("encoding: " + node.encoding());
+    String name = "encoding: " + node.encoding();
+    // Damage makes up names without end.
+    Tally.add(NAMES.contains(name) ? name : "encoding: unknown");
   }
 
   /// Every name that a probe can add to the [Tally].
