@@ -35,7 +35,7 @@ final class BatchCopy extends BatchView implements RetainedBatch {
       builders[i].append(source.column(i), 0, rows);
       copy.setColumn(i, builders[i].vector());
     }
-    bind(copy);
+    bind(copy, null);
   }
 
   void free() {

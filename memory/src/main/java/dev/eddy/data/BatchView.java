@@ -1,6 +1,7 @@
 package dev.eddy.data;
 
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
@@ -26,10 +27,10 @@ sealed class BatchView implements Batch, ChunkView permits BatchCopy {
   }
 
   @Override
-  public final void bind(Chunk chunk) {
+  public final void bind(Chunk chunk, @Nullable Scratch scratch) {
     this.chunk = chunk;
     for (int i = 0; i < columns.length; i++) {
-      columns[i].bind(chunk.column(i), chunk.rowCount());
+      columns[i].bind(chunk.column(i), chunk.rowCount(), scratch);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.eddy.data;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Views;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
@@ -16,16 +17,23 @@ final class BytesView extends ColumnView implements StringColumn {
 
   @Override
   public int length(int row) {
-    return isNull(row) ? 0 : vector.byteLength(row);
+    checkRow(row);
+    return Span.NATIVE.cast(values).get(Span.I32, valuesOffset + 16L * row);
   }
 
   @Override
   public byte byteAt(int row, int index) {
-    Objects.checkIndex(index, length(row));
+    int length = length(row);
+    Objects.checkIndex(index, length);
     // Every view starts with the value's first four bytes.
-    return index < 4
-        ? vector.data().getByte(16L * row + 4 + index)
-        : vector.byteSpan(row).getByte(vector.byteOffset(row) + index);
+    return index < 4 || length <= Views.INLINE_BYTES
+        ? Span.NATIVE.cast(values).get(ValueLayout.JAVA_BYTE, valuesOffset + 16L * row + 4 + index)
+        : byteOfLongValue(row, index);
+  }
+
+  private byte byteOfLongValue(int row, int index) {
+    long place = Span.NATIVE.cast(values).get(Span.I64, valuesOffset + 16L * row + 8);
+    return vector.buffer((int) place).getByte((place >>> 32) + index);
   }
 
   @Override

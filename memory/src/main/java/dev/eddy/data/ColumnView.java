@@ -1,8 +1,10 @@
 package dev.eddy.data;
 
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import java.lang.foreign.MemorySegment;
@@ -10,6 +12,10 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /// The public face of a flat vector. It is made once, and pointed at each batch's vector in turn.
+///
+/// A getter is inlined into its caller's loop, where C2 has room for only a dozen segment accesses,
+/// and a branch that any caller has ever taken stays in all of them. So values are zeroed under
+/// their nulls as the batch is bound, and a getter makes one access with no test but the row's.
 abstract sealed class ColumnView implements Column
     permits BytesView,
         NestedViews.Lists,
@@ -31,7 +37,10 @@ abstract sealed class ColumnView implements Column
 
   Vector vector = UNBOUND;
   int rowCount;
-  // Held apart, so that testing a bit is never a call in the caller's loop, however rare nulls are.
+
+  // Held apart from their spans, so that reading them is never a call in the caller's loop.
+  MemorySegment values = MemorySegment.NULL;
+  long valuesOffset;
   private @Nullable MemorySegment validity;
   private long validityOffset;
   private boolean bound;
@@ -54,7 +63,7 @@ abstract sealed class ColumnView implements Column
       case STRUCT -> new NestedViews.Structs(name, type);
       case LIST, FIXED_SIZE_LIST, MAP -> new NestedViews.Lists(name, type);
       case U8, U16, U32, U64, I8, I16, I32, I64, DATE, TIME, TIMESTAMP ->
-          new NumberViews.Longs(name, type);
+          NumberViews.longs(name, type);
     };
   }
 
@@ -67,16 +76,29 @@ abstract sealed class ColumnView implements Column
   }
 
   /// Shows the first `rowCount` rows of `vector`, borrowing it until [#unbind].
-  void bind(Vector vector, int rowCount) {
+  ///
+  /// @param scratch holds a copy of any values with nulls; null if they may be overwritten instead
+  void bind(Vector vector, int rowCount, @Nullable Scratch scratch) {
+    Mask valid = vector.validity();
+    Span data = vector.data();
+    if (valid != null && (type.shape() == Shape.FIXED || type.shape() == Shape.VIEWS)) {
+      data = ZeroedNulls.of(data, type.width(), valid, rowCount, scratch);
+    }
+    show(vector, rowCount, data);
+    if (alternative != null) {
+      alternative.show(vector, rowCount, data);
+    }
+  }
+
+  private void show(Vector vector, int rowCount, Span data) {
     this.vector = vector;
     this.rowCount = rowCount;
+    values = data.segment();
+    valuesOffset = data.offset();
     Mask valid = vector.validity();
     validity = valid == null ? null : valid.words().segment();
     validityOffset = valid == null ? 0 : valid.words().offset();
     bound = true;
-    if (alternative != null) {
-      alternative.bind(vector, rowCount);
-    }
   }
 
   void unbind() {
@@ -106,14 +128,18 @@ abstract sealed class ColumnView implements Column
 
   @Override
   public final boolean isNull(int row) {
-    if (Integer.compareUnsigned(row, rowCount) >= 0) {
-      throw noSuchRow(row);
-    }
+    checkRow(row);
     return validity != null
         && ((Span.NATIVE.cast(validity).get(ValueLayout.JAVA_BYTE, validityOffset + (row >>> 3))
                     >>> (row & 7))
                 & 1)
             == 0;
+  }
+
+  final void checkRow(int row) {
+    if (Integer.compareUnsigned(row, rowCount) >= 0) {
+      throw noSuchRow(row);
+    }
   }
 
   private RuntimeException noSuchRow(int row) {

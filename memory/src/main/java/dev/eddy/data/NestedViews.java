@@ -1,8 +1,10 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// The views of columns that hold other columns.
 final class NestedViews {
@@ -20,10 +22,10 @@ final class NestedViews {
     }
 
     @Override
-    void bind(Vector vector, int rowCount) {
-      super.bind(vector, rowCount);
+    void bind(Vector vector, int rowCount, @Nullable Scratch scratch) {
+      super.bind(vector, rowCount, scratch);
       for (int i = 0; i < fields.length; i++) {
-        fields[i].bind(vector.child(i), rowCount);
+        fields[i].bind(vector.child(i), rowCount, scratch);
       }
     }
 
@@ -56,9 +58,9 @@ final class NestedViews {
     }
 
     @Override
-    void bind(Vector vector, int rowCount) {
-      super.bind(vector, rowCount);
-      elements.bind(vector.child(0), vector.child(0).length());
+    void bind(Vector vector, int rowCount, @Nullable Scratch scratch) {
+      super.bind(vector, rowCount, scratch);
+      elements.bind(vector.child(0), vector.child(0).length(), scratch);
     }
 
     @Override

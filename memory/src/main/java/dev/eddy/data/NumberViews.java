@@ -13,24 +13,32 @@ import java.util.Objects;
 
 /// The views of columns with a fixed number of bits for each row.
 final class NumberViews {
-  private static final ValueLayout.OfInt I32 =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong I64 =
-      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout.OfShort I16 =
+      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   private NumberViews() {}
+
+  static Longs longs(String name, Type type) {
+    return type.width() == 8 ? new WideLongs(name, type) : new NarrowLongs(name, type);
+  }
 
   /// Checks the target's size, then copies in one move if the bytes are right as they stand.
   private static boolean copiedWhole(
       ColumnView view, int width, MemorySegment target, long offset) {
     long bytes = (long) width * view.rowCount();
     Objects.checkFromIndexSize(offset, bytes, target.byteSize());
-    if (view.type.width() != width || view.mayHaveNulls()) {
+    if (view.type.width() != width) {
       return false;
     }
-    Span data = view.vector.data();
-    MemorySegment.copy(data.segment(), data.offset(), target, offset, bytes);
+    MemorySegment.copy(view.values, view.valuesOffset, target, offset, bytes);
     return true;
+  }
+
+  private static float floatAt(ColumnView view, int row) {
+    MemorySegment bytes = Span.NATIVE.cast(view.values);
+    return view.type.width() == 4
+        ? Float.intBitsToFloat(bytes.get(Span.I32, view.valuesOffset + 4L * row))
+        : Float.float16ToFloat(bytes.get(I16, view.valuesOffset + 2L * row));
   }
 
   /// A column of nothing but nulls.
@@ -52,29 +60,60 @@ final class NumberViews {
     }
   }
 
-  /// See [LongColumn].
-  static final class Longs extends ColumnView implements LongColumn {
-    private final int width;
-    private final long valueBits;
+  /// See [LongColumn]. With two classes, each caller's loop holds only the code for its own width,
+  /// and one that meets both still inlines them.
+  abstract static sealed class Longs extends ColumnView implements LongColumn
+      permits WideLongs, NarrowLongs {
+    final long valueBits;
 
     Longs(String name, Type type) {
       super(name, type, null);
-      width = type.width();
-      valueBits = type.isUnsigned() ? Mask.lowBits(8 * width) : -1L;
-    }
-
-    @Override
-    public long get(int row) {
-      return isNull(row) ? 0 : vector.data().signedAt(width, row) & valueBits;
+      valueBits = type.isUnsigned() ? Mask.lowBits(8 * type.width()) : -1L;
     }
 
     @Override
     public void copyTo(MemorySegment target, long offset) {
       if (!copiedWhole(this, 8, target, offset)) {
         for (int row = 0; row < rowCount; row++) {
-          target.set(I64, offset + 8L * row, get(row));
+          target.set(Span.I64, offset + 8L * row, get(row));
         }
       }
+    }
+  }
+
+  static final class WideLongs extends Longs {
+    WideLongs(String name, Type type) {
+      super(name, type);
+    }
+
+    @Override
+    public long get(int row) {
+      checkRow(row);
+      // The mask keeps every bit, but C2 does not vectorise a sum that has no other work in it.
+      return Span.NATIVE.cast(values).get(Span.I64, valuesOffset + 8L * row) & valueBits;
+    }
+  }
+
+  static final class NarrowLongs extends Longs {
+    private final int width;
+
+    NarrowLongs(String name, Type type) {
+      super(name, type);
+      width = type.width();
+    }
+
+    @Override
+    public long get(int row) {
+      checkRow(row);
+      MemorySegment bytes = Span.NATIVE.cast(values);
+      if (width == 4) {
+        return bytes.get(Span.I32, valuesOffset + 4L * row) & valueBits;
+      }
+      // The JDK's own 16-bit read is a call until it is hot. A value's first byte and its last
+      // serve for both widths.
+      long at = valuesOffset + (long) width * row;
+      long top = bytes.get(ValueLayout.JAVA_BYTE, at + width - 1);
+      return (top << (8 * width - 8) | (bytes.get(ValueLayout.JAVA_BYTE, at) & 0xFF)) & valueBits;
     }
   }
 
@@ -86,20 +125,15 @@ final class NumberViews {
 
     @Override
     public float get(int row) {
-      if (isNull(row)) {
-        return 0;
-      }
-      Span data = vector.data();
-      return type.width() == 4
-          ? Float.intBitsToFloat(data.getInt(4L * row))
-          : Float.float16ToFloat(data.getShort(2L * row));
+      checkRow(row);
+      return floatAt(this, row);
     }
 
     @Override
     public void copyTo(MemorySegment target, long offset) {
       if (!copiedWhole(this, 4, target, offset)) {
         for (int row = 0; row < rowCount; row++) {
-          target.set(I32, offset + 4L * row, Float.floatToRawIntBits(get(row)));
+          target.set(Span.I32, offset + 4L * row, Float.floatToRawIntBits(get(row)));
         }
       }
     }
@@ -113,19 +147,17 @@ final class NumberViews {
 
     @Override
     public double get(int row) {
-      if (isNull(row)) {
-        return 0;
-      }
+      checkRow(row);
       return type.width() == 8
-          ? Double.longBitsToDouble(vector.data().getLong(8L * row))
-          : vector.doubleAt(row);
+          ? Double.longBitsToDouble(Span.NATIVE.cast(values).get(Span.I64, valuesOffset + 8L * row))
+          : floatAt(this, row);
     }
 
     @Override
     public void copyTo(MemorySegment target, long offset) {
       if (!copiedWhole(this, 8, target, offset)) {
         for (int row = 0; row < rowCount; row++) {
-          target.set(I64, offset + 8L * row, Double.doubleToRawLongBits(get(row)));
+          target.set(Span.I64, offset + 8L * row, Double.doubleToRawLongBits(get(row)));
         }
       }
     }
@@ -136,17 +168,16 @@ final class NumberViews {
     private static final int WORDS = 4;
 
     Decimals(String name, Type type) {
-      super(name, type, type.isIntegerBacked() ? new Longs(name, type) : null);
+      super(name, type, type.isIntegerBacked() ? longs(name, type) : null);
     }
 
     @Override
     public long unscaledWord(int row, int word) {
       Objects.checkIndex(word, WORDS);
-      if (isNull(row)) {
-        return 0;
-      }
+      checkRow(row);
       int stored = type.width() / 8;
-      long bits = vector.data().getLong(8L * ((long) row * stored + Math.min(word, stored - 1)));
+      long index = (long) row * stored + Math.min(word, stored - 1);
+      long bits = Span.NATIVE.cast(values).get(Span.I64, valuesOffset + 8L * index);
       return word < stored ? bits : bits >> 63;
     }
 

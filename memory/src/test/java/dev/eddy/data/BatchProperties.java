@@ -54,7 +54,7 @@ class BatchProperties {
     chunk.setColumn(0, vector);
     chunk.setRows(vector.length(), 100, null);
     view = views.newView(new Fields(List.of("x"), List.of(vector.type())));
-    view.bind(chunk);
+    view.bind(chunk, scratch);
     return view.batch();
   }
 
@@ -66,6 +66,17 @@ class BatchProperties {
     vector.data().setAt(width, 0, first);
     vector.data().setAt(width, 2L * type.width() / width, third);
     return show(withSecondNull(vector));
+  }
+
+  /// Another column may share the bytes, and have no null there.
+  @Example
+  void aNullReadsAsZeroAndTheBytesUnderItAreLeftAlone() {
+    for (Type type : List.of(Type.I8, Type.I16, Type.I32, Type.I64)) {
+      LongColumn column = numbers(type, -5, 7).longs(0);
+
+      assertThat(IntStream.range(0, 3).mapToLong(column::get)).containsExactly(-5L, 0L, 7L);
+      assertThat(view.chunk().column(0).longAt(1)).isEqualTo(-1);
+    }
   }
 
   private Vector withSecondNull(Vector vector) {

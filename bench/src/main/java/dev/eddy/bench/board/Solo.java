@@ -6,6 +6,7 @@ import dev.eddy.bench.ChildJvm;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.Remote;
 import dev.eddy.bench.Tally;
+import dev.eddy.bench.Warming;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
 import java.io.BufferedReader;
@@ -14,15 +15,15 @@ import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// An engine in a JVM of its own, with this one's flags: one for the workload, or one for each
 /// request.
 public final class Solo implements Contender {
-  /// The child's compiler cannot be watched from here, so it gets this long before its first
-  /// answer.
-  private static final long WARM_UP_NANOS = 15_000_000_000L;
+  private static final Duration WARM_UP = Duration.ofSeconds(1);
 
   private final List<String> command;
   private final @Nullable Remote kept;
@@ -69,10 +70,9 @@ public final class Solo implements Contender {
     try (Contender contender = engine.kind().prepare(workload, data, engine.setup())) {
       boolean isNew = engine.jvm().equals("new");
       long charged = isNew ? System.nanoTime() - opening : 0;
-      for (long number = 1L << 50;
-          !isNew && System.nanoTime() - opening < WARM_UP_NANOS;
-          number++) {
-        serve(contender, number, tally);
+      if (!isNew) {
+        AtomicLong number = new AtomicLong(1L << 50);
+        Warming.run(WARM_UP, () -> serve(contender, number.getAndIncrement(), tally));
       }
       for (String line = requests.readLine(); line != null; line = requests.readLine()) {
         long nanos = charged + serve(contender, Long.parseLong(line), tally);

@@ -40,7 +40,8 @@ import org.openjdk.jmh.annotations.Warmup;
 public class ColumnBenchmark {
   static final int ROWS = 4096;
   private static final List<Type> TYPES =
-      List.of(Type.I64, Type.I32, Type.U16, Type.I8, Type.I64.nullable());
+      List.of(
+          Type.I64, Type.I32, Type.U16, Type.I8, Type.I64.nullable(), Type.I64, Type.U64, Type.U32);
 
   /// Whether [HeapSegmentUser] and [EncodingUser] run first.
   @Param({"false", "true"})
@@ -65,10 +66,8 @@ public class ColumnBenchmark {
     }
     chunk.setRows(ROWS, 0, null);
     ChunkView view =
-        Facades.get()
-            .batchViews(pool)
-            .newView(new Fields(TYPES.stream().map(Type::toString).toList(), TYPES));
-    view.bind(chunk);
+        Facades.get().batchViews(pool).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
+    view.bind(chunk, scratch);
     batch = view.batch();
     for (int round = 0; round < 200; round++) {
       for (int i = 0; i < TYPES.size(); i++) {
@@ -91,6 +90,23 @@ public class ColumnBenchmark {
   @Benchmark
   public long i32() {
     return sum(batch.longs(1), ROWS);
+  }
+
+  /// One loop over many columns is the first to outgrow what the JIT will inline.
+  @Benchmark
+  @OperationsPerInvocation(6 * ROWS)
+  public long sixColumns() {
+    LongColumn a = batch.longs(0);
+    LongColumn b = batch.longs(1);
+    LongColumn c = batch.longs(4);
+    LongColumn d = batch.longs(5);
+    LongColumn e = batch.longs(6);
+    LongColumn f = batch.longs(7);
+    long sum = 0;
+    for (int row = 0; row < ROWS; row++) {
+      sum += a.get(row) + b.get(row) + c.get(row) + d.get(row) + e.get(row) + f.get(row);
+    }
+    return sum;
   }
 
   private static long sum(LongColumn column, int rows) {

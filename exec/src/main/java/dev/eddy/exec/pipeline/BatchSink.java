@@ -20,7 +20,7 @@ final class BatchSink implements Operator {
     for (int i = 0; i < chunk.columnCount(); i++) {
       chunk.setColumn(i, Vectors.flatten(chunk.column(i), worker.workspace()));
     }
+    view.bind(chunk, worker.scratch());
     worker.counters().rowsReturned += chunk.rowCount();
-    view.bind(chunk);
   }
 }

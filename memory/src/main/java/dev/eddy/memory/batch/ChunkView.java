@@ -2,13 +2,18 @@ package dev.eddy.memory.batch;
 
 import dev.eddy.data.Batch;
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /// The engine's side of a [Batch]: every batch is one. One thread at a time.
 public interface ChunkView {
   Batch batch();
 
   /// Shows `chunk`, whose vectors are flat, and borrows it until [#unbind].
-  void bind(Chunk chunk);
+  ///
+  /// @param scratch holds a copy of each column that has nulls, and is not rewound before
+  ///   [#unbind]; null if the bytes under the chunk's nulls may be overwritten instead
+  void bind(Chunk chunk, @Nullable Scratch scratch);
 
   /// Makes every read of the batch throw. Call it before the chunk's memory is reused.
   void unbind();
