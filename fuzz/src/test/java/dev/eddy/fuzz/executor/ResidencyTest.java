@@ -84,6 +84,23 @@ class ResidencyTest {
   }
 
   @Test
+  void soTheyDoWhenTheCacheHasRoomButTheMemoryLimitHasNone() {
+    try (Eddy eddy = Eddy.builder().simd(false).memoryLimit(4 << 20).cacheLimit(1 << 30).build()) {
+      Cursor cursor = eddy.open(Trades.file()).select("noise").prepare().cursor();
+      long[] row = {0};
+      for (; row[0] < 4 * Trades.CHUNK_ROWS; row[0] += Trades.CHUNK_ROWS) {
+        assertThat(bytesRead(cursor.take(row, 1))).isGreaterThan(1 << 20);
+      }
+      long read = 0;
+      for (int lookup = 0; lookup < 40; lookup++) {
+        row[0] = (long) lookup % 4 * Trades.CHUNK_ROWS;
+        read += bytesRead(cursor.take(row, 1));
+      }
+      assertThat(read).isBetween(4096L, 2L << 20);
+    }
+  }
+
+  @Test
   void aSegmentThatLookupsKeepReturningToEntersAFullCache() {
     try (Eddy eddy = engine(5 << 19)) {
       Cursor cursor = eddy.open(Trades.file()).select("noise").prepare().cursor();

@@ -83,18 +83,23 @@ public final class EntryCache implements BufferPool.Reclaimer {
   private final Queue protectedQueue = new Queue();
   private long admittedBytes;
 
+  /// The limit; or, once the pool has run short first, the most that has been held since.
+  private long roomFound;
+
   volatile CacheListener listener = CacheListener.NONE;
 
   public EntryCache(long limit) {
     this.limit = limit;
+    roomFound = limit;
   }
 
   long limit() {
     return limit;
   }
 
-  boolean hasRoomFor(long bytes) {
-    return bytes <= limit && bytes <= limit - byteSize();
+  /// Whether so many more bytes would fit without pushing anything out.
+  synchronized boolean hasRoomFor(long bytes) {
+    return bytes <= roomFound - byteSize();
   }
 
   long scanBytes() {
@@ -118,6 +123,7 @@ public final class EntryCache implements BufferPool.Reclaimer {
       entry.retain();
       entry.cachedBytes = size;
       probation.add(entry);
+      roomFound = Math.max(roomFound, byteSize());
     }
   }
 
@@ -148,6 +154,7 @@ public final class EntryCache implements BufferPool.Reclaimer {
   public synchronized boolean reclaim(long bytes) {
     long held = byteSize();
     evictDownTo(Math.max(held - Math.max(bytes, 1), 0), true);
+    roomFound = byteSize();
     return held > 0;
   }
 
