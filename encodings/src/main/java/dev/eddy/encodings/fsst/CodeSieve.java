@@ -144,7 +144,7 @@ final class CodeSieve {
     for (int i = 0; i < bytes; i++) {
       long eight = (long) WORDS.get(states, 8 * i) & HIT_IN_EACH_BYTE;
       // The product has the eight bits side by side in its top byte.
-      hitBits[i] = (byte) (eight * 0x0102_0408_1020_4080L >>> 56);
+      hitBits[i] = (byte) ((eight * 0x0102_0408_1020_4080L) >>> 56);
     }
   }
 
