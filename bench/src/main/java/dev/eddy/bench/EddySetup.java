@@ -21,7 +21,7 @@ public record EddySetup(Map<String, String> settings) {
     settings.forEach((name, value) -> apply(Eddy.builder(), name, value));
   }
 
-  public long cacheLimit(Path file, long usual) throws IOException {
+  private long cacheLimit(Path file, long usual) throws IOException {
     String value = settings.getOrDefault("cache", String.valueOf(usual));
     return switch (value) {
       case "quarter" -> Files.size(file) / 4;

@@ -28,6 +28,7 @@ record Engine(String name, Kind kind, Map<String, String> general, EddySetup set
         Any engine's
           scale=N      runs on tables of another scale
           cold=on      drops its file from the page cache before each request
+          pair=on      runs two at once: the most that a second core can give
           jvm=fresh    runs each workload in a JVM that has run nothing else
           jvm=new      runs each request in a new JVM, and times opening too
           jvm=used     has this JVM run all of Eddy's workloads first
@@ -37,7 +38,7 @@ record Engine(String name, Kind kind, Map<String, String> general, EddySetup set
           cache: bytes, quarter or resident. Scans have 0, and lookups are resident
       """;
 
-  private static final Set<String> GENERAL = Set.of("scale", "cold", "jvm");
+  private static final Set<String> GENERAL = Set.of("scale", "cold", "pair", "jvm");
 
   static Engine parse(String text) {
     String[] parts = text.split(":", 2);
@@ -57,6 +58,7 @@ record Engine(String name, Kind kind, Map<String, String> general, EddySetup set
     require(
         general.getOrDefault("jvm", "new").matches("fresh|new|used"), "jvm is fresh, new or used");
     require(general.getOrDefault("cold", "on").equals("on"), "cold can only be on");
+    require(general.getOrDefault("pair", "on").equals("on"), "pair can only be on");
     return new Engine(text, kind, general, new EddySetup(own));
   }
 
@@ -73,10 +75,16 @@ record Engine(String name, Kind kind, Map<String, String> general, EddySetup set
     // Also makes the file, which a child would otherwise be timed for.
     Path file = kind.file(workload, data);
     Contender contender =
-        jvm().matches("fresh|new")
-            ? new Solo(this, workload, data)
-            : kind.prepare(workload, data, setup);
+        general.containsKey("pair")
+            ? new Pair(start(workload, data), start(workload, data))
+            : start(workload, data);
     return general.containsKey("cold") ? new Cold(contender, file) : contender;
+  }
+
+  private Contender start(Workload workload, DataFolder data) throws IOException, SQLException {
+    return jvm().matches("fresh|new")
+        ? new Solo(this, workload, data)
+        : kind.prepare(workload, data, setup);
   }
 
   /// Returns a result for each engine.

@@ -31,12 +31,11 @@ final class EddyService implements AutoCloseable {
       if (lookup == Lookup.FEATURES) {
         table.index("id");
       }
-      if (setup.cacheLimit(file, EddySetup.RESIDENT) == EddySetup.RESIDENT) {
-        table.preload(lookup == Lookup.FEATURES ? WANTED_FEATURES : new String[0]);
-      }
+      // Even with no cache this parses each segment's description, which its first use would do.
+      table.preload(lookup == Lookup.FEATURES ? WANTED_FEATURES : new String[0]);
       query = select(lookup, table).prepare();
       setup.warmUp(query);
-    } catch (RuntimeException | IOException e) {
+    } catch (RuntimeException e) {
       eddy.close();
       throw e;
     }
