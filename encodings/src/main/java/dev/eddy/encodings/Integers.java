@@ -1,7 +1,6 @@
 package dev.eddy.encodings;
 
 import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
@@ -36,21 +35,10 @@ public final class Integers {
     Scratch scratch = w.scratch();
     int count = integers.length();
     Type type = integers.type();
-    if (type.width() <= 4 && Kernels.allBelow(type.width(), integers.data(), count, bound)) {
+    if (type.width() <= 4 && allBelow(integers, bound, w)) {
       return scratch.rows(widen(integers, 4, w), count);
     }
-    int mark = scratch.mark();
-    Mask usable = scratch.mask(count).fill(bound > 0);
-    long greatest =
-        Math.min(
-            Math.min(bound - 1, Integer.MAX_VALUE),
-            Mask.lowBits(Keys.bits(type) - (type.isUnsigned() && type.width() < 8 ? 0 : 1)));
-    w.kernels().match(type.width(), integers.data(), false, 0, Math.max(greatest, 0), usable);
-    boolean allUsable = usable.count() == count;
-    scratch.rewind(mark);
-    if (allUsable && type.width() <= 4) {
-      return scratch.rows(widen(integers, 4, w), count);
-    }
+    long greatest = Math.min(bound - 1, Integer.MAX_VALUE);
     Rows rows = scratch.rows(count);
     for (int i = 0; i < count; i++) {
       long value = integers.isNull(i) ? 0 : integers.longAt(i);
@@ -60,5 +48,24 @@ public final class Integers {
       rows.set(i, (int) value);
     }
     return rows;
+  }
+
+  /// Whether all the values, of up to 4 bytes, are in `[0, bound)` and fit an i32. Those under
+  /// nulls count too.
+  public static boolean allBelow(Vector integers, long bound, Workspace w) {
+    int width = integers.type().width();
+    int count = integers.length();
+    if (width == 4 || !integers.type().isUnsigned() || bound <= 1L << (8 * width - 1)) {
+      return Kernels.allBelow(width, integers.data(), count, bound);
+    }
+    // Here the top bit may be set, which the quicker test above has no room for.
+    int mark = w.scratch().mark();
+    Mask below = w.scratch().mask(count).fill(true);
+    w.kernels()
+        .match(
+            width, integers.data(), false, 0, Math.min(bound - 1, Mask.lowBits(8 * width)), below);
+    boolean all = below.count() == count;
+    w.scratch().rewind(mark);
+    return all;
   }
 }

@@ -8,14 +8,10 @@ import java.lang.foreign.ValueLayout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Objects;
 
 /// The views of columns with a fixed number of bits for each row.
 final class NumberViews {
-  private static final ValueLayout.OfShort I16 =
-      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-
   private NumberViews() {}
 
   static Longs longs(String name, Type type) {
@@ -38,7 +34,7 @@ final class NumberViews {
     MemorySegment bytes = Span.NATIVE.cast(view.values);
     return view.type.width() == 4
         ? Float.intBitsToFloat(bytes.get(Span.I32, view.valuesOffset + 4L * row))
-        : Float.float16ToFloat(bytes.get(I16, view.valuesOffset + 2L * row));
+        : Float.float16ToFloat(bytes.get(Span.I16, view.valuesOffset + 2L * row));
   }
 
   /// A column of nothing but nulls.

@@ -18,7 +18,9 @@ public final class Span {
   public static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
 
   private static final ValueLayout.OfByte I8 = ValueLayout.JAVA_BYTE;
-  private static final ValueLayout.OfShort I16 =
+  private static final ValueLayout.OfChar U16 =
+      ValueLayout.JAVA_CHAR_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  public static final ValueLayout.OfShort I16 =
       ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   public static final ValueLayout.OfInt I32 =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -103,8 +105,8 @@ public final class Span {
   /// Element `index` of an array of 1, 2, 4 or 8 byte integers, sign-extended.
   public long signedAt(int width, long index) {
     // Every caller shares this method's profile. C2 would leave a rarely seen width as a call to
-    // one of
-    // the methods above, and a call anywhere in a loop makes all of it several times slower.
+    // one of the methods above, and a call anywhere in a loop makes all of it several times
+    // slower.
     MemorySegment bytes = segment();
     if (width == 8) {
       return bytes.get(I64, offset + index * 8);
@@ -171,6 +173,10 @@ public final class Span {
 
   public void copyTo(long at, int[] target, int count) {
     MemorySegment.copy(segment(), I32, offset + at, target, 0, count);
+  }
+
+  public void copyTo(long at, char[] target, int to, int count) {
+    MemorySegment.copy(segment(), U16, offset + at, target, to, count);
   }
 
   public void copyTo(long at, byte[] target, int to, int count) {

@@ -112,7 +112,7 @@ final class CodeSieve {
       noteStates(count);
       noteHits(count);
       int found = listHits(count);
-      offsets.rowsOf(from, hits, found, hitRows);
+      offsets.rowsOf(from, hits, found, Math.max(row, 0), hitRows);
       row = settleHits(codes, from, found, row, reached);
     }
     return reached;

@@ -1,21 +1,33 @@
 package dev.eddy.encodings.kernel;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /// Decides, for one worker's calls, which kernels may run on SIMD. One thread at a time.
 final class Gate {
   /// A scan that puts this many values through one kernel is long enough to repay training it.
   static final long LARGE_SCAN_VALUES = 1 << 20;
 
+  /// A JVM's first large scan may be its last, and has the compiler busy already. It trains only
+  /// past this many.
+  static final long FIRST_SCAN_VALUES = 1 << 25;
+
+  private static final AtomicBoolean HAD_LARGE_SCAN = new AtomicBoolean();
+
   /// Reading the clock costs about as much as a kernel spends on 200 values.
   private static final int VALUES_PER_CLOCK_READ = 1 << 15;
 
   private final long[] scalarValues = new long[Family.SLOTS];
+
+  /// The values after which this scan trains a kernel; 0 until the scan proves large.
+  private long patience;
+
   private long valuesUntilClockRead;
   private long now;
 
   void startScan() {
     Arrays.fill(scalarValues, 0);
+    patience = 0;
     valuesUntilClockRead = 0;
   }
 
@@ -30,7 +42,12 @@ final class Gate {
       return Promotion.confirm(slot, now);
     }
     if ((scalarValues[slot] += values) >= LARGE_SCAN_VALUES) {
-      Promotion.advance(family, width);
+      if (patience == 0) {
+        patience = HAD_LARGE_SCAN.getAndSet(true) ? LARGE_SCAN_VALUES : FIRST_SCAN_VALUES;
+      }
+      if (scalarValues[slot] >= patience) {
+        Promotion.advance(family, width);
+      }
     }
     return false;
   }

@@ -6,7 +6,6 @@ import dev.eddy.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /// The scalar twins, as a [Template]. They never slice a segment, since that allocates under C1.
@@ -28,12 +27,6 @@ final class ScalarLanes implements Lanes {
 
   /// The bytes of one row whose result bits fit a long.
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
-
-  private static final ValueLayout.OfShort I16 =
-      ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final ValueLayout.OfInt I32 =
-      ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final ValueLayout.OfLong I64 = Span.I64;
 
   /// The row that holds each 16 values of a block.
   private static final byte[] ROWS = rows();
@@ -125,7 +118,7 @@ final class ScalarLanes implements Lanes {
     long blockBytes = (long) FastLanes.ROW_BYTES * bitWidth;
     long valueBits = Mask.lowBits(bitWidth);
     for (int i = 0, count = rows.count(); i < count; i++) {
-      long position = base + distances.get(I32, distancesAt + 4L * i);
+      long position = base + distances.get(Span.I32, distancesAt + 4L * i);
       int firstBit = ROWS[(int) position >>> 4 & 63] * bitWidth;
       long lane =
           sourceAt + (position >>> 10) * blockBytes + (position * WIDTH & FastLanes.ROW_BYTES - 1);
@@ -147,19 +140,19 @@ final class ScalarLanes implements Lanes {
   private static long laneAt(MemorySegment bytes, long at) {
     return LANE
         & (WIDTH == 8
-            ? bytes.get(I64, at)
+            ? bytes.get(Span.I64, at)
             : WIDTH == 4
-                ? bytes.get(I32, at)
-                : WIDTH == 2 ? bytes.get(I16, at) : bytes.get(ValueLayout.JAVA_BYTE, at));
+                ? bytes.get(Span.I32, at)
+                : WIDTH == 2 ? bytes.get(Span.I16, at) : bytes.get(ValueLayout.JAVA_BYTE, at));
   }
 
   private static void setLane(MemorySegment bytes, long at, long value) {
     if (WIDTH == 8) {
-      bytes.set(I64, at, value);
+      bytes.set(Span.I64, at, value);
     } else if (WIDTH == 4) {
-      bytes.set(I32, at, (int) value);
+      bytes.set(Span.I32, at, (int) value);
     } else if (WIDTH == 2) {
-      bytes.set(I16, at, (short) value);
+      bytes.set(Span.I16, at, (short) value);
     } else {
       bytes.set(ValueLayout.JAVA_BYTE, at, (byte) value);
     }
@@ -231,7 +224,7 @@ final class ScalarLanes implements Lanes {
     long distancesAt = rows.distances().offset();
     long targetAt = out.offset();
     for (int i = from; i < to; i++) {
-      long at = valuesAt + (long) WIDTH * distances.get(I32, distancesAt + 4L * i);
+      long at = valuesAt + (long) WIDTH * distances.get(Span.I32, distancesAt + 4L * i);
       setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
     }
   }

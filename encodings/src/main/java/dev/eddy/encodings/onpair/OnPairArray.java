@@ -16,6 +16,7 @@ import dev.eddy.encodings.wire.Proto;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
@@ -116,7 +117,7 @@ public final class OnPairArray extends EncodedArray {
       int mark = scratch.mark();
       bounds.load(checkedOffsets(w, offsets.decode(w, begin + from, count + 1)));
       int first = bounds.start(0);
-      Rows used = tokens.checked(w, codesBetween(w, first, bounds.start(count)));
+      Span used = tokens.checkedShorts(w, codesBetween(w, first, bounds.start(count)));
       Mask candidates = scratch.mask(count).fill(sieve == null);
       if (sieve != null) {
         sieve.search(used, bounds, candidates);

@@ -2,7 +2,6 @@ package dev.eddy.encodings.onpair;
 
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Like;
-import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 
 /// A pattern's byte automaton, lifted to take one OnPair token for each step. One thread at a time.
@@ -35,10 +34,10 @@ final class TokenAutomaton {
   }
 
   /// Whether the value made of codes `[from, to)` passes.
-  boolean accepts(Like pattern, Rows codes, int from, int to) {
+  boolean accepts(Like pattern, Span codes, int from, int to) {
     int state = 0;
     for (int at = from; at < to && ((settledStates >>> state) & 1) == 0; at++) {
-      int code = codes.get(at);
+      int code = Tokens.codeAt(codes, at);
       int next = successors.getByte(state * tokenCount + code);
       state = next == UNKNOWN ? learn(pattern, state, code) : next;
     }

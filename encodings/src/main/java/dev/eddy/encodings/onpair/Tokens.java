@@ -40,8 +40,26 @@ final class Tokens {
     return w.slice(bytesAt, byteCount);
   }
 
-  Rows checked(Workspace w, Vector codes) {
+  private Rows checked(Workspace w, Vector codes) {
     return Integers.toRows(codes, count(), "an OnPair code", w);
+  }
+
+  /// The codes as u16, which is how writers store them.
+  Span checkedShorts(Workspace w, Vector codes) {
+    if (codes.type().width() == 2 && Integers.allBelow(codes, count(), w)) {
+      return codes.data();
+    }
+    Rows wide = checked(w, codes);
+    Span shorts = w.scratch().allocate(2L * wide.count());
+    for (int i = 0; i < wide.count(); i++) {
+      shorts.setShort(2L * i, (short) wide.get(i));
+    }
+    return shorts;
+  }
+
+  /// One of [#checkedShorts].
+  static int codeAt(Span shorts, int index) {
+    return Short.toUnsignedInt(shorts.getShort(2L * index));
   }
 
   /// The entries of all tokens.

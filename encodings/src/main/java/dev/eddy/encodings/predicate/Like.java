@@ -104,6 +104,20 @@ public final class Like extends RowPredicate {
     return stateCount() > 0 && pattern.prefixLength() == 0 ? pattern.itemCount() : 0;
   }
 
+  /// For a pattern with [#floatingBytes], the number of them before its next `%`: its *needle*.
+  public int needleBytes() {
+    return pattern.runEnd(1);
+  }
+
+  public int needleByte(int index) {
+    return pattern.item(index) & 0xFF;
+  }
+
+  /// Where the needle's first `bytes` end on their first occurrence in `[from, to)`, or -1.
+  public long findNeedle(int bytes, Span text, long from, long to) {
+    return pattern.search(0, bytes, text, from, to);
+  }
+
   public int next(int state, int unsignedByte) {
     int next = state == failed() ? LikePattern.FAIL : pattern.step(state, (byte) unsignedByte);
     return next == LikePattern.FAIL ? failed() : next;

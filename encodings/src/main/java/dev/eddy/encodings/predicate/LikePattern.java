@@ -23,6 +23,9 @@ final class LikePattern {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
+  /// A search of more bytes than this repays starting an unrolled loop.
+  private static final int LONG_TEXT_BYTES = 128;
+
   private final GrowableBuffer items;
 
   /// Two i32 for each run: where its items end, and whether it holds a `_`.
@@ -204,7 +207,7 @@ final class LikePattern {
   }
 
   /// Where the first occurrence of a run without `_` ends, or -1.
-  private long search(int first, int end, Span text, long from, long to) {
+  long search(int first, int end, Span text, long from, long to) {
     if (end - first <= 8) {
       return searchShort(first, end - first, text, from, to);
     }
@@ -241,16 +244,38 @@ final class LikePattern {
   private static long candidate(byte head, byte tail, int distance, Span text, long from, long to) {
     long heads = (head & 0xFF) * ONES;
     long tails = (tail & 0xFF) * ONES;
-    for (long at = from, limit = to - distance; at < limit; at += 8) {
-      long differences =
-          (text.getLongPadded(at) ^ heads) | (text.getLongPadded(at + distance) ^ tails);
-      long zeros = (differences - ONES) & ~differences & HIGH_BITS;
+    long limit = to - distance;
+    long at = from;
+    if (limit - from > LONG_TEXT_BYTES) {
+      at += 8L * wordsWithout(heads, tails, distance, text, from, (int) ((limit - from) / 8));
+    }
+    for (; at < limit; at += 8) {
+      long zeros =
+          zeroBytes((text.getLongPadded(at) ^ heads) | (text.getLongPadded(at + distance) ^ tails));
       if (zeros != 0) {
         long found = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
         return found < limit ? found : -1;
       }
     }
     return -1;
+  }
+
+  /// How many leading words hold no candidate. C2 makes this loop's checks once, as it starts.
+  private static int wordsWithout(
+      long heads, long tails, int distance, Span text, long from, int words) {
+    long tailsFrom = from + distance;
+    for (int i = 0; i < words; i++) {
+      long head = text.getLong(from + 8L * i) ^ heads;
+      if (zeroBytes(head | (text.getLong(tailsFrom + 8L * i) ^ tails)) != 0) {
+        return i;
+      }
+    }
+    return words;
+  }
+
+  /// The top bit of the lowest zero byte, and perhaps those of some bytes above it.
+  private static long zeroBytes(long word) {
+    return (word - ONES) & ~word & HIGH_BITS;
   }
 
   /// Where the first occurrence of a run with `_` ends, or -1. Follows every partial match at once,
@@ -296,11 +321,11 @@ final class LikePattern {
     return (value & 0xC0) == 0x80;
   }
 
-  private byte item(int index) {
+  byte item(int index) {
     return items.span().getByte(index);
   }
 
-  private int runEnd(int run) {
+  int runEnd(int run) {
     return runs.span().getInt(8L * run);
   }
 

@@ -33,6 +33,7 @@ class PromotionTest {
     assertThat(child.waitFor()).as(output).isZero();
     assertThat(output.lines().filter(line -> !line.contains("incubator")))
         .containsExactly(
+            "the first large scan: scalar",
             "small executions: scalar",
             "a large scan: SIMD",
             "small executions, later: SIMD",
@@ -44,9 +45,10 @@ class PromotionTest {
 
   public static void main(String[] arguments) throws InterruptedException {
     Gate gate = new Gate();
+    report("the first large scan", largeScan(gate, 1_000));
     for (int time = 0; time < 2; time++) {
       report("small executions", smallExecutions(gate));
-      report("a large scan", largeScan(gate));
+      report("a large scan", largeScan(gate, 50_000));
       if (time == 0) {
         report("small executions, later", smallExecutions(gate));
         deoptimise(VALUES);
@@ -77,10 +79,11 @@ class PromotionTest {
     return Promotion.isPromoted(SLOT);
   }
 
-  private static boolean largeScan(Gate gate) {
+  private static boolean largeScan(Gate gate, int calls) {
     gate.startScan();
-    for (int call = 0; call < 50_000; call++) {
-      if (gate.admits(Family.ADD, 4, 16 * VALUES)) {
+    gate.admits(Family.ADD, 4, (int) Gate.LARGE_SCAN_VALUES);
+    for (int call = 0; call < calls; call++) {
+      if (gate.admits(Family.ADD, 4, VALUES / 8)) {
         return true;
       }
       LockSupport.parkNanos(Trainee.EAGER_PAUSE_NANOS);
