@@ -95,8 +95,6 @@ public final class LatencyBenchmark implements Callable<Integer> {
       AtomicBoolean stop = new AtomicBoolean();
       Future<Long> scan = otherCore.submit(() -> scanUntil(stop, everything));
       try {
-        // The scheduler may wake the scan on the client's own core, and takes a while to move it.
-        client.serveAtRate(gapNanos, turnNanos / 5, Client.newHistogram());
         client.serveAtRate(gapNanos, turnNanos, besideScan);
       } finally {
         stop.set(true);
@@ -114,9 +112,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     printRow("alone", alone);
     printRow("beside a scan", besideScan);
     double seconds = turnMillis / 1e3;
-    print(
-        "%nThe scan read %.1f million rows a second.%n",
-        rowsScanned / (1.2 * seconds) / rounds / 1e6);
+    print("%nThe scan read %.1f million rows a second.%n", rowsScanned / seconds / rounds / 1e6);
     print(
         "Flat out, one thread served %.0f a second, and two %.0f: %.2fx.%n",
         Race.median(one) / seconds,

@@ -13,6 +13,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -90,6 +91,19 @@ class TextPredicateProperties {
         assertThat(state).isBetween(0, like.stateCount() - 1);
       }
       assertThat(like.accepts(state)).as(value).isEqualTo(passes);
+    }
+  }
+
+  @Example
+  void aNeedleIsFoundAtEachPlaceInALongText() {
+    for (String needle : List.of("x", "xyz", "x123456789z")) {
+      List<String> values = new ArrayList<>();
+      for (int at = 0; at <= 300; at++) {
+        values.add("a".repeat(at) + needle + "a".repeat(300 - at));
+        values.add("a".repeat(at) + needle.substring(1));
+      }
+      compile("%" + needle + "%", false);
+      check(like, false, values, value -> value.contains(needle));
     }
   }
 
