@@ -33,7 +33,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(ColumnBenchmark.ROWS)
-@Warmup(iterations = 3, time = 300, timeUnit = TimeUnit.MILLISECONDS)
+@Warmup(iterations = 10, time = 300, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 @Fork(1)
 @State(Scope.Thread)
@@ -92,9 +92,11 @@ public class ColumnBenchmark {
     return sum(batch.longs(1), ROWS);
   }
 
-  /// One loop over many columns is the first to outgrow what the JIT will inline.
+  /// One loop over many columns is the first to outgrow what the JIT will inline. In a polluted JVM
+  /// it takes seconds to compile.
   @Benchmark
   @OperationsPerInvocation(6 * ROWS)
+  @Warmup(iterations = 20, time = 1)
   public long sixColumns() {
     LongColumn a = batch.longs(0);
     LongColumn b = batch.longs(1);

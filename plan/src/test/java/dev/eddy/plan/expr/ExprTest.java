@@ -54,6 +54,20 @@ class ExprTest {
     assertSql(literal(Double.NaN), "CAST('NaN' AS f64)");
   }
 
+  @Test
+  void eachComparisonIsItsOwnOperator() {
+    Expr one = literal(1);
+    assertThat(List.of(x.eq(one), x.ne(one), x.lt(one), x.le(one), x.gt(one), x.ge(one)))
+        .map(Expr::toString)
+        .containsExactly("x = 1", "x <> 1", "x < 1", "x <= 1", "x > 1", "x >= 1");
+    assertSql(x.in(List.of(one, literal(2))), "x IN (1, 2)");
+    assertSql(x.inParameter(), "x IN ?");
+    Expr name = column("name");
+    assertSql(name.like(literal("a%")), "name LIKE 'a%'");
+    assertSql(name.ilike(literal("a%")), "name ILIKE 'a%'");
+    assertSql(name.ilike(literal("a!%"), '!'), "name ILIKE 'a!%' ESCAPE '!'");
+  }
+
   private static void assertSql(Expr built, String sql) {
     assertThat(built).hasToString(sql);
     assertThat(typeOf(built)).isEqualTo(typeOf(Expr.parse(sql)));
