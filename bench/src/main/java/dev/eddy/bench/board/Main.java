@@ -38,14 +38,15 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A scoreboard (a, b or c), or a workload such as q6 or 'dict@*'. None means all.")
-  private List<String> names = List.of("*");
+          "A scoreboard (a, b or c), or a workload such as q6 or 'dict@*'. None means all, or"
+              + " with --quick a fifth of b.")
+  private List<String> names = List.of();
 
   @Option(
       names = "--peers",
       split = ",",
       paramLabel = "ENGINE",
-      description = "Only these, such as vortex-jni,duckdb.")
+      description = "Only these, such as vortex-jni,duckdb. With --quick, those two by default.")
   private List<String> peers = List.of();
 
   @Option(
@@ -63,10 +64,11 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     peers.forEach(Engine::parse);
-    List<Workload> chosen = Scoreboard.workloads(names);
+    List<Workload> chosen = Scoreboard.workloads(names.isEmpty() ? List.of("*") : names);
     for (Scoreboard board : Scoreboard.values()) {
       List<Entry> entries =
-          board.entries.stream().filter(entry -> chosen.contains(entry.workload())).toList();
+          (pacing.isQuick() && names.isEmpty() ? board.sample() : board.entries)
+              .stream().filter(entry -> chosen.contains(entry.workload())).toList();
       if (!entries.isEmpty()) {
         run(board, entries);
       }
@@ -76,9 +78,11 @@ public final class Main implements Callable<Integer> {
   }
 
   private void run(Scoreboard board, List<Entry> entries) throws IOException, SQLException {
+    List<String> wanted =
+        !peers.isEmpty() ? peers : pacing.isQuick() ? board.targetPeers() : board.peers;
     List<Engine> engines =
         Stream.concat(
-                board.peers.stream().filter(peer -> peers.isEmpty() || peers.contains(peer)),
+                board.peers.stream().filter(wanted::contains),
                 Stream.of("eddy", QUARTER_CACHED, UNCACHED))
             .map(Engine::parse)
             .filter(engine -> entries.stream().anyMatch(entry -> enters(engine, entry.workload())))
@@ -99,6 +103,9 @@ public final class Main implements Callable<Integer> {
           Figures.geometricMean(
               standings.stream().flatMap(row -> row.scores().stream()).mapToDouble(Score::speed));
       show("\nThe geometric mean is " + Figures.speed(mean) + ", against a target of 4×.\n", text);
+    }
+    if (pacing.data().scale() != 1) {
+      show("\nThe targets are those for scale 1.\n", text);
     }
     show("\nAt the end, SIMD was " + Simd.describe() + ".\n", text);
     System.out.println();

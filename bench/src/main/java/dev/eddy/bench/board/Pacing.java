@@ -31,6 +31,10 @@ final class Pacing {
 
   @Mixin private CommonOptions common = new CommonOptions();
 
+  boolean isQuick() {
+    return quick;
+  }
+
   DataFolder data() {
     return common.data(quick ? 0.1 : 1);
   }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /// The workloads, their peers, and the speed that Eddy aims for on each.
 enum Scoreboard {
@@ -63,6 +64,24 @@ enum Scoreboard {
     this.title = title;
     this.peers = peers;
     this.entries = entries;
+  }
+
+  /// What a quick run takes. Every fifth cell of B has each query, layout and split.
+  List<Entry> sample() {
+    return IntStream.range(0, entries.size())
+        .filter(i -> this != B || i % 5 == 0)
+        .mapToObj(entries::get)
+        .toList();
+  }
+
+  /// The peers that some target names.
+  List<String> targetPeers() {
+    return entries.stream()
+        .flatMap(entry -> entry.targets().stream())
+        .flatMap(target -> target.peers().stream())
+        .map(Kind::toString)
+        .distinct()
+        .toList();
   }
 
   /// The workloads that the names stand for: a scoreboard's letter, or a workload's name, in which

@@ -11,6 +11,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,6 +30,18 @@ class ScoreboardTest {
         .containsExactly("q6", "dict@plain-256@layout", "dict@plain-256@64k");
     assertThat(CommonOptions.execute(new Main(), "q7")).isEqualTo(2);
     assertThat(CommonOptions.execute(new Profile(), "eddy:smid=off", "eddy")).isEqualTo(2);
+  }
+
+  @Test
+  void theQuickSampleHasEachQueryLayoutAndSplit() {
+    assertThat(Scoreboard.B.sample()).hasSize(10);
+    assertThat(nameParts(Scoreboard.B.sample())).isEqualTo(nameParts(Scoreboard.B.entries));
+  }
+
+  private static Set<String> nameParts(List<Scoreboard.Entry> cells) {
+    return cells.stream()
+        .flatMap(cell -> Stream.of(cell.workload().toString().split("@")))
+        .collect(Collectors.toSet());
   }
 
   @Test
