@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Exceptions that replace some rows of an array: ascending positions, and a value for each.
 public final class Patches {
+  /// Rows that follow one another for this long, as the elements of lists do, share a search.
+  private static final int LONG_STRETCH = 32;
+
   private final EncodedArray positions;
   private final SortedArray search;
   private final EncodedArray values;
@@ -98,20 +101,53 @@ public final class Patches {
 
   /// As above, where `target` holds the listed rows.
   public void apply(Workspace w, Vector target, Rows rows, long addend) {
-    Rows numbers = find(w, rows);
     Rows places = w.scratch().rows(rows.count());
-    int hits = 0;
-    for (int i = 0; i < rows.count(); i++) {
-      if (numbers.get(i) >= 0) {
-        numbers.set(hits, numbers.get(i));
-        places.set(hits++, i);
-      }
+    Rows numbers;
+    int hits;
+    if (rows.hasAtMostStretches(rows.count() / LONG_STRETCH)) {
+      numbers = w.scratch().rows(rows.count());
+      hits = listInStretches(w, rows, numbers, places);
+    } else {
+      numbers = find(w, rows);
+      hits = keepFound(numbers, places);
     }
     if (hits > 0) {
       numbers.truncate(hits);
       places.truncate(hits);
       overwrite(w, target, places, values.gather(w, numbers), addend);
     }
+  }
+
+  private static int keepFound(Rows numbers, Rows places) {
+    int hits = 0;
+    for (int i = 0; i < numbers.count(); i++) {
+      if (numbers.get(i) >= 0) {
+        numbers.set(hits, numbers.get(i));
+        places.set(hits++, i);
+      }
+    }
+    return hits;
+  }
+
+  /// Lists the patches on `rows`, and their places there, with one search for each stretch.
+  private int listInStretches(Workspace w, Rows rows, Rows numbers, Rows places) {
+    int hits = 0;
+    for (int from = 0, to; from < rows.count(); from = to) {
+      to = rows.stretchEnd(from);
+      int first = rows.get(from);
+      long previous = -1;
+      for (int number = countBefore(w, first); number < positions.length(); number++) {
+        long distance = search.rowAt(w, number) - first;
+        if (distance >= to - from) {
+          break;
+        }
+        Corrupt.unless(distance > previous, "patch positions are out of order");
+        previous = distance;
+        numbers.set(hits, number);
+        places.set(hits++, from + (int) distance);
+      }
+    }
+    return hits;
   }
 
   /// Sets each of `places` in `target` to the next of `patches`, plus `addend`.

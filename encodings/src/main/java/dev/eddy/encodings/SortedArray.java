@@ -7,9 +7,10 @@ import dev.eddy.memory.Span;
 
 /// Searches an encoded array of ascending row numbers, such as run ends or patch positions.
 ///
-/// A search starts where the row would be if the numbers were spread evenly, and gallops from
-/// there: it then touches few cache lines, and at worst takes twice the steps of a bisection. On a
-/// corrupt, unsorted array it throws, or the answers are wrong but within the array.
+/// A search starts where the row would be if the numbers were spread evenly, corrects that by what
+/// it finds, and gallops from there: it then touches few cache lines, and at worst takes about
+/// twice the steps of a bisection. On a corrupt, unsorted array it throws, or the answers are wrong
+/// but within the array.
 public final class SortedArray {
   /// Decoding this many values costs about as much as one search without decoding.
   private static final int VALUES_PER_SEARCH = 16;
@@ -18,6 +19,11 @@ public final class SortedArray {
   private static final int BITS_PER_SEARCH = 1024;
 
   private static final int FEWEST_SEARCHES_TO_DECODE = 16;
+
+  /// A guess that skips more numbers than this is likely to be several off.
+  private static final int FARTHEST_TRUSTED_GUESS = 64;
+
+  private static final int CORRECTIONS = 3;
 
   private final EncodedArray sorted;
   private final long offset;
@@ -43,9 +49,23 @@ public final class SortedArray {
   /// As above, when the answer is known to lie in `[from, to]`, and would be `from` for a row
   /// `distance` earlier.
   public int countAtMost(Workspace w, int from, int to, int row, int distance) {
+    long at = Math.min(from + (long) (Math.max(distance, 0) * valuesPerRow), to - 1L);
+    if (at - from > FARTHEST_TRUSTED_GUESS) {
+      at = corrected(at, rowAt(w, (int) at), row, from, to);
+    }
+    return gallop(w, from, to, row, at);
+  }
+
+  /// A better guess at where `row` is, from one that found another row.
+  private int corrected(long guess, long found, int row, int from, int to) {
+    // A float conversion saturates, so a corrupt number cannot make this overflow.
+    return Math.clamp(guess + (int) ((double) (row - found) * valuesPerRow), from, to - 1);
+  }
+
+  private int gallop(Workspace w, int from, int to, int row, long guess) {
     int low = from;
     int high = to;
-    long at = Math.min(from + (long) (Math.max(distance, 0) * valuesPerRow), to - 1L);
+    long at = guess;
     for (long step = 1; low <= at && at < high; step *= 2) {
       if (rowAt(w, (int) at) <= row) {
         low = (int) at + 1;
@@ -72,8 +92,11 @@ public final class SortedArray {
     if (rows.count() >= FEWEST_SEARCHES_TO_DECODE) {
       int min = rows.min();
       int max = rows.max();
-      if (max - min < (long) BITS_PER_SEARCH * rows.count()
-          && (max - min) * valuesPerRow <= (double) VALUES_PER_SEARCH * rows.count()) {
+      if ((max - min) * valuesPerRow > (double) VALUES_PER_SEARCH * rows.count()) {
+        searchTogether(w, rows, counts);
+        return counts;
+      }
+      if (max - min < (long) BITS_PER_SEARCH * rows.count()) {
         int from = countAtMost(w, min);
         int to = countAtMost(w, from, sorted.length(), max, max - min);
         if (to - from <= 4L * VALUES_PER_SEARCH * rows.count()) {
@@ -84,6 +107,26 @@ public final class SortedArray {
     }
     searchEach(w, rows, counts);
     return counts;
+  }
+
+  /// For rows far apart. Each correction is one gather, whose cache misses overlap.
+  private void searchTogether(Workspace w, Rows rows, Rows counts) {
+    int length = sorted.length();
+    for (int i = 0; i < rows.count(); i++) {
+      counts.set(i, corrected(0, 0, rows.get(i), 0, length));
+    }
+    for (int round = 0; round < CORRECTIONS; round++) {
+      int mark = w.scratch().mark();
+      Span found = Integers.toLongs(sorted.gather(w, counts), w);
+      for (int i = 0; i < rows.count(); i++) {
+        counts.set(
+            i, corrected(counts.get(i), found.getLong(8L * i) - offset, rows.get(i), 0, length));
+      }
+      w.scratch().rewind(mark);
+    }
+    for (int i = 0; i < rows.count(); i++) {
+      counts.set(i, gallop(w, 0, length, rows.get(i), counts.get(i)));
+    }
   }
 
   private void searchEach(Workspace w, Rows rows, Rows counts) {

@@ -46,6 +46,25 @@ public final class Rows {
     }
   }
 
+  /// The index after the stretch of rows that follow one another from that at `from`.
+  public int stretchEnd(int from) {
+    int shift = distances.getInt(4L * from) - from;
+    for (int i = from + 1; i < count; i++) {
+      if (distances.getInt(4L * i) != i + shift) {
+        return i;
+      }
+    }
+    return count;
+  }
+
+  public boolean hasAtMostStretches(int most) {
+    int at = 0;
+    for (int stretches = 0; stretches < most && at < count; stretches++) {
+      at = stretchEnd(at);
+    }
+    return at == count;
+  }
+
   public void truncate(int count) {
     this.count = Objects.checkFromToIndex(count, this.count, this.count);
   }
