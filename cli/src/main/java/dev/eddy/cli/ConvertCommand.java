@@ -5,9 +5,7 @@ import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.arrow.ArrowOutput;
 import dev.eddy.cli.text.CsvWriter;
-import dev.eddy.cli.text.RowWriter;
 import dev.eddy.cli.text.Units;
-import dev.eddy.data.Schema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -49,10 +47,7 @@ final class ConvertCommand implements Action {
   @Option(names = "--compact", description = "Add zstd: a smaller Vortex file that reads slower.")
   boolean compact;
 
-  @Option(
-      names = "--escape-formulas",
-      description = "In CSV, put ' before text that a spreadsheet would run as a formula.")
-  boolean escapeFormulas;
+  @Mixin CsvOutput csv = new CsvOutput();
 
   @Mixin InputOptions input = new InputOptions();
 
@@ -99,8 +94,8 @@ final class ConvertCommand implements Action {
     if (compact && output != FileFormat.VORTEX) {
       throw new UsageException("--compact applies only to Vortex output");
     }
-    if (escapeFormulas && output != FileFormat.CSV) {
-      throw new UsageException("--escape-formulas applies only to CSV and TSV output");
+    if (output != FileFormat.CSV) {
+      csv.refuse();
     }
   }
 
@@ -117,7 +112,7 @@ final class ConvertCommand implements Action {
 
   private long export(Inputs inputs, FileFormat format, OutputFile output, Terminal terminal)
       throws IOException {
-    CsvWriter.Style style = csvStyle(inputs.format);
+    CsvWriter.Style style = csv.style(files.getLast(), inputs.format, input.csv);
     Table table = inputs.joined();
     try (Progress progress = new Progress(terminal, "Writing");
         Cursor cursor = table.select().prepare().cursor()) {
@@ -132,7 +127,7 @@ final class ConvertCommand implements Action {
         if (format == FileFormat.ARROW) {
           ArrowOutput.write(cursor, Channels.newChannel(out));
         } else {
-          writeCsv(cursor, table.schema(), out, style);
+          writeCsv(cursor, new CsvWriter(table.schema(), out, style), terminal);
         }
       }
       output.commit();
@@ -140,38 +135,11 @@ final class ConvertCommand implements Action {
     return table.rowCount();
   }
 
-  private CsvWriter.Style csvStyle(FileFormat inputFormat) {
-    Path target = files.getLast();
-    char usual = ',';
-    for (String ending : List.of("", ".gz")) {
-      if (FileFormat.endsWith(target, ".tsv" + ending)
-          || FileFormat.endsWith(target, ".tab" + ending)) {
-        usual = '\t';
-      } else if (FileFormat.endsWith(target, ".psv" + ending)) {
-        usual = '|';
-      }
-    }
-    if (inputFormat == FileFormat.CSV) {
-      return new CsvWriter.Style(usual, "", escapeFormulas);
-    }
-    char separator = input.separatorOr(usual);
-    if (CsvWriter.SEPARATORS.indexOf(separator) < 0) {
-      throw new UsageException("the output's separator must be a comma, a semicolon, | or tab");
-    }
-    String nullText = input.nullTexts.isEmpty() ? "" : input.nullTexts.getFirst();
-    if (input.nullTexts.size() > 1 || !nullText.matches("[^\"\r\n" + separator + "]*")) {
-      throw new UsageException(
-          "the output takes one --null, with no quote, separator or line break in it");
-    }
-    return new CsvWriter.Style(separator, nullText, escapeFormulas);
-  }
-
-  private static void writeCsv(
-      Cursor cursor, Schema schema, OutputStream out, CsvWriter.Style style) throws IOException {
-    RowWriter csv = new CsvWriter(schema, out, style);
+  private void writeCsv(Cursor cursor, CsvWriter writer, Terminal terminal) throws IOException {
     while (cursor.next()) {
-      csv.write(cursor.batch());
+      writer.write(cursor.batch());
     }
-    csv.finish();
+    writer.finish();
+    csv.report(writer, terminal);
   }
 }

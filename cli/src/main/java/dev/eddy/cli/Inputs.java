@@ -82,7 +82,7 @@ final class Inputs implements Closeable {
       }
     }
     if (format != FileFormat.CSV) {
-      options.refuseCsvOptions(format, writesCsv);
+      options.csv.refuseFor(format, writesCsv);
     }
     eddy = engine.build();
   }
@@ -130,7 +130,13 @@ final class Inputs implements Closeable {
   private Input csv() {
     CsvInput csv;
     try (Progress progress = new Progress(terminal, "Finding types")) {
-      csv = options.csv(files).progress(progress).open();
+      CsvInput.Builder builder = options.csv.builder(files);
+      try {
+        types.forEach(builder::type);
+      } catch (IllegalArgumentException e) {
+        throw new UsageException(String.valueOf(e.getMessage()));
+      }
+      csv = builder.progress(progress).open();
     }
     closers.add(csv::close);
     for (String note : csv.notes()) {

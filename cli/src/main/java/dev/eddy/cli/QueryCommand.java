@@ -14,6 +14,7 @@ import dev.eddy.cli.text.Units;
 import dev.eddy.data.Schema;
 import dev.eddy.error.EddyException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,10 +83,7 @@ final class QueryCommand implements Action {
       description = "The default is table on a terminal, and csv in a pipe.")
   @Nullable Format format;
 
-  @Option(
-      names = "--escape-formulas",
-      description = "In CSV, put ' before text that a spreadsheet would run as a formula.")
-  boolean escapeFormulas;
+  @Mixin CsvOutput csv = new CsvOutput();
 
   @Option(
       names = "--threads",
@@ -110,11 +108,13 @@ final class QueryCommand implements Action {
       throw new UsageException("--limit cannot be negative");
     }
     RowRange range = RowRange.parse(rows);
-    if (escapeFormulas && format != null && format != Format.CSV) {
-      throw new UsageException("--escape-formulas applies only to CSV");
+    if (format != null && format != Format.CSV) {
+      csv.refuse();
     }
+    Format output = format != null ? format : terminal.outColumns() > 0 ? Format.TABLE : Format.CSV;
     Eddy.Builder engine = Engines.builder().parallelism(threads);
-    try (Inputs inputs = new Inputs(Inputs.expand(files), input, false, engine, terminal)) {
+    try (Inputs inputs =
+        new Inputs(Inputs.expand(files), input, output == Format.CSV, engine, terminal)) {
       Table table = inputs.table();
       long start = System.nanoTime();
       Query query = prepare(table);
@@ -131,7 +131,7 @@ final class QueryCommand implements Action {
             // Only the counters are wanted.
           }
         } else {
-          print(cursor, writer(query.schema(), terminal), terminal);
+          print(cursor, writer(output, query.schema(), inputs, terminal), terminal);
         }
         if (stats) {
           terminal.say(describe(cursor.stats(), System.nanoTime() - start));
@@ -161,17 +161,17 @@ final class QueryCommand implements Action {
     return items.toArray(new String[0]);
   }
 
-  private RowWriter writer(Schema schema, Terminal terminal) {
+  private RowWriter writer(Format output, Schema schema, Inputs inputs, Terminal terminal) {
     int screen = terminal.outColumns();
-    return switch (format != null ? format : screen > 0 ? Format.TABLE : Format.CSV) {
+    return switch (output) {
       case TABLE -> new GridWriter(schema, terminal.out(), screen > 0 ? screen : Integer.MAX_VALUE);
       case CSV ->
-          new CsvWriter(schema, terminal.out(), new CsvWriter.Style(',', "", escapeFormulas));
+          new CsvWriter(schema, terminal.out(), csv.style(Path.of(""), inputs.format, input.csv));
       case JSONL -> new JsonLinesWriter(schema, terminal.out());
     };
   }
 
-  private static void print(Cursor cursor, RowWriter writer, Terminal terminal) throws IOException {
+  private void print(Cursor cursor, RowWriter writer, Terminal terminal) throws IOException {
     boolean anyRows = false;
     try {
       for (; cursor.next(); anyRows = true) {
@@ -185,6 +185,9 @@ final class QueryCommand implements Action {
       throw e;
     }
     writer.finish();
+    if (writer instanceof CsvWriter text) {
+      csv.report(text, terminal);
+    }
     if (writer instanceof GridWriter grid && terminal.outColumns() > 0) {
       String hidden =
           grid.hiddenColumns() == 0
