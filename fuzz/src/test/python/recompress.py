@@ -1,4 +1,4 @@
-"""Has the installed release write a Vortex file's rows afresh, with its defaults: recompress.py IN OUT"""
+"""Has the installed release write Vortex files' rows afresh, with its defaults: recompress.py IN OUT [IN OUT]..."""
 
 import sys
 
@@ -6,6 +6,7 @@ import pyarrow as pa
 import vortex as vx
 import vortex.io
 
-# By way of Arrow, so that none of the old file's encodings survive.
-batches = vx.open(sys.argv[1]).to_arrow()
-vx.io.write(pa.RecordBatchReader.from_batches(batches.schema, iter(batches)), sys.argv[2])
+for source, target in zip(sys.argv[1::2], sys.argv[2::2], strict=True):
+    # By way of Arrow, so that none of the old file's encodings survive.
+    batches = vx.open(source).to_arrow()
+    vx.io.write(pa.RecordBatchReader.from_batches(batches.schema, iter(batches)), target)

@@ -61,7 +61,8 @@ public final class ColumnData {
     return of(ArrowColumn.Form.STRUCTS, MemorySegment.NULL, MemorySegment.NULL, fields);
   }
 
-  /// Row `i` is the elements from offset `i` up to offset `i + 1`.
+  /// Row `i` is the elements from offset `i` up to offset `i + 1`. The elements of a map are
+  /// [#structs] of its keys and its values.
   public static ColumnData lists(MemorySegment offsets, ColumnData elements) {
     return of(ArrowColumn.Form.LISTS, MemorySegment.NULL, offsets, elements);
   }

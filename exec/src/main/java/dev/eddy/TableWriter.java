@@ -194,7 +194,8 @@ public final class TableWriter implements AutoCloseable {
     return this;
   }
 
-  /// Until [#endList], setters add elements 0, 1, 2 and so on to this list, of either kind.
+  /// Until [#endList], setters add elements 0, 1, 2 and so on to this list, of either kind. A map
+  /// is a list of structs, each of a key at index 0 and a value at index 1.
   public TableWriter beginList(int index) {
     synchronized (lock) {
       ingest.begin(index, false);

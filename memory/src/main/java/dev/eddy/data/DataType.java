@@ -41,7 +41,7 @@ public final class DataType {
     STRUCT,
     LIST,
     FIXED_SIZE_LIST,
-    /// Read as a list of structs, each with a `key` and a `value`.
+    /// Read and written as a list of structs, each with a `key` and a `value`.
     MAP,
     /// A value of any shape, read as its JSON text.
     VARIANT,
@@ -210,6 +210,13 @@ public final class DataType {
 
   public static DataType fixedSizeList(DataType element, int size) {
     return new DataType(Type.fixedSizeList(element.type, size));
+  }
+
+  /// Entries in the order that they were written, each a struct of a `key` and a `value`.
+  ///
+  /// @throws IllegalArgumentException if `key` is nullable
+  public static DataType map(DataType key, DataType value) {
+    return new DataType(Type.map(key.type, value.type));
   }
 
   @Override

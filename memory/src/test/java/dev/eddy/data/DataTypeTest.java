@@ -36,7 +36,7 @@ class DataTypeTest {
     types.put("list<utf8?>", DataType.list(DataType.utf8().nullable()));
     types.put("list<utf8>?", DataType.list(DataType.utf8()).nullable());
     types.put("fixed_size_list<f32,3>", DataType.fixedSizeList(DataType.f32(), 3));
-    types.put("map<utf8,i32?>", new DataType(Type.map(Type.UTF8, Type.I32.nullable())));
+    types.put("map<utf8,i32?>", DataType.map(DataType.utf8(), DataType.i32().nullable()));
     types.put("struct{a: i8}", DataType.struct(Schema.builder().add("a", DataType.i8()).build()));
     types.put("struct{b: i8}", DataType.struct(Schema.builder().add("b", DataType.i8()).build()));
     return types;
@@ -62,7 +62,7 @@ class DataTypeTest {
             () -> DataType.timestamp(TimeUnit.MINUTES),
             () -> DataType.timestamp(TimeUnit.SECONDS, ""),
             () -> DataType.fixedSizeList(DataType.i8(), -1),
-            () -> Type.map(Type.UTF8.nullable(), Type.I8),
+            () -> DataType.map(DataType.utf8().nullable(), DataType.i8()),
             () -> Schema.builder().add("a", DataType.i8()).add("a", DataType.i8()))
         .forEach(
             make -> assertThatThrownBy(make::run).isInstanceOf(IllegalArgumentException.class));

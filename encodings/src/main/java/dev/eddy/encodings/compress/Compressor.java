@@ -82,7 +82,11 @@ public final class Compressor {
           (isPlain(values) ? PlainEncoder.views(values, scratch()) : strings.compress(values))
               .withValidity(validity);
       case STRUCT -> NestedEncoder.struct(values, validity, this);
-      case LIST -> NestedEncoder.lists(values, this).withValidity(validity);
+      case LIST ->
+          (type.kind() == Kind.MAP
+                  ? NestedEncoder.maps(values, this)
+                  : NestedEncoder.lists(values, this))
+              .withValidity(validity);
       case FIXED_LIST -> NestedEncoder.fixedSizeLists(values, this).withValidity(validity);
     };
   }

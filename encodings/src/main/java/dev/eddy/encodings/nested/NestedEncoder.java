@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.compress.Numbers;
+import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -13,7 +14,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
-/// Writes structs and lists, and starts a fresh cascade for each field and for the elements.
+/// Writes structs, lists and maps, and starts a fresh cascade for each field and for the elements.
 public final class NestedEncoder {
   private static final int UUID_BYTES = 16;
 
@@ -32,19 +33,50 @@ public final class NestedEncoder {
 
   /// The lists lie end to end among their elements, from the first to the last.
   public static Encoded lists(Vector lists, Compressor compressor) {
-    int count = lists.length();
     int total = lists.child(0).length();
-    Span offsets = compressor.scratch().allocate(8 * (count + 1L));
-    for (int row = 0; row < count; row++) {
-      offsets.setLong(8L * row, lists.listOffset(row));
-    }
-    offsets.setLong(8L * count, total);
-    Numbers starts = Numbers.unsigned(offsets, count + 1);
+    Numbers starts = offsets(lists, compressor.scratch());
     return new Encoded("vortex.list")
         .metadata(new ProtoBuilder().number(1, total).type(2, starts.type()))
         .child(compressor.child(0).compress(lists.child(0)))
         .child(compressor.cascade().direct().compress(starts))
         .takingValidity();
+  }
+
+  /// The reference takes a map's entries only as a list view, which also holds the map's nulls.
+  public static Encoded maps(Vector maps, Compressor compressor) {
+    int count = maps.length();
+    Numbers offsets = offsets(maps, compressor.scratch());
+    Span sizes = compressor.scratch().allocate(8L * count);
+    for (int row = 0; row < count; row++) {
+      sizes.setLong(8L * row, maps.listSize(row));
+    }
+    // This type holds the end of the last map, so no offset plus its size overflows in a reader.
+    Type type = offsets.type();
+    Encoded entries =
+        new Encoded("vortex.listview")
+            .metadata(new ProtoBuilder().number(1, offsets.max()).type(2, type).type(3, type))
+            .child(compressor.child(0).compress(maps.child(0)))
+            .child(positions(type, offsets.values(), count, compressor))
+            .child(positions(type, sizes, count, compressor))
+            .takingValidity();
+    return new Encoded("vortex.map").child(entries).passingValidity();
+  }
+
+  /// Where each list starts, and then where the last one ends.
+  private static Numbers offsets(Vector lists, Scratch scratch) {
+    int count = lists.length();
+    Span offsets = scratch.allocate(8 * (count + 1L));
+    for (int row = 0; row < count; row++) {
+      offsets.setLong(8L * row, lists.listOffset(row));
+    }
+    offsets.setLong(8L * count, lists.child(0).length());
+    return Numbers.unsigned(offsets, count + 1);
+  }
+
+  private static Encoded positions(Type type, Span values, int count, Compressor compressor) {
+    return count == 0
+        ? PlainEncoder.primitives(values, 0, type.width())
+        : compressor.cascade().direct().compress(Numbers.of(type, values, count));
   }
 
   public static Encoded fixedSizeLists(Vector lists, Compressor compressor) {

@@ -14,27 +14,44 @@ import java.util.Arrays;
 
 /// A column, or a field or the elements within one: its type, its name in messages, and its rules.
 final class Field {
+  /// The parts of a map that no schema can make nullable are told apart, for their messages.
+  private enum Role {
+    VALUE,
+    ENTRY,
+    KEY
+  }
+
   final String path;
   final Type type;
   final ValueRange range;
   final Field[] children;
+  private final Role role;
   private final long[] words = new long[ValueRange.DECIMAL_WORDS];
 
-  private Field(String path, Type type) {
+  private Field(String path, Type type, Role role) {
     this.path = path;
     this.type = type;
+    this.role = role;
     range = new ValueRange(type);
     children =
         switch (type.shape()) {
-          case STRUCT -> of(path + ".", type.fields());
-          case LIST, FIXED_LIST -> new Field[] {new Field(path + "[]", type.element())};
+          case STRUCT -> of(path + ".", type.fields(), role == Role.ENTRY ? Role.KEY : Role.VALUE);
+          case LIST, FIXED_LIST -> {
+            Role element = type.kind() == Kind.MAP ? Role.ENTRY : Role.VALUE;
+            yield new Field[] {new Field(path + "[]", type.element(), element)};
+          }
           default -> new Field[0];
         };
   }
 
-  static Field[] of(String prefix, Fields fields) {
+  static Field[] of(Fields columns) {
+    return of("", columns, Role.VALUE);
+  }
+
+  private static Field[] of(String prefix, Fields fields, Role first) {
     Field[] all = new Field[fields.size()];
-    Arrays.setAll(all, i -> new Field(prefix + fields.name(i), fields.type(i)));
+    Arrays.setAll(
+        all, i -> new Field(prefix + fields.name(i), fields.type(i), i == 0 ? first : Role.VALUE));
     return all;
   }
 
@@ -43,7 +60,12 @@ final class Field {
   }
 
   IllegalArgumentException nullRefusal() {
-    return refusal("it is not nullable, but was given a null");
+    return refusal(
+        switch (role) {
+          case VALUE -> "it is not nullable, but was given a null";
+          case ENTRY -> "the entries of a map cannot be null";
+          case KEY -> "the keys of a map cannot be null";
+        });
   }
 
   /// Refuses a column of `other` unless its values mean the same here. Nullability may differ.
@@ -95,7 +117,7 @@ final class Field {
           children[i].checkValues(values.child(i), from, to);
         }
       }
-      case LIST -> {
+      case LIST, MAP -> {
         for (int row = from; row < to; row++) {
           children[0].checkValues(
               values.child(0),

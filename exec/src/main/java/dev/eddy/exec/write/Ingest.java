@@ -34,7 +34,7 @@ public final class Ingest {
   public Ingest(Fields columns, FileWriter file, BufferPool pool) {
     this.file = file;
     type = Type.struct(columns);
-    fields = Field.of("", columns);
+    fields = Field.of(columns);
     stage = new RowStage(fields, pool);
     scratch = new Scratch(pool);
     arrow = new ArrowImport(scratch);

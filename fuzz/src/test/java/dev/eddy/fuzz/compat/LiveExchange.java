@@ -16,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,26 +26,24 @@ import org.junit.jupiter.api.io.TempDir;
 /// Exchanges the source tables with installed releases of Vortex, and with DuckDB. Only
 /// `bin/exchange` runs it, having installed them.
 class LiveExchange {
-  private static final Path ENVIRONMENTS = Path.of(System.getProperty("eddy.environments"));
-  private static final String NEWEST = System.getProperty("eddy.newest");
   private static final long LARGEST_COMMITTED_BYTES = 200_000;
 
   /// Earlier releases lack the form of FSST that Eddy writes.
   private static final int OLDEST_READER = 59;
 
   /// Columns whose types Eddy only reads.
-  private static final Set<String> NOT_WRITTEN = Set.of("map", "variant");
+  private static final Set<String> NOT_WRITTEN = Set.of("variant");
 
   /// DuckDB reads no file that has a column of these types.
   private static final Set<String> NOT_IN_DUCKDB =
-      Set.of("f16", "decimal76", "date_ms", "time_s", "time_ns", "timestamp_zoned", "uuid");
+      Set.of("f16", "decimal76", "date_ms", "time_s", "time_ns", "timestamp_zoned", "uuid", "map");
 
   @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   static Path work;
 
   @BeforeAll
   static void exportSources() throws IOException {
-    Sources.export(NEWEST, work.resolve("sources"));
+    Sources.export(Python.NEWEST, work.resolve("sources"));
   }
 
   @TestFactory
@@ -63,7 +60,7 @@ class LiveExchange {
     if (SourceTable.minor(release) >= OLDEST_READER) {
       steps.add(dynamicTest(release + " reads Eddy", () -> readBack(release, "vortex", Set.of())));
     }
-    if (release.equals(NEWEST)) {
+    if (release.equals(Python.NEWEST)) {
       steps.add(dynamicTest("DuckDB reads Eddy", () -> readBack(release, "duckdb", NOT_IN_DUCKDB)));
     }
     return steps.build();
@@ -71,7 +68,7 @@ class LiveExchange {
 
   private static void write(String release, Path folder) throws IOException, InterruptedException {
     python(release, "write.py", null, folder);
-    if (release.equals(NEWEST)) {
+    if (release.equals(Python.NEWEST)) {
       python(release, "assemble.py", null, folder);
       python(release, "duck.py", null, folder);
     }
@@ -127,27 +124,11 @@ class LiveExchange {
 
   private static void python(String release, String script, String option, Path folder)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>();
-    command.add(ENVIRONMENTS.resolve(release).resolve("bin/python").toString());
-    command.addAll(
-        List.of(
-            "-B",
-            "src/test/python/" + script,
-            work.resolve("sources").toString(),
-            folder.toString()));
+    List<String> arguments =
+        new ArrayList<>(List.of(work.resolve("sources").toString(), folder.toString()));
     if (option != null) {
-      command.add(option);
+      arguments.add(option);
     }
-    Path log = work.resolve("log");
-    Process process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    try {
-      assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("%s ends", script).isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    String output = Files.readString(log);
-    assertThat(process.exitValue()).as("%s with %s: %s", script, release, output).isZero();
-    output.lines().forEach(line -> System.out.println(release + ": " + line));
+    Python.run(release, script, arguments);
   }
 }

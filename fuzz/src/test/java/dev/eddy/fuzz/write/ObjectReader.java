@@ -60,7 +60,7 @@ final class ObjectReader {
           IntStream.range(0, type.fields().size())
               .mapToObj(i -> value(column.asStructs().column(i), row))
               .toList();
-      case LIST, FIXED_SIZE_LIST -> {
+      case LIST, FIXED_SIZE_LIST, MAP -> {
         ListColumn lists = column.asLists();
         yield IntStream.range(0, lists.length(row))
             .mapToObj(i -> value(lists.elements(), lists.offset(row) + i))

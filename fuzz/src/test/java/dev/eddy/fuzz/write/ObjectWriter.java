@@ -67,7 +67,7 @@ final class ObjectWriter {
         }
         writer.endStruct();
       }
-      case LIST, FIXED_SIZE_LIST -> {
+      case LIST, FIXED_SIZE_LIST, MAP -> {
         writer.beginList(index);
         for (int i = 0; i < ((List<?>) value).size(); i++) {
           set(writer, i, type.element(), ((List<?>) value).get(i));
@@ -117,7 +117,7 @@ final class ObjectWriter {
                                   .toList(),
                               random))
                       .toArray(ColumnData[]::new));
-          case LIST, FIXED_SIZE_LIST -> lists(type, values, random);
+          case LIST, FIXED_SIZE_LIST, MAP -> lists(type, values, random);
           case DECIMAL -> {
             int width = Math.max(RandomValues.width(type), 8 << random.nextInt(3));
             yield ColumnData.decimals(fixed(width, values, random), width);
@@ -136,15 +136,16 @@ final class ObjectWriter {
       List<?> list =
           isAbsent(values.get(row))
               ? Collections.nCopies(
-                  type.kind() == Kind.LIST ? random.nextInt(2) : type.listSize(), RUBBISH)
+                  type.kind() == Kind.FIXED_SIZE_LIST ? type.listSize() : random.nextInt(2),
+                  RUBBISH)
               : (List<?>) values.get(row);
       all.addAll(list);
       sizes[row] = list.size();
     }
     ColumnData elements = column(type.element(), all, random);
-    return type.kind() == Kind.LIST
-        ? ColumnData.lists(offsets(IntStream.of(sizes)), elements)
-        : ColumnData.fixedSizeLists(elements);
+    return type.kind() == Kind.FIXED_SIZE_LIST
+        ? ColumnData.fixedSizeLists(elements)
+        : ColumnData.lists(offsets(IntStream.of(sizes)), elements);
   }
 
   private static MemorySegment fixed(int width, List<?> values, Random random) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /// A random schema and its rows, as plain objects: a `Boolean`; a `Long` for an integer, a time or
 /// a float's bits; a `BigInteger` for an unscaled decimal; hexadecimal text for bytes; a `List` for
-/// a list or a struct. Column 0 is the row's number.
+/// a list, a map or a struct. Column 0 is the row's number.
 record RandomTable(Schema schema, List<List<Object>> columns) {
   private static final List<DataType> SCALARS =
       List.of(
@@ -59,11 +59,27 @@ record RandomTable(Schema schema, List<List<Object>> columns) {
   }
 
   static RandomTable of(Random random, int rows) {
+    return of(random, rows, () -> type(random, 0, false));
+  }
+
+  /// Every column but the first is or holds a map. The reference's Java binding opens no such file.
+  static RandomTable ofMaps(Random random) {
+    return of(
+        random,
+        ROW_COUNTS[random.nextInt(ROW_COUNTS.length)],
+        () ->
+            Stream.generate(() -> type(random, 0, true))
+                .filter(type -> type.toString().contains("map<"))
+                .findFirst()
+                .orElseThrow());
+  }
+
+  private static RandomTable of(Random random, int rows, Supplier<DataType> types) {
     Schema.Builder schema = Schema.builder().add("row", DataType.i64());
     List<List<Object>> columns = new ArrayList<>();
     columns.add(IntStream.range(0, rows).mapToObj(row -> (Object) (long) row).toList());
     for (String name : NAMES.subList(0, 1 + random.nextInt(NAMES.size()))) {
-      DataType type = type(random, 0);
+      DataType type = types.get();
       schema.add(name, type);
       List<Object> values = new ArrayList<>();
       // The data changes its character along the way, as real columns do.
@@ -84,21 +100,31 @@ record RandomTable(Schema schema, List<List<Object>> columns) {
     return columns.getFirst().size();
   }
 
-  private static DataType type(Random random, int depth) {
+  private static DataType type(Random random, int depth, boolean maps) {
     DataType type =
         switch (depth == 3 ? 3 : random.nextInt(depth == 0 ? 16 : 9)) {
-          case 0 -> DataType.list(type(random, depth + 1));
-          case 1 -> DataType.fixedSizeList(type(random, depth + 1), 1 + random.nextInt(3));
+          case 0 -> DataType.list(type(random, depth + 1, maps));
+          case 1 -> DataType.fixedSizeList(type(random, depth + 1, maps), 1 + random.nextInt(3));
           case 2 -> {
             Schema.Builder fields = Schema.builder();
             NAMES
                 .subList(0, 1 + random.nextInt(3))
-                .forEach(name -> fields.add(name, type(random, depth + 1)));
+                .forEach(name -> fields.add(name, type(random, depth + 1, maps)));
             yield DataType.struct(fields.build());
           }
-          default -> SCALARS.get(random.nextInt(SCALARS.size()));
+          case 4 -> maps ? map(random, depth) : scalar(random);
+          default -> scalar(random);
         };
     return random.nextBoolean() ? type.nullable() : type;
+  }
+
+  private static DataType scalar(Random random) {
+    return SCALARS.get(random.nextInt(SCALARS.size()));
+  }
+
+  private static DataType map(Random random, int depth) {
+    DataType key = type(random, depth + 1, true);
+    return key.isNullable() ? map(random, depth) : DataType.map(key, type(random, depth + 1, true));
   }
 
   private static Supplier<Object> values(DataType type, Random random) {

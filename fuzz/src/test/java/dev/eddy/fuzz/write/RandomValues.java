@@ -79,12 +79,15 @@ final class RandomValues {
                 .toList();
         yield () -> fields.stream().map(Supplier::get).toList();
       }
-      case LIST, FIXED_SIZE_LIST -> {
+      case LIST, FIXED_SIZE_LIST, MAP -> {
         Supplier<Object> elements = nested.apply(type.element());
         int longest = random.nextInt(5);
         yield () ->
             Stream.generate(elements)
-                .limit(type.kind() == Kind.LIST ? random.nextInt(longest + 1) : type.listSize())
+                .limit(
+                    type.kind() == Kind.FIXED_SIZE_LIST
+                        ? type.listSize()
+                        : random.nextInt(longest + 1))
                 .toList();
       }
       default -> throw new AssertionError(type);

@@ -48,23 +48,57 @@ class RoundTripProperties {
     check(seed, forced ? scheme : null);
   }
 
+  /// [LiveRoundTrips] has the reference read such files.
+  @Property(seed = "1", tries = 20, shrinking = ShrinkingMode.OFF)
+  void withMaps(@ForAll long seed, @ForAll Scheme scheme, @ForAll boolean forced)
+      throws IOException {
+    Random random = new Random(seed);
+    RandomTable expected = RandomTable.ofMaps(random);
+    Path file = Files.createTempFile("round-trip", ".vortex");
+    try (Eddy eddy = Eddy.builder().simd(false).build()) {
+      write(eddy, expected, file, forced ? scheme : null, random);
+      checkRows(eddy, file, expected);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  static void write(Eddy eddy, RandomTable rows, Path file, Scheme forced, Random random) {
+    // Blocks are multiples of 8 rows. Otherwise the reference exports a struct's bools at a bit
+    // offset, which Arrow Java's importer ignores.
+    WriteOptions options =
+        eddy.write(file, rows.schema())
+            .blockRows(new int[] {104, 1000, 2048, 8192}[random.nextInt(4)])
+            .segmentBytes(new int[] {0, 20_000, 1 << 20}[random.nextInt(3)])
+            .zoneMaps(random.nextInt(5) > 0)
+            .compact(random.nextInt(5) == 0);
+    try (TableWriter writer = Internals.force(options, forced).open()) {
+      ObjectWriter.write(rows, writer, random);
+      writer.commit();
+    }
+  }
+
+  static void checkRows(Eddy eddy, Path file, RandomTable expected) {
+    try (Table table = eddy.open(file)) {
+      assertThat(table.schema()).isEqualTo(expected.schema());
+      assertThat(WrittenFiles.verify(table).problems()).isEmpty();
+      for (int column = 0; column < expected.schema().size(); column++) {
+        try (Cursor cursor = table.select(expected.schema().name(column)).prepare().cursor()) {
+          assertSame(
+              file + ", " + expected.schema().type(column),
+              ObjectReader.read(cursor.execute(), 0),
+              expected.columns().get(column));
+        }
+      }
+    }
+  }
+
   private static void check(long seed, Scheme forced) throws IOException {
     Random random = new Random(seed);
     RandomTable expected = RandomTable.of(random);
     Path file = Files.createTempFile("round-trip", ".vortex");
     try (Eddy eddy = Eddy.builder().simd(false).build()) {
-      // Blocks are multiples of 8 rows. Otherwise the reference exports a struct's bools at a bit
-      // offset, which Arrow Java's importer ignores.
-      WriteOptions options =
-          eddy.write(file, expected.schema())
-              .blockRows(new int[] {104, 1000, 2048, 8192}[random.nextInt(4)])
-              .segmentBytes(new int[] {0, 20_000, 1 << 20}[random.nextInt(3)])
-              .zoneMaps(random.nextInt(5) > 0)
-              .compact(random.nextInt(5) == 0);
-      try (TableWriter writer = Internals.force(options, forced).open()) {
-        ObjectWriter.write(expected, writer, random);
-        writer.commit();
-      }
+      write(eddy, expected, file, forced, random);
       assertThat(eddy.memoryUsed()).isZero();
       try (Table table = eddy.open(file)) {
         assertThat(table.schema()).isEqualTo(expected.schema());

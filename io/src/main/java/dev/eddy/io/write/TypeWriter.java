@@ -36,11 +36,11 @@ final class TypeWriter {
           "column \"" + column + "\" nests more than " + MAX_DEPTH + " levels");
     }
     switch (type.kind()) {
-      case MAP, VARIANT, UNSUPPORTED ->
+      case VARIANT, UNSUPPORTED ->
           throw new UnsupportedException(
               "column \"" + column + "\": this release of Eddy cannot write the type " + type);
       case STRUCT -> type.fields().types().forEach(field -> check(column, field, depth + 1));
-      case LIST, FIXED_SIZE_LIST -> check(column, type.element(), depth + 1);
+      case LIST, FIXED_SIZE_LIST, MAP -> check(column, type.element(), depth + 1);
       case TIMESTAMP -> {
         if (zoneBytes(type).length > 0xFFFF) {
           throw new LimitReachedException(
@@ -73,6 +73,7 @@ final class TypeWriter {
       case STRUCT -> 7;
       case LIST -> 8;
       case FIXED_SIZE_LIST -> 10;
+      case MAP -> 13;
       default -> 3;
     };
   }
@@ -112,6 +113,13 @@ final class TypeWriter {
         table = table(type, REFERENCE, 4, 1);
         flat.link(table, 0, dtype(type.element()));
         flat.set(table, 1, 4, type.listSize());
+      }
+      case MAP -> {
+        // The slot that is left out would promise sorted keys.
+        table = table(type, REFERENCE, REFERENCE, 0, 1);
+        Fields entry = type.element().fields();
+        flat.link(table, 0, dtype(entry.type(0)));
+        flat.link(table, 1, dtype(entry.type(1)));
       }
       default -> {
         table = table(type, 1, 1);
