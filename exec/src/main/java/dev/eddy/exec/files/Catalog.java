@@ -95,7 +95,7 @@ public final class Catalog {
 
   private synchronized @Nullable StoredFile reuse(FileStamp stamp) {
     StoredFile file = latest.get(keyOf(stamp));
-    if (file == null || !file.stamp.isSameFile(stamp)) {
+    if (file == null || !stamp.isUntouchedSince(file.stamp)) {
       return null;
     }
     file.users++;

@@ -1,9 +1,16 @@
 package dev.eddy.io.source;
 
+import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ByteSource;
 import dev.eddy.memory.Monitors;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Reads any number of files through a bounded number of descriptors. Thread-safe.
@@ -11,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 /// Opening a file can block, so one thread, started on demand, does it for everyone, while the
 /// reads wait in a queue. To make room it closes a descriptor that has not been used lately.
 public final class Descriptors {
+  private static final Pattern SOFT_LIMIT = Pattern.compile("Max open files +([0-9]{1,9}) ");
+
   private final FileReaders readers;
-  private final int limit;
+
+  /// Shrinks if the process runs out of descriptors. Only the opener touches it.
+  private int limit;
 
   /// The sources that hold a descriptor, longest first. Only the opener touches it.
   private final LinkedHashSet<ReopeningSource> holders = new LinkedHashSet<>();
@@ -63,8 +74,41 @@ public final class Descriptors {
   }
 
   /// Opens the file of `source`, which then counts as holding a descriptor. For the opener only.
-  FileSource open(ReopeningSource source, FileStamp file) {
-    while (holders.size() >= limit) {
+  FileSource open(ReopeningSource source, FileStamp file, FileVersion version) {
+    FileSource opened = openWithinLimit(file, version);
+    synchronized (this) {
+      opens++;
+    }
+    if (opened == null) {
+      throw file.changed();
+    }
+    holders.add(source);
+    return opened;
+  }
+
+  private @Nullable FileSource openWithinLimit(FileStamp file, FileVersion version) {
+    for (int room = limit; ; room = Math.max(1, holders.size() / 2)) {
+      closeUntilFewerThan(room);
+      try {
+        FileSource opened = readers.openIfSame(file, version);
+        // Closing descriptors was the cure, so the process cannot spare more than these.
+        limit = room;
+        return opened;
+      } catch (EddyIoException e) {
+        if (holders.isEmpty() || !mayLackDescriptors(e.getCause())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /// The JDK gives other failures a class of their own, and words this one in the user's language.
+  private static boolean mayLackDescriptors(@Nullable Throwable cause) {
+    return cause != null && cause.getClass() == FileSystemException.class;
+  }
+
+  private void closeUntilFewerThan(int count) {
+    while (holders.size() >= count) {
       ReopeningSource oldest = holders.removeFirst();
       if (oldest.takeSecondChance()) {
         holders.add(oldest);
@@ -72,21 +116,17 @@ public final class Descriptors {
         oldest.giveUpDescriptor();
       }
     }
-    FileSource opened = readers.openFile(file.path());
-    synchronized (this) {
-      opens++;
-    }
+  }
+
+  /// Half of what Linux lets this process open. Finding that limit by running into it would fail
+  /// whatever else the process was opening just then.
+  private static int shareOfProcessLimit() {
     try {
-      // Checked afterwards: what was at the path both before and after is what was opened.
-      if (opened.size() != file.size() || !file.isSameFile(FileStamp.of(file.path()))) {
-        throw file.changed();
-      }
-    } catch (RuntimeException e) {
-      opened.close();
-      throw e;
+      Matcher soft = SOFT_LIMIT.matcher(Files.readString(Path.of("/proc/self/limits")));
+      return soft.find() ? Math.max(1, Integer.parseInt(soft.group(1)) / 2) : Integer.MAX_VALUE;
+    } catch (IOException e) {
+      return Integer.MAX_VALUE;
     }
-    holders.add(source);
-    return opened;
   }
 
   /// Frees the place of a source that has closed. For the opener only.
@@ -129,6 +169,7 @@ public final class Descriptors {
 
     @Override
     public void run() {
+      limit = Math.min(limit, shareOfProcessLimit());
       for (Runnable task = take(); task != null; task = take()) {
         try {
           task.run();

@@ -6,10 +6,8 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /// Opens an engine's local files, and owns the rings and threads that read them. Thread-safe.
@@ -28,6 +26,9 @@ public final class FileReaders implements AutoCloseable {
   }
 
   public static final int DEFAULT_MAX_OPEN_FILES = 256;
+
+  /// How often to try a path that is being replaced just as it is opened.
+  private static final int OPEN_ATTEMPTS = 100;
 
   private final Mode mode;
   private final Kernel kernel;
@@ -69,21 +70,46 @@ public final class FileReaders implements AutoCloseable {
     return descriptors;
   }
 
-  /// Opens a file, which stays the same file whatever later happens to its path.
+  /// Opens a file, which stays the same file whatever later happens to its path. If its bytes
+  /// change, reads fail from then on.
   ///
   /// @throws EddyIoException if it is missing, is not a regular file, or may not be read
   /// @throws IllegalStateException after [#close]
   public ByteSource open(Path path) {
-    return openFile(path);
+    for (int attempt = 1; ; attempt++) {
+      FileStamp stamp = FileStamp.of(path);
+      FileSource file = openIfSame(stamp, new FileVersion());
+      if (file != null) {
+        return file;
+      }
+      if (attempt == OPEN_ATTEMPTS) {
+        throw cannotOpen(path, new IOException("it keeps changing. Wait until it is written"));
+      }
+    }
   }
 
-  FileSource openFile(Path path) {
+  /// Opens the file of `stamp`; or returns null if another version has taken its place.
+  @Nullable FileSource openIfSame(FileStamp stamp, FileVersion version) {
+    FileSource file = openAny(stamp, version);
+    boolean same = false;
+    try {
+      // Checked afterwards: what was at the path both before and after is what was opened.
+      same = file.size() == stamp.size() && stamp.isSameFile(FileStamp.of(stamp.path()));
+      return same ? file : null;
+    } finally {
+      if (!same) {
+        file.close();
+      }
+    }
+  }
+
+  private FileSource openAny(FileStamp stamp, FileVersion version) {
+    Path path = stamp.path();
     FileSource file;
     try {
-      regularFile(path);
-      file = path.getFileSystem() == FileSystems.getDefault() ? openWithUring(path) : null;
+      file = path.getFileSystem() == FileSystems.getDefault() ? openWithUring(path, version) : null;
       if (file == null) {
-        file = threads.open(path);
+        file = threads.open(stamp, version);
       }
     } catch (IOException | UnsupportedOperationException e) {
       throw cannotOpen(path, e);
@@ -132,10 +158,10 @@ public final class FileReaders implements AutoCloseable {
     }
   }
 
-  private @Nullable FileSource openWithUring(Path path) throws IOException {
+  private @Nullable FileSource openWithUring(Path path, FileVersion version) throws IOException {
     UringReader reader = uring();
     if (reader != null) {
-      return reader.open(path);
+      return reader.open(path, version);
     }
     if (mode == Mode.IO_URING) {
       throw new IOException("io_uring was asked for, but is off: " + whyNoUring);
@@ -172,18 +198,6 @@ public final class FileReaders implements AutoCloseable {
           .concat(module.isNamed() ? module.getName() : "ALL-UNNAMED");
     }
     return null;
-  }
-
-  /// Checked before opening, which on a named pipe would wait for a writer.
-  static BasicFileAttributes regularFile(Path path) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-    if (attributes.isDirectory()) {
-      throw new IOException("it is a directory, not a file");
-    }
-    if (!attributes.isRegularFile()) {
-      throw new IOException("it is a pipe or a device. Save its bytes to a file, and open that");
-    }
-    return attributes;
   }
 
   public static EddyIoException cannotOpen(Path path, Exception cause) {

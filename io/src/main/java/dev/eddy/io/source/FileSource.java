@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /// An open file. Holds reads back until [#flush], and keeps its descriptor until the last of them
 /// has finished, so that no read can meet another file under the same number.
+///
+/// A writer may overwrite the file in place. It moves the modification time before it changes a
+/// byte, so bytes are of the version that was opened if the file is unchanged after they arrive.
+/// Whoever makes a read therefore tells [#version] of any change, before the last [#advance].
 abstract class FileSource implements LocalSource {
   /// How many attempts in a row may bring no byte before a read fails.
   private static final int MAX_STALLS = 1000;
@@ -13,20 +17,27 @@ abstract class FileSource implements LocalSource {
   private final OpenFiles openFiles;
   private final String name;
   private final long size;
+  final FileVersion version;
 
   // Guarded by this.
   private final ReadQueue held = new ReadQueue();
   private int unfinished;
   private boolean closed;
 
-  FileSource(OpenFiles openFiles, String name, long size) {
+  FileSource(OpenFiles openFiles, String name, long size, FileVersion version) {
     this.openFiles = openFiles;
     this.name = name;
     this.size = size;
+    this.version = version;
   }
 
   /// Starts `first` and the reads linked behind it. Each must end in [#finish].
   abstract void start(PendingRead first);
+
+  /// How many of the last bytes are compared to tell its version.
+  final int tailLength() {
+    return (int) Math.min(size, ProbeBuffer.BYTES);
+  }
 
   /// Called once, when the source is closed and no read is left.
   abstract void closeDescriptor();
@@ -97,7 +108,12 @@ abstract class FileSource implements LocalSource {
   final boolean advance(PendingRead read, int bytes) {
     read.filled += bytes;
     read.stalls = bytes == 0 ? read.stalls + 1 : 0;
-    if (read.remaining() == 0) {
+    if (read.remaining() == 0 && version.hasChanged()) {
+      fail(
+          read,
+          "the file has changed since it was opened. " + ReadErrors.REPLACE_BY_RENAMING,
+          null);
+    } else if (read.remaining() == 0) {
       finish(read, null);
     } else if (read.stalls == MAX_STALLS) {
       fail(read, "no byte arrived in " + MAX_STALLS + " attempts", null);

@@ -2,6 +2,7 @@ package dev.eddy.io.source;
 
 import dev.eddy.error.EddyIoException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -11,15 +12,27 @@ import org.jspecify.annotations.Nullable;
 /// A path, and what tells the file that was there from any other that takes its place.
 ///
 /// @param key the device and inode, where the file system has such a thing
-public record FileStamp(Path path, @Nullable Object key, long size, FileTime modified) {
-  public FileStamp(Path path, BasicFileAttributes attributes) {
-    this(path, attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
+/// @param touched when its bytes, links or permissions last changed, where the file system says
+public record FileStamp(
+    Path path, @Nullable Object key, long size, FileTime modified, @Nullable FileTime touched) {
+  FileStamp(Path path, BasicFileAttributes attributes, @Nullable FileTime touched) {
+    this(path, attributes.fileKey(), attributes.size(), attributes.lastModifiedTime(), touched);
   }
 
   /// @throws EddyIoException if it is missing, or is not a regular file
   public static FileStamp of(Path path) {
     try {
-      return new FileStamp(path, FileReaders.regularFile(path));
+      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+      if (attributes.isDirectory()) {
+        throw new IOException("it is a directory, not a file");
+      }
+      // Checked before opening, which on a named pipe would wait for a writer.
+      if (!attributes.isRegularFile()) {
+        throw new IOException("it is a pipe or a device. Save its bytes to a file, and open that");
+      }
+      boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+      return new FileStamp(
+          path, attributes, unix ? (FileTime) Files.getAttribute(path, "unix:ctime") : null);
     } catch (IOException e) {
       throw FileReaders.cannotOpen(path, e);
     }
@@ -28,6 +41,11 @@ public record FileStamp(Path path, @Nullable Object key, long size, FileTime mod
   /// Whether both are of one file, unchanged, by whatever path.
   public boolean isSameFile(FileStamp other) {
     return Objects.equals(key, other.key) && size == other.size && modified.equals(other.modified);
+  }
+
+  /// As [#isSameFile], and not even by a writer that put its modification time back.
+  public boolean isUntouchedSince(FileStamp earlier) {
+    return isSameFile(earlier) && Objects.equals(touched, earlier.touched);
   }
 
   /// The failure for a reader that finds another file at this path.

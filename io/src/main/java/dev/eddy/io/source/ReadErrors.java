@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The failures that read alike whatever the source.
 final class ReadErrors {
+  static final String REPLACE_BY_RENAMING = "Replace files by renaming, and open this one again";
+
   private ReadErrors() {}
 
   /// Returns why a source must refuse the request, or null if it may go ahead.
@@ -23,9 +25,10 @@ final class ReadErrors {
   static EddyIoException truncated(
       ByteSource source, ReadRequest request, @Nullable Throwable cause) {
     String reason =
-        "the file was truncated while open (it had "
+        "the file has changed: it was truncated while open (it had "
             + source.size()
-            + " bytes). Replace files by renaming, and open this one again";
+            + " bytes). "
+            + REPLACE_BY_RENAMING;
     return failed(source, request, reason, cause);
   }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class ReopeningSource implements LocalSource {
   private final FileStamp file;
   private final Descriptors descriptors;
+  private final FileVersion version = new FileVersion();
 
   // Guarded by this.
   private final ReadQueue waiting = new ReadQueue();
@@ -76,7 +77,7 @@ final class ReopeningSource implements LocalSource {
   private void reopen() {
     FileSource source;
     try {
-      source = descriptors.open(this, file);
+      source = descriptors.open(this, file, version);
     } catch (RuntimeException | Error e) {
       failWaiting(e);
       return;

@@ -18,11 +18,11 @@ enum Syscall {
   FSTATFS(138, 44),
   IO_URING_ENTER(426, 426),
   IO_URING_SETUP(425, 425),
-  LSEEK(8, 62),
   MMAP(9, 222),
   MUNMAP(11, 215),
   OPENAT(257, 56),
   PREAD64(17, 67),
+  STATX(332, 291),
   WRITE(1, 64);
 
   private final long number;

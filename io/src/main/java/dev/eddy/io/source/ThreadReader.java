@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,14 @@ final class ThreadReader {
     this.views = new SlabViews(threadCount);
   }
 
-  FileSource open(Path path) throws IOException {
+  FileSource open(FileStamp stamp, FileVersion version) throws IOException {
     // Asking for the size is interruptible. Nobody else has the channel yet, so just try again.
     boolean interrupted = false;
     try {
       while (true) {
         interrupted |= Thread.interrupted();
         try {
-          return adopt(path.toString(), FileChannel.open(path));
+          return adopt(stamp, version, FileChannel.open(stamp.path()));
         } catch (ClosedByInterruptException e) {
           interrupted = true;
         }
@@ -49,9 +48,10 @@ final class ThreadReader {
   }
 
   /// Takes ownership of the channel, even on failure.
-  private FileSource adopt(String name, FileChannel channel) throws IOException {
+  private FileSource adopt(FileStamp stamp, FileVersion version, FileChannel channel)
+      throws IOException {
     try {
-      return new ChannelSource(name, channel, channel.size());
+      return new ChannelSource(stamp, version, channel, channel.size());
     } catch (IOException | RuntimeException e) {
       channel.close();
       throw e;
@@ -104,6 +104,7 @@ final class ThreadReader {
 
   private final class Worker extends ReaderThread {
     private final int index;
+    private final ProbeBuffer probe = new ProbeBuffer();
 
     Worker(int index) {
       super("eddy-reader-" + index);
@@ -113,16 +114,18 @@ final class ThreadReader {
     @Override
     public void run() {
       for (PendingRead read = take(); read != null; read = take()) {
-        ((ChannelSource) read.file()).fill(read, index);
+        ((ChannelSource) read.file()).fill(read, index, probe);
       }
     }
   }
 
   private final class ChannelSource extends FileSource {
     private final FileChannel channel;
+    private final ModificationWatch time;
 
-    ChannelSource(String name, FileChannel channel, long size) {
-      super(openFiles, name, size);
+    ChannelSource(FileStamp stamp, FileVersion version, FileChannel channel, long size) {
+      super(openFiles, stamp.path().toString(), size, version);
+      time = new ModificationWatch(stamp);
       this.channel = channel;
     }
 
@@ -135,13 +138,16 @@ final class ThreadReader {
       }
     }
 
-    void fill(PendingRead read, int reader) {
+    void fill(PendingRead read, int reader, ProbeBuffer probe) {
       int bytes;
       do {
         try {
           ByteBuffer view =
               views.view(reader, read.slab(), read.slabOffset() + read.filled, read.remaining());
           bytes = kernel.read(channel, view, read.position() + read.filled);
+          if (bytes == read.remaining()) {
+            checkVersion(probe);
+          }
         } catch (IOException | RuntimeException | Error e) {
           fail(read, ReadErrors.describe(e), e);
           return;
@@ -151,6 +157,18 @@ final class ThreadReader {
           return;
         }
       } while (advance(read, bytes));
+    }
+
+    private void checkVersion(ProbeBuffer probe) throws IOException {
+      ByteBuffer tail = probe.view(tailLength());
+      while (tail.hasRemaining() && channel.read(tail, size() - tail.remaining()) >= 0) {
+        // A read may be short.
+      }
+      if (tail.hasRemaining() || time.hasMoved()) {
+        version.noteChange();
+      } else {
+        version.noteTail(probe.checksum(tailLength()));
+      }
     }
 
     @Override

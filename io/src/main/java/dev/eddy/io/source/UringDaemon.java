@@ -35,6 +35,7 @@ final class UringDaemon {
   private final @Nullable PendingRead[] inFlight = new PendingRead[DOORBELL_TAG];
   private final int[] freeTags = new int[DOORBELL_TAG];
   private int freeTagCount;
+  private final ProbeBuffer probe = new ProbeBuffer();
 
   UringDaemon(Kernel kernel) throws IOException {
     this.kernel = kernel;
@@ -138,11 +139,13 @@ final class UringDaemon {
     PendingRead read = Objects.requireNonNull(inFlight[tag]);
     inFlight[tag] = null;
     freeTags[freeTagCount++] = tag;
-    FileSource file = read.file();
+    UringSource file = (UringSource) read.file();
     if (result == 0) {
       file.failTruncated(read);
     } else if (result < 0 && !Errno.isTransient(-result)) {
       file.fail(read, Errno.describe(-result), null);
+    } else if (result == read.remaining() && !file.tryCheckVersion(probe)) {
+      file.fail(read, "cannot tell whether the file has changed", null);
     } else if (file.advance(read, Math.max(result, 0))) {
       waiting.add(read);
     }

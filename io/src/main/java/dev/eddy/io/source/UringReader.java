@@ -32,8 +32,8 @@ final class UringReader {
     this.daemon = new UringDaemon(kernel);
   }
 
-  @Nullable FileSource open(Path path) {
-    return UringSource.open(openFiles, this, kernel, path);
+  @Nullable FileSource open(Path path, FileVersion version) {
+    return UringSource.open(openFiles, this, kernel, path, version);
   }
 
   void start(UringSource file, PendingRead first) {
@@ -109,6 +109,7 @@ final class UringReader {
     private final int[] results = new int[LANE_ENTRIES];
     private final ReadQueue untried = new ReadQueue();
     private final ReadQueue uncached = new ReadQueue();
+    private final ProbeBuffer probe = new ProbeBuffer();
     private @Nullable Thread holder;
 
     Lane(Ring ring) {
@@ -124,12 +125,14 @@ final class UringReader {
           batch[count++] = untried.poll();
         }
         attempt(file, count);
+        // One check serves the whole batch. If it cannot be made, the daemon will say why.
+        boolean checked = file.tryCheckVersion(probe);
         for (int slot = 0; slot < count; slot++) {
           PendingRead read = Objects.requireNonNull(batch[slot]);
           batch[slot] = null;
           // Even 0 proves nothing here: some kernels give it for a page that is not cached.
           int bytes = kernel.attemptResult(results[slot]);
-          if (bytes <= 0 || file.advance(read, bytes)) {
+          if (bytes <= 0 || !checked || file.advance(read, bytes)) {
             uncached.add(read);
           }
         }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class UringSource extends FileSource {
   private static final int AT_FDCWD = -100;
   private static final int O_RDONLY_CLOEXEC = 0x80000;
-  private static final int SEEK_END = 2;
   private static final int STATFS_BYTES = 120;
   private static final long TMPFS_MAGIC = 0x01021994;
 
@@ -21,25 +20,31 @@ final class UringSource extends FileSource {
   private final Kernel kernel;
   private final int descriptor;
   private final boolean inTmpfs;
+  private final long modified;
+
+  /// A status change time at which the file was found unchanged. While the file shows it, nothing
+  /// at all has happened to the file, and its last bytes need not be read.
+  private volatile long quietSince = Long.MIN_VALUE;
 
   /// Returns null if the kernel will not open the file. The JDK words the reason better.
   static @Nullable UringSource open(
-      OpenFiles openFiles, UringReader reader, Kernel kernel, Path path) {
+      OpenFiles openFiles, UringReader reader, Kernel kernel, Path path, FileVersion version) {
     try (Arena arena = Arena.ofConfined()) {
       long name = nativeName(path, arena).address();
       int descriptor = (int) Syscall.OPENAT.attempt(AT_FDCWD, name, O_RDONLY_CLOEXEC, 0, 0, 0);
       if (descriptor < 0) {
         return null;
       }
-      long size = Syscall.LSEEK.attempt(descriptor, 0, SEEK_END, 0, 0, 0);
-      if (size < 0) {
+      MemorySegment status = arena.allocate(Statx.BYTES, Long.BYTES);
+      if (!Statx.read(descriptor, status)) {
         Syscall.close(descriptor);
         return null;
       }
       MemorySegment statfs = arena.allocate(STATFS_BYTES, Long.BYTES);
       Syscall.FSTATFS.attempt(descriptor, statfs.address(), 0, 0, 0, 0);
       boolean inTmpfs = statfs.get(JAVA_LONG, 0) == TMPFS_MAGIC;
-      return new UringSource(openFiles, path.toString(), size, reader, kernel, descriptor, inTmpfs);
+      return new UringSource(
+          openFiles, path.toString(), status, version, reader, kernel, descriptor, inTmpfs);
     }
   }
 
@@ -62,12 +67,14 @@ final class UringSource extends FileSource {
   private UringSource(
       OpenFiles openFiles,
       String name,
-      long size,
+      MemorySegment status,
+      FileVersion version,
       UringReader reader,
       Kernel kernel,
       int descriptor,
       boolean inTmpfs) {
-    super(openFiles, name, size);
+    super(openFiles, name, Statx.size(status), version);
+    modified = Statx.modified(status);
     this.reader = reader;
     this.kernel = kernel;
     this.descriptor = descriptor;
@@ -95,6 +102,35 @@ final class UringSource extends FileSource {
 
   private static long address(PendingRead read) {
     return read.slab().address() + read.slabOffset() + read.filled;
+  }
+
+  /// Tells [#version] if the file has changed, and says whether the kernel answered. It waits for
+  /// the disk only if it must compare the last bytes, and they have left the page cache.
+  boolean tryCheckVersion(ProbeBuffer probe) {
+    MemorySegment memory = probe.memory;
+    long now = System.currentTimeMillis();
+    if (!Statx.read(descriptor, memory)) {
+      return false;
+    }
+    long touched = Statx.touched(memory);
+    if (Statx.size(memory) != size() || Statx.modified(memory) != modified) {
+      version.noteChange();
+    } else if (touched != quietSince) {
+      int length = tailLength();
+      for (long done = 0, step; done < length; done += step) {
+        step =
+            Syscall.PREAD64.attempt(
+                descriptor, memory.address() + done, length - done, size() - length + done, 0, 0);
+        if (step <= 0) {
+          return false;
+        }
+      }
+      version.noteTail(probe.checksum(length));
+      if (Statx.hasTickedSince(touched, now)) {
+        quietSince = touched;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ByteSource;
-import dev.eddy.io.source.FileReaders.Mode;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
@@ -51,15 +50,7 @@ class FileReadersTest {
   @BeforeEach
   void start() throws IOException {
     file = SourceKind.writeContent(folder);
-    readers = newReaders();
-  }
-
-  private FileReaders newReaders() {
-    return switch (kind) {
-      case THREADS -> new FileReaders(Mode.THREADS, 2);
-      case IO_URING -> SourceKind.uringReaders(new Kernel());
-      default -> SourceKind.uringReaders(new SourceKind.ColdKernel());
-    };
+    readers = kind.fileReaders();
   }
 
   @AfterEach
@@ -140,7 +131,8 @@ class FileReadersTest {
           .hasMessageStartingWith(file + ": cannot read 2000 bytes at byte " + position)
           .hasMessageContaining("truncated while open (it had " + CONTENT.length + " bytes)");
     }
-    readNow(source, 8_000, 2000).assertDeliveredContent();
+    // What is left may be the start of a new version.
+    assertThat(readNow(source, 8_000, 2000).failure()).hasMessageContaining("has changed");
   }
 
   @Test
@@ -243,7 +235,7 @@ class FileReadersTest {
   @EnabledOnOs(OS.LINUX)
   void leaksNoDescriptorOrMapping() throws IOException {
     long before = kernelResources();
-    try (FileReaders others = newReaders()) {
+    try (FileReaders others = kind.fileReaders()) {
       ByteSource closedEarly = others.open(file);
       readNow(closedEarly, 0, 10).assertDeliveredContent();
       closedEarly.close();

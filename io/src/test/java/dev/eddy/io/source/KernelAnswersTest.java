@@ -67,7 +67,7 @@ class KernelAnswersTest {
   @Test
   void aFailedSystemCallGivesItsErrorNumber() {
     int badDescriptor = 9;
-    assertThat(Syscall.LSEEK.call(-1, 0, 0, 0, 0, 0)).isEqualTo(-badDescriptor);
+    assertThat(Syscall.PREAD64.call(-1, 0, 0, 0, 0, 0)).isEqualTo(-badDescriptor);
   }
 
   @ParameterizedTest

@@ -101,6 +101,15 @@ enum SourceKind {
     return readers;
   }
 
+  /// For the three kinds that read a plain file in the usual ways.
+  FileReaders fileReaders() {
+    return switch (this) {
+      case THREADS -> new FileReaders(Mode.THREADS, 2);
+      case IO_URING -> uringReaders(new Kernel());
+      default -> uringReaders(new ColdKernel());
+    };
+  }
+
   static Path writeContent(Path folder) throws IOException {
     return Files.write(folder.resolve("content.bin"), CONTENT);
   }
