@@ -1,14 +1,19 @@
 package dev.eddy.csv;
 
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateText;
+import dev.eddy.csv.cell.NumberText;
+import dev.eddy.csv.cell.Words;
 import dev.eddy.data.DataType;
 import org.jspecify.annotations.Nullable;
 
-/// What the cells of one column show about its type, over all the files.
+/// What the cells of one column of one file show about its type.
 final class ColumnEvidence {
   /// How many cells of text settle a column, once they outnumber the rest.
   private static final int ENOUGH_TEXT = 100;
 
   final String name;
+  final int position;
   final @Nullable DataType declared;
   final NumberEvidence numbers = new NumberEvidence();
   final DateEvidence dates;
@@ -31,8 +36,9 @@ final class ColumnEvidence {
   private final boolean declaredTemporal;
   private boolean settled;
 
-  ColumnEvidence(String name, Options options) {
+  ColumnEvidence(String name, int position, Options options) {
     this.name = name;
+    this.position = position;
     this.options = options;
     declared = options.types().get(name);
     DataType.Kind kind = declared == null ? DataType.Kind.NULL : declared.kind();
@@ -46,18 +52,18 @@ final class ColumnEvidence {
   }
 
   /// Takes account of one cell of a row. The parsers are scratch.
-  void add(Row row, int column, NumberText numberText, DateText dateText) {
+  void add(Row row, NumberText numberText, DateText dateText) {
     if (quotedBlank == null
-        && row.cell(column).length() == 0
-        && !options.isNull(row.cell(column))
+        && row.cell(position).length() == 0
+        && !options.isNull(row.cell(position))
         && row.size() > 1
         && row.quotedCount() == row.size()) {
-      quotedBlank = Sighting.of(row, row.cell(column));
+      quotedBlank = Sighting.of(row, row.cell(position));
     }
     if (settled) {
       return;
     }
-    Cell cell = row.cell(column);
+    Cell cell = row.cell(position);
     if (options.isNull(cell) || options.isNull(cell.trim()) || cell.length() == 0) {
       return;
     }
@@ -85,6 +91,9 @@ final class ColumnEvidence {
   }
 
   boolean holdsOnlyNumbers() {
-    return texts == 0 && values() == numbers.count() && numbers.areQuantities();
+    return texts == 0
+        && values() == numbers.count()
+        && numbers.hasPlainNumber()
+        && !numbers.areCodes();
   }
 }

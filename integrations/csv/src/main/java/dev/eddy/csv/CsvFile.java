@@ -2,6 +2,8 @@ package dev.eddy.csv;
 
 import dev.eddy.csv.CsvInput.Option;
 import dev.eddy.csv.Sample.Line;
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.Words;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.CorruptFileException;
 import java.nio.file.Path;
@@ -67,7 +69,7 @@ final class CsvFile {
   private int findStart(Sample sample, Headers headers, List<String> notes) {
     int start = headers.firstRow();
     Line top = sample.lines().getFirst();
-    String opening = place(top.number()) + ": " + Sighting.quote(top.cells().getFirst());
+    String opening = place(top.number()) + ": " + Cell.quote(top.cells().getFirst());
     String asHeader = options.spell(Option.HEADER_LINE, top.number());
     if (start < 0) {
       throw new BadQueryException(
@@ -101,7 +103,7 @@ final class CsvFile {
       if (!unnamed && name.equals(wanted + "_2")) {
         notes.add(
             "%s: the second column named %s is renamed %s."
-                .formatted(text.path(), Sighting.quote(wanted), Sighting.quote(name)));
+                .formatted(text.path(), Cell.quote(wanted), Cell.quote(name)));
       }
       taken.add(name);
       distinct.add(name);
@@ -115,6 +117,10 @@ final class CsvFile {
 
   char separator() {
     return dialect.separator();
+  }
+
+  boolean hasHeader() {
+    return !headings.isEmpty();
   }
 
   List<String> names() {

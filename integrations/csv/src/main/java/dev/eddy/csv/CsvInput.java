@@ -3,6 +3,7 @@ package dev.eddy.csv;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.TableWriter;
+import dev.eddy.csv.cell.GivenType;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.memory.Facades;
@@ -39,11 +40,15 @@ public final class CsvInput implements AutoCloseable {
     KEEP_EMPTY_ROWS
   }
 
-  private final Survey survey;
+  private final Schema schema;
+  private final List<TypedFile> files;
+  private final List<String> notes;
   private boolean closed;
 
-  private CsvInput(Survey survey) {
-    this.survey = survey;
+  private CsvInput(Schema schema, List<TypedFile> files, List<String> notes) {
+    this.schema = schema;
+    this.files = files;
+    this.notes = notes;
   }
 
   /// Opens one file with no options.
@@ -51,7 +56,8 @@ public final class CsvInput implements AutoCloseable {
     return builder(List.of(file)).open();
   }
 
-  /// Starts on files that have the same columns, in any order. Each may be gzipped.
+  /// Starts on files whose columns are matched by name. A column that a file lacks is null in its
+  /// rows. Each file may be gzipped.
   public static Builder builder(List<Path> files) {
     if (files.isEmpty()) {
       throw new IllegalArgumentException("there must be at least one file");
@@ -61,13 +67,19 @@ public final class CsvInput implements AutoCloseable {
 
   /// The columns, all of which are nullable.
   public Schema schema() {
-    return survey.schema();
+    return schema;
   }
 
   /// What was decided that the files' owner should know, a sentence each: lines that were left out,
-  /// an encoding that was assumed, a stray cell that made a column text.
+  /// a stray cell that made a column text.
   public List<String> notes() {
-    return survey.notes();
+    return notes;
+  }
+
+  /// One input for each file, in order. Each has only its file's columns, in this input's order and
+  /// with this input's types, and no notes.
+  public List<CsvInput> byFile() {
+    return files.stream().map(f -> new CsvInput(f.schema(), List.of(f), List.of())).toList();
   }
 
   /// Appends every row to a writer of [#schema], and returns their number. Does not commit.
@@ -78,7 +90,13 @@ public final class CsvInput implements AutoCloseable {
       throw new IllegalStateException("the input is closed");
     }
     Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema()));
-    return survey.copyTo(writer, progress);
+    Meter meter = new Meter(files.stream().mapToLong(TypedFile::size).sum(), progress);
+    long rows = 0;
+    for (TypedFile file : files) {
+      rows += file.copyTo(writer, schema, meter);
+      meter.endFile(file.size());
+    }
+    return rows;
   }
 
   @Override
@@ -90,6 +108,7 @@ public final class CsvInput implements AutoCloseable {
   public static final class Builder {
     private final List<Path> files;
     private final Map<String, DataType> types = new LinkedHashMap<>();
+    private final List<String> requiredColumns = new ArrayList<>();
     private final List<String> nullTexts = new ArrayList<>();
     private final Set<Long> skippedLines = new HashSet<>();
     private @Nullable Character separator;
@@ -108,15 +127,22 @@ public final class CsvInput implements AutoCloseable {
     }
 
     /// Gives a column a type that is not nested. A cell that the type cannot hold is an error,
-    /// except that a float is rounded.
+    /// except that a float is rounded. So is a column that no file has.
     public Builder type(String column, DataType type) {
-      types.put(requireNonNull(column), TypeText.checked(type).nullable());
+      typeIfPresent(column, type);
+      requiredColumns.add(column);
       return this;
     }
 
     /// The same, by a name that `DataType.toString` prints or that `CAST` accepts.
     public Builder type(String column, String typeName) {
-      return type(column, TypeText.parse(typeName));
+      return type(column, GivenType.parse(typeName));
+    }
+
+    /// As [#type(String, DataType)], but does nothing if no file has the column.
+    public Builder typeIfPresent(String column, DataType type) {
+      types.put(requireNonNull(column), GivenType.checked(type).nullable());
+      return this;
     }
 
     /// Adds a text that means null in every column, quoted or not.
@@ -198,6 +224,7 @@ public final class CsvInput implements AutoCloseable {
       Options options =
           new Options(
               new LinkedHashMap<>(types),
+              List.copyOf(requiredColumns),
               nullTexts.toArray(String[]::new),
               skippedLines.stream().mapToLong(Long::longValue).sorted().toArray(),
               separator,
@@ -209,7 +236,8 @@ public final class CsvInput implements AutoCloseable {
               padShortRows,
               keepEmptyRows,
               spelling);
-      return new CsvInput(new Survey(files, options, progress));
+      Survey survey = new Survey(files, options, progress);
+      return new CsvInput(survey.schema(), survey.files(), survey.notes());
     }
 
     private static void require(boolean holds, String rule) {

@@ -1,10 +1,13 @@
 package dev.eddy.csv;
 
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateText;
 import dev.eddy.data.DataType;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/// What the dates and times of one column show.
+/// What the dates and times of one column of one file show.
 final class DateEvidence {
   /// The days that a count of nanoseconds since 1970 reaches, less one for offsets.
   private static final long NANOSECOND_DAYS = TimeUnit.NANOSECONDS.toDays(Long.MAX_VALUE) - 2;
@@ -84,16 +87,19 @@ final class DateEvidence {
     return count;
   }
 
-  /// The type that loses nothing, or null if only text will do.
-  @Nullable DataType type() {
+  /// The type that loses nothing of a column's files, or null if only text will do.
+  static @Nullable DataType type(List<DateEvidence> files) {
+    boolean needsNanos = files.stream().anyMatch(file -> file.needsNanos);
     TimeUnit unit = needsNanos ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS;
-    if (dated == null) {
+    if (files.stream().allMatch(file -> file.dated == null)) {
       return DataType.time(unit);
-    } else if (!hasTime) {
+    } else if (files.stream().noneMatch(file -> file.hasTime)) {
       return DataType.date();
-    } else if (needsNanos && beyondNanos) {
+    } else if (needsNanos && files.stream().anyMatch(file -> file.beyondNanos)) {
       return null;
     }
-    return zoned == null ? DataType.timestamp(unit) : DataType.timestamp(unit, "UTC");
+    return files.stream().allMatch(file -> file.zoned == null)
+        ? DataType.timestamp(unit)
+        : DataType.timestamp(unit, "UTC");
   }
 }

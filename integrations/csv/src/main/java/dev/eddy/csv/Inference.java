@@ -1,230 +1,214 @@
 package dev.eddy.csv;
 
 import dev.eddy.csv.CsvInput.Option;
+import dev.eddy.csv.cell.Cell;
 import dev.eddy.data.DataType;
-import dev.eddy.error.BadQueryException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// Turns the evidence of whole files into a format for each column.
+/// Finds the one type that a column has in all the files that hold it.
 ///
-/// A column that leaves its decimal mark or date order open follows the others, if they agree. Text
-/// loses nothing, so a column whose cells disagree is text, with a note.
+/// Text loses nothing, so a column whose cells disagree is text, with a note.
 final class Inference {
+  /// The column in one file.
+  record Part(ColumnEvidence cells, Conventions conventions) {}
+
+  private final String name;
+  private final List<Part> parts;
   private final Options options;
   private final List<String> notes;
-  private final boolean semicolons;
-  private final boolean pointSeen;
-  private final boolean commaSeen;
-  private final boolean dayFirstSeen;
-  private final boolean monthFirstSeen;
 
-  /// @param semicolons whether a file is separated as it is where the decimal mark is a comma
-  Inference(List<ColumnEvidence> columns, boolean semicolons, Options options, List<String> notes) {
+  /// Notes on how values are read, which do not hold if the column turns out to be text.
+  private final List<String> readings = new ArrayList<>();
+
+  Inference(String name, List<Part> parts, Options options, List<String> notes) {
+    this.name = name;
+    this.parts = parts;
     this.options = options;
     this.notes = notes;
-    this.semicolons = semicolons;
-    pointSeen = any(columns, c -> c.holdsOnlyNumbers() && c.numbers.needsPoint != null);
-    commaSeen = any(columns, c -> c.holdsOnlyNumbers() && c.numbers.hasDecimalComma);
-    dayFirstSeen = any(columns, c -> c.texts == 0 && c.dates.needsDayFirst != null);
-    monthFirstSeen = any(columns, c -> c.texts == 0 && c.dates.needsMonthFirst != null);
   }
 
-  private static boolean any(List<ColumnEvidence> columns, Predicate<ColumnEvidence> test) {
-    return columns.stream().anyMatch(test);
-  }
-
-  ColumnFormat formatOf(ColumnEvidence column) {
-    DataType declared = column.declared;
+  DataType type() {
+    DataType declared = options.types().get(name);
     if (declared != null) {
-      return new ColumnFormat(column.name, declared, decimalMark(column), dateOrder(column));
+      return declared;
     }
-    long numbers = column.numbers.count();
-    long dates = column.dates.count();
-    long most = Math.max(column.booleans, Math.max(numbers, dates));
-    long others = column.values() + column.texts - most;
-    if (most == 0 || others > most || (most == numbers && !column.numbers.areQuantities())) {
-      return text(column);
+    DataType type = typeOfValues();
+    if (type == null) {
+      return DataType.utf8();
     }
-    if (others > 0) {
-      return strayCell(column, most);
+    notes.addAll(readings);
+    Sighting marker = first(c -> c.marker);
+    if (marker != null) {
+      long others = sum(c -> c.missing) - 1;
+      String more = others == 0 ? "" : ", with " + others + " more like it";
+      notes.add(marker.in(name) + " is read as null" + more + ".");
     }
-    ColumnFormat format =
-        most == numbers
-            ? numbers(column)
-            : most == dates ? dates(column) : ColumnFormat.of(column.name, DataType.bool());
-    Sighting marker = column.marker;
-    if (marker != null && format.type().kind() != DataType.Kind.UTF8) {
-      String more = column.missing == 1 ? "" : ", with " + (column.missing - 1) + " more like it";
-      notes.add(marker.in(column.name) + " is read as null" + more + ".");
-    }
-    return format;
+    return type;
   }
 
-  private ColumnFormat strayCell(ColumnEvidence column, long most) {
-    Sighting usual =
-        most == column.numbers.count()
-            ? column.number
-            : most == column.dates.count() ? column.date : column.bool;
+  /// Null stands for text, here and below.
+  private @Nullable DataType typeOfValues() {
+    long numbers = sum(c -> c.numbers.count());
+    long dates = sum(c -> c.dates.count());
+    long most = Math.max(sum(c -> c.booleans), Math.max(numbers, dates));
+    long others = sum(c -> c.values() + c.texts) - most;
+    boolean quantities =
+        parts.stream().anyMatch(part -> part.cells.numbers.hasPlainNumber())
+            && parts.stream().noneMatch(part -> part.cells.numbers.hasIdentifiers());
+    if (most == 0 || others > most || (most == numbers && !quantities)) {
+      return null;
+    } else if (most == numbers) {
+      return others > 0 ? strayCell(first(c -> c.number), "a number") : numbers();
+    } else if (most == dates) {
+      return others > 0 ? strayCell(first(c -> c.date), "a date or time") : dates();
+    }
+    return others > 0 ? strayCell(first(c -> c.bool), "a boolean") : DataType.bool();
+  }
+
+  private @Nullable DataType strayCell(@Nullable Sighting usual, String kind) {
     Sighting stray =
-        Stream.of(column.text, column.number, column.date, column.bool)
+        Stream.of(first(c -> c.text), first(c -> c.number), first(c -> c.date), first(c -> c.bool))
             .filter(cell -> cell != null && cell != usual)
             .map(Objects::requireNonNull)
             .findFirst()
             .orElseThrow();
-    String kind =
-        usual == column.number ? "a number" : usual == column.date ? "a date or time" : "a boolean";
     String asNull =
         stray.isShownWhole()
             ? "To read it as null, use " + options.spell(Option.NULL_TEXT, stray.text()) + "; to"
             : "To";
-    boolean aboveAll = usual != null && stray.line() < usual.line() && column.texts == 1;
+    boolean aboveAll = usual != null && stray.line() < usual.line() && sum(c -> c.texts) == 1;
     String asHeader =
         aboveAll
             ? " If the row is the header, use "
                 + options.spell(Option.HEADER_LINE, stray.line())
                 + "."
             : "";
-    notes.add(
+    return text(
         "%s is not %s, so the column is text. %s leave the row out, use %s.%s"
             .formatted(
-                stray.in(column.name),
+                stray.in(name),
                 kind,
                 asNull,
                 options.spell(Option.SKIP_LINE, stray.line()),
                 asHeader));
-    return text(column);
   }
 
-  private ColumnFormat numbers(ColumnEvidence column) {
-    NumberEvidence numbers = column.numbers;
-    if (numbers.withCurrency != null) {
-      notes.add(
+  private @Nullable DataType numbers() {
+    Sighting currency = first(c -> c.numbers.withCurrency);
+    if (currency != null) {
+      return text(
           "%s has a currency symbol, so the column is text. To read the numbers, use %s."
-              .formatted(numbers.withCurrency.in(column.name), spellType(column, "f64")));
-      return text(column);
+              .formatted(currency.in(name), spellType("f64")));
     }
+    NumberEvidence.Extent extent = new NumberEvidence.Extent();
+    for (Part part : parts) {
+      // An open mark is refused later, unless another file makes the column text.
+      char mark = Objects.requireNonNullElse(part.conventions.decimalMark(part.cells.numbers), '.');
+      if (!areNumbers(part.cells.numbers, mark, part.conventions)) {
+        return null;
+      }
+      extent.add(part.cells.numbers.extent(mark));
+    }
+    return extent.type();
+  }
+
+  /// Whether one file's cells are numbers by that file's conventions.
+  private boolean areNumbers(NumberEvidence numbers, char mark, Conventions file) {
     if (numbers.needsPoint != null && numbers.needsComma != null) {
-      return disagreement(column, numbers.needsPoint, numbers.needsComma, "decimal mark");
+      return !disagree(numbers.needsPoint, numbers.needsComma, "decimal mark");
     }
-    char mark = decimalMark(column);
+    if (numbers.areLooselyGroupedIntegers(mark) && !file.groupsLoosely()) {
+      return false;
+    }
+    if (numbers.onlyGroups != null && numbers.areCodes()) {
+      notes.add(
+          "%s may be an address or a code, so the column is text. To read it as a number, use %s."
+              .formatted(numbers.onlyGroups.in(name), spellType("i64")));
+      return false;
+    }
     Sighting contrary = mark == '.' ? numbers.needsComma : numbers.needsPoint;
     if (contrary != null) {
       notes.add(
           "%s is not a number where the decimal mark is \"%c\", so the column is text."
-              .formatted(contrary.in(column.name), mark));
-      return text(column);
+              .formatted(contrary.in(name), mark));
+      return false;
     }
-    boolean continental = semicolons || commaSeen || options.decimalMark() != null;
-    DataType type = numbers.type(mark);
-    if (type == null || (numbers.areLooselyGroupedIntegers(mark) && !continental)) {
-      return text(column);
-    }
-    if (numbers.needsComma != null && !semicolons && options.decimalMark() == null) {
+    if (numbers.needsComma != null && !file.expectsCommas()) {
       // In a file that is otherwise written with points, "1,2" is more likely a list.
-      notes.add(
-          numbers.needsComma.in(column.name)
-              + (pointSeen
-                  ? " is kept as text, since other columns have decimal points. To read it as a number, use "
-                      + spellType(column, "f64")
-                  : " is read with a decimal comma. To keep it as text, use "
-                      + spellType(column, "utf8"))
-              + ".");
-      if (pointSeen) {
-        return text(column);
+      if (file.hasDecimalPoints()) {
+        notes.add(
+            "%s is kept as text, since other columns have decimal points. To read it as a number, use %s."
+                .formatted(numbers.needsComma.in(name), spellType("f64")));
+        return false;
+      }
+      readings.add(
+          "%s is read with a decimal comma. To keep it as text, use %s."
+              .formatted(numbers.needsComma.in(name), spellType("utf8")));
+    }
+    return true;
+  }
+
+  private @Nullable DataType dates() {
+    List<DateEvidence> files = parts.stream().map(part -> part.cells.dates).toList();
+    if (disagree(first(c -> c.dates.dated), first(c -> c.dates.undated), "having a date")
+        || disagree(first(c -> c.dates.zoned), first(c -> c.dates.local), "having a time zone")) {
+      return null;
+    }
+    for (DateEvidence file : files) {
+      if (disagree(file.needsDayFirst, file.needsMonthFirst, "the order of day and month")) {
+        return null;
       }
     }
-    return new ColumnFormat(column.name, type, mark, DateOrder.DMY);
-  }
-
-  private char decimalMark(ColumnEvidence column) {
-    NumberEvidence numbers = column.numbers;
-    if (options.decimalMark() != null) {
-      return options.decimalMark();
-    } else if (numbers.needsPoint != null) {
-      return '.';
-    } else if (numbers.needsComma != null) {
-      return ',';
-    } else if (numbers.open == null || (pointSeen && !commaSeen)) {
-      return '.';
-    } else if (commaSeen && !pointSeen && (semicolons || !numbers.openWithPoint)) {
-      return ',';
-    } else if (!semicolons && !numbers.openWithComma && (pointSeen || !commaSeen)) {
-      return '.';
-    }
-    throw new BadQueryException(
-        "%s may have a decimal mark or a thousands separator. Choose with %s or %s, or keep the text with %s."
-            .formatted(
-                numbers.open.in(column.name),
-                options.spell(Option.DECIMAL_MARK, '.'),
-                options.spell(Option.DECIMAL_MARK, ','),
-                spellType(column, "utf8")));
-  }
-
-  private ColumnFormat dates(ColumnEvidence column) {
-    DateEvidence dates = column.dates;
-    if (dates.dated != null && dates.undated != null) {
-      return disagreement(column, dates.dated, dates.undated, "having a date");
-    } else if (dates.zoned != null && dates.local != null) {
-      return disagreement(column, dates.zoned, dates.local, "having a time zone");
-    } else if (dates.needsDayFirst != null && dates.needsMonthFirst != null) {
-      return disagreement(
-          column, dates.needsDayFirst, dates.needsMonthFirst, "the order of day and month");
-    }
-    DataType type = dates.type();
-    if (type == null) {
-      return text(column);
-    }
-    DateOrder order = dateOrder(column);
-    if (dates.shortYear != null && options.dateOrder() == null) {
-      notes.add(
+    Sighting shortYear = first(c -> c.dates.shortYear);
+    if (shortYear != null && options.dateOrder() == null) {
+      readings.add(
           "%s is read with its year last, between 1969 and 2068. If the year comes first, use %s."
-              .formatted(dates.shortYear.in(column.name), options.spell(Option.DATE_ORDER, "ymd")));
+              .formatted(shortYear.in(name), options.spell(Option.DATE_ORDER, "ymd")));
     }
-    return new ColumnFormat(column.name, type, '.', order);
+    return DateEvidence.type(files);
   }
 
-  private DateOrder dateOrder(ColumnEvidence column) {
-    DateEvidence dates = column.dates;
-    if (options.dateOrder() != null) {
-      return options.dateOrder();
-    } else if (dates.needsMonthFirst != null) {
-      return DateOrder.MDY;
-    } else if (dates.needsDayFirst != null || dates.open == null) {
-      return DateOrder.DMY;
-    } else if (dayFirstSeen != monthFirstSeen) {
-      return dayFirstSeen ? DateOrder.DMY : DateOrder.MDY;
-    } else if (dates.dotted) {
-      return DateOrder.DMY;
+  /// Whether both cells were seen, which makes the column text.
+  private boolean disagree(@Nullable Sighting one, @Nullable Sighting other, String point) {
+    if (one == null || other == null) {
+      return false;
     }
-    throw new BadQueryException(
-        "%s may have the day or the month first. Choose with %s or %s, or keep the text with %s."
-            .formatted(
-                dates.open.in(column.name),
-                options.spell(Option.DATE_ORDER, "dmy"),
-                options.spell(Option.DATE_ORDER, "mdy"),
-                spellType(column, "utf8")));
-  }
-
-  private ColumnFormat disagreement(
-      ColumnEvidence column, Sighting one, Sighting other, String point) {
     String where =
         other.file().equals(one.file())
             ? "line " + other.line()
             : Sighting.place(other.file(), other.line());
     notes.add(
         "%s and %s (%s) differ in %s, so the column is text."
-            .formatted(one.in(column.name), Sighting.quote(other.text()), where, point));
-    return text(column);
+            .formatted(one.in(name), Cell.quote(other.text()), where, point));
+    return true;
   }
 
-  private String spellType(ColumnEvidence column, String type) {
-    return options.spell(Option.TYPE, column.name + "=" + type);
+  private @Nullable DataType text(String note) {
+    notes.add(note);
+    return null;
   }
 
-  private static ColumnFormat text(ColumnEvidence column) {
-    return ColumnFormat.of(column.name, DataType.utf8());
+  private String spellType(String type) {
+    return options.spell(Option.TYPE, name + "=" + type);
+  }
+
+  private long sum(ToLongFunction<ColumnEvidence> count) {
+    return parts.stream().map(Part::cells).mapToLong(count).sum();
+  }
+
+  private @Nullable Sighting first(Function<ColumnEvidence, @Nullable Sighting> kind) {
+    for (Part part : parts) {
+      Sighting cell = kind.apply(part.cells);
+      if (cell != null) {
+        return cell;
+      }
+    }
+    return null;
   }
 }

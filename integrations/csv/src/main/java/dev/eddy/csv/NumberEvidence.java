@@ -1,12 +1,14 @@
 package dev.eddy.csv;
 
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.NumberText;
 import dev.eddy.data.DataType;
 import org.jspecify.annotations.Nullable;
 
-/// What the numbers of one column show, under each decimal mark.
+/// What the numbers of one column of one file show, under each decimal mark.
 final class NumberEvidence {
   /// What a type must hold.
-  private static final class Extent {
+  static final class Extent {
     boolean fractional;
     boolean negative;
     boolean beyondSigned;
@@ -29,6 +31,18 @@ final class NumberEvidence {
       scale = Math.max(scale, number.scale());
     }
 
+    void add(Extent other) {
+      fractional |= other.fractional;
+      negative |= other.negative;
+      beyondSigned |= other.beyondSigned;
+      beyondUnsigned |= other.beyondUnsigned;
+      beyondDouble |= other.beyondDouble;
+      nonFinite |= other.nonFinite;
+      wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+      scale = Math.max(scale, other.scale);
+    }
+
+    /// The type that loses no digit, or null if only text will do.
     @Nullable DataType type() {
       if (!fractional) {
         return !beyondSigned ? DataType.i64() : beyondUnsigned || negative ? null : DataType.u64();
@@ -43,11 +57,20 @@ final class NumberEvidence {
     }
   }
 
+  /// The fewest digits of a telephone or identity number that is written in threes.
+  private static final int CODE_DIGITS = 9;
+
   private final Extent withPoint = new Extent();
   private final Extent withComma = new Extent();
   private long count;
   private long plainCount;
   private boolean identifiers;
+
+  /// What the cells with thousands separators have in common, which codes do and amounts do not.
+  private boolean allGroupsOfBytes = true;
+
+  private boolean allOfOneLength = true;
+  private int groupedDigits;
 
   /// The first cells that are numbers only if the decimal mark is a point, or only if it is a
   /// comma.
@@ -57,6 +80,9 @@ final class NumberEvidence {
 
   /// The first cell like "1.234" or "1,234", which is a different number under each.
   @Nullable Sighting open;
+
+  /// The first cell like "192.168.100.200" or "555 123 456".
+  @Nullable Sighting onlyGroups;
 
   @Nullable Sighting withCurrency;
   boolean openWithComma;
@@ -94,6 +120,16 @@ final class NumberEvidence {
     extent.add(number);
     identifiers |= number.isIdentifier();
     plainCount += number.isFinite() && !number.isBracketed() ? 1 : 0;
+    if (number.isOnlyGroups()) {
+      if (onlyGroups == null) {
+        onlyGroups = Sighting.of(row, cell);
+        groupedDigits = number.wholeDigits();
+      }
+      allGroupsOfBytes &= number.hasGroupsOfBytes();
+      allOfOneLength &= number.wholeDigits() == groupedDigits;
+    } else if (number.isFinite() && (number.grouping() != 0 || !number.isWrittenAsInteger())) {
+      allGroupsOfBytes = allOfOneLength = false;
+    }
     if (number.hasCurrency() && withCurrency == null) {
       withCurrency = Sighting.of(row, cell);
     }
@@ -103,22 +139,29 @@ final class NumberEvidence {
     return count;
   }
 
-  /// Whether these are quantities, and not codes such as "007", or only "(1)" and "NaN".
-  boolean areQuantities() {
-    return plainCount > 0 && !identifiers;
+  /// Whether there is more than "(1)" and "NaN".
+  boolean hasPlainNumber() {
+    return plainCount > 0;
   }
 
-  /// Whether these may as well be telephone numbers or addresses: "555 123 456", "10.100.200.250".
+  /// Whether some are written as "007" is, in a way that a number would lose.
+  boolean hasIdentifiers() {
+    return identifiers;
+  }
+
+  /// Whether these are identifiers, or only look like numbers with thousands separators.
+  boolean areCodes() {
+    return identifiers
+        || (onlyGroups != null
+            && (allGroupsOfBytes || (allOfOneLength && groupedDigits >= CODE_DIGITS)));
+  }
+
+  /// Whether these are integers with points or spaces in them, as few files write numbers.
   boolean areLooselyGroupedIntegers(char mark) {
     return extent(mark).looselyGrouped && !extent(mark).fractional;
   }
 
-  /// The type that loses no digit, or null if only text will do.
-  @Nullable DataType type(char mark) {
-    return extent(mark).type();
-  }
-
-  private Extent extent(char mark) {
+  Extent extent(char mark) {
     return mark == '.' ? withPoint : withComma;
   }
 }

@@ -1,9 +1,11 @@
 package dev.eddy.csv;
 
 import dev.eddy.csv.CsvInput.Option;
+import dev.eddy.csv.cell.Cell;
 import dev.eddy.data.DataType;
 import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -11,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /// What the caller asked for. Null stands for "find it from the file".
 ///
+/// @param requiredColumns those of `types` that some file must have
 /// @param skippedLines ascending
 record Options(
     Map<String, DataType> types,
+    List<String> requiredColumns,
     String[] nullTexts,
     long[] skippedLines,
     @Nullable Character separator,

@@ -1,6 +1,7 @@
 package dev.eddy.csv;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import dev.eddy.csv.cell.Cell;
 import dev.eddy.error.LimitReachedException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,5 +1,9 @@
 package dev.eddy.csv;
 
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateText;
+import dev.eddy.csv.cell.NumberText;
+import dev.eddy.csv.cell.Words;
 import dev.eddy.error.CorruptFileException;
 import java.util.ArrayList;
 import java.util.Comparator;

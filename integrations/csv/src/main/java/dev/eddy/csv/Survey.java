@@ -1,156 +1,147 @@
 package dev.eddy.csv;
 
-import dev.eddy.TableWriter;
+import dev.eddy.csv.CsvInput.Option;
+import dev.eddy.csv.Inference.Part;
+import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateText;
+import dev.eddy.csv.cell.NumberText;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
-import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
-/// All that a first pass over the files finds, and the second pass that it makes possible.
+/// The first pass over the files, which finds the table's columns and how each file writes them.
 final class Survey {
+  private record Surveyed(CsvFile file, List<ColumnEvidence> columns, Conventions conventions) {}
+
   private final Options options;
-  private final List<CsvFile> files = new ArrayList<>();
-  private final List<ColumnFormat> formats = new ArrayList<>();
+  private final List<Surveyed> files = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-  private final long totalBytes;
+  private final List<TypedFile> typedFiles;
   private final Schema schema;
 
   Survey(List<Path> paths, Options options, DoubleConsumer progress) {
     this.options = options;
-    totalBytes = paths.stream().mapToLong(path -> TextFile.attributes(path).size()).sum();
-    Map<String, ColumnEvidence> evidence = new LinkedHashMap<>();
-    Set<String> named = new HashSet<>();
-    long bytesDone = 0;
+    Meter meter =
+        new Meter(paths.stream().mapToLong(p -> TextFile.attributes(p).size()).sum(), progress);
+    Map<String, List<Part>> columns = new LinkedHashMap<>();
+    Set<String> used = new HashSet<>();
     for (Path path : paths) {
-      CsvFile file = new CsvFile(path, options, notes);
-      files.add(file);
-      for (int i = 0; i < file.names().size(); i++) {
-        evidence.computeIfAbsent(file.names().get(i), name -> new ColumnEvidence(name, options));
-        if (!file.isUnnamed(i)) {
-          named.add(file.names().get(i));
+      Surveyed surveyed = survey(path, meter);
+      files.add(surveyed);
+      requireLikeHeaders(files.getFirst().file, surveyed.file);
+      for (ColumnEvidence cells : surveyed.columns) {
+        columns
+            .computeIfAbsent(cells.name, _ -> new ArrayList<>())
+            .add(new Part(cells, surveyed.conventions));
+        if (!surveyed.file.isUnnamed(cells.position) || !cells.isEmpty()) {
+          used.add(cells.name);
         }
       }
-      requireColumns(files.getFirst(), named, file);
-      requireColumns(file, named, files.getFirst());
-      requireDeclaredColumns(files.getFirst());
-      gather(file, evidence, meter(progress, bytesDone));
-      bytesDone += file.text().size();
+      meter.endFile(surveyed.file.text().size());
     }
-    List<ColumnEvidence> columns =
-        evidence.values().stream().filter(c -> named.contains(c.name) || !c.isEmpty()).toList();
-    boolean semicolons = files.stream().anyMatch(file -> file.separator() == ';');
-    Inference inference = new Inference(columns, semicolons, options, notes);
+    columns.keySet().retainAll(used);
+    requireTypedColumns(columns.keySet());
     Schema.Builder builder = Schema.builder();
-    for (ColumnEvidence column : columns) {
-      ColumnFormat format = inference.formatOf(column);
-      formats.add(format);
-      builder.add(format.name(), format.type().nullable());
-      if (column.quotedBlank != null && format.type().kind() == DataType.Kind.UTF8) {
-        notes.add(
-            "%s is read as empty text, but every cell is quoted, so it could be a null. For null, use %s."
-                .formatted(
-                    column.quotedBlank.in(column.name),
-                    options.spell(CsvInput.Option.NULL_TEXT, "")));
-      }
-    }
+    columns.forEach((name, parts) -> builder.add(name, typeOf(name, parts).nullable()));
     schema = builder.build();
+    typedFiles = files.stream().map(this::typed).toList();
   }
 
-  private static void requireColumns(CsvFile file, Set<String> wanted, CsvFile model) {
-    Set<String> present = new HashSet<>(file.names());
-    for (String name : model.names()) {
-      if (wanted.contains(name) && !present.contains(name)) {
-        throw new BadQueryException(
-            "%s has no column %s, which %s has. The files of one table need the same columns."
-                .formatted(file.text().path(), Sighting.quote(name), model.text().path()));
-      }
-    }
-  }
-
-  private void requireDeclaredColumns(CsvFile file) {
-    for (String name : options.types().keySet()) {
-      if (!file.names().contains(name)) {
-        throw new BadQueryException(
-            "%s has no column %s to give a type to. It has %s%s."
-                .formatted(
-                    file.text().path(),
-                    Sighting.quote(name),
-                    file.names().stream()
-                        .limit(20)
-                        .map(Sighting::quote)
-                        .collect(Collectors.joining(", ")),
-                    file.names().size() > 20 ? " and more" : ""));
-      }
-    }
-  }
-
-  private void gather(CsvFile file, Map<String, ColumnEvidence> evidence, LongConsumer meter) {
-    ColumnEvidence[] columns =
-        file.names().stream().map(evidence::get).toArray(ColumnEvidence[]::new);
+  private Surveyed survey(Path path, Meter meter) {
+    CsvFile file = new CsvFile(path, options, notes);
+    ColumnEvidence[] columns = new ColumnEvidence[file.names().size()];
+    Arrays.setAll(columns, i -> new ColumnEvidence(file.names().get(i), i, options));
     NumberText number = new NumberText();
     DateText date = new DateText();
     file.read(
         meter,
         notes,
         row -> {
-          for (int i = 0; i < columns.length; i++) {
-            columns[i].add(row, i, number, date);
+          for (ColumnEvidence column : columns) {
+            column.add(row, number, date);
           }
         });
+    List<ColumnEvidence> all = List.of(columns);
+    return new Surveyed(file, all, new Conventions(all, file.separator(), options));
   }
 
-  private LongConsumer meter(DoubleConsumer progress, long bytesDone) {
-    return bytes -> progress.accept(Math.min(1, (double) (bytesDone + bytes) / totalBytes));
+  /// Columns are matched by name, which would set the rows of the two files side by side.
+  private void requireLikeHeaders(CsvFile one, CsvFile other) {
+    if (one.hasHeader() != other.hasHeader()) {
+      throw new BadQueryException(
+          "%s starts with names, and %s with values. If every file has a header, use %s; if none has, use %s."
+              .formatted(
+                  (one.hasHeader() ? one : other).text().path(),
+                  (one.hasHeader() ? other : one).text().path(),
+                  options.spell(Option.HEADER_LINE, 1),
+                  options.spell(Option.HEADER_LINE, 0)));
+    }
+  }
+
+  private void requireTypedColumns(Set<String> names) {
+    for (String name : options.requiredColumns()) {
+      if (!names.contains(name)) {
+        throw new BadQueryException(
+            "%s has no column %s to give a type to. It has %s%s."
+                .formatted(
+                    files.size() == 1 ? files.getFirst().file.text().path() : "The table",
+                    Cell.quote(name),
+                    names.stream().limit(20).map(Cell::quote).collect(Collectors.joining(", ")),
+                    names.size() > 20 ? " and more" : ""));
+      }
+    }
+  }
+
+  private DataType typeOf(String name, List<Part> parts) {
+    DataType type = new Inference(name, parts, options, notes).type();
+    for (Part part : parts) {
+      Sighting blank = part.cells().quotedBlank;
+      if (blank != null && type.kind() == DataType.Kind.UTF8) {
+        notes.add(
+            "%s is read as empty text, but every cell is quoted, so it could be a null. For null, use %s."
+                .formatted(blank.in(name), options.spell(Option.NULL_TEXT, "")));
+        break;
+      }
+    }
+    return type;
+  }
+
+  private TypedFile typed(Surveyed surveyed) {
+    List<ColumnFormat> formats = new ArrayList<>();
+    for (ColumnEvidence cells : surveyed.columns) {
+      int index = schema.indexOf(cells.name);
+      if (index >= 0) {
+        DataType type = schema.type(index);
+        boolean text = type.kind() == DataType.Kind.UTF8;
+        char mark = text ? '.' : surveyed.conventions.requireDecimalMark(cells);
+        DateOrder order = text ? DateOrder.DMY : surveyed.conventions.requireDateOrder(cells);
+        formats.add(new ColumnFormat(cells.name, type, cells.position, mark, order));
+      }
+    }
+    formats.sort(Comparator.comparingInt(format -> schema.indexOf(format.name())));
+    return new TypedFile(surveyed.file, formats, options);
   }
 
   Schema schema() {
     return schema;
   }
 
-  List<String> notes() {
-    return List.copyOf(notes);
+  List<TypedFile> files() {
+    return typedFiles;
   }
 
-  long copyTo(TableWriter writer, DoubleConsumer progress) {
-    NumberText number = new NumberText();
-    DateText date = new DateText();
-    CellWriter[] columns = new CellWriter[formats.size()];
-    Arrays.setAll(columns, i -> new CellWriter(formats.get(i), writer, i, options, number, date));
-    long rows = 0;
-    long bytesDone = 0;
-    for (CsvFile file : files) {
-      int[] sources = new int[columns.length];
-      Arrays.fill(sources, Integer.MAX_VALUE);
-      for (int i = 0; i < file.names().size(); i++) {
-        int target = schema.indexOf(file.names().get(i));
-        if (target >= 0) {
-          sources[target] = i;
-        }
-      }
-      file.text().requireUnchanged();
-      rows +=
-          file.read(
-              meter(progress, bytesDone),
-              new ArrayList<>(),
-              row -> {
-                for (int i = 0; i < columns.length; i++) {
-                  columns[i].write(row, sources[i]);
-                }
-                writer.endRow();
-              });
-      file.text().requireUnchanged();
-      bytesDone += file.text().size();
-    }
-    return rows;
+  List<String> notes() {
+    return List.copyOf(notes);
   }
 }

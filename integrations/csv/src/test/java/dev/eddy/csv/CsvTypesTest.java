@@ -1,10 +1,8 @@
-package dev.eddy.fuzz.convert;
+package dev.eddy.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.eddy.csv.CsvInput;
-import dev.eddy.csv.DateOrder;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -65,6 +63,9 @@ class CsvTypesTest extends CsvFixture {
         "12E3~45E1",
         "192.168.100.200~10.100.100.100",
         "555 123 456~555 987 654",
+        "255,128,100~200,100,150",
+        "101,102,303~404,505,606",
+        "1,234,56,789",
         "1.2.10~1.3.11",
         "10-11-12~01-02-03",
         "(1)~(2)",
@@ -108,8 +109,8 @@ class CsvTypesTest extends CsvFixture {
           utf8 | 1.50~NA | 1.50~NA
           decimal(15,2) | $1,000.5~-3~(4.25)~1e2 | 1000.50~-3.00~-4.25~100.00
           decimal(38,0) | 12345678901234567890123 | 12345678901234567890123
-          f32 | 1.00000017881393421514957253748434595763683319091796875001 | 0x3f800001
-          f16 | 1.5 | 0x3e00
+          f32 | 1.00000017881393421514957253748434595763683319091796875001 | 1.0000001
+          f16 | 1.5 | 1.5
           bool | yes~N~1 | true~false~true
           date | 20240131~2024-02-01 00:00:00 | 2024-01-31~2024-02-01
           date(ms) | 2024-01-31 | 2024-01-31
@@ -198,6 +199,30 @@ class CsvTypesTest extends CsvFixture {
     assertThat(read("a;b;c;d\n1.234;0,5;01/02/2024;12/25/2024\n").rows())
         .containsExactly("{'a':1234,'b':0.5,'c':'2024-01-02','d':'2024-12-25'}");
     assertThat(read("a,b\n\"1,2\",0.5\n").rows()).containsExactly("{'a':'1,2','b':0.5}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "192.168.100.200~10.100.100.100",
+        "192.168.001.010",
+        "1.100.200~2.101.113",
+        "555 123 456~555 987 654",
+        "555.123.456~555.987.654",
+        "48 601 234 567~0"
+      })
+  void groupsOfDigitsStayTextBesideDecimalCommas(String cells) {
+    String text = "x;k\n" + cells.replace("~", ";0,5\n") + ";0,5\n";
+    for (CsvInput.Builder file : List.of(csv(text), csv(text).decimalMark(','))) {
+      assertThat(read(file).rows())
+          .isEqualTo(Stream.of(cells.split("~")).map("{'x':'%s','k':0.5}"::formatted).toList());
+    }
+  }
+
+  @Test
+  void groupedAmountsAreNumbersBesideSemicolons() {
+    assertThat(read("x;y\n3.644.826;555 123 456\n1.841.179;1 200\n").rows())
+        .containsExactly("{'x':3644826,'y':555123456}", "{'x':1841179,'y':1200}");
   }
 
   @Test

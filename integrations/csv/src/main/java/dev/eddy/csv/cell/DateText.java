@@ -1,5 +1,6 @@
-package dev.eddy.csv;
+package dev.eddy.csv.cell;
 
+import dev.eddy.csv.DateOrder;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
@@ -8,9 +9,9 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /// Reads a date, a time of day or both as people write them, and holds it until the next is read.
-final class DateText {
+public final class DateText {
   /// What [#epochDay] gives for a day that no calendar has.
-  static final long INVALID = Long.MIN_VALUE;
+  public static final long INVALID = Long.MIN_VALUE;
 
   private static final String[] MONTHS = lowerCaseNames(Month.values());
   private static final String[] WEEKDAYS = lowerCaseNames(DayOfWeek.values());
@@ -41,7 +42,7 @@ final class DateText {
   }
 
   /// Whether a trimmed cell is written as a date or time. The day may still not exist.
-  boolean parse(Cell text) {
+  public boolean parse(Cell text) {
     cell = text;
     at = offsetSeconds = 0;
     nanoOfDay = 0;
@@ -238,31 +239,31 @@ final class DateText {
     return found;
   }
 
-  boolean hasDate() {
+  public boolean hasDate() {
     return hasDate;
   }
 
   /// Whether the date depends on the order of day and month.
-  boolean orderIsOpen() {
+  public boolean orderIsOpen() {
     return orderIsOpen;
   }
 
   /// Whether this is a date only if someone says that it is.
-  boolean needsOrder() {
+  public boolean needsOrder() {
     return needsOrder;
   }
 
   /// Whether the date is written with points, which no country does with the month first.
-  boolean isDotted() {
+  public boolean isDotted() {
     return punctuation == '.';
   }
 
-  boolean hasShortYear() {
+  public boolean hasShortYear() {
     return shortYear;
   }
 
   /// The days since 1970-01-01, or [#INVALID].
-  long epochDay(DateOrder order) {
+  public long epochDay(DateOrder order) {
     if (!orderIsOpen) {
       return epochDay(first, second, third);
     }
@@ -285,19 +286,19 @@ final class DateText {
         : LocalDate.of(year, month, day).toEpochDay();
   }
 
-  boolean hasTime() {
+  public boolean hasTime() {
     return hasTime;
   }
 
-  long nanoOfDay() {
+  public long nanoOfDay() {
     return nanoOfDay;
   }
 
-  boolean hasOffset() {
+  public boolean hasOffset() {
     return hasOffset;
   }
 
-  int offsetSeconds() {
+  public int offsetSeconds() {
     return offsetSeconds;
   }
 }

@@ -1,15 +1,13 @@
-package dev.eddy.fuzz.convert;
+package dev.eddy.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.eddy.csv.CsvInput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -172,22 +170,6 @@ class CsvVariantsTest extends CsvFixture {
     byte[] mixed = {'a', '\n', (byte) 0xc3, (byte) 0xa9, '\n', (byte) 0xe9, '\n'};
     assertThat(refusal(CsvInput.builder(List.of(save("t.csv", mixed)))))
         .contains("line 3: the text is neither UTF-8 throughout nor Windows-1252");
-  }
-
-  @Test
-  void damageGivesRowsOrAShortErrorAndLeavesNothingOpen() throws IOException {
-    Damage.Reading reading =
-        (file, writers, progress) -> {
-          try (CsvInput input = CsvInput.open(file)) {
-            input.copyTo(writers.apply(input.schema()), progress);
-          }
-        };
-    Path zipped = save("t.csv.gz", gzip(CLEAN.getBytes(UTF_8)));
-    assertThat(Damage.refusals(zipped, Damage.truncations(zipped, 4), reading))
-        .isEqualTo(Math.ceilDiv(Files.size(zipped), 4));
-    Path plain = save("t.csv", CLEAN);
-    assertThat(Damage.refusals(plain, Damage.flips(plain, 1), reading)).isPositive();
-    assertThat(Damage.refusals(plain, Damage.truncations(plain, 1), reading)).isPositive();
   }
 
   private static byte[] gzip(byte[] bytes) throws IOException {

@@ -1,6 +1,5 @@
-package dev.eddy.fuzz.convert;
+package dev.eddy.csv;
 
-import dev.eddy.csv.CsvInput;
 import dev.eddy.error.EddyException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,11 +37,10 @@ abstract class CsvFixture {
 
   /// Rows have single quotes for double ones, and notes leave out the folder.
   Read read(CsvInput.Builder options) {
-    try (CsvInput input = options.open();
-        Converted table = new Converted(folder, input.schema(), input::copyTo)) {
+    try (CsvInput input = options.open()) {
       return new Read(
           input.schema().toString().replace("?", ""),
-          table.rows().stream().map(row -> row.replace('"', '\'')).toList(),
+          Tables.rows(input),
           input.notes().stream().map(this::withoutFolder).toList());
     }
   }

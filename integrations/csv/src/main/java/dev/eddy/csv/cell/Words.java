@@ -1,7 +1,7 @@
-package dev.eddy.csv;
+package dev.eddy.csv.cell;
 
 /// Words with a meaning of their own in a cell, in any case.
-final class Words {
+public final class Words {
   private static final String[] TRUE_OR_FALSE = {"true", "false"};
   private static final String[] YES = {"true", "t", "yes", "y", "1"};
   private static final String[] NO = {"false", "f", "no", "n", "0"};
@@ -18,23 +18,23 @@ final class Words {
   private Words() {}
 
   /// Whether a cell says that there is no value. It does so only in a column that is not text.
-  static boolean isMissing(Cell cell) {
+  public static boolean isMissing(Cell cell) {
     return cell.isAnyOf(MISSING);
   }
 
-  static boolean isTrueOrFalse(Cell cell) {
+  public static boolean isTrueOrFalse(Cell cell) {
     return cell.isAnyOf(TRUE_OR_FALSE);
   }
 
-  static boolean isYes(Cell cell) {
+  public static boolean isYes(Cell cell) {
     return cell.isAnyOf(YES);
   }
 
-  static boolean isNo(Cell cell) {
+  public static boolean isNo(Cell cell) {
     return cell.isAnyOf(NO);
   }
 
-  static boolean isTotal(Cell cell) {
+  public static boolean isTotal(Cell cell) {
     return !Cell.isDigit(cell.peek(0)) && cell.isAnyOf(TOTALS);
   }
 }

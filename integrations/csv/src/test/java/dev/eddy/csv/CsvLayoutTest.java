@@ -1,11 +1,9 @@
-package dev.eddy.fuzz.convert;
+package dev.eddy.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.eddy.csv.CsvInput;
 import dev.eddy.error.EddyIoException;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,25 +108,10 @@ class CsvLayoutTest extends CsvFixture {
   }
 
   @Test
-  void filesAgreeOnTypesWhateverTheirDialectAndOrder() {
-    Path first = save("1.csv", "n,zip,day\n1,10115,01/02/2024\n");
-    Path second = save("2.tsv", "day\tn\tzip\n12/25/2024\t0.5\t00501\n");
-    assertThat(read(CsvInput.builder(List.of(first, second))).rows())
-        .containsExactly(
-            "{'n':1.0,'zip':'10115','day':'2024-01-02'}",
-            "{'n':0.5,'zip':'00501','day':'2024-12-25'}");
-    Path narrow = save("3.csv", "n,zip\n1,2\n");
-    assertThat(refusal(CsvInput.builder(List.of(first, narrow))))
-        .contains("3.csv has no column \"day\", which 1.csv has");
-    assertThat(refusal(CsvInput.builder(List.of(narrow, first))))
-        .contains("3.csv has no column \"day\", which 1.csv has");
-  }
-
-  @Test
   void aFileThatChangesBetweenThePassesIsRefused() {
     try (CsvInput input = csv("a\n1\n").open()) {
       save("t.csv", "a\n1\nx\n");
-      assertThatThrownBy(() -> new Converted(folder, input.schema(), input::copyTo))
+      assertThatThrownBy(() -> Tables.rows(input))
           .isInstanceOf(EddyIoException.class)
           .hasMessageEndingWith("t.csv changed while it was being read");
     }

@@ -1,4 +1,4 @@
-package dev.eddy.csv;
+package dev.eddy.csv.cell;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /// Reads a number as people write it, and holds it exactly until the next is read.
 ///
 /// Its value is its digits, times ten to the power of minus its scale.
-final class NumberText {
+public final class NumberText {
   private static final int MAX_DIGITS = 1100;
   private static final String[] NOT_A_NUMBER = {"nan", "-nan"};
   private static final String[] INFINITY = {"inf", "+inf", "infinity", "+infinity"};
@@ -31,13 +31,17 @@ final class NumberText {
   private boolean marked;
   private boolean exponent;
   private char grouping;
+
+  /// The number of thousands separators.
+  private int groups;
+
   private boolean identifier;
   private boolean currency;
   private boolean bracketed;
 
   /// Whether a trimmed cell is a number, when `mark` is the decimal mark.
-  boolean parse(Cell cell, char mark) {
-    count = scale = 0;
+  public boolean parse(Cell cell, char mark) {
+    count = scale = groups = 0;
     magnitude = 0;
     special = 0;
     grouping = 0;
@@ -118,6 +122,7 @@ final class NumberText {
   /// Returns where the digits and their thousands separators end, or -1 if they are misgrouped.
   private int readWholePart(Cell cell, int from, int end, char mark) {
     int group = 0;
+    int previous = 0;
     int at = from;
     for (; at < end; at++) {
       char c = cell.peek(at);
@@ -128,14 +133,17 @@ final class NumberText {
         group++;
       } else if (c != mark && separatesThousands(c)) {
         // India groups by two, above the first thousand.
+        boolean indian = group == 2 && c == ',' && previous <= 2;
         boolean fits =
             grouping == 0
                 ? group >= 1 && group <= 3 && cell.peek(from) != '0'
-                : c == grouping && (group == 3 || (group == 2 && c == ','));
+                : c == grouping && (indian || (group == 3 && (groups == 1 || previous == 3)));
         if (!fits) {
           return -1;
         }
         grouping = c;
+        groups++;
+        previous = group;
         group = 0;
       } else {
         break;
@@ -182,66 +190,86 @@ final class NumberText {
     return true;
   }
 
-  boolean isFinite() {
+  public boolean isFinite() {
     return Double.isFinite(special);
   }
 
-  boolean isNegative() {
+  public boolean isNegative() {
     return negative;
   }
 
   /// Whether it has a decimal mark.
-  boolean isMarked() {
+  public boolean isMarked() {
     return marked;
   }
 
-  boolean isWrittenAsInteger() {
+  public boolean isWrittenAsInteger() {
     return !marked && !exponent && isFinite();
   }
 
   /// The character between thousands, or 0.
-  char grouping() {
+  public char grouping() {
     return grouping;
   }
 
+  /// Whether it has three or more groups of digits, and nothing else.
+  public boolean isOnlyGroups() {
+    return groups >= 2 && isWrittenAsInteger() && !negative && !currency;
+  }
+
+  /// Whether each group could be a byte, as in a network address or a colour. Only an address, with
+  /// its four groups, is ever padded with zeros.
+  public boolean hasGroupsOfBytes() {
+    if (groups > 3) {
+      return false;
+    }
+    long rest = magnitude;
+    for (; rest >= 1000; rest /= 1000) {
+      if (rest % 1000 > 255 || (rest % 1000 < 100 && groups < 3)) {
+        return false;
+      }
+    }
+    return rest <= 255;
+  }
+
   /// Whether it is written as codes are, in a way that a number would lose.
-  boolean isIdentifier() {
+  public boolean isIdentifier() {
     return identifier;
   }
 
-  boolean hasCurrency() {
+  public boolean hasCurrency() {
     return currency;
   }
 
-  boolean isBracketed() {
+  public boolean isBracketed() {
     return bracketed;
   }
 
-  int scale() {
+  public int scale() {
     return scale;
   }
 
   /// The number of digits before the decimal mark.
-  int wholeDigits() {
+  public int wholeDigits() {
     return count == 0 ? 0 : Math.max(0, count - scale);
   }
 
   /// Whether [#magnitude] holds all the digits.
-  boolean fitsUnsigned() {
+  public boolean fitsUnsigned() {
     return count < 20 || (count == 20 && new String(digits, 0, 20).compareTo(MAX_UNSIGNED) <= 0);
   }
 
   /// Whether [#unscaled] holds all the digits.
-  boolean fitsSigned() {
+  public boolean fitsSigned() {
     return count < 20 && (magnitude >= 0 || (negative && magnitude == Long.MIN_VALUE));
   }
 
-  long unscaled() {
+  public long unscaled() {
     return negative ? -magnitude : magnitude;
   }
 
   /// Whether the nearest double gives these digits back.
-  boolean survivesAsDouble() {
+  public boolean survivesAsDouble() {
     if (count == 0 || (count <= 15 && Math.abs(scale) < 290)) {
       return true;
     }
@@ -257,7 +285,7 @@ final class NumberText {
             == 0;
   }
 
-  double toDouble() {
+  public double toDouble() {
     if (!isFinite()) {
       return special;
     }
@@ -273,11 +301,11 @@ final class NumberText {
   }
 
   /// Rounded once, which going through a double is not.
-  float toFloat() {
+  public float toFloat() {
     return isFinite() ? (negative ? -1 : 1) * Float.parseFloat(unsignedText()) : (float) special;
   }
 
-  BigDecimal toBigDecimal() {
+  public BigDecimal toBigDecimal() {
     if (fitsSigned()) {
       return BigDecimal.valueOf(unscaled(), scale);
     }
