@@ -18,7 +18,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// One range of a file, through redirects, timeouts and retries. Thread-safe, and never blocks.
+/// One range of a file, through redirects, timeouts, retries and short answers. Thread-safe, and
+/// never blocks.
 ///
 /// Only the current try may touch what is [Wanted], and only under this object's lock. So a late
 /// answer never writes to memory that has been given back.
@@ -68,6 +69,20 @@ final class Download {
     } catch (RuntimeException e) {
       next.fail(
           Setback.lasting("the client refused the request (" + e.getClass().getSimpleName() + ")"));
+    }
+  }
+
+  /// Follows a response that was read to its end. Each request has its own retries.
+  private void advance(long length) {
+    boolean more;
+    synchronized (this) {
+      failures = 0;
+      more = !ended && wanted.advance(length);
+    }
+    if (more) {
+      start();
+    } else {
+      end(null);
     }
   }
 
@@ -165,7 +180,7 @@ final class Download {
           redirect(response);
         } else if (accept(response) == 0 && retire()) {
           hangUp();
-          end(null);
+          advance(0);
         }
       } catch (Setback setback) {
         fail(setback);
@@ -207,35 +222,43 @@ final class Download {
 
     @Override
     public void onNext(List<ByteBuffer> parts) {
-      if (!parts.stream().allMatch(this::take)) {
-        fail(Setback.lasting("the server sent more bytes than it announced"));
+      try {
+        for (ByteBuffer part : parts) {
+          take(part);
+        }
+      } catch (Setback setback) {
+        fail(setback);
       }
     }
 
-    private boolean take(ByteBuffer part) {
+    private void take(ByteBuffer part) throws Setback {
       synchronized (Download.this) {
         int length = part.remaining();
-        if (current != this || length > expected - received) {
-          return false;
+        if (current != this) {
+          return;
+        }
+        if (expected != ContentRange.UNKNOWN && length > expected - received) {
+          throw Setback.lasting("the server sent more bytes than it announced");
         }
         wanted.put(received, part);
         received += length;
         lastHeard = System.nanoTime();
-        return true;
       }
     }
 
     @Override
     public void onComplete() {
       body.complete(true);
+      long length;
       boolean whole;
       synchronized (Download.this) {
-        whole = received == expected;
+        length = received;
+        whole = received == expected || expected == ContentRange.UNKNOWN;
       }
       if (!whole) {
         fail(Setback.passing("the server's answer was cut short"));
       } else if (retire()) {
-        end(null);
+        advance(length);
       }
     }
 

@@ -34,12 +34,12 @@ public final class HttpSource implements ByteSource {
   private final Set<Download> running = new HashSet<>();
   private boolean closed;
 
-  private HttpSource(Endpoint endpoint, int maxGap, int maxRequests) {
+  private HttpSource(Endpoint endpoint, int maxGap, int maxRequests, boolean assumeUnchanged) {
     this.endpoint = endpoint;
     this.maxGap = maxGap;
     this.maxRequests = maxRequests;
     try {
-      tail = Tail.fetch(endpoint);
+      tail = Tail.fetch(endpoint, assumeUnchanged);
     } catch (RuntimeException e) {
       endpoint.close();
       throw e;
@@ -146,6 +146,7 @@ public final class HttpSource implements ByteSource {
     private int retries = 3;
     private int maxGap = 128 << 10;
     private int maxRequests = 16;
+    private boolean assumeUnchanged;
 
     private Builder(URI url) {
       address = new Address(url);
@@ -216,15 +217,24 @@ public final class HttpSource implements ByteSource {
       return this;
     }
 
+    /// Promises that the file is never replaced, as under a name made from its content. It is then
+    /// read by ranges even if neither the server nor checksums would show a change.
+    public Builder assumeUnchanged() {
+      assumeUnchanged = true;
+      return this;
+    }
+
     /// Fetches the end of the file, and waits for it. Later reads must find the same version.
     ///
-    /// @throws EddyIoException if the server refuses, cannot be reached, or ignores ranges
+    /// @throws EddyIoException if the server refuses, cannot be reached, or ignores ranges, or if a
+    ///   change to a large file could not be seen
     /// @throws CancelledException if the thread is interrupted
     public HttpSource open() {
       return new HttpSource(
           new Endpoint(address, List.copyOf(headers), client, timeout, retries),
           maxGap,
-          maxRequests);
+          maxRequests,
+          assumeUnchanged);
     }
   }
 }

@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Reads that lie near each other, and share a request. Borrows them until it ends.
+/// Reads that lie near each other, and share a range. Borrows them until it ends.
 final class Stretch implements Wanted {
   /// Beyond this a second connection gains more than its round trip costs.
   private static final int MAX_MERGED_BYTES = 8 << 20;
@@ -20,6 +20,12 @@ final class Stretch implements Wanted {
   private final Version version;
   private final long begin;
   private long end;
+
+  /// Set once all the reads are in.
+  private Gaps gaps = new Gaps(0, 0);
+
+  /// What the response that is being read holds.
+  private ContentRange sent = new ContentRange(0, 0, 0);
 
   /// The first read that the body has not yet passed.
   private int unfilled;
@@ -43,6 +49,7 @@ final class Stretch implements Wanted {
       last.reads.add(read);
       last.end = Math.max(last.end, endOf(read));
     }
+    stretches.forEach(stretch -> stretch.gaps = new Gaps(stretch.begin, stretch.end));
     return stretches;
   }
 
@@ -52,25 +59,21 @@ final class Stretch implements Wanted {
 
   @Override
   public void addHeaders(HttpRequest.Builder request) {
-    version.addCondition(request.header("Range", ContentRange.header(begin, end)));
+    version.addCondition(request.header("Range", gaps.header()));
   }
 
   @Override
   public long begin(HttpResponse.ResponseInfo response) throws Setback {
-    if (response.statusCode() == 412 || response.statusCode() == 416) {
-      throw Version.changed();
-    }
-    ContentRange sent = ContentRange.of(response);
-    version.requireSame(Version.of(sent.size(), response.headers()));
-    sent.require(begin, end);
+    sent = Version.rangeOf(response, version);
+    gaps.require(sent);
     unfilled = 0;
-    return end - begin;
+    return sent.length();
   }
 
   @Override
   public void put(long offset, ByteBuffer bytes) {
     MemorySegment part = MemorySegment.ofBuffer(bytes);
-    long partBegin = begin + offset;
+    long partBegin = sent.begin() + offset;
     long partEnd = partBegin + part.byteSize();
     for (int i = unfilled; i < reads.size() && reads.get(i).position() < partEnd; i++) {
       ReadRequest read = reads.get(i);
@@ -84,6 +87,12 @@ final class Stretch implements Wanted {
         unfilled++;
       }
     }
+  }
+
+  @Override
+  public boolean advance(long length) {
+    gaps.fill(sent);
+    return !gaps.isEmpty();
   }
 
   @Override

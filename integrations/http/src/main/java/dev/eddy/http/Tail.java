@@ -1,57 +1,96 @@
 package dev.eddy.http;
 
-import dev.eddy.error.CancelledException;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ReadRequest;
 import java.lang.foreign.MemorySegment;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CountDownLatch;
-import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
-/// The end of a file. One request gives its size, its version, and the bytes that opening it reads
-/// first. Immutable, and so thread-safe, once fetched.
-final class Tail implements Wanted {
+/// The end of a file, which opening it reads first, and the version that later reads must find.
+/// Immutable, and so thread-safe.
+final class Tail {
   private static final int BYTES = 64 << 10;
 
-  private final CountDownLatch done = new CountDownLatch(1);
-  private Version version = new Version(0, null, null);
-  private byte[] bytes = {};
-  private @Nullable EddyIoException failure;
+  /// The largest file that is held whole because nothing would show a change to it.
+  private static final int MAX_WHOLE_MIB = 16;
 
-  /// The size of a file that was offered whole in answer to a range counted from its end; else 0.
-  private long offeredSize;
+  // The seal of a file with checksums, as docs/writing.md gives it. Places count from the end.
+  private static final byte[] SEAL_MARK = "EDDYSUMS".getBytes(StandardCharsets.US_ASCII);
+  private static final int SEAL_MARK_AT = 16;
+  private static final byte[] SEAL_VERSION = {1, 0};
+  private static final int SEAL_VERSION_AT = 20;
 
-  private boolean countsFromStart;
+  private final Version version;
+  private final byte[] bytes;
+  private final boolean fromOneResponse;
 
-  static Tail fetch(Endpoint endpoint) {
-    Tail tail = new Tail().await(endpoint);
-    if (tail.offeredSize > 0) {
-      // Some stores honour only ranges that are counted from the start.
-      long size = tail.offeredSize;
-      tail = new Tail();
-      tail.offeredSize = size;
-      tail.countsFromStart = true;
-      tail.await(endpoint);
-    }
-    if (tail.failure != null) {
-      throw new EddyIoException(String.valueOf(tail.failure.getMessage()));
-    }
-    return tail;
+  /// Takes ownership of `bytes`.
+  Tail(Version version, byte[] bytes, boolean fromOneResponse) {
+    this.version = version;
+    this.bytes = bytes;
+    this.fromOneResponse = fromOneResponse;
   }
 
-  private Tail await(Endpoint endpoint) {
-    Download download = new Download(endpoint, this, _ -> {});
-    download.start();
-    try {
-      done.await();
-      return this;
-    } catch (InterruptedException e) {
-      download.abort(new EddyIoException("interrupted"));
-      Thread.currentThread().interrupt();
-      throw new CancelledException(endpoint.name() + ": interrupted while opening it", e);
+  /// Fetches the tail, and sees to it that no later read can mix another version with it.
+  static Tail fetch(Endpoint endpoint, boolean assumeUnchanged) {
+    Tail tail = TailFetch.fetch(endpoint, BYTES);
+    if (assumeUnchanged || tail.hasChecksums() || tail.isSnapshot()) {
+      return tail;
     }
+    try {
+      return tail.version.showsChanges() ? tail.settled(endpoint) : tail.whole(endpoint);
+    } catch (Setback setback) {
+      throw new EddyIoException(endpoint.name() + ": " + setback.getMessage());
+    }
+  }
+
+  /// The engine tests each segment of such a file against checksums that lead back to this tail.
+  private boolean hasChecksums() {
+    return has(SEAL_MARK, SEAL_MARK_AT) && has(SEAL_VERSION, SEAL_VERSION_AT);
+  }
+
+  private boolean has(byte[] expected, int fromEnd) {
+    int at = bytes.length - fromEnd;
+    return at >= 0 && Arrays.equals(bytes, at, at + expected.length, expected, 0, expected.length);
+  }
+
+  private boolean isSnapshot() {
+    return fromOneResponse && bytes.length == version.size();
+  }
+
+  /// A second change within the same second would leave the validators as they are. So the tail of
+  /// a file that has only just changed is fetched again, once that second is over.
+  private Tail settled(Endpoint endpoint) throws Setback {
+    Tail tail = this;
+    if (version.unsettled().isPositive()) {
+      try {
+        Thread.sleep(version.unsettled());
+      } catch (InterruptedException e) {
+        throw TailFetch.interrupted(endpoint, e);
+      }
+      tail = TailFetch.fetch(endpoint, BYTES);
+      version.reliedOn().requireSame(tail.version);
+    }
+    return new Tail(tail.version.reliedOn(), tail.bytes, tail.fromOneResponse);
+  }
+
+  private Tail whole(Endpoint endpoint) throws Setback {
+    if (version.size() > MAX_WHOLE_MIB << 20) {
+      throw Setback.lasting(
+          "the server sends neither a strong ETag nor Last-Modified, and the file has no checksums,"
+              + " so a change to it could not be seen. At over "
+              + MAX_WHOLE_MIB
+              + " MiB it is too large to fetch at once. Have the server send one of those headers,"
+              + " or open the file with assumeUnchanged() if it is never replaced");
+    }
+    int size = (int) version.size();
+    Tail whole = bytes.length == size ? this : TailFetch.fetch(endpoint, size);
+    version.requireSame(whole.version);
+    // Pieces are of one version if a second pass finds the same bytes.
+    if (!whole.isSnapshot() && !Arrays.equals(whole.bytes, TailFetch.fetch(endpoint, size).bytes)) {
+      throw Version.changed();
+    }
+    return whole;
   }
 
   Version version() {
@@ -69,47 +108,5 @@ final class Tail implements Wanted {
     }
     request.complete();
     return true;
-  }
-
-  private static long start(long size) {
-    return Math.max(0, size - BYTES);
-  }
-
-  @Override
-  public void addHeaders(HttpRequest.Builder request) {
-    request.header(
-        "Range",
-        countsFromStart ? ContentRange.header(start(offeredSize), offeredSize) : "bytes=-" + BYTES);
-  }
-
-  @Override
-  public long begin(HttpResponse.ResponseInfo response) throws Setback {
-    String length = response.headers().firstValue("Content-Length").orElse("");
-    String range = response.headers().firstValue("Content-Range").orElse("");
-    int status = response.statusCode();
-    if ((status == 200 && length.equals("0")) || (status == 416 && range.endsWith("/0"))) {
-      version = new Version(0, null, null);
-      bytes = new byte[0];
-      return 0;
-    }
-    if (status == 200 && !countsFromStart && length.matches("[0-9]{1,18}")) {
-      offeredSize = Long.parseLong(length);
-    }
-    ContentRange sent = ContentRange.of(response);
-    sent.require(start(sent.size()), sent.size());
-    version = Version.of(sent.size(), response.headers());
-    bytes = new byte[(int) (sent.end() - sent.begin())];
-    return bytes.length;
-  }
-
-  @Override
-  public void put(long offset, ByteBuffer part) {
-    part.get(bytes, (int) offset, part.remaining());
-  }
-
-  @Override
-  public void end(@Nullable EddyIoException failure) {
-    this.failure = failure;
-    done.countDown();
   }
 }

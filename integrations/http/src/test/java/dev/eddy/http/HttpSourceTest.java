@@ -149,9 +149,13 @@ class HttpSourceTest {
   void refusalsAreNotRetried() {
     server.usual = status(403);
     assertFails(source()::open, server.url() + ": the server answered with status 403");
+    assertThat(server.requests).hasSize(1);
+    server.requests.clear();
     server.usual = status(404);
     assertFails(source()::open, "no such file");
-    assertThat(server.requests).hasSize(2);
+    assertThat(server.requests)
+        .map(headers -> headers.getFirst("Range"))
+        .containsExactly("bytes=-65536", "bytes=0-0");
   }
 
   @Test
@@ -205,21 +209,9 @@ class HttpSourceTest {
   }
 
   @Test
-  void rangesNeedNotBeCountedFromTheEnd() {
-    server.usual =
-        exchange -> {
-          if (exchange.getRequestHeaders().getFirst("Range").startsWith("bytes=-")) {
-            server.whole(exchange);
-          } else {
-            server.range(exchange);
-          }
-        };
-    Events.readAll(eddy.open(source().open()));
-  }
-
-  @Test
   void anEmptyFileIsCalledEmpty() {
-    for (var answer : List.of(status(200), status(416, "Content-Range", "bytes */0"))) {
+    for (var answer :
+        List.of(status(200), status(416, "Content-Range", "bytes */0"), status(416))) {
       server.usual = answer;
       assertFails(() -> eddy.open(source().open()), CorruptFileException.class, "is empty");
     }

@@ -64,24 +64,53 @@ final class ScriptedServer implements AutoCloseable {
     exchange.getResponseBody().write(file);
   }
 
+  void wholeOfUnknownLength(HttpExchange exchange) throws IOException {
+    exchange.sendResponseHeaders(200, 0);
+    exchange.getResponseBody().write(file);
+  }
+
   void range(HttpExchange exchange) throws IOException {
     send(exchange, 0, 1);
   }
 
   /// Sends the range `shift` bytes before the one asked for, and only one part in `parts` of it.
   void send(HttpExchange exchange, int shift, int parts) throws IOException {
-    byte[] bytes = file;
+    Range asked = asked(exchange);
+    send(exchange, asked.begin() - shift, asked.length(), asked.length() / parts);
+  }
+
+  /// Sends at most `most` bytes of the range, from its start or up to its end, and says so.
+  void shortRange(HttpExchange exchange, int most, boolean fromStart) throws IOException {
+    Range asked = asked(exchange);
+    int length = Math.min(most, asked.length());
+    send(exchange, asked.begin() + (fromStart ? 0 : asked.length() - length), length, length);
+  }
+
+  /// Gives `answer` to ranges that are counted from the end, and honours the others.
+  Answer forSuffixes(Answer answer) {
+    return exchange -> {
+      boolean suffix = exchange.getRequestHeaders().getFirst("Range").startsWith("bytes=-");
+      (suffix ? answer : (Answer) this::range).give(exchange);
+    };
+  }
+
+  private record Range(int begin, int length) {}
+
+  private Range asked(HttpExchange exchange) {
     String[] ends = exchange.getRequestHeaders().getFirst("Range").substring(6).split("-");
     int last = Integer.parseInt(ends[1]);
-    int begin = ends[0].isEmpty() ? Math.max(0, bytes.length - last) : Integer.parseInt(ends[0]);
-    int length = (ends[0].isEmpty() ? bytes.length : last + 1) - begin;
-    begin -= shift;
+    int begin = ends[0].isEmpty() ? Math.max(0, file.length - last) : Integer.parseInt(ends[0]);
+    return new Range(begin, (ends[0].isEmpty() ? file.length : last + 1) - begin);
+  }
+
+  void send(HttpExchange exchange, int begin, int length, int delivered) throws IOException {
+    byte[] bytes = file;
     exchange.getResponseHeaders().putAll(version);
     exchange
         .getResponseHeaders()
         .set("Content-Range", "bytes %d-%d/%d".formatted(begin, begin + length - 1, bytes.length));
     exchange.sendResponseHeaders(206, length);
-    exchange.getResponseBody().write(bytes, begin, length / parts);
+    exchange.getResponseBody().write(bytes, begin, delivered);
     exchange.getResponseBody().flush();
   }
 
