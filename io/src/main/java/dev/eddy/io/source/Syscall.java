@@ -23,6 +23,7 @@ enum Syscall {
   OPENAT(257, 56),
   PREAD64(17, 67),
   STATX(332, 291),
+  READ(0, 63),
   WRITE(1, 64);
 
   private final long number;

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /// Keeps the reads that wait for the disk in flight, on one thread that starts with the first.
 ///
-/// The thread sleeps in the kernel until a read completes. So that new work wakes it too, one of
-/// the reads in flight is always of an eventfd: the doorbell.
+/// While reads are in flight, the thread sleeps in the ring until one completes. So that new work
+/// wakes it too, one of those reads is of an eventfd: the doorbell.
+///
+/// Linux counts a sleep in the ring as waiting for IO. So an idle thread leaves the ring empty, and
+/// sleeps in a plain read of the doorbell.
 final class UringDaemon {
   private static final int ENTRIES = 256;
   private static final int DOORBELL_TAG = ENTRIES - 1;
@@ -97,24 +100,40 @@ final class UringDaemon {
 
   /// Returns only with the doorbell's read complete, so that the kernel holds no address of ours.
   private void serve() {
+    long word = doorbellWords.address() + Long.BYTES;
     while (collectArrivals()) {
-      long word = doorbellWords.address() + Long.BYTES;
-      ring.queueRead(doorbell, 0, word, Long.BYTES, 0, DOORBELL_TAG);
-      boolean rung = false;
-      while (!rung) {
-        queueWaiting();
-        if (!ring.submit(1)) {
-          LockSupport.parkNanos(BACK_OFF_NANOS);
-        }
-        while (ring.nextCompletion()) {
-          if (ring.tag() == DOORBELL_TAG) {
-            rung = true;
-          } else {
-            settle(ring.tag(), kernel.attemptResult(ring.result()));
-          }
+      if (isIdle()) {
+        Syscall.READ.attempt(doorbell, word, Long.BYTES, 0, 0, 0);
+      } else {
+        ring.queueRead(doorbell, 0, word, Long.BYTES, 0, DOORBELL_TAG);
+        readUntilRung();
+      }
+    }
+  }
+
+  private void readUntilRung() {
+    boolean rung = false;
+    while (!rung) {
+      if (isIdle()) {
+        // This takes the doorbell's read out of the ring.
+        ringDoorbell();
+      }
+      queueWaiting();
+      if (!ring.submit(1)) {
+        LockSupport.parkNanos(BACK_OFF_NANOS);
+      }
+      while (ring.nextCompletion()) {
+        if (ring.tag() == DOORBELL_TAG) {
+          rung = true;
+        } else {
+          settle(ring.tag(), kernel.attemptResult(ring.result()));
         }
       }
     }
+  }
+
+  private boolean isIdle() {
+    return freeTagCount == freeTags.length && waiting.isEmpty();
   }
 
   /// Returns false when it is time to end.

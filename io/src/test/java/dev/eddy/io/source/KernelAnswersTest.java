@@ -127,6 +127,44 @@ class KernelAnswersTest {
     }
   }
 
+  /// Linux counts a thread that waits in a ring as waiting for IO.
+  @Test
+  void anIdleDaemonDoesNotWaitInItsRing() throws InterruptedException {
+    AtomicInteger rings = new AtomicInteger();
+    AtomicInteger entries = new AtomicInteger();
+    AtomicInteger exits = new AtomicInteger();
+    Kernel watching =
+        new Kernel() {
+          /// With no ring for callers, every read goes to the daemon.
+          @Override
+          int setUpRing(int size, long parametersAddress) {
+            return rings.incrementAndGet() > 1
+                ? -Errno.ENOMEM
+                : super.setUpRing(size, parametersAddress);
+          }
+
+          @Override
+          int enterRing(int ring, int toSubmit, int toAwait) {
+            entries.incrementAndGet();
+            int result = super.enterRing(ring, toSubmit, toAwait);
+            exits.incrementAndGet();
+            return result;
+          }
+        };
+    try (FileReaders readers = SourceKind.uringReaders(watching)) {
+      ByteSource source = readers.open(file);
+      for (int pieces : new int[] {1, 600, 1}) {
+        int before = entries.get();
+        assertThat(readInPieces(source, pieces)).allSatisfy(TestRead::assertDeliveredContent);
+        assertThat(entries.get()).isGreaterThan(before);
+        // This never ends if the daemon stays in the ring, or keeps coming back to it.
+        for (int left = -1; left != entries.get(); Thread.sleep(50)) {
+          left = exits.get();
+        }
+      }
+    }
+  }
+
   @Test
   void aCachedBurstTakesOneSystemCallAndNoOtherThread() throws IOException {
     assumeTrue(Files.getFileStore(file).type().matches("ext4|xfs|btrfs"), "needs RWF_NOWAIT");
