@@ -249,7 +249,8 @@ public final class TableWriter implements AutoCloseable {
 
   /// Finishes and publishes the file, and closes this writer. A path is synced to the disk first.
   ///
-  /// @throws EddyIoException if that fails; a file that was at the path is then still there
+  /// @throws EddyIoException if that fails. A file that was at the path is then still there, unless
+  ///   the message says that only the last step failed: syncing the folder
   public void commit() {
     synchronized (lock) {
       ingest.commit();

@@ -144,7 +144,7 @@ public final class Ingest {
     } catch (RuntimeException | Error e) {
       writing = false;
       try {
-        close("the writer has failed, and published nothing: " + e.getMessage());
+        close("the writer has failed: " + e.getMessage());
       } catch (RuntimeException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }

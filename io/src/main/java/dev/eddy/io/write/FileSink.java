@@ -22,6 +22,8 @@ public final class FileSink implements ByteSink {
   /// Leaves room for the rest of the hidden name in the 255 bytes that file systems allow.
   private static final int MAX_NAME_POINTS = 48;
 
+  private static final int MAX_LINKS = 40;
+
   private final String name;
   private final Path target;
   private final Path partial;
@@ -34,7 +36,7 @@ public final class FileSink implements ByteSink {
       throw new IOException("it is not a regular file");
     }
     // A link stays a link, to the new file.
-    target = replaces ? path.toRealPath() : path.toAbsolutePath();
+    target = replaces ? path.toRealPath() : endOfLinks(path.toAbsolutePath());
     String base = target.getFileName().toString();
     int kept =
         base.offsetByCodePoints(
@@ -58,6 +60,18 @@ public final class FileSink implements ByteSink {
       close();
       throw e;
     }
+  }
+
+  /// Where a path leads when no file is there yet.
+  private static Path endOfLinks(Path path) throws IOException {
+    Path end = path;
+    for (int followed = 0; Files.isSymbolicLink(end); followed++) {
+      if (followed == MAX_LINKS) {
+        throw new IOException("it leads through too many symbolic links");
+      }
+      end = end.resolveSibling(Files.readSymbolicLink(end));
+    }
+    return end;
   }
 
   public static FileSink open(Path path) {
@@ -86,13 +100,24 @@ public final class FileSink implements ByteSink {
 
   @Override
   public void commit() throws IOException {
+    // Opened first, so that a failure to open it leaves the old file in place.
+    try (Folder folder = new Folder(requireNonNull(target.getParent()))) {
+      commit(folder);
+    }
+  }
+
+  void commit(Folder folder) throws IOException {
     channel.force(true);
     channel.close();
     Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-    try (FileChannel folder = FileChannel.open(requireNonNull(target.getParent()))) {
-      folder.force(true);
-    } catch (IOException _) {
-      // Some systems cannot open or sync a folder. The file is published and whole all the same.
+    try {
+      folder.sync();
+    } catch (IOException e) {
+      throw new IOException(
+          "the new file is in place, but a crash may undo that, since its folder could not be"
+              + " synced: "
+              + (e.getMessage() == null ? e : e.getMessage()),
+          e);
     }
   }
 
