@@ -145,7 +145,8 @@ public final class StagedColumn {
 
   public void addLong(long value) {
     if (type.isFloat()) {
-      addDouble((double) value);
+      // By way of a double, a large value would be rounded twice.
+      addDouble(type.width() == 8 ? (double) value : (float) value);
     } else {
       require(type.isInteger(), "setLong");
       addInRange(value);
