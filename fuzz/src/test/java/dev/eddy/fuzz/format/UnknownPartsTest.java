@@ -9,6 +9,7 @@ import dev.eddy.encodings.sample.ArrayTree;
 import dev.eddy.encodings.sample.Bytes;
 import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.encodings.sample.Values;
+import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.type.Type;
 import java.util.List;
@@ -57,6 +58,43 @@ class UnknownPartsTest extends SampleFiles {
     LayoutTree unknown = LayoutTree.chunked(LayoutTree.of("acme.paged", 3, new Bytes()));
     assertOnlyXFails(Type.I32, LayoutTree.struct(unknown, DATA), "acme.paged");
     assertOnlyXFails(Type.I32, LayoutTree.chunked(LayoutTree.struct(unknown, DATA)), "acme.paged");
+  }
+
+  private static LayoutTree indexed(LayoutTree data) {
+    Bytes metadata =
+        new Bytes().fixed(1, 1).message(1, new Bytes().message(1, new Bytes().raw("acme.index")));
+    return LayoutTree.of(
+        "vortex.indexed", data.rows(), metadata, data, LayoutTree.of("acme.paged", 9, new Bytes()));
+  }
+
+  @Test
+  void anIndexIsPassedOverWhereverItStands() {
+    for (LayoutTree root :
+        List.of(
+            LayoutTree.struct(indexed(DATA)),
+            LayoutTree.struct(indexed(indexed(DATA))),
+            LayoutTree.struct(LayoutTree.chunked(indexed(DATA))),
+            LayoutTree.chunked(indexed(LayoutTree.struct(DATA))),
+            indexed(LayoutTree.struct(DATA)))) {
+      Table table = open(root.file(Values.struct(List.of("x"), Type.I32)));
+      assertThat(Results.values(table, "x")).isEqualTo(VALUES);
+      assertThat(Results.rowsWhere(table, "x = 2")).containsExactly(1L);
+    }
+    LayoutTree zones = zone(List.of(BOUND, BOUND), 3L, 1L);
+    assertThat(zonesPruned(indexed(LayoutTree.zoned(DATA, 8, List.of("max", "min"), zones))))
+        .isOne();
+  }
+
+  @Test
+  void anIndexedLayoutNeedsDataWithItsRows() {
+    for (LayoutTree broken :
+        List.of(
+            LayoutTree.of("vortex.indexed", 3, new Bytes()),
+            LayoutTree.of("vortex.indexed", 4, new Bytes(), DATA))) {
+      assertThatThrownBy(() -> Results.values(open(Type.I32, broken), "x"))
+          .isInstanceOf(CorruptFileException.class)
+          .hasMessageContaining("vortex.indexed");
+    }
   }
 
   @Test

@@ -106,6 +106,11 @@ public final class LayoutReader {
           new ZonedLayout(node, ZoneSchema.ofAggregates(node.metadata(), node.type()));
       case "vortex.stats" ->
           new ZonedLayout(node, ZoneSchema.ofBitSet(node.metadata(), node.type()));
+      // The other children are indexes, which only speed up filters.
+      case "vortex.indexed" -> {
+        Corrupt.unless(node.childCount() > 0, "vortex.indexed has no child for its data");
+        yield node.alignedChild(0, node.type());
+      }
       default ->
           throw new UnsupportedException(
               "this release of Eddy cannot read the layout \"" + node.id() + "\"");
