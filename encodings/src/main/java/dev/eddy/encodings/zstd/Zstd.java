@@ -9,6 +9,7 @@ import io.airlift.compress.v3.zstd.ZstdDecompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
 import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
 
 /// Zstandard frames, by way of the optional aircompressor library. One thread at a time.
 ///
@@ -30,12 +31,21 @@ public final class Zstd {
           e);
     }
     Zstd.class.getModule().addReads(module);
-    library = new Library(module.isNativeAccessEnabled());
+    try {
+      library = new Library(module.isNativeAccessEnabled());
+    } catch (ExceptionInInitializerError | NoClassDefFoundError | UnsupportedOperationException e) {
+      throw new UnsupportedException(
+          "zstd, which compact files use, cannot start in this JVM. Run it with"
+              + " --enable-native-access="
+              + (module.isNamed() ? module.getName() : "ALL-UNNAMED")
+              + ", or with --sun-misc-unsafe-memory-access=allow",
+          e);
+    }
   }
 
   /// The workspace's own instance.
   ///
-  /// @throws UnsupportedException if the library is missing
+  /// @throws UnsupportedException if the library is missing, or the JVM does not let it run
   public static Zstd of(Workspace w) {
     return w.decoder(Zstd.class, Zstd::new);
   }
@@ -68,12 +78,18 @@ public final class Zstd {
 
   /// The only class that names the library's types, so that all others load without it.
   private static final class Library {
+    private static final byte[] EMPTY_FRAME = HexFormat.of().parseHex("28b52ffd2000010000");
+
     private final ZstdCompressor compressor;
     private final ZstdDecompressor decompressor;
 
     Library(boolean mayBeNative) {
       compressor = mayBeNative ? ZstdCompressor.create() : new ZstdJavaCompressor();
       decompressor = mayBeNative ? ZstdDecompressor.create() : new ZstdJavaDecompressor();
+      if (decompressor instanceof ZstdJavaDecompressor) {
+        // A JVM may deny it sun.misc.Unsafe, which must not pass for damage to the first frame.
+        decompressor.decompress(EMPTY_FRAME, 0, EMPTY_FRAME.length, new byte[1], 0, 1);
+      }
     }
 
     int decompress(MemorySegment frame, MemorySegment out) {

@@ -10,10 +10,14 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// What a JVM with no flags says, with and without aircompressor.
 class OptionalZstdTest {
@@ -37,17 +41,21 @@ class OptionalZstdTest {
   }
 
   private static String run(Predicate<String> onClassPath, String... columns) throws IOException {
+    return run(List.of(), onClassPath, columns);
+  }
+
+  private static String run(List<String> flags, Predicate<String> onClassPath, String... columns)
+      throws IOException {
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
             .filter(onClassPath)
             .collect(Collectors.joining(File.pathSeparator));
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Stream<String> start =
-        Stream.of(java, "-cp", classPath, Reader.class.getName(), FILE.file().toString());
-    Process process =
-        new ProcessBuilder(Stream.concat(start, Stream.of(columns)).toList())
-            .redirectErrorStream(true)
-            .start();
+    List<String> command = new ArrayList<>(List.of(java));
+    command.addAll(flags);
+    command.addAll(List.of("-cp", classPath, Reader.class.getName(), FILE.file().toString()));
+    command.addAll(List.of(columns));
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
   }
 
@@ -63,6 +71,21 @@ class OptionalZstdTest {
   void theLibraryIsSilentUntilZstdIsRead() throws IOException {
     assertThat(run(_ -> true, "ticks").lines())
         .containsExactly(FILE.columns().getLast().at(1).toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"})
+  void eitherDocumentedFlagSilencesTheLibrary(String flag) throws IOException {
+    assertThat(run(List.of(flag), _ -> true, "text").lines()).containsExactly("item number 1");
+  }
+
+  @Test
+  void aJvmThatDeniesUnsafeIsToldOfTheFlags() throws IOException {
+    assertThat(
+            run(List.of("--sun-misc-unsafe-memory-access=deny"), _ -> true, "text", "text").lines())
+        .hasSize(2)
+        .allSatisfy(line -> assertThat(line).contains("column \"text\"", "--enable-native-access"));
   }
 
   @Test
