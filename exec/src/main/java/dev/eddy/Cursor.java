@@ -45,6 +45,7 @@ public final class Cursor implements AutoCloseable {
     this.query = query;
     Engine engine = query.table().engine;
     parameters = new Parameters(query.statement.parameters(), engine.pool);
+    parameters.advise(query.table().advice);
     driver = new Driver(query, parameters, tracker, () -> engine.remove(this));
     stats = new CursorStats(driver.worker);
     lists = new InList[query.parameterCount()];

@@ -8,6 +8,7 @@ import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.exec.Mechanism;
 import dev.eddy.exec.Settings;
 import dev.eddy.exec.files.Listing;
+import dev.eddy.exec.files.Tables;
 import dev.eddy.exec.parallel.Crew;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.ByteSource;
@@ -30,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 /// Thread-safe. It starts no thread until a read needs one. Closing it closes everything that it
 /// opened, waits for steps and reads in flight, and frees all its memory.
 public final class Eddy implements AutoCloseable {
+  static {
+    Tables.install((eddy, name, files, rules) -> eddy.engine.openFiles(name, files, rules));
+  }
+
   final Engine engine;
   private final EngineStats stats;
 
@@ -47,7 +52,8 @@ public final class Eddy implements AutoCloseable {
     return new Builder();
   }
 
-  /// Opens a Vortex file, and waits for its footer. The file must not change while it is open.
+  /// Opens a Vortex file, and waits for its footer. If it is overwritten in place while open,
+  /// queries give its old rows or throw [EddyIoException].
   ///
   /// A directory is opened as by [#open(List)].
   ///
@@ -60,10 +66,11 @@ public final class Eddy implements AutoCloseable {
   }
 
   /// Opens files as one table, with their rows in path order. A directory stands for the `.vortex`
-  /// and `.vtx` files below it, except under names that start with `.` or `_`.
+  /// and `.vtx` files below it, except under names that start with `.` or `_`. A file counts once,
+  /// however many paths and links lead to it.
   ///
   /// Columns match by name, and one that a file lacks is null there. Each `key=value` folder in a
-  /// file's path adds a column.
+  /// file's path adds a column, unless the file stores one of that name.
   ///
   /// It waits for the footer of each file that no open table of this engine lists already. Queries
   /// then open only the files that they need, and fail if one has since been replaced or removed.
@@ -73,11 +80,16 @@ public final class Eddy implements AutoCloseable {
   /// @throws CorruptFileException if one is not a whole Vortex file
   /// @throws BadQueryException if two files give a column different types
   public Table open(List<Path> paths) {
+    return open(paths, Partitioning.inferred());
+  }
+
+  /// As [#open(List)], with the types of the folders' keys declared, or folders ignored.
+  public Table open(List<Path> paths, Partitioning partitioning) {
     List<Path> copy = List.copyOf(paths);
     if (copy.isEmpty()) {
       throw new IllegalArgumentException("a table needs at least one file");
     }
-    return engine.openFiles(Listing.describe(copy), copy);
+    return engine.openFiles(Listing.describe(copy), Listing.of(copy), partitioning.rules);
   }
 
   /// As [#open(List)], on the files and directories that match a pattern such as
@@ -87,7 +99,12 @@ public final class Eddy implements AutoCloseable {
   /// @throws IllegalArgumentException if the pattern is malformed
   /// @throws EddyIoException if nothing matches
   public Table openGlob(String pattern) {
-    return engine.openFiles(pattern, Listing.glob(pattern));
+    return openGlob(pattern, Partitioning.inferred());
+  }
+
+  /// As [#openGlob(String)], with the types of the folders' keys declared, or folders ignored.
+  public Table openGlob(String pattern, Partitioning partitioning) {
+    return engine.openFiles(pattern, Listing.of(Listing.glob(pattern)), partitioning.rules);
   }
 
   /// Opens a Vortex file that is already in memory, which must stay alive and unchanged until the

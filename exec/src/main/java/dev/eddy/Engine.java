@@ -2,7 +2,8 @@ package dev.eddy;
 
 import dev.eddy.exec.Settings;
 import dev.eddy.exec.files.Catalog;
-import dev.eddy.exec.files.Listing;
+import dev.eddy.exec.files.FolderRules;
+import dev.eddy.exec.files.ListedFile;
 import dev.eddy.exec.files.ManyFiles;
 import dev.eddy.exec.observe.Meter;
 import dev.eddy.exec.parallel.Crew;
@@ -16,7 +17,6 @@ import dev.eddy.memory.Limits;
 import dev.eddy.memory.Monitors;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.plan.SingleFile;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -65,9 +65,8 @@ final class Engine {
         () -> new Table(this, new SingleFile(VortexFile.open(source.get(), caches, limits))));
   }
 
-  /// Opens the files among `paths`, and those below the directories.
-  Table openFiles(String name, List<Path> paths) {
-    return openTable(() -> new Table(this, new ManyFiles(name, Listing.of(paths), catalog)));
+  Table openFiles(String name, List<ListedFile> files, FolderRules rules) {
+    return openTable(() -> new Table(this, new ManyFiles(name, files, rules, catalog)));
   }
 
   Table openTable(Supplier<Table> opener) {

@@ -2,9 +2,11 @@ package dev.eddy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Fields;
+import dev.eddy.plan.TypeAdvice;
 import dev.eddy.plan.expr.Statement;
 import dev.eddy.plan.expr.StatementBinder;
 import dev.eddy.plan.expr.Term;
@@ -23,6 +25,7 @@ public final class Select {
   }
 
   private final Fields fields;
+  private final TypeAdvice advice;
   private final Limits limits;
   private final Source source;
 
@@ -36,9 +39,10 @@ public final class Select {
   /// Which rows are visited, in what order, and how many.
   private record Access(@Nullable String lookupKey, boolean reversed, long limit) {}
 
-  Select(Fields fields, Limits limits, Source source, List<?> columns) {
-    this.limits = limits;
-    this.fields = fields;
+  Select(Table table, Source source, List<?> columns) {
+    limits = table.engine.limits;
+    fields = table.fields;
+    advice = table.advice;
     this.source = source;
     this.columns = List.copyOf(columns);
     filters = List.of();
@@ -54,6 +58,7 @@ public final class Select {
       List<Object> sortKeys,
       Access access) {
     fields = base.fields;
+    advice = base.advice;
     limits = base.limits;
     source = base.source;
     columns = base.columns;
@@ -143,14 +148,23 @@ public final class Select {
   ///   index
   /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
   public Query prepare() {
-    Statement statement =
-        new StatementBinder(fields, limits)
-            .select(columns)
-            .where(filters)
-            .groupBy(groupKeys)
-            .orderBy(sortKeys)
-            .finish(access.reversed(), access.limit());
+    Statement statement = bind();
     String key = access.lookupKey();
     return source.prepare(statement, key == null ? null : new StatementBinder(fields).column(key));
+  }
+
+  private Statement bind() {
+    try {
+      return new StatementBinder(fields, limits)
+          .select(columns)
+          .where(filters)
+          .groupBy(groupKeys)
+          .orderBy(sortKeys)
+          .finish(access.reversed(), access.limit());
+    } catch (BadQueryException e) {
+      String message = String.valueOf(e.getMessage());
+      String advised = message.startsWith("type mismatch") ? advice.addTo(message) : message;
+      throw advised.equals(message) ? e : new BadQueryException(advised, e);
+    }
   }
 }

@@ -16,6 +16,7 @@ import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
+import dev.eddy.plan.TypeAdvice;
 import dev.eddy.plan.expr.Binder;
 import dev.eddy.plan.expr.Statement;
 import dev.eddy.plan.expr.StatementBinder;
@@ -39,6 +40,7 @@ public final class Table implements AutoCloseable {
   final Snapshot snapshot;
   final Dataset data;
   final Fields fields;
+  final TypeAdvice advice;
   private final Schema schema;
   private volatile boolean closed;
 
@@ -54,6 +56,7 @@ public final class Table implements AutoCloseable {
     this.engine = engine;
     this.data = data;
     fields = data.columns();
+    advice = data.typeAdvice();
     schema = Facades.get().wrap(fields);
     this.snapshot = snapshot.apply(() -> engine.remove(this));
   }
@@ -88,12 +91,12 @@ public final class Table implements AutoCloseable {
   /// Starts a query of columns or SQL expressions; with none, of all columns. Text that is exactly
   /// a column's name means that column.
   public Select select(String... columns) {
-    return new Select(fields, engine.limits, this::prepare, List.of(columns));
+    return new Select(this, this::prepare, List.of(columns));
   }
 
   /// Starts a query of expressions; with none, of all columns.
   public Select select(Expr... columns) {
-    return new Select(fields, engine.limits, this::prepare, List.of(columns));
+    return new Select(this, this::prepare, List.of(columns));
   }
 
   private Query prepare(Statement statement, Term.@Nullable Column key) {

@@ -51,12 +51,12 @@ public final class TableRef implements AutoCloseable {
 
   /// As [Table#select(String...)].
   public Select select(String... columns) {
-    return new Select(fields, current.engine.limits, this::prepare, List.of(columns));
+    return new Select(current, this::prepare, List.of(columns));
   }
 
   /// As [Table#select(Expr...)].
   public Select select(Expr... columns) {
-    return new Select(fields, current.engine.limits, this::prepare, List.of(columns));
+    return new Select(current, this::prepare, List.of(columns));
   }
 
   synchronized Query prepare(Statement statement, Term.@Nullable Column key) {
@@ -108,14 +108,12 @@ public final class TableRef implements AutoCloseable {
       if (i >= Math.min(fields.size(), next.fields.size())
           || !fields.name(i).equals(next.fields.name(i))
           || !fields.type(i).equals(next.fields.type(i))) {
+        String difference =
+            "its column %d is %s, where queries expect %s"
+                .formatted(i, describe(next.fields, i), describe(fields, i));
         throw new BadQueryException(
-            "%s cannot replace %s: its column %d is %s, where queries expect %s"
-                .formatted(
-                    next.data.name(),
-                    current.data.name(),
-                    i,
-                    describe(next.fields, i),
-                    describe(fields, i)));
+            "%s cannot replace %s: %s"
+                .formatted(next.data.name(), current.data.name(), next.advice.addTo(difference)));
       }
     }
   }

@@ -14,6 +14,10 @@ public interface Dataset extends AutoCloseable {
 
   Fields columns();
 
+  default TypeAdvice typeAdvice() {
+    return TypeAdvice.NONE;
+  }
+
   /// The layout that each plan's nodes are run on.
   Layout root();
 

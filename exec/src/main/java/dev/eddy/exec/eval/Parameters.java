@@ -10,6 +10,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import dev.eddy.plan.TypeAdvice;
 import dev.eddy.plan.expr.Family;
 import dev.eddy.plan.expr.Literals;
 import dev.eddy.plan.expr.ParameterInfo;
@@ -43,6 +44,7 @@ public final class Parameters {
   private final Parameters owner;
 
   private long version;
+  private TypeAdvice advice = TypeAdvice.NONE;
 
   private static final class Slot {
     final ParameterInfo info;
@@ -336,21 +338,25 @@ public final class Parameters {
     return slot;
   }
 
-  private static BadQueryException wrongSetter(Slot slot, String setter) {
-    return refused(slot, "cannot be set by " + setter + ". Use " + setters(slot));
+  /// Gives what to add when a setter does not suit its parameter's type.
+  public void advise(TypeAdvice tables) {
+    advice = tables;
+  }
+
+  private BadQueryException wrongSetter(Slot slot, String setter) {
+    String problem = "cannot be set by " + setter + ". Use " + setters(slot);
+    return new BadQueryException(advice.addTo(describe(slot) + " " + problem));
   }
 
   private static BadQueryException refused(Slot slot, String problem) {
+    return new BadQueryException(describe(slot) + " " + problem);
+  }
+
+  private static String describe(Slot slot) {
     ParameterInfo info = slot.info;
     String type = slot.family == Family.NULL ? "any type" : TypeNames.of(info.type());
-    return new BadQueryException(
-        "parameter "
-            + info.index()
-            + " ("
-            + type
-            + (info.context().isEmpty() ? "" : ", " + info.context())
-            + ") "
-            + problem);
+    String context = info.context().isEmpty() ? "" : ", " + info.context();
+    return "parameter " + info.index() + " (" + type + context + ")";
   }
 
   private static String setters(Slot slot) {

@@ -2,11 +2,9 @@ package dev.eddy.exec.files;
 
 import dev.eddy.error.EddyIoException;
 import dev.eddy.io.source.FileReaders;
-import dev.eddy.io.source.FileStamp;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
@@ -17,56 +15,61 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// Finds the files that paths and globs stand for.
 public final class Listing {
   private static final String WILDCARDS = "*?[{";
 
-  private record Key(String text, URI uri) {}
-
-  /// By absolute path, which puts them in order and drops repeats.
-  private final Map<Key, FileStamp> found =
-      new TreeMap<>(Comparator.comparing(Key::text).thenComparing(Key::uri));
+  /// Unlike its text, a path's URI keeps bytes that the locale cannot decode, and its file system.
+  private static final Comparator<Path> PATH_ORDER =
+      Comparator.comparing((Path path) -> path.toAbsolutePath().normalize().toString())
+          .thenComparing(Path::toUri);
 
   private Listing() {}
 
-  /// The files among `paths`, and the Vortex files below the directories, in path order.
+  /// The files among `paths`, and the Vortex files below the directories, once each, in path order.
   ///
   /// @throws EddyIoException if one is missing or unreadable, or there is no file at all
-  public static List<FileStamp> of(List<Path> paths) {
-    Listing listing = new Listing();
+  public static List<ListedFile> of(List<Path> paths) {
+    List<Path> files = new ArrayList<>();
     for (Path path : paths) {
-      if (Files.isDirectory(path)) {
-        listing.addDirectory(path);
-      } else {
-        listing.add(FileStamp.of(path));
-      }
+      files.addAll(Files.isDirectory(path) ? below(path, Listing::isVortex) : List.of(path));
     }
-    if (listing.found.isEmpty()) {
+    if (files.isEmpty()) {
       throw nothingIn(describe(paths));
     }
-    return List.copyOf(listing.found.values());
+    files.sort(PATH_ORDER);
+    return DistinctFiles.of(files);
   }
 
-  /// The Vortex files below a directory, in path order, of which there may be none.
-  public static List<FileStamp> below(Path directory) {
-    Listing listing = new Listing();
-    listing.addDirectory(directory);
-    return List.copyOf(listing.found.values());
+  /// The files below a directory that are `wanted`, and are neither hidden nor uncommitted, in path
+  /// order. There may be none.
+  public static List<Path> below(Path directory, Predicate<Path> wanted) {
+    CommitLogs logs = new CommitLogs();
+    List<Path> files = new ArrayList<>();
+    walk(
+        directory,
+        path -> {
+          if (wanted.test(path) && !Files.isDirectory(path) && logs.admits(path)) {
+            files.add(path);
+          }
+        });
+    files.sort(PATH_ORDER);
+    return files;
   }
 
-  public static EddyIoException nothingIn(String place) {
+  private static EddyIoException nothingIn(String place) {
     return new EddyIoException(
         "cannot open "
             + place
@@ -74,20 +77,9 @@ public final class Listing {
             + " names, use a glob.");
   }
 
-  /// Whether a file lies under a `key=value` folder.
-  public static boolean isPartitioned(Path file) {
-    return !Folders.of(file).isEmpty();
-  }
-
   /// What messages call a table over `paths`, of which there is at least one.
   public static String describe(List<Path> paths) {
     return paths.getFirst() + (paths.size() == 1 ? "" : " and " + (paths.size() - 1) + " more");
-  }
-
-  private void add(FileStamp file) {
-    // Unlike its text, a path's URI keeps bytes that the locale cannot decode, and its file system.
-    Path path = file.path().toAbsolutePath().normalize();
-    found.putIfAbsent(new Key(path.toString(), path.toUri()), file);
   }
 
   /// Markers such as `_SUCCESS`, folders such as `_temporary`, and files still being written.
@@ -97,19 +89,9 @@ public final class Listing {
         || (name.startsWith("_") && !(Folders.isPartition(name) && Files.isDirectory(path)));
   }
 
-  private static boolean isVortex(Path file) {
+  public static boolean isVortex(Path file) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
     return name.endsWith(".vortex") || name.endsWith(".vtx");
-  }
-
-  private void addDirectory(Path directory) {
-    walk(
-        directory,
-        path -> {
-          if (isVortex(path) && !Files.isDirectory(path)) {
-            add(FileStamp.of(path));
-          }
-        });
   }
 
   /// Visits `directory`, and all that is below it and not hidden. Links are followed.
@@ -161,7 +143,7 @@ public final class Listing {
 
   /// The files and directories that match, sorted. A part that is `**` matches any number of
   /// folders, and at the end all the files below. Wildcards match hidden names only in a part that
-  /// starts as they do.
+  /// starts as they do. Uncommitted files are left out.
   ///
   /// @throws IllegalArgumentException if the pattern is malformed
   /// @throws EddyIoException if nothing matches
@@ -176,8 +158,13 @@ public final class Listing {
     for (int i = fixed; i < parts.length; i++) {
       matches = step(matches, parts[i], i == parts.length - 1);
     }
+    CommitLogs logs = new CommitLogs();
     List<Path> existing =
-        matches.stream().filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)).toList();
+        matches.stream()
+            .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
+            .filter(path -> Files.isDirectory(path) || logs.admits(path))
+            .sorted(PATH_ORDER)
+            .toList();
     if (existing.isEmpty()) {
       throw new EddyIoException("cannot open " + pattern + ": no file matches it");
     }

@@ -3,24 +3,22 @@ package dev.eddy.exec.files;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.layout.Layout;
-import dev.eddy.io.source.FileStamp;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.Explain;
 import dev.eddy.plan.FilesPlanner;
 import dev.eddy.plan.QueryPlan;
+import dev.eddy.plan.TypeAdvice;
 import dev.eddy.plan.expr.Binder;
 import dev.eddy.plan.expr.Term;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.node.FileSet;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /// The rows of many files, one file after another. It keeps a little about each, and opens one only
 /// when a query needs something from within it.
@@ -28,7 +26,7 @@ public final class ManyFiles implements Dataset, FileSet {
   private final String name;
   private final Catalog catalog;
   private final List<StoredFile> files;
-  private final Map<String, Partition> partitions = new HashMap<>();
+  private final FolderColumns folders = new FolderColumns();
   private final List<TableColumn> columns;
   private final Fields fields;
   private final long[] starts;
@@ -38,13 +36,13 @@ public final class ManyFiles implements Dataset, FileSet {
 
   /// Waits for the footer of each file that no open table lists already.
   ///
-  /// @param stamps at least one, in the order of their rows
-  public ManyFiles(String name, List<FileStamp> stamps, Catalog catalog) {
+  /// @param listed at least one, in the order of their rows
+  public ManyFiles(String name, List<ListedFile> listed, FolderRules rules, Catalog catalog) {
     this.name = name;
     this.catalog = catalog;
-    files = catalog.acquire(stamps);
+    files = catalog.acquire(listed.stream().map(ListedFile::stamp).toList());
     try {
-      columns = matchColumns(stamps);
+      columns = matchColumns(listed, rules);
       starts = new long[files.size() + 1];
       for (int i = 0; i < files.size(); i++) {
         starts[i + 1] = starts[i] + files.get(i).rowCount();
@@ -64,25 +62,25 @@ public final class ManyFiles implements Dataset, FileSet {
     root = Layout.ofRows(starts[files.size()]);
   }
 
-  private List<TableColumn> matchColumns(List<FileStamp> stamps) {
-    Map<String, Map<Integer, @Nullable String>> texts = new HashMap<>();
-    List<List<String>> keys = new ArrayList<>();
-    for (int i = 0; i < stamps.size(); i++) {
-      Map<String, @Nullable String> folders = Folders.of(stamps.get(i).path());
-      for (Map.Entry<String, @Nullable String> folder : folders.entrySet()) {
-        texts.computeIfAbsent(folder.getKey(), _ -> new HashMap<>()).put(i, folder.getValue());
-      }
-      keys.add(List.copyOf(folders.keySet()));
-    }
-    for (Map.Entry<String, Map<Integer, @Nullable String>> folder : texts.entrySet()) {
-      partitions.put(
-          folder.getKey(), new Partition(folder.getValue(), files.size(), catalog.caches.pool()));
-    }
-    SchemaUnion union = new SchemaUnion(partitions);
+  private List<TableColumn> matchColumns(List<ListedFile> listed, FolderRules rules) {
+    folders.read(listed, files, rules, catalog.caches.pool());
+    SchemaUnion union = new SchemaUnion(folders.partitions);
     for (int i = 0; i < files.size(); i++) {
-      union.add(files.get(i), keys.get(i));
+      union.add(files.get(i).summary.columns(), folders.keysOf(i), listed.get(i).path());
     }
     return union.finish();
+  }
+
+  @Override
+  public TypeAdvice typeAdvice() {
+    Map<String, String> advice = new TreeMap<>();
+    for (String key : folders.inferred) {
+      advice.put(
+          key,
+          "The type of \"%s\" was inferred from the names of folders. %s"
+              .formatted(key, FolderRules.remedy(key)));
+    }
+    return new TypeAdvice(advice);
   }
 
   /// The table that `scan` was planned on.
@@ -175,7 +173,7 @@ public final class ManyFiles implements Dataset, FileSet {
   }
 
   private void release() {
-    partitions.values().forEach(Partition::release);
+    folders.release();
     catalog.release(files);
   }
 }

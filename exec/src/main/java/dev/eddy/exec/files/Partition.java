@@ -1,21 +1,18 @@
 package dev.eddy.exec.files;
 
+import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.eval.ExactText;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Scratch;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.TemporalText;
-import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
+import dev.eddy.plan.expr.TypeNames;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,69 +40,64 @@ public final class Partition {
   private final Type type;
   private final Vector values;
 
-  /// @param texts by file, for those that have such a folder
-  Partition(Map<Integer, @Nullable String> texts, int fileCount, BufferPool pool) {
+  /// @param texts by file, for those that take their value from such a folder
+  /// @param wanted the type that the key must have, or null to infer one
+  /// @throws BadQueryException if a text is no value of that type
+  Partition(
+      String key,
+      Map<Integer, @Nullable String> texts,
+      @Nullable Type wanted,
+      List<ListedFile> files,
+      BufferPool pool) {
     texts.keySet().forEach(given::set);
-    Type valueType = typeOf(texts.values().stream().filter(Objects::nonNull).distinct().toList());
-    type = valueType.withNullability(texts.containsValue(null));
-    builder = new VectorBuilder(pool, valueType.nullable());
     Scratch scratch = new Scratch(pool);
     try {
-      for (int file = 0; file < fileCount; file++) {
-        String text = texts.get(file);
-        if (text == null) {
-          builder.appendNulls(1);
-        } else {
-          builder.append(parse(text, scratch), 0, 1);
-          scratch.reset();
+      Type valueType = wanted != null ? wanted : infer(texts.values(), scratch);
+      type = texts.containsValue(null) ? valueType.nullable() : valueType;
+      builder = new VectorBuilder(pool, valueType.nullable());
+      try {
+        for (int file = 0; file < files.size(); file++) {
+          append(key, texts.get(file), files.get(file), scratch);
         }
+        values = builder.vector();
+      } catch (RuntimeException e) {
+        builder.release();
+        throw e;
       }
-      values = builder.vector();
-    } catch (RuntimeException e) {
-      builder.release();
-      throw e;
     } finally {
       scratch.release();
     }
   }
 
-  private static Type typeOf(List<String> texts) {
-    for (Spelling spelling : texts.isEmpty() ? List.<Spelling>of() : SPELLINGS) {
-      if (texts.stream()
-          .allMatch(text ->
-              spelling.pattern.matcher(text).matches()
-                  && number(text, spelling.type).isPresent())) {
+  private void append(String key, @Nullable String text, ListedFile file, Scratch scratch) {
+    if (text == null) {
+      builder.appendNulls(1);
+      return;
+    }
+    scratch.reset();
+    Vector value = ExactText.read(text, type, scratch);
+    if (value == null) {
+      throw new BadQueryException(
+          "column \"%s\" is %s, but \"%s\" in the folders of %s is not. %s"
+              .formatted(key, TypeNames.of(type), text, file.path(), FolderRules.remedy(key)));
+    }
+    builder.append(value, 0, 1);
+  }
+
+  private static Type infer(Collection<@Nullable String> texts, Scratch scratch) {
+    List<String> distinct = texts.stream().filter(Objects::nonNull).distinct().toList();
+    for (Spelling spelling : distinct.isEmpty() ? List.<Spelling>of() : SPELLINGS) {
+      if (distinct.stream().allMatch(text -> fits(text, spelling, scratch))) {
         return spelling.type;
       }
     }
     return Type.UTF8;
   }
 
-  private static OptionalLong number(String text, Type type) {
-    if (type.isInteger()) {
-      BigInteger value = new BigInteger(text);
-      return value.bitLength() < 64 ? OptionalLong.of(value.longValue()) : OptionalLong.empty();
-    }
-    TemporalText time = new TemporalText();
-    if (!time.read(text, type)) {
-      return OptionalLong.empty();
-    }
-    return OptionalLong.of(
-        type.unit().convert(time.seconds(), TimeUnit.SECONDS)
-            + type.unit().convert(time.nanos(), TimeUnit.NANOSECONDS));
-  }
-
-  private Vector parse(String text, Scratch scratch) {
-    Vector one = scratch.fixed(type, 1);
-    if (type.shape() == Shape.FIXED) {
-      one.data().setAt(type.width(), 0, number(text, type).orElseThrow());
-      return one;
-    }
-    byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-    Span bytes = scratch.allocate(utf8.length);
-    bytes.copyFrom(0, utf8, 0, utf8.length);
-    Views.set(one.data(), 0, bytes, 0, 0, utf8.length);
-    return one.addBuffer(bytes);
+  private static boolean fits(String text, Spelling spelling, Scratch scratch) {
+    scratch.reset();
+    return spelling.pattern.matcher(text).matches()
+        && ExactText.read(text, spelling.type, scratch) != null;
   }
 
   /// Nullable if some folder says null.
@@ -113,7 +105,7 @@ public final class Partition {
     return type;
   }
 
-  /// Whether the file lies under a folder with this key.
+  /// Whether the file takes its value from a folder with this key.
   public boolean covers(int file) {
     return given.get(file);
   }

@@ -7,6 +7,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,10 +53,9 @@ final class SchemaUnion {
     this.partitions = partitions;
   }
 
-  /// @param keys those of the file's folders
+  /// @param keys those whose values the file takes from its folders
   /// @throws BadQueryException if a column has another type in an earlier file
-  void add(StoredFile file, List<String> keys) {
-    Fields stored = file.summary.columns();
+  void add(Fields stored, List<String> keys, Path file) {
     if (!groups.add(new Group(stored, keys))) {
       return;
     }
@@ -66,7 +66,7 @@ final class SchemaUnion {
           columns.computeIfAbsent(
               name, _ -> requireNonNullElseGet(fromFolders.remove(name), Merged::new));
       if (name.occurrence > 0 || !keys.contains(name.text)) {
-        merge(column, name, stored.type(i), file.name());
+        merge(column, name, stored.type(i), file.toString());
         column.stored = true;
       }
     }
@@ -77,7 +77,7 @@ final class SchemaUnion {
           column != null ? column : fromFolders.computeIfAbsent(name, _ -> new Merged()),
           name,
           requireNonNull(partitions.get(key)).type(),
-          "the folders of " + file.name());
+          "the folders of " + file);
     }
   }
 
@@ -92,13 +92,14 @@ final class SchemaUnion {
     column.type = type.kind() == DataType.Kind.NULL ? before.nullable() : unify(before, type);
     if (column.type == null) {
       throw new BadQueryException(
-          "column \"%s\" is %s in %s, but %s in %s. Rewrite one of them with the other's type, or open them as separate tables."
+          "column \"%s\" is %s in %s, but %s in %s. Rewrite one of them with the other's type (on the command line, give --type %s=TYPE), or open them as separate tables."
               .formatted(
                   name.text,
                   describe(before, type),
                   column.origin,
                   describe(type, before),
-                  origin));
+                  origin,
+                  name.text));
     }
   }
 

@@ -5,8 +5,8 @@ import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/// Where one top-level column of a table of many files comes from. In each file it is a folder's
-/// value, or failing that the stored column of its name, or failing that null.
+/// Where one top-level column of a table of many files comes from. In each file it is the stored
+/// column of its name, or failing that a folder's value, or failing that null.
 ///
 /// @param occurrence how many columns of the same name come before it
 /// @param isStored whether any file's values come from within the file

@@ -14,7 +14,6 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -129,18 +128,6 @@ class ColumnsTest {
     Cursor cursor = table.select("CAST(\"k y\" AS utf8)").prepare().cursor().execute();
     assertThat(cursor.next()).isTrue();
     assertThat(cursor.batch().strings(0).getString(0)).isEqualTo(firstAsText);
-  }
-
-  @Test
-  void aFolderStandsInForAStoredColumnOfItsName() {
-    numbers(eddy, folder.resolve("_k=1/x=10/f.vortex"), 1, 2);
-    numbers(eddy, folder.resolve("plain.vortex"), 3);
-    assertThat(rows(eddy.open(folder).select())).containsExactly("[10,1]", "[10,1]", "[3,null]");
-
-    Path text = numbers(eddy, folder.resolve("x=ten/f.vortex"), 4);
-    assertThatThrownBy(() -> eddy.open(List.of(text, folder.resolve("plain.vortex"))))
-        .isInstanceOf(BadQueryException.class)
-        .hasMessageContaining("plain.vortex, but utf8 in the folders of " + text);
   }
 
   @Test

@@ -14,7 +14,7 @@ public final class Sql {
     return Lexer.isBareName(name) ? name : quoted(name);
   }
 
-  static String quoted(String name) {
+  public static String quoted(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 
