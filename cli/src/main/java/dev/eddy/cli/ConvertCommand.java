@@ -37,9 +37,9 @@ final class ConvertCommand implements Action {
       paramLabel = "IN... OUT",
       hideParamSyntax = true,
       description =
-          "Files of one format with the same columns; then the output, whose name ends in .vortex,"
+          "Files of one format, folders or globs; then the output, whose name ends in .vortex,"
               + " .arrow, .csv, .tsv, .csv.gz or .tsv.gz.")
-  List<Path> files = new ArrayList<>();
+  List<String> files = new ArrayList<>();
 
   @Option(names = "--force", description = "Replace OUT if it exists.")
   boolean force;
@@ -58,13 +58,11 @@ final class ConvertCommand implements Action {
           "convert takes one or more inputs and then an output, as in 'eddy convert data.csv data.vortex'");
     }
     long start = System.nanoTime();
-    List<Path> sources = files.subList(0, files.size() - 1);
-    Path target = files.getLast();
+    Path target = target();
     FileFormat format = FileFormat.ofOutput(target);
     checkFlagsSuit(format);
-    long bytesIn = 0;
-    for (Path source : sources) {
-      bytesIn += Files.size(source);
+    InputFiles sources = InputFiles.of(files.subList(0, files.size() - 1));
+    for (Path source : sources.paths()) {
       if (Files.exists(target) && Files.isSameFile(source, target)) {
         throw new UsageException(
             target + " is also an input, and would be lost. Name another output");
@@ -85,9 +83,13 @@ final class ConvertCommand implements Action {
             + ": "
             + Units.count(rows, "row")
             + ", "
-            + Units.change(bytesIn, Files.size(target))
+            + Units.change(sources.byteSize(), Files.size(target))
             + ", in "
             + Units.duration(System.nanoTime() - start));
+  }
+
+  private Path target() {
+    return Path.of(files.getLast());
   }
 
   private void checkFlagsSuit(FileFormat output) {
@@ -112,8 +114,8 @@ final class ConvertCommand implements Action {
 
   private long export(Inputs inputs, FileFormat format, OutputFile output, Terminal terminal)
       throws IOException {
-    CsvWriter.Style style = csv.style(files.getLast(), inputs.format, input.csv);
-    Table table = inputs.joined();
+    CsvWriter.Style style = csv.style(target(), inputs.format, input.csv);
+    Table table = inputs.table();
     try (Progress progress = new Progress(terminal, "Writing");
         Cursor cursor = table.select().prepare().cursor()) {
       cursor.execute();
@@ -121,7 +123,7 @@ final class ConvertCommand implements Action {
       OutputStream file =
           output.stream(() -> progress.accept(cursor.stats().rowsReturned() / total));
       try (OutputStream out =
-          FileFormat.endsWith(files.getLast(), ".gz")
+          FileFormat.endsWith(target(), ".gz")
               ? new GZIPOutputStream(file, BUFFER_BYTES)
               : new BufferedOutputStream(file, BUFFER_BYTES)) {
         if (format == FileFormat.ARROW) {

@@ -10,24 +10,33 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The kinds of file that the command reads and writes.
 enum FileFormat {
   VORTEX("Vortex", "VTXF", ".vortex", ".vtx"),
   CSV("CSV", "\037\213", ".csv", ".tsv", ".txt", ".tab", ".psv", ".gz"),
-  PARQUET("Parquet", "PAR1", ".parquet", ".parq", ".pq"),
-  ARROW("Arrow", "ARROW1", ".arrow", ".arrows", ".feather", ".ipc");
+  PARQUET("Parquet", "PAR[1E]", ".parquet", ".parq", ".pq"),
+  // A stream starts with a marker; or before Arrow 0.15, with the length and root of its schema.
+  ARROW(
+      "Arrow",
+      "ARROW1|FEA1|\377{4}|(?s)...\0[\004\010\014\020\024]\0\0\0",
+      ".arrow",
+      ".arrows",
+      ".feather",
+      ".ipc");
 
-  private static final int MAGIC_BYTES = 8;
+  private static final int MAGIC_BYTES = 16;
 
   final String title;
-  private final String magic;
+  private final Pattern magic;
   private final List<String> endings;
 
   FileFormat(String title, String magic, String... endings) {
     this.title = title;
-    this.magic = magic;
+    this.magic = Pattern.compile(magic);
     this.endings = List.of(endings);
   }
 
@@ -46,29 +55,61 @@ enum FileFormat {
     return null;
   }
 
-  /// Goes by the name, or failing that by the first bytes.
+  /// Whether a file that was found in a folder is part of its table. Hive and Trino give their
+  /// files names with no ending.
+  static boolean isData(Path file) throws IOException {
+    if (!String.valueOf(file.getFileName()).contains(".")) {
+      FileFormat format = Files.isRegularFile(file) ? byContent(start(file)) : null;
+      return format != null && format != CSV;
+    }
+    return endsWith(file, ".gz")
+        ? byName(withoutLastEnding(file)) != null
+        : byName(file) != null || (byName(withoutLastEnding(file)) == PARQUET && isCodec(file));
+  }
+
+  /// pandas' manual names a compressed file `df.parquet.gzip`.
+  private static boolean isCodec(Path file) {
+    return Stream.of(".gzip", ".snappy", ".zstd", ".lz4").anyMatch(name -> endsWith(file, name));
+  }
+
+  private static Path withoutLastEnding(Path file) {
+    return Path.of(file.toString().replaceFirst("\\.[^./]*$", ""));
+  }
+
+  /// Goes by the first bytes if they cannot be text, and otherwise by the name.
   static FileFormat ofInput(Path file) throws IOException {
     if (!Files.isRegularFile(file) && Files.exists(file)) {
       String kind = Files.isDirectory(file) ? "is a folder" : "is a pipe or a device";
       throw new FileSystemException(file.toString(), null, kind + ", and a file is needed");
     }
+    String start = start(file);
     FileFormat named = byName(file);
-    if (named != null) {
-      return named;
+    FileFormat found = byContent(start);
+    boolean isBinary = start.chars().anyMatch(c -> c < '\t');
+    FileFormat format =
+        named == null || (found != null && found != CSV && isBinary) ? found : named;
+    if (format == null) {
+      throw new UnsupportedException(
+          file
+              + (start.isEmpty() ? " is empty" : " is not a Vortex file, nor Parquet or Arrow")
+              + ". Text is read as CSV if its name ends in .csv, .tsv or .txt");
     }
-    String start;
+    return format;
+  }
+
+  private static String start(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      start = new String(in.readNBytes(MAGIC_BYTES), ISO_8859_1);
+      return new String(in.readNBytes(MAGIC_BYTES), ISO_8859_1);
     }
+  }
+
+  private static @Nullable FileFormat byContent(String start) {
     for (FileFormat format : values()) {
-      if (start.startsWith(format.magic)) {
+      if (format.magic.matcher(start).lookingAt()) {
         return format;
       }
     }
-    throw new UnsupportedException(
-        file
-            + (start.isEmpty() ? " is empty" : " is not a Vortex file, nor Parquet or Arrow")
-            + ". Text is read as CSV if its name ends in .csv, .tsv or .txt");
+    return null;
   }
 
   static FileFormat ofOutput(Path file) {
@@ -84,7 +125,7 @@ enum FileFormat {
   }
 
   private static boolean isGzippedText(Path file) {
-    return byName(Path.of(file.toString().replaceFirst("...$", ""))) == CSV;
+    return byName(withoutLastEnding(file)) == CSV;
   }
 
   /// Refuses a file that is named for another format, in words that say what to do with it.

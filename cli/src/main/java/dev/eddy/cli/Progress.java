@@ -44,6 +44,11 @@ final class Progress implements DoubleConsumer, AutoCloseable {
     draw(Display.line(line, terminal.errColumns() - 1));
   }
 
+  /// What one of several equal parts of a job should tell its own share to.
+  static DoubleConsumer ofPart(DoubleConsumer whole, int part, int parts) {
+    return share -> whole.accept((part + share) / parts);
+  }
+
   private void draw(String line) {
     widest = Math.max(widest, line.length());
     terminal.err().print("\r" + line + " ".repeat(widest - line.length()));

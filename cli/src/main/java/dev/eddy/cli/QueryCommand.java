@@ -44,7 +44,7 @@ final class QueryCommand implements Action {
       arity = "1..*",
       hideParamSyntax = true,
       description =
-          "Vortex, CSV, TSV, Parquet or Arrow files of one format, folders of Vortex files, or globs.")
+          "Vortex, CSV, TSV, Parquet or Arrow files of one format, folders of them, or globs.")
   List<String> files = new ArrayList<>();
 
   @Option(
@@ -114,7 +114,7 @@ final class QueryCommand implements Action {
     Format output = format != null ? format : terminal.outColumns() > 0 ? Format.TABLE : Format.CSV;
     Eddy.Builder engine = Engines.builder().parallelism(threads);
     try (Inputs inputs =
-        new Inputs(Inputs.expand(files), input, output == Format.CSV, engine, terminal)) {
+        new Inputs(InputFiles.of(files), input, output == Format.CSV, engine, terminal)) {
       Table table = inputs.table();
       long start = System.nanoTime();
       Query query = prepare(table);

@@ -111,14 +111,17 @@ class ConvertTest {
             file("b.csv", "id,x\n2,2.5\n"),
             file("ab.vortex"))
         .succeeded();
-    Run.piped("convert", file("ab.vortex"), file("ab.vortex"), file("twice.csv")).succeeded();
-    assertThat(file("twice.csv")).hasContent("id,x\n1,2.0\n2,2.5\n1,2.0\n2,2.5\n");
+    Run.piped("convert", file("ab.vortex"), file("ab.vortex"), file("once.csv")).succeeded();
+    assertThat(file("once.csv")).hasContent("id,x\n1,2.0\n2,2.5\n");
     Run.piped("convert", file("z.csv", "id,x\n9,0.5\n"), file("z.vortex")).succeeded();
     Run.piped("convert", file("z.vortex"), file("ab.vortex"), file("za.csv")).succeeded();
     assertThat(file("za.csv")).hasContent("id,x\n9,0.5\n1,2.0\n2,2.5\n");
     Path trades = Run.fixture("trades.vortex", folder);
-    assertThat(Run.piped("convert", trades, file("ab.vortex"), file("no.vortex")).failedWith(1))
-        .contains("column 2", "\"ts\"", "\"x\"", "ab.vortex");
+    Run.piped("convert", file("t.csv", "id,x\n3,high\n"), file("t.vortex")).succeeded();
+    assertThat(
+            Run.piped("convert", file("t.vortex"), file("ab.vortex"), file("no.vortex"))
+                .failedWith(1))
+        .contains("\"x\" is utf8", "t.vortex", "ab.vortex", "--type x=");
     assertThat(Run.piped("convert", trades, file("a.csv"), file("no.vortex")).failedWith(2))
         .contains("one format");
   }

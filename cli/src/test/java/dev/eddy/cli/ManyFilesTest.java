@@ -25,7 +25,11 @@ class ManyFilesTest {
   private void convert(String csv, String name) throws IOException {
     Path text = folder.resolve(name + ".csv");
     Files.createDirectories(text.getParent());
-    Run.piped("convert", Files.writeString(text, csv), folder.resolve(name + ".vortex"))
+    Run.piped(
+            "convert",
+            Files.writeString(text, csv),
+            folder.resolve(name + ".vortex"),
+            "--no-partitions")
         .succeeded();
   }
 
@@ -45,10 +49,11 @@ class ManyFilesTest {
   void filesFoldersAndGlobsMix() {
     assertThat(
             Run.piped("query", folder + "/*5", folder + "/*6", folder + "/*4/a.vortex").succeeded())
-        .isEqualTo("id,year\n1,2024\n3,2025\n");
+        .isEqualTo("id,year\n3,2025\n1,2024\n");
     assertThat(Run.piped("query", folder + "/year=2025/a.vortex").succeeded())
         .isEqualTo("id,year\n3,2025\n");
-    assertThat(Run.piped("query", folder + "/**/a.csv").succeeded()).isEqualTo("id\n1\n3\n");
+    assertThat(Run.piped("query", folder + "/**/a.csv").succeeded())
+        .isEqualTo("id,year\n1,2024\n3,2025\n");
   }
 
   @Test

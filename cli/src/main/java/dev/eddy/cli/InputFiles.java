@@ -1,0 +1,95 @@
+package dev.eddy.cli;
+
+import static dev.eddy.cli.FileFormat.CSV;
+
+import dev.eddy.error.EddyIoException;
+import dev.eddy.exec.files.DistinctFiles;
+import dev.eddy.exec.files.ListedFile;
+import dev.eddy.exec.files.Listing;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+
+/// The files that a command's arguments stand for: once each, and all of one format. Arguments keep
+/// their order, and the files of a folder or a glob come in path order.
+record InputFiles(FileFormat format, List<ListedFile> files) {
+  static InputFiles of(List<String> arguments) throws IOException {
+    List<Path> paths = new ArrayList<>();
+    for (String argument : arguments) {
+      // One that is no file's name may be a glob, which the shell was told to leave alone.
+      boolean isGlob = Listing.hasWildcards(argument) && !new File(argument).exists();
+      for (Path path : isGlob ? glob(argument) : List.of(Path.of(argument))) {
+        paths.addAll(Files.isDirectory(path) ? dataBelow(path) : List.of(path));
+      }
+    }
+    if (paths.isEmpty()) {
+      throw new EddyIoException(
+          "cannot open %s: it holds no file of Vortex, CSV, Parquet or Arrow"
+              .formatted(String.join(", ", arguments)));
+    }
+    FileFormat format = FileFormat.ofInput(paths.getFirst());
+    for (Path path : paths) {
+      FileFormat other = FileFormat.ofInput(path);
+      if (other != format) {
+        throw new UsageException(
+            "the inputs must be of one format, but %s is %s and %s is %s"
+                .formatted(paths.getFirst(), format.title, path, other.title));
+      }
+    }
+    return new InputFiles(format, DistinctFiles.of(paths));
+  }
+
+  private static List<Path> glob(String pattern) {
+    try {
+      return Listing.glob(pattern);
+    } catch (PatternSyntaxException e) {
+      throw new UsageException(pattern + " is neither a file nor a glob: " + e.getDescription());
+    }
+  }
+
+  /// A folder's Vortex files, as the library lists them; or if it has none, its other data.
+  private static List<Path> dataBelow(Path folder) throws IOException {
+    List<Path> vortex = Listing.below(folder, Listing::isVortex);
+    if (!vortex.isEmpty()) {
+      return vortex;
+    }
+    List<Path> data = new ArrayList<>();
+    List<Path> plainText = new ArrayList<>();
+    for (Path file : Listing.below(folder, InputFiles::mayBeData)) {
+      if (FileFormat.isData(file)) {
+        (FileFormat.endsWith(file, ".txt") ? plainText : data).add(file);
+      }
+    }
+    if (!data.isEmpty() && !plainText.isEmpty() && FileFormat.ofInput(data.getFirst()) == CSV) {
+      throw new UsageException(
+          "cannot tell whether %s is part of the table, beside %s. Name the files with a glob, such as '%s'"
+              .formatted(plainText.getFirst(), data.getFirst(), folder.resolve("**/*.csv")));
+    }
+    return data.isEmpty() ? plainText : data;
+  }
+
+  private static boolean mayBeData(Path file) {
+    return !String.valueOf(file.getFileName()).matches("(?i)(readme|licen[cs]e|notice)\\.txt");
+  }
+
+  List<Path> paths() {
+    return files.stream().map(ListedFile::path).toList();
+  }
+
+  long byteSize() {
+    return files.stream().mapToLong(file -> file.stamp().size()).sum();
+  }
+
+  /// Whether some file lies under a folder with this key.
+  boolean hasFolderKey(String key) {
+    return files.stream().anyMatch(file -> file.folders().containsKey(key));
+  }
+
+  boolean isPartitioned() {
+    return files.stream().anyMatch(file -> !file.folders().isEmpty());
+  }
+}
