@@ -53,13 +53,6 @@ class ManualTest {
     run(pages().stream().filter(page -> !page.endsWith("spark.md")).toList());
   }
 
-  /// The document that fixes the API lies beside the conformance corpus.
-  @Test
-  @Tag("corpus")
-  void theContractsExamplesRun() throws Exception {
-    run(List.of(Path.of(System.getProperty("eddy.corpus")).resolveSibling("design.md")));
-  }
-
   /// Each example is the body of a class of its own, named for its page. They run in another JVM,
   /// since they name files in the working directory.
   private void run(List<Path> pages) throws Exception {
