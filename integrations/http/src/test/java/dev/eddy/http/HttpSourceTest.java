@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.Headers;
 import dev.eddy.Cursor;
-import dev.eddy.Eddy;
 import dev.eddy.Poll;
 import dev.eddy.Table;
 import dev.eddy.error.CorruptFileException;
@@ -23,29 +22,11 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
-@Timeout(120)
-class HttpSourceTest {
+class HttpSourceTest extends ServedFile {
   private static final String SECRET = "s3cr3t";
   private static final ScriptedServer.Answer SILENCE = _ -> Thread.sleep(Duration.ofHours(1));
-
-  private final Eddy eddy = Eddy.builder().cacheLimit(0).build();
-  private ScriptedServer server;
-
-  @BeforeEach
-  void start() throws IOException {
-    server = new ScriptedServer();
-  }
-
-  @AfterEach
-  void stop() {
-    eddy.close();
-    server.close();
-  }
 
   /// A source with a secret wherever one can be.
   private HttpSource.Builder source() {

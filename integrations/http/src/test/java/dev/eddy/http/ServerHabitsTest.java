@@ -5,40 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
-import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.http.ScriptedServer.Answer;
-import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// The ways in which servers that honour ranges still differ from nginx.
-@Timeout(120)
-class ServerHabitsTest {
+class ServerHabitsTest extends ServedFile {
   private static final byte[] SMALL = Events.write(500, 0, 8192);
   private static final byte[] LARGE = Events.write(20_000, 0, 2048);
-
-  private final Eddy eddy = Eddy.builder().cacheLimit(0).build();
-  private ScriptedServer server;
-
-  @BeforeEach
-  void start() throws IOException {
-    server = new ScriptedServer();
-  }
-
-  @AfterEach
-  void stop() {
-    eddy.close();
-    server.close();
-  }
 
   private Table open() {
     server.requests.clear();

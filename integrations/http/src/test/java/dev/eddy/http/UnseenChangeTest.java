@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.Headers;
-import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.EddyIoException;
-import java.io.IOException;
 import java.net.http.HttpHeaders;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -16,32 +14,19 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 /// A file changes and keeps its size, on a server whose headers may not show it.
-@Timeout(120)
-class UnseenChangeTest {
+class UnseenChangeTest extends ServedFile {
   private static final String MONDAY = "Mon, 01 Jan 2024 00:00:00 GMT";
   private static final byte[] CHECKED = Events.write(20_000, 0, 2048);
   private static final byte[] UNCHECKED = withoutChecksums(CHECKED);
 
-  private final Eddy eddy = Eddy.builder().cacheLimit(0).build();
-  private ScriptedServer server;
-
   @BeforeEach
-  void start() throws IOException {
-    server = new ScriptedServer();
+  void showNoChanges() {
     server.file = UNCHECKED;
     server.version = new Headers();
-  }
-
-  @AfterEach
-  void stop() {
-    eddy.close();
-    server.close();
   }
 
   /// As other writers make them: the seal's mark is gone.
