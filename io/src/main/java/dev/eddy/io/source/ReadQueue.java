@@ -25,6 +25,10 @@ final class ReadQueue {
     tail = last;
   }
 
+  @Nullable PendingRead peek() {
+    return head;
+  }
+
   /// Removes the oldest read, and unlinks it.
   @Nullable PendingRead poll() {
     PendingRead read = head;

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /// Reads files with positional reads on a few threads, which start with the first read. Callers
 /// never touch a shared channel, so interrupting them closes none. Thread-safe.
 final class ThreadReader {
+  /// A thread goes on with one file's reads for this long, and then checks the file once for them
+  /// all. The check costs as much as two reads from the page cache.
+  private static final long BATCH_NANOS = 100_000;
+
   private final OpenFiles openFiles;
   private final Kernel kernel;
   private final int threadCount;
@@ -102,9 +106,16 @@ final class ThreadReader {
     return read;
   }
 
+  /// The next read if it is of this file, without waiting.
+  private synchronized @Nullable PendingRead takeOf(FileSource file) {
+    PendingRead next = queue.peek();
+    return next != null && next.file == file ? queue.poll() : null;
+  }
+
   private final class Worker extends ReaderThread {
     private final int index;
     private final ProbeBuffer probe = new ProbeBuffer();
+    private final ReadQueue filled = new ReadQueue();
 
     Worker(int index) {
       super("eddy-reader-" + index);
@@ -114,7 +125,22 @@ final class ThreadReader {
     @Override
     public void run() {
       for (PendingRead read = take(); read != null; read = take()) {
-        ((ChannelSource) read.file()).fill(read, index, probe);
+        readBatch(read);
+      }
+    }
+
+    private void readBatch(PendingRead first) {
+      ChannelSource file = (ChannelSource) first.file();
+      long start = System.nanoTime();
+      PendingRead read = first;
+      while (read != null) {
+        if (file.fill(read, index)) {
+          filled.add(read);
+        }
+        read = System.nanoTime() - start < BATCH_NANOS ? takeOf(file) : null;
+      }
+      if (!filled.isEmpty()) {
+        file.finishAll(filled, probe);
       }
     }
   }
@@ -138,25 +164,44 @@ final class ThreadReader {
       }
     }
 
-    void fill(PendingRead read, int reader, ProbeBuffer probe) {
+    /// Returns true if all the bytes are there, and the read only awaits [#finishAll]. Otherwise it
+    /// has failed.
+    boolean fill(PendingRead read, int reader) {
       int bytes;
       do {
         try {
           ByteBuffer view =
               views.view(reader, read.slab(), read.slabOffset() + read.filled, read.remaining());
           bytes = kernel.read(channel, view, read.position() + read.filled);
-          if (bytes == read.remaining()) {
-            checkVersion(probe);
-          }
         } catch (IOException | RuntimeException | Error e) {
           fail(read, ReadErrors.describe(e), e);
-          return;
+          return false;
         }
         if (bytes < 0) {
           failTruncated(read);
-          return;
+          return false;
+        }
+        if (bytes == read.remaining()) {
+          return true;
         }
       } while (advance(read, bytes));
+      return false;
+    }
+
+    void finishAll(ReadQueue filled, ProbeBuffer probe) {
+      Throwable failure = null;
+      try {
+        checkVersion(probe);
+      } catch (IOException | RuntimeException | Error e) {
+        failure = e;
+      }
+      for (PendingRead read = filled.poll(); read != null; read = filled.poll()) {
+        if (failure == null) {
+          advance(read, read.remaining());
+        } else {
+          fail(read, ReadErrors.describe(failure), failure);
+        }
+      }
     }
 
     private void checkVersion(ProbeBuffer probe) throws IOException {
