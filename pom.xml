@@ -26,6 +26,7 @@
     <module>plan</module>
     <module>exec</module>
     <module>integrations/arrow</module>
+    <module>integrations/arrow-schema</module>
     <module>integrations/chronicle</module>
     <module>integrations/csv</module>
     <module>integrations/http</module>

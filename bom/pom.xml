@@ -52,6 +52,11 @@
       </dependency>
       <dependency>
         <groupId>dev.eddy</groupId>
+        <artifactId>eddy-arrow-schema</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
         <artifactId>eddy-chronicle</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -13,10 +13,18 @@
   <artifactId>eddy-arrow</artifactId>
   <description>Exchanges batches with Arrow Java and Arrow C streams, and reads and writes Arrow IPC files.</description>
 
+  <properties>
+    <eddy.test.jvmArgs>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.eddy</groupId>
       <artifactId>eddy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-arrow-schema</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
@@ -31,13 +39,24 @@
       <artifactId>arrow-c-data</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-compression</artifactId>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <!-- For LZ4 frames. lz4-java cannot read their linked blocks, which pyarrow and polars write. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -19,15 +19,19 @@
       <artifactId>eddy</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-arrow-schema</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.hardwood</groupId>
       <artifactId>hardwood-core</artifactId>
-      <version>1.0.1.Final</version>
+      <version>1.1.0.Beta3</version>
     </dependency>
     <!-- The codecs that real files use, which Hardwood leaves optional. -->
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.8</version>
+      <version>1.1.10.12</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -38,14 +42,13 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.11.0</version>
+      <version>1.14.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>com.aayushatharva.brotli4j</groupId>
-      <artifactId>brotli4j</artifactId>
-      <version>1.23.0</version>
-      <scope>runtime</scope>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
     </dependency>
   </dependencies>
 </project>

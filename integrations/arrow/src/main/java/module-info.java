@@ -7,7 +7,9 @@ module dev.eddy.arrow {
   requires transitive org.apache.arrow.c;
   requires transitive org.apache.arrow.memory.core;
   requires transitive org.apache.arrow.vector;
-  requires org.apache.arrow.compression;
+  requires com.github.luben.zstd_jni;
+  requires dev.eddy.arrowschema;
+  requires org.apache.commons.compress;
   requires static org.jspecify;
 
   exports dev.eddy.arrow;

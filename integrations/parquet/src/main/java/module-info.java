@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.eddy.parquet {
   requires transitive dev.eddy;
+  requires dec;
+  requires dev.eddy.arrowschema;
   requires dev.hardwood.core;
   requires static org.jspecify;
 

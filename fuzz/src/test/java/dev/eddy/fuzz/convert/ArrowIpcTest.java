@@ -148,9 +148,7 @@ class ArrowIpcTest {
 
   @Test
   void duckDbReadsWhatIsWritten() throws Exception {
-    // DuckDB would not take a list of keys and values for a map.
-    String query =
-        "SELECT * EXCLUDE map, if(bool, NULL, [i8, NULL]::TINYINT[2]) AS pair FROM every";
+    String query = "SELECT *, if(bool, NULL, [i8, NULL]::TINYINT[2]) AS pair FROM every";
     try (Converted table = convert(write(query, true, CodecType.NO_COMPRESSION));
         ArrowReader reader = new ArrowFileReader(FileChannel.open(export(table)), allocator);
         ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
@@ -214,10 +212,10 @@ class ArrowIpcTest {
     try (Converted table = convert(Converted.resource("runs-and-deltas.arrows", folder))) {
       assertThat(table.rows())
           .containsExactly(
-              "{\"run\":7,\"code\":\"b\",\"wait\":1}",
-              "{\"run\":7,\"code\":null,\"wait\":2}",
-              "{\"run\":null,\"code\":\"c\",\"wait\":3}",
-              "{\"run\":8,\"code\":\"a\",\"wait\":4}");
+              "{\"run\":7,\"code\":\"b\",\"wait\":1000000000}",
+              "{\"run\":7,\"code\":null,\"wait\":2000000000}",
+              "{\"run\":null,\"code\":\"c\",\"wait\":3000000000}",
+              "{\"run\":8,\"code\":\"a\",\"wait\":4000000000}");
     }
   }
 
@@ -232,8 +230,7 @@ class ArrowIpcTest {
     Files.write(file, bytes);
     assertThatThrownBy(() -> convert(file))
         .isInstanceOf(CorruptFileException.class)
-        .cause()
-        .hasMessage("a count exceeds its data");
+        .hasMessageEndingWith("row 0, column \"a\": the value is damaged");
   }
 
   @Test
@@ -261,10 +258,10 @@ class ArrowIpcTest {
 
   @Test
   void aTypeWithoutACounterpartIsNamed() throws Exception {
-    Path file = write("SELECT INTERVAL 1 DAY AS wait", false, CodecType.NO_COMPRESSION);
+    Path file = write("SELECT union_value(n := 1) AS either", false, CodecType.NO_COMPRESSION);
     assertThatThrownBy(() -> ArrowInput.open(file))
         .isInstanceOf(UnsupportedException.class)
-        .hasMessageContainingAll("input.arrow", "column \"wait\"", "Interval");
+        .hasMessageContainingAll("input.arrow", "column \"either\"", "union");
   }
 
   @Test

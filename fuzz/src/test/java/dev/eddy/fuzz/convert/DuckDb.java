@@ -76,10 +76,10 @@ final class DuckDb implements AutoCloseable {
                           type.fields().type(i),
                           depth))
                   .collect(Collectors.joining(" || ',' || ", "'{' || ", " || '}'"));
-          case LIST, FIXED_SIZE_LIST ->
+          case LIST, FIXED_SIZE_LIST, MAP ->
               "'[' || array_to_string(list_transform(%s, lambda e%d: %s), ',') || ']'"
                   .formatted(
-                      type.element().toString().startsWith("struct{key:") ? "map_entries($)" : "$",
+                      type.kind() == DataType.Kind.MAP ? "map_entries($)" : "$",
                       depth,
                       sql("e" + depth, type.element(), depth + 1));
           default -> "$::VARCHAR";
@@ -107,7 +107,7 @@ final class DuckDb implements AutoCloseable {
           IntStream.range(0, type.fields().size())
               .mapToObj(i -> text(column.asStructs().column(i), row))
               .collect(Collectors.joining(",", "{", "}"));
-      case LIST, FIXED_SIZE_LIST ->
+      case LIST, FIXED_SIZE_LIST, MAP ->
           IntStream.range(0, column.asLists().length(row))
               .mapToObj(i -> text(column.asLists().elements(), column.asLists().offset(row) + i))
               .collect(Collectors.joining(",", "[", "]"));

@@ -105,7 +105,7 @@ class ParquetInputTest {
               zoned: timestamp(us,UTC)?, id: uuid?, list: list<i64?>?, lists: list<list<utf8?>?>?, \
               struct: struct{a: i64?, s: struct{l: list<i64?>?}?}?, \
               structs: list<struct{x: i64?, y: utf8?}?>?, \
-              map: list<struct{key: utf8, value: list<i64?>?}>?}\
+              map: map<utf8,list<i64?>?>?}\
               """);
     }
   }

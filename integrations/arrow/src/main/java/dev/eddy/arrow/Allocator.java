@@ -9,10 +9,10 @@ import org.apache.arrow.memory.BufferManager;
 import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
-/// Memory for Arrow Java, all of which closing frees: its readers lose track of buffers when they
-/// fail part of the way through a batch. One thread at a time.
+/// Memory for Arrow Java, all of which closing frees: it loses track of buffers when it fails part
+/// of the way through a batch. One thread at a time.
 final class Allocator extends RootAllocator {
-  static final long LIMIT = 16L << 30;
+  private static final long LIMIT = 16L << 30;
 
   private final List<ArrowBuf> buffers = new ArrayList<>();
 

@@ -2,29 +2,31 @@ package dev.eddy.arrow;
 
 import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
+import dev.eddy.arrowschema.ArrowField;
+import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.memory.Facades;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Field;
 
 /// Copies Arrow Java's batches to a writer. Columns match by position, and the writer has the types
 /// that `schemaOf` gives, or ones that admit more nulls. Everything is borrowed for the call, and
 /// nothing is committed.
 ///
-/// Types map as for [ArrowInput#schema]. One that has no counterpart throws [UnsupportedException].
-/// A value that is not valid throws [IllegalArgumentException], and earlier rows of its batch may
-/// have been appended.
+/// Types map as for [ArrowInput#schema]. A type or a value that has no counterpart throws
+/// [UnsupportedException]. A value that is not valid throws [IllegalArgumentException]. Earlier
+/// rows of its batch may have been appended.
 public final class ArrowBatches {
   private static final DictionaryProvider NO_DICTIONARIES =
       new DictionaryProvider.MapDictionaryProvider() {
         @Override
-        public Dictionary lookup(long id) {
+        public org.apache.arrow.vector.dictionary.Dictionary lookup(long id) {
           throw new IllegalArgumentException("a batch with dictionaries needs their provider");
         }
       };
@@ -36,7 +38,7 @@ public final class ArrowBatches {
   }
 
   public static Schema schemaOf(VectorSchemaRoot batch, DictionaryProvider dictionaries) {
-    return new EddyTypes(dictionaries).schemaOf(batch.getSchema().getFields());
+    return ArrowField.columns(Vectors.fieldsOf(batch, dictionaries)).build();
   }
 
   public static Schema schemaOf(ArrowReader reader) {
@@ -53,26 +55,34 @@ public final class ArrowBatches {
 
   public static void append(
       TableWriter writer, VectorSchemaRoot batch, DictionaryProvider dictionaries) {
-    Schema schema = schemaOf(batch, dictionaries);
+    List<ArrowField> fields = Vectors.fieldsOf(batch, dictionaries);
+    Schema schema = ArrowField.columns(fields).build();
     Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema));
     if (batch.getRowCount() == 0) {
       return;
     }
-    List<Field> fields = batch.getSchema().getFields();
-    ColumnData[] columns = PlainVectors.of(batch.getFieldVectors(), fields);
+    List<ArrayData> arrays = Vectors.arraysOf(batch.getFieldVectors(), fields);
+    ColumnData[] columns =
+        Endianness.NATIVE == Endianness.LITTLE ? PlainArrays.of(arrays, fields) : null;
     if (columns != null) {
       writer.append(batch.getRowCount(), columns);
       return;
     }
-    Values.writeRows(
-        new VectorValues(dictionaries).of(batch),
-        batch.getRowCount(),
-        writer,
-        (column, row, cause) ->
-            new IllegalArgumentException(
-                "column \"%s\" has no valid %s in row %d of the batch"
-                    .formatted(schema.name(column), schema.type(column), row),
-                cause));
+    ValueReaders.Reader[] readers =
+        new ValueReaders(writer, Endianness.NATIVE, field -> dictionaryOf(field, dictionaries))
+            .of(fields);
+    new RowCopier("the batch", writer, null, IllegalArgumentException::new)
+        .append(
+            (column, row) -> readers[column].copy(arrays.get(column), row, column),
+            batch.getRowCount());
+  }
+
+  private static Dictionary dictionaryOf(ArrowField field, DictionaryProvider dictionaries) {
+    FieldVector values =
+        dictionaries.lookup(Objects.requireNonNull(field.dictionary()).id()).getVector();
+    Dictionary dictionary = new Dictionary();
+    dictionary.append(Vectors.arrayOf(values, field.decoded()));
+    return dictionary;
   }
 
   /// Appends all the remaining batches, and returns their number of rows. For a C stream, pass the

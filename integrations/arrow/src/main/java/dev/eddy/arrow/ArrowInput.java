@@ -1,28 +1,38 @@
 package dev.eddy.arrow;
 
 import dev.eddy.TableWriter;
+import dev.eddy.arrowschema.ArrowField;
+import dev.eddy.arrowschema.ArrowSchema;
+import dev.eddy.arrowschema.RangeIndex;
+import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
-import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.memory.Facades;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// One table, read from a file in either Arrow IPC format: file (Feather 2) or stream.
 ///
-/// One thread at a time. The file is open only during [#open] and [#copyTo], which holds one record
+/// One thread at a time. The file is open only during [#open] and [#copyTo], which hold one record
 /// batch at a time, off-heap and outside the engine's memory limit.
-///
-/// Arrow Java needs the JVM flag `--add-opens=java.base/java.nio=ALL-UNNAMED`.
 public final class ArrowInput implements AutoCloseable {
   private final Path path;
+  private final @Nullable RangeIndex index;
+  private final List<ArrowField> fields;
+  private final ArrowSchema declared;
   private final Schema schema;
   private boolean closed;
 
   private ArrowInput(Path path) {
     this.path = path;
     try (ArrowFile file = new ArrowFile(path)) {
-      schema = file.schema();
+      declared = file.schema();
+      index = indexOf(file);
+      fields = file.read(() -> TimesOfDay.fieldsOf(file));
+      Schema.Builder columns = file.read(() -> ArrowField.columns(fields));
+      schema = file.read(() -> RangeIndex.after(columns, index));
     }
   }
 
@@ -30,8 +40,15 @@ public final class ArrowInput implements AutoCloseable {
     return new ArrowInput(file);
   }
 
-  /// The columns. Dictionaries, runs, views and large offsets are ways to store a type, and leave
-  /// no trace. A map is a list of structs of `key` and `value`.
+  private static @Nullable RangeIndex indexOf(ArrowFile file) {
+    ArrowSchema schema = file.schema();
+    List<String> names = schema.fields().stream().map(ArrowField::name).toList();
+    return file.<@Nullable RangeIndex>read(
+        () -> RangeIndex.of(schema.metadata(), names, file::rowCount));
+  }
+
+  /// The columns, and after them pandas' named index if the file has it only as a range.
+  /// Dictionaries, runs, views and large offsets are ways to store a type, and leave no trace.
   public Schema schema() {
     return schema;
   }
@@ -46,25 +63,20 @@ public final class ArrowInput implements AutoCloseable {
     }
     Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema));
     try (ArrowFile file = new ArrowFile(path)) {
-      if (!file.schema().equals(schema)) {
+      if (!file.schema().equals(declared)) {
         throw new EddyIoException(path + " changed while it was being read");
       }
-      long done = 0;
-      while (file.next()) {
-        long firstRow = done;
-        Values.writeRows(
-            file.columns(),
-            file.rowCount(),
-            writer,
-            (column, row, cause) ->
-                new CorruptFileException(
-                    "%s: column \"%s\" has no valid %s in row %d"
-                        .formatted(path, schema.name(column), schema.type(column), firstRow + row),
-                    cause));
-        done += file.rowCount();
+      ValueReaders.Reader[] readers =
+          new ValueReaders(writer, file.order(), file::dictionaryOf).of(fields);
+      RowCopier copier = new RowCopier(path, writer, index);
+      for (ArrayData batch; (batch = file.next()) != null; ) {
+        List<ArrayData> columns = batch.children();
+        copier.append(
+            (column, row) -> readers[column].copy(columns.get(column), row, column),
+            batch.length());
         progress.accept(file.shareDone());
       }
-      return done;
+      return copier.count();
     }
   }
 

@@ -20,8 +20,7 @@ enum ArrowTypes {
   /// They are views, as Eddy holds them.
   VIEWS;
 
-  static final String EXTENSION_KEY = ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME;
-  static final String UUID_NAME = "arrow.uuid";
+  private static final String EXTENSION_KEY = ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME;
 
   List<Field> fieldsOf(Schema schema) {
     return IntStream.range(0, schema.size())
@@ -39,7 +38,7 @@ enum ArrowTypes {
         };
     Map<String, String> metadata =
         switch (type.kind()) {
-          case UUID -> Map.of(EXTENSION_KEY, UUID_NAME);
+          case UUID -> Map.of(EXTENSION_KEY, "arrow.uuid");
           case VARIANT -> Map.of(EXTENSION_KEY, "arrow.json");
           default -> Map.of();
         };

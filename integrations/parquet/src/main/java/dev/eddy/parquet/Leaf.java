@@ -1,19 +1,22 @@
 package dev.eddy.parquet;
 
 import dev.eddy.TableWriter;
+import dev.eddy.arrowschema.Conversion;
+import dev.eddy.arrowschema.Storage;
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.UnsupportedException;
+import dev.eddy.parquet.LeafTypes.LeafType;
+import dev.hardwood.Validity;
 import dev.hardwood.metadata.PhysicalType;
-import dev.hardwood.metadata.RepetitionType;
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
-import dev.hardwood.reader.Validity;
 import dev.hardwood.schema.ColumnSchema;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /// The values of one Parquet column. Arrays of the physical types that it does not have are empty.
 final class Leaf implements Node {
@@ -22,23 +25,27 @@ final class Leaf implements Node {
   private final PhysicalType physical;
   private final DataType type;
   private final Kind kind;
+  private final @Nullable Conversion conversion;
+  private final Storage.@Nullable WideIntegers wide;
   private Validity validity = Validity.NO_NULLS;
   private boolean[] booleans = {};
   private int[] ints = {};
   private long[] longs = {};
   private float[] floats = {};
   private double[] doubles = {};
-  private int[] offsets = {};
+  private int[] starts = {};
+  private int[] ends = {};
   private byte[] bytes = {};
   private ByteBuffer littleEndian = ByteBuffer.wrap(bytes);
 
   /// @param depth the number of layers above the column
-  Leaf(ColumnSchema column, int depth, boolean int96Nanoseconds) {
+  Leaf(ColumnSchema column, int depth, LeafType values, boolean nullable) {
     this.column = column;
     this.depth = depth;
     physical = column.type();
-    DataType plain = LeafTypes.of(column, int96Nanoseconds);
-    type = column.repetitionType() == RepetitionType.OPTIONAL ? plain.nullable() : plain;
+    type = nullable ? values.type().nullable() : values.type();
+    conversion = values.conversion();
+    wide = values.wide();
     kind = type.kind();
   }
 
@@ -62,7 +69,8 @@ final class Leaf implements Node {
       case FLOAT -> floats = reader.getFloats();
       case DOUBLE -> doubles = reader.getDoubles();
       case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> {
-        offsets = reader.getBinaryOffsets();
+        starts = reader.getBinaryStarts();
+        ends = reader.getBinaryEnds();
         bytes = reader.getBinaryValues();
         littleEndian = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
       }
@@ -84,14 +92,18 @@ final class Leaf implements Node {
       case FLOAT -> writer.setDouble(index, floats[item]);
       case DOUBLE -> writer.setDouble(index, doubles[item]);
       case INT96 ->
-          writer.setTimestamp(
-              index, Int96.sinceEpoch(littleEndian, offsets[item], type.unit()), type.unit());
+          writeInteger(
+              writer, index, Int96.sinceEpoch(littleEndian, starts[item], type.unit(), column));
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
-          writeBytes(writer, index, offsets[item], offsets[item + 1] - offsets[item]);
+          writeBytes(writer, index, starts[item], ends[item] - starts[item]);
     }
   }
 
   private void writeInteger(TableWriter writer, int index, long value) {
+    if (conversion != null) {
+      conversion.write(writer, index, value);
+      return;
+    }
     switch (kind) {
       case DECIMAL -> writer.setDecimal(index, value, type.scale());
       case DATE -> writer.setDate(index, value);
@@ -104,7 +116,9 @@ final class Leaf implements Node {
   private void writeBytes(TableWriter writer, int index, int start, int length) {
     switch (kind) {
       case DECIMAL -> {
-        if (length > 4 * Long.BYTES) {
+        if (wide != null) {
+          wide.write(writer, index, littleEndian.getLong(start), littleEndian.getLong(start + 8));
+        } else if (length > 4 * Long.BYTES) {
           writer.setDecimal(
               index, new BigDecimal(new BigInteger(bytes, start, length), type.scale()));
         } else {

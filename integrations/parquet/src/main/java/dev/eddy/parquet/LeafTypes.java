@@ -1,13 +1,24 @@
 package dev.eddy.parquet;
 
+import dev.eddy.arrowschema.Conversion;
+import dev.eddy.arrowschema.Storage;
 import dev.eddy.data.DataType;
+import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.Schema;
 import dev.eddy.error.UnsupportedException;
+import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.LogicalType;
+import dev.hardwood.metadata.PhysicalType;
+import dev.hardwood.metadata.SchemaElement;
 import dev.hardwood.schema.ColumnSchema;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/// The type that holds the values of a Parquet column.
+/// The types that hold the values of one file's Parquet columns.
 final class LeafTypes {
   /// Eddy has no type for Parquet's intervals, so they keep their three parts.
   private static final DataType INTERVAL =
@@ -18,9 +29,90 @@ final class LeafTypes {
               .add("milliseconds", DataType.u32())
               .build());
 
-  private LeafTypes() {}
+  /// @param conversion for stored integers that are not yet values of the type
+  /// @param wide for 128-bit integers, which polars stores as little-endian bytes
+  record LeafType(
+      DataType type, @Nullable Conversion conversion, Storage.@Nullable WideIntegers wide) {
+    LeafType(DataType type) {
+      this(type, null, null);
+    }
 
-  static DataType of(ColumnSchema column, boolean int96Nanoseconds) {
+    LeafType(Conversion conversion) {
+      this(conversion.type(), conversion, null);
+    }
+  }
+
+  private final List<SchemaElement> asWritten;
+  private final SparkMetadata spark;
+  private final Map<Integer, TimeUnit> int96Units;
+
+  /// @param int96Units by the index of the column
+  LeafTypes(FileMetaData file, Map<Integer, TimeUnit> int96Units) {
+    asWritten = file.schema().stream().filter(SchemaElement::isPrimitive).toList();
+    spark = SparkMetadata.of(file.keyValueMetadata());
+    this.int96Units = int96Units;
+  }
+
+  /// @param declared what the file's metadata says that the column is
+  LeafType of(ColumnSchema column, @Nullable Storage declared) {
+    DataType stored = stored(column);
+    boolean bareInteger = stored.kind() == Kind.I32 || stored.kind() == Kind.I64;
+    int width = width(column);
+    return switch (declared) {
+      // fastparquet calls a duration a time of day.
+      case Storage.Counts(_, Conversion.Duration _) when stored.kind() == Kind.TIME ->
+          new LeafType(new Conversion.Duration(stored.unit()));
+      case Storage.Counts counts
+          when counts.width() == 1 ? stored.kind() == Kind.I8 : stored.kind() == Kind.I64 ->
+          new LeafType(counts.conversion());
+      case Storage.WideIntegers wide when stored.kind() == Kind.BINARY && width == 16 ->
+          new LeafType(Storage.WideIntegers.TYPE, null, wide);
+      case Storage.Fixed(_, DataType type)
+          when type.kind() == Kind.UUID && stored.kind() == Kind.BINARY && width == 16 ->
+          new LeafType(type);
+      // Parquet has no seconds, so some writers store them as bare integers.
+      case Storage.Fixed(int size, DataType type)
+          when bareInteger && size == width && countsSeconds(type) ->
+          new LeafType(type);
+      case Storage.Fixed(_, DataType type)
+          when type.kind() == Kind.TIMESTAMP
+              && type.zone() != null
+              && (isInstant(stored) || Int96.holds(column)) ->
+          rebased(column, DataType.timestamp(stored.unit(), Objects.requireNonNull(type.zone())));
+      case null, default -> rebased(column, stored);
+    };
+  }
+
+  private static int width(ColumnSchema column) {
+    return switch (column.type()) {
+      case INT32 -> Integer.BYTES;
+      case INT64 -> Long.BYTES;
+      case FIXED_LEN_BYTE_ARRAY -> column.typeLength();
+      default -> 0;
+    };
+  }
+
+  private static boolean countsSeconds(DataType type) {
+    return (type.kind() == Kind.TIME || type.kind() == Kind.TIMESTAMP)
+        && type.unit() == TimeUnit.SECONDS;
+  }
+
+  private static boolean isInstant(DataType type) {
+    return type.kind() == Kind.TIMESTAMP && type.zone() != null;
+  }
+
+  private LeafType rebased(ColumnSchema column, DataType type) {
+    if (type.kind() == Kind.DATE && spark.legacyDates()) {
+      return new LeafType(new LegacyCalendar(type, ZoneOffset.UTC));
+    }
+    if (isInstant(type) && (Int96.holds(column) ? spark.legacyInt96() : spark.legacyDates())) {
+      return new LeafType(new LegacyCalendar(type, spark.calendarZone()));
+    }
+    return new LeafType(type);
+  }
+
+  /// The type by Parquet's own schema.
+  private DataType stored(ColumnSchema column) {
     return switch (column.logicalType()) {
       case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
           DataType.utf8();
@@ -31,6 +123,9 @@ final class LeafTypes {
       case LogicalType.DecimalType type -> DataType.decimal(type.precision(), type.scale());
       case LogicalType.DateType _ -> DataType.date();
       case LogicalType.TimeType type -> DataType.time(unit(type.unit()));
+      case LogicalType.TimestampType _ when column.type() != PhysicalType.INT64 ->
+          throw new UnsupportedException(
+              "column \"" + column.fieldPath() + "\" is a TIMESTAMP of more than 64 bits");
       case LogicalType.TimestampType type when type.isAdjustedToUTC() ->
           DataType.timestamp(unit(type.unit()), "UTC");
       case LogicalType.TimestampType type -> DataType.timestamp(unit(type.unit()));
@@ -38,17 +133,36 @@ final class LeafTypes {
       case LogicalType.Float16Type _ -> DataType.f16();
       case LogicalType.IntervalType _ -> INTERVAL;
       case LogicalType.NullType _ -> DataType.nullType();
-      case null, default -> physical(column, int96Nanoseconds);
+      case null -> {
+        requireNoAnnotation(column);
+        yield physical(column);
+      }
+      default -> physical(column);
     };
   }
 
-  private static DataType physical(ColumnSchema column, boolean int96Nanoseconds) {
+  /// Hardwood drops an annotation that does not suit its column, and with it a scale or a unit.
+  private void requireNoAnnotation(ColumnSchema column) {
+    SchemaElement written = asWritten.get(column.columnIndex());
+    Object annotation =
+        written.logicalType() != null ? written.logicalType() : written.convertedType();
+    if (annotation != null && !Int96.holds(column)) {
+      throw new UnsupportedException(
+          "column \"%s\" is a %s stored as %s, which Parquet does not define"
+              .formatted(column.fieldPath(), annotation, column.type()));
+    }
+  }
+
+  private DataType physical(ColumnSchema column) {
     return switch (column.type()) {
       case BOOLEAN -> DataType.bool();
       case INT32 -> DataType.i32();
       case INT64 -> DataType.i64();
-      case INT96 ->
-          DataType.timestamp(int96Nanoseconds ? TimeUnit.NANOSECONDS : TimeUnit.MICROSECONDS);
+      case INT96 -> {
+        TimeUnit unit = int96Units.getOrDefault(column.columnIndex(), TimeUnit.MICROSECONDS);
+        String zone = spark.int96Zone();
+        yield zone == null ? DataType.timestamp(unit) : DataType.timestamp(unit, zone);
+      }
       case FLOAT -> DataType.f32();
       case DOUBLE -> DataType.f64();
       case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> DataType.binary();

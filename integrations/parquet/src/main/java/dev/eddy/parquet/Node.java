@@ -2,9 +2,8 @@ package dev.eddy.parquet;
 
 import dev.eddy.TableWriter;
 import dev.eddy.data.DataType;
-import dev.eddy.data.Schema;
+import dev.hardwood.Validity;
 import dev.hardwood.reader.ColumnReaders;
-import dev.hardwood.reader.Validity;
 import org.jspecify.annotations.Nullable;
 
 /// A column, or a part of a nested one, over the batch that Hardwood is at.
@@ -22,15 +21,31 @@ interface Node {
   /// @param column the first such column
   record Layer(int column, int depth) {}
 
-  /// A struct. One that cannot be null has no layer.
+  /// Text that the file gives once, in its metadata.
+  record Constant(String text) implements Node {
+    @Override
+    public DataType type() {
+      return DataType.utf8();
+    }
+
+    @Override
+    public void load(ColumnReaders batch) {}
+
+    @Override
+    public void write(TableWriter writer, int index, int item) {
+      writer.setString(index, text);
+    }
+  }
+
+  /// A struct. One that is required has no layer.
   final class Struct implements Node {
     private final DataType type;
     private final @Nullable Layer layer;
     private final Node[] fields;
     private Validity validity = Validity.NO_NULLS;
 
-    Struct(Schema schema, Node[] fields, @Nullable Layer layer) {
-      type = layer == null ? DataType.struct(schema) : DataType.struct(schema).nullable();
+    Struct(DataType type, Node[] fields, @Nullable Layer layer) {
+      this.type = type;
       this.fields = fields;
       this.layer = layer;
     }
@@ -76,8 +91,8 @@ interface Node {
     private Validity validity = Validity.NO_NULLS;
     private int[] offsets = {};
 
-    Repeated(Node element, Layer layer, boolean nullable) {
-      type = nullable ? DataType.list(element.type()).nullable() : DataType.list(element.type());
+    Repeated(DataType type, Node element, Layer layer) {
+      this.type = type;
       this.element = element;
       this.layer = layer;
     }

@@ -1,63 +1,81 @@
 package dev.eddy.parquet;
 
+import dev.eddy.error.UnsupportedException;
 import dev.hardwood.internal.metadata.DataPageHeaderV2;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.internal.thrift.ThriftCompactReader;
+import dev.hardwood.internal.thrift.ThriftTruncatedException;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /// Checks the sizes in the headers of pages, which Hardwood trusts.
 ///
-/// It reads for ever at a page that overruns its column. And it sizes a native buffer by the
-/// header, which snappy-java fills by the length in the data: were they to differ, one damaged byte
-/// would take the JVM down.
+/// It sizes a native buffer by the header, which snappy-java fills by the length in the data: were
+/// they to differ, one damaged byte would take the JVM down.
 final class Pages {
   private static final int USUAL_HEADER_BYTES = 256;
   private static final int LENGTH_BYTES = 5;
+
+  /// @param data where the header ends
+  private record Page(PageHeader header, long data) {
+    long end() {
+      return data + header.compressedPageSize();
+    }
+  }
 
   private Pages() {}
 
   static void check(ChannelFile file, FileMetaData metadata) throws IOException {
     for (RowGroup group : metadata.rowGroups()) {
       for (ColumnChunk chunk : group.columns()) {
-        long end = chunk.chunkStartOffset() + chunk.metaData().totalCompressedSize();
-        boolean snappy = chunk.metaData().codec() == CompressionCodec.SNAPPY;
-        for (long page = chunk.chunkStartOffset(); page < end && group.numRows() > 0; ) {
-          page = checkPage(file, page, end, snappy);
+        chunk.requireSameFile();
+        if (group.numRows() > 0) {
+          check(file, chunk);
         }
       }
     }
   }
 
-  /// Returns where the page ends.
-  private static long checkPage(ChannelFile file, long start, long end, boolean snappy)
-      throws IOException {
+  private static void check(ChannelFile file, ColumnChunk chunk) throws IOException {
+    long end = chunk.chunkStartOffset() + chunk.metaData().totalCompressedSize();
+    boolean snappy = chunk.metaData().codec() == CompressionCodec.SNAPPY;
+    long dictionaryHeaderBytes = 0;
+    for (long start = chunk.chunkStartOffset(); start < end; ) {
+      Page page = pageAt(file, start);
+      if (page.header().dictionaryPageHeader() != null) {
+        dictionaryHeaderBytes = page.data() - start;
+      }
+      if (dictionaryHeaderBytes > 0 && page.end() == end + dictionaryHeaderBytes) {
+        throw new UnsupportedException(
+            ("the size of column \"%s\" omits its dictionary's header, as in parquet-mr before"
+                    + " 1.2.9. Save the file again")
+                .formatted(chunk.metaData().pathInSchema()));
+      }
+      if (page.end() > end || (snappy && !expandsToItsSize(file, page.header(), page.data()))) {
+        throw new IOException("the page at byte " + start + " is not of the size that it gives");
+      }
+      start = page.end();
+    }
+  }
+
+  private static Page pageAt(ChannelFile file, long start) throws IOException {
     // A header is as long as the statistics in it.
     for (int size = USUAL_HEADER_BYTES; ; size = Math.multiplyExact(size, 8)) {
       ByteBuffer bytes = file.peek(start, size);
       ThriftCompactReader reader = new ThriftCompactReader(bytes);
-      PageHeader header;
       try {
-        header = PageHeaderReader.read(reader);
-      } catch (EOFException e) {
+        PageHeader header = PageHeaderReader.read(reader);
+        return new Page(header, start + reader.getBytesRead());
+      } catch (ThriftTruncatedException e) {
         if (bytes.capacity() < size) {
           throw e;
         }
-        continue;
       }
-      long data = start + reader.getBytesRead();
-      if (header.compressedPageSize() < 0
-          || header.compressedPageSize() > end - data
-          || (snappy && !expandsToItsSize(file, header, data))) {
-        throw new IOException("the page at byte " + start + " is not of the size that it gives");
-      }
-      return data + header.compressedPageSize();
     }
   }
 

@@ -7,9 +7,11 @@ import dev.eddy.error.EddyIoException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
 import dev.hardwood.HardwoodContext;
+import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.reader.ParquetReadException;
 import dev.hardwood.reader.RowGroupPredicate;
 import dev.hardwood.schema.ColumnProjection;
 import java.io.IOException;
@@ -17,7 +19,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /// One pass over a file through Hardwood, whose failures it turns into Eddy's. Owns the open file
@@ -71,20 +74,25 @@ final class ParquetFile implements AutoCloseable {
   }
 
   /// Must come before any page is decoded.
-  private void checkPages() {
+  private void prepareToDecode() {
     read(r -> {
       Pages.check(bytes, r.getFileMetaData());
+      if (r.getFileMetaData().rowGroups().stream()
+          .flatMap(group -> group.columns().stream())
+          .anyMatch(chunk -> chunk.metaData().codec() == CompressionCodec.BROTLI)) {
+        Brotli.installIn(context);
+      }
       return r;
     });
   }
 
-  /// The INT96 columns that have digits below the microsecond.
-  Set<Integer> nanosecondColumns() {
+  /// The unit of each INT96 column, by its index.
+  Map<Integer, TimeUnit> int96Units(Map<String, TimeUnit> chosen) {
     if (reader.getFileSchema().getColumns().stream().noneMatch(Int96::holds)) {
-      return Set.of();
+      return Map.of();
     }
-    checkPages();
-    return read(Int96::columnsWithNanoseconds);
+    prepareToDecode();
+    return read(r -> Int96.units(r, chosen));
   }
 
   /// By the row groups, since some writers leave the file's own count at 0.
@@ -93,7 +101,7 @@ final class ParquetFile implements AutoCloseable {
   }
 
   List<Stretch> stretches() {
-    checkPages();
+    prepareToDecode();
     return read(r -> Stretch.of(r.getFileMetaData().rowGroups()));
   }
 
@@ -101,16 +109,16 @@ final class ParquetFile implements AutoCloseable {
   /// before.
   ColumnReaders decode(Stretch stretch) {
     long rowBytes = Math.max(stretch.size() / stretch.rows(), 8L * columnCount() + 1);
-    if (batches != null) {
-      batches.close();
-      batches = null;
-    }
     batches =
-        read(r ->
-            r.buildColumnReaders(ColumnProjection.all())
-                .filter(RowGroupPredicate.byteRange(stretch.start(), stretch.end()))
-                .batchSize(Math.clamp(BATCH_BYTES / rowBytes, 1, MAX_BATCH_ROWS))
-                .build());
+        read(r -> {
+          if (batches != null) {
+            batches.close();
+          }
+          return r.buildColumnReaders(ColumnProjection.all())
+              .filter(RowGroupPredicate.byteRange(stretch.start(), stretch.end()))
+              .batchSize(Math.clamp(BATCH_BYTES / rowBytes, 1, MAX_BATCH_ROWS))
+              .build();
+        });
     return batches;
   }
 
@@ -144,14 +152,15 @@ final class ParquetFile implements AutoCloseable {
           failure);
     } else if (failure instanceof LimitReachedException) {
       return new LimitReachedException(path + ": " + detail, failure);
-    } else if (failure instanceof UnsupportedException
-        || root instanceof UnsupportedOperationException
-        || root instanceof LinkageError
-        || detail.startsWith("Encrypted")) {
+    } else if (failure instanceof UnsupportedException) {
+      return new UnsupportedException(path + ": " + shorten(failure, path), failure);
+    } else if (root instanceof UnsupportedOperationException || root instanceof LinkageError) {
       return new UnsupportedException(path + ": " + detail, failure);
     }
     // What the JDK says of an index or a null would tell the user nothing.
-    boolean telling = root instanceof IOException && root.getMessage() != null;
+    boolean telling =
+        (root instanceof IOException || root instanceof ParquetReadException)
+            && root.getMessage() != null;
     return new CorruptFileException(
         path + " is damaged, cut short or not a Parquet file" + (telling ? ": " + detail : ""),
         failure);
@@ -161,6 +170,7 @@ final class ParquetFile implements AutoCloseable {
     String text =
         String.valueOf(failure.getMessage())
             .replace("[" + path + "] ", "")
+            .replace("[" + path + ": ", "[")
             .replace(": " + path, "")
             .replaceAll("\\p{Cntrl}", " ");
     return text.length() > 160 ? text.substring(0, 160) + "..." : text;

@@ -1,14 +1,15 @@
 package dev.eddy.parquet;
 
 import dev.eddy.TableWriter;
+import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
 import dev.eddy.error.CancelledException;
-import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.memory.Facades;
 import dev.hardwood.reader.ColumnReaders;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 
 /// One table, read from a Parquet file. One thread at a time.
@@ -16,23 +17,35 @@ import java.util.function.DoubleConsumer;
 /// The file is open, and Hardwood's decoding threads run, only during [#open] and [#copyTo].
 public final class ParquetInput implements AutoCloseable {
   private final Path path;
-  private final Set<Integer> nanosecondColumns;
+  private final Map<Integer, TimeUnit> int96Units;
   private final Schema schema;
   private boolean closed;
 
-  private ParquetInput(Path path) {
+  private ParquetInput(Path path, Map<String, TimeUnit> chosenUnits) {
     this.path = path;
     try (ParquetFile file = new ParquetFile(path)) {
-      nanosecondColumns = file.nanosecondColumns();
+      int96Units = file.int96Units(chosenUnits);
       schema = columnsOf(file).schema();
     }
   }
 
   public static ParquetInput open(Path file) {
-    return new ParquetInput(file);
+    return open(file, Map.of());
   }
 
-  /// The columns. A map is a list of structs of `key` and `value`.
+  /// Opens a file, and reads the INT96 timestamps of some columns in a chosen unit. Finer digits
+  /// are dropped.
+  ///
+  /// @param int96Units seconds or a finer unit, by the name of a top-level column. A name that has
+  ///   no INT96 values is ignored
+  public static ParquetInput open(Path file, Map<String, TimeUnit> int96Units) {
+    if (int96Units.values().stream().anyMatch(unit -> unit.compareTo(TimeUnit.SECONDS) > 0)) {
+      throw new IllegalArgumentException("a timestamp counts seconds or a finer unit");
+    }
+    return new ParquetInput(file, int96Units);
+  }
+
+  /// The columns, and after them pandas' named index if the file has it only as a range.
   public Schema schema() {
     return schema;
   }
@@ -52,42 +65,25 @@ public final class ParquetInput implements AutoCloseable {
         throw new EddyIoException(path + " changed while it was being read");
       }
       long total = file.rowCount();
-      long done = 0;
+      Node[] nodes = columns.nodes();
+      RowCopier copier = new RowCopier(path, writer, columns.index());
       for (Stretch stretch : file.stretches()) {
         ColumnReaders batches = file.decode(stretch);
-        for (int rows; (rows = file.read(_ -> columns.next(batches))) > 0; done += rows) {
+        for (int rows; (rows = file.read(_ -> columns.next(batches))) > 0; ) {
           if (Thread.currentThread().isInterrupted()) {
             throw new CancelledException("interrupted while reading " + path);
           }
-          copyBatch(columns, rows, done, writer);
-          progress.accept(Math.min(1, (double) (done + rows) / total));
+          copier.append((column, row) -> nodes[column].write(writer, column, (int) row), rows);
+          progress.accept(Math.min(1, (double) copier.count() / total));
         }
       }
-      file.requireWhole(done);
-      return done;
+      file.requireWhole(copier.count());
+      return copier.count();
     }
   }
 
   private ColumnTree columnsOf(ParquetFile file) {
-    return file.read(reader -> new ColumnTree(reader.getFileSchema(), nanosecondColumns));
-  }
-
-  private void copyBatch(ColumnTree columns, int rows, long firstRow, TableWriter writer) {
-    Node[] nodes = columns.nodes();
-    for (int row = 0; row < rows; row++) {
-      for (int column = 0; column < nodes.length; column++) {
-        try {
-          nodes[column].write(writer, column, row);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException | ArithmeticException e) {
-          writer.discardRow();
-          throw new CorruptFileException(
-              "%s, column \"%s\", row %d: the value is not a valid %s"
-                  .formatted(path, schema.name(column), firstRow + row, schema.type(column)),
-              e);
-        }
-      }
-      writer.endRow();
-    }
+    return file.read(reader -> new ColumnTree(reader, int96Units, file.rowCount()));
   }
 
   @Override
