@@ -12,7 +12,10 @@ import picocli.CommandLine.Option;
 
 /// How `query` and `convert` are to read CSV. What is not given is found from the files.
 final class CsvOptions {
-  @Option(names = "--null", paramLabel = "TEXT", description = "CSV: a text that stands for null.")
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "CSV: a text that stands for null, in the input and the output.")
   List<String> nullTexts = new ArrayList<>();
 
   @Option(
@@ -29,9 +32,16 @@ final class CsvOptions {
   @Nullable Boolean quotes;
 
   @Option(
+      names = "--backslash-escapes",
+      arity = "1",
+      paramLabel = "true|false",
+      description = "CSV: whether a backslash escapes the next character, as in MySQL.")
+  @Nullable Boolean backslashEscapes;
+
+  @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "CSV: the character set, such as utf-8 or windows-1252.")
+      description = "CSV: the character set, such as windows-1252. The default is utf-8.")
   @Nullable String encoding;
 
   @Option(names = "--decimal-mark", paramLabel = ".|,", description = "CSV: as in 1.5, or 1,5.")
@@ -48,6 +58,9 @@ final class CsvOptions {
       paramLabel = "N",
       description = "CSV: the line that names the columns, from 1; or 0 if none does.")
   @Nullable Long headerLine;
+
+  @Option(names = "--row-names", description = "CSV: the header has no cell for the first column.")
+  boolean rowNames;
 
   @Option(names = "--skip-line", paramLabel = "N", description = "CSV: leave out this line's row.")
   List<Long> skippedLines = new ArrayList<>();
@@ -77,11 +90,13 @@ final class CsvOptions {
   /// Refuses options that would do nothing. `--null` and `--separator` may describe CSV output.
   void refuseFor(FileFormat input, boolean writesCsv) {
     if (quotes != null
+        || backslashEscapes != null
         || encoding != null
         || decimalMark != null
         || dateOrder != null
         || headerLine != null
         || !skippedLines.isEmpty()
+        || rowNames
         || padShortRows
         || keepEmptyRows
         || (!writesCsv && (separator != null || !nullTexts.isEmpty()))) {
@@ -94,6 +109,7 @@ final class CsvOptions {
     CsvInput.Builder csv =
         CsvInput.builder(files)
             .optionSpelling(CsvOptions::asFlag)
+            .rowNames(rowNames)
             .padShortRows(padShortRows)
             .keepEmptyRows(keepEmptyRows);
     try {
@@ -104,6 +120,9 @@ final class CsvOptions {
       }
       if (quotes != null) {
         csv.quotes(quotes);
+      }
+      if (backslashEscapes != null) {
+        csv.backslashEscapes(backslashEscapes);
       }
       if (encoding != null) {
         csv.encoding(charset(encoding));
@@ -136,7 +155,7 @@ final class CsvOptions {
   private static String asFlag(CsvInput.Option option, String value) {
     String flag = "--" + option.name().toLowerCase(Locale.ROOT).replace('_', '-');
     return switch (option) {
-      case PAD_SHORT_ROWS, KEEP_EMPTY_ROWS -> flag;
+      case ROW_NAMES, PAD_SHORT_ROWS, KEEP_EMPTY_ROWS -> flag;
       case NULL_TEXT -> "--null " + shellWord(value);
       case SEPARATOR -> flag + " " + (value.equals("\t") ? "tab" : shellWord(value));
       default -> flag + " " + shellWord(value);

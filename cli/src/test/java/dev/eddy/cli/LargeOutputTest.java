@@ -8,6 +8,7 @@ import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.TableWriter;
 import dev.eddy.cli.text.CsvWriter;
+import dev.eddy.cli.text.Formulas;
 import dev.eddy.cli.text.GridWriter;
 import dev.eddy.cli.text.JsonLinesWriter;
 import dev.eddy.cli.text.RowWriter;
@@ -55,7 +56,7 @@ class LargeOutputTest {
       assertThat(cursor.next()).isTrue();
       for (RowWriter writer :
           List.of(
-              new CsvWriter(schema, nowhere, new CsvWriter.Style(',', "", true)),
+              new CsvWriter(schema, nowhere, new CsvWriter.Style(',', "", Formulas.THAT_RUN)),
               new JsonLinesWriter(schema, nowhere),
               new GridWriter(schema, nowhere, 120))) {
         int batches = 2000;

@@ -117,17 +117,6 @@ class QueryTest {
   }
 
   @Test
-  void formulasAreEscapedOnlyWhenAsked() {
-    String select = "text, -1.5 AS \"@n\"";
-    assertThat(Run.piped("query", awkward, "--rows", "5:6", "--select", select).succeeded())
-        .isEqualTo("text,@n\n=1+2,-1.5\n");
-    assertThat(
-            Run.piped("query", awkward, "--rows", "5:6", "--select", select, "--escape-formulas")
-                .succeeded())
-        .isEqualTo("text,\"'@n\"\n\"'=1+2\",-1.5\n");
-  }
-
-  @Test
   void theRangeAppliesBeforeTheFilterAndTheLimitAfterIt() {
     Run run =
         Run.piped(

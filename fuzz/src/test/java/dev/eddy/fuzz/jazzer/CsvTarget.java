@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// Any bytes as CSV: its encoding, dialect, header and types are inferred, and it is converted.
+/// Any bytes as CSV: its dialect, header and types are inferred, and it is converted.
 public final class CsvTarget {
   private static final Path FILE = temporaryFile();
 
@@ -55,6 +55,9 @@ public final class CsvTarget {
             "Report of 2024\n\nday;sum;share\r\n31.01.2024;1.234,5;12 %\r\n01.02.2024;(7,0);3 %\r\nTotal;;\r\n",
             "2024-01-31T13:45:00.123456789Z\t13:45\t007\n2024-02-29 01:02:03+02:00\t1:02:03 PM\t$1,000\n",
             "sep=|\na|b|a\n1/2/2024|18446744073709551616|a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11\n13/2/24|NULL|N/A\n",
+            "\"s\" \"x\"\n\"1\" \"a \\\"b\\\"\" 1.5\n\"2\" NA NA\n",
+            "1\ta\\\tb\\\nc\t\\N\n2\t\"d\" e\\\\\t192.168.100.200\n",
+            ",p,p\n,min,max\ntown,,\nOslo,1,2\n",
             "# a comment\nwhen,x\n\"Jan 5, 2024\",1\n5 March 2024,0x1F\n");
     return texts.stream()
         .flatMap(text ->

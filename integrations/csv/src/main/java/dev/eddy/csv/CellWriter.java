@@ -1,5 +1,7 @@
 package dev.eddy.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.eddy.TableWriter;
 import dev.eddy.csv.CsvInput.Option;
 import dev.eddy.csv.cell.Cell;
@@ -16,29 +18,41 @@ final class CellWriter {
   private final ValueWriter values;
   private final TableWriter writer;
   private final int index;
+  private final Nulls nulls;
   private final Options options;
 
   CellWriter(
       ColumnFormat format,
       TableWriter writer,
       int index,
+      Nulls nulls,
       Options options,
       NumberText number,
       DateText date) {
     this.format = format;
     this.writer = writer;
     this.index = index;
+    this.nulls = nulls;
     this.options = options;
     text = format.type().kind() == Kind.UTF8;
     values = new ValueWriter(format.type(), format.decimalMark(), format.dateOrder(), number, date);
   }
 
   void write(Row row) {
-    Cell cell = row.cell(format.position());
-    if (options.isNull(cell) || (!text && options.isNull(cell.trim()))) {
+    byte[] whole = row.longCell(format.position());
+    if (whole != null && text) {
+      writer.setString(index, whole, 0, whole.length);
+      return;
+    }
+    Cell cell = whole != null ? Cell.of(new String(whole, UTF_8)) : row.cell(format.position());
+    if (format.position() >= row.size()
+        || (text ? nulls.isNullText(cell) : nulls.isNullValue(cell))) {
       writer.setNull(index);
     } else if (!values.write(cell, writer, index)) {
-      throw refusal(Sighting.of(row, cell));
+      if (!options.isNullText(cell)) {
+        throw refusal(Sighting.of(row, cell));
+      }
+      writer.setNull(index);
     }
   }
 

@@ -32,14 +32,15 @@ final class ColumnEvidence {
   /// The first `""` in a row of quoted cells, whose writer had no other way to spell a null.
   @Nullable Sighting quotedBlank;
 
-  private final Options options;
+  private final Nulls nulls;
   private final boolean declaredTemporal;
   private boolean settled;
+  private boolean filled;
 
-  ColumnEvidence(String name, int position, Options options) {
+  ColumnEvidence(String name, int position, Nulls nulls, Options options) {
     this.name = name;
     this.position = position;
-    this.options = options;
+    this.nulls = nulls;
     declared = options.types().get(name);
     DataType.Kind kind = declared == null ? DataType.Kind.NULL : declared.kind();
     declaredTemporal = kind == DataType.Kind.DATE || kind == DataType.Kind.TIMESTAMP;
@@ -53,27 +54,34 @@ final class ColumnEvidence {
 
   /// Takes account of one cell of a row. The parsers are scratch.
   void add(Row row, NumberText numberText, DateText dateText) {
+    filled = filled || row.cell(position).trim().length() > 0;
+    Cell cell = row.cell(position);
+    nulls.observe(cell);
+    if (cell.length() == 0 && cell.isQuoted()) {
+      addQuotedBlank(row, cell);
+    } else if (!settled && !nulls.isNullValue(cell) && cell.length() > 0) {
+      addValue(row, cell, numberText, dateText);
+    }
+  }
+
+  private void addQuotedBlank(Row row, Cell cell) {
     if (quotedBlank == null
-        && row.cell(position).length() == 0
-        && !options.isNull(row.cell(position))
+        && !nulls.isNullText(cell)
+        && nulls.mayQuoteNulls()
         && row.size() > 1
         && row.quotedCount() == row.size()) {
-      quotedBlank = Sighting.of(row, row.cell(position));
+      quotedBlank = Sighting.of(row, cell);
     }
-    if (settled) {
-      return;
-    }
-    Cell cell = row.cell(position);
-    if (options.isNull(cell) || options.isNull(cell.trim()) || cell.length() == 0) {
-      return;
-    }
+  }
+
+  private void addValue(Row row, Cell cell, NumberText numberText, DateText dateText) {
     if (!declaredTemporal && numbers.add(row, cell, numberText)) {
       number = number == null ? Sighting.of(row, cell) : number;
     } else if (dates.add(row, cell, dateText)) {
       date = date == null ? Sighting.of(row, cell) : date;
     } else if (Words.isTrueOrFalse(cell)) {
       bool = booleans++ == 0 ? Sighting.of(row, cell) : bool;
-    } else if (Words.isMissing(cell)) {
+    } else if (Words.isMissing(cell) && !nulls.isMarkedAsText(cell)) {
       marker = missing++ == 0 ? Sighting.of(row, cell) : marker;
     } else {
       text = texts++ == 0 ? Sighting.of(row, cell) : text;
@@ -87,7 +95,7 @@ final class ColumnEvidence {
   }
 
   boolean isEmpty() {
-    return declared == null && values() + texts + missing == 0;
+    return declared == null && !filled;
   }
 
   boolean holdsOnlyNumbers() {

@@ -80,6 +80,13 @@ final class Conventions {
     DateEvidence dates = column.dates;
     if (options.dateOrder() != null) {
       return options.dateOrder();
+    } else if (dates.suggestsYearFirst()) {
+      throw doubt(
+          requireNonNull(dates.needsDayFirst).in(column.name)
+              + " may have the day or the year first",
+          options.spell(Option.DATE_ORDER, "dmy"),
+          options.spell(Option.DATE_ORDER, "ymd"),
+          column);
     } else if (dates.needsMonthFirst != null) {
       return DateOrder.MDY;
     } else if (dates.needsDayFirst != null || dates.open == null) {

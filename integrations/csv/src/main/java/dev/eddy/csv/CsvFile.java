@@ -1,126 +1,80 @@
 package dev.eddy.csv;
 
 import dev.eddy.csv.CsvInput.Option;
-import dev.eddy.csv.Sample.Line;
-import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.Line.Field;
 import dev.eddy.csv.cell.Words;
-import dev.eddy.error.BadQueryException;
 import dev.eddy.error.CorruptFileException;
-import java.nio.file.Path;
+import dev.eddy.error.EddyException;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/// The table in one file: where it starts, what its columns are called, and which rows are data.
+/// The table in one file: which of its rows are data, and whether they fit its header.
 final class CsvFile {
   private final TextFile text;
   private final Options options;
   private final Dialect dialect;
-  private final List<String> headings;
+  private final Header header;
   private final List<String> names;
-  private final long firstDataLine;
+  private final Nulls nulls;
+  private final boolean quotesText;
   private final boolean quotesEveryCell;
-
-  /// The number of cells that a row must have, which leaves out unnamed columns at the end.
+  private final boolean fenced;
   private final int leastWidth;
 
-  /// The number that a row may have. Most rows may end in a separator that the header lacks; in
-  /// just one row, that is the sign of a separator within a cell.
+  /// The number of cells that a row may have. Most rows may end in a separator that the header
+  /// lacks; in just one row, that is the sign of a separator within a cell.
   private final int greatestWidth;
 
-  CsvFile(Path path, Options options, List<String> notes) {
+  CsvFile(TextFile text, Sample sample, Options options, List<String> notes) {
+    this.text = text;
     this.options = options;
-    text = new TextFile(path, options, notes);
-    Sample sample = Dialects.sample(text, options);
     dialect = sample.dialect();
-    if (sample.lines().isEmpty()) {
-      throw sample.failure() != null
-          ? sample.failure()
-          : new CorruptFileException(
-              path + (dialect.preamble() > 0 ? " ends before its header" : " is empty"));
+    EddyException failure = sample.failure();
+    if (failure != null) {
+      throw failure;
+    } else if (sample.lines().isEmpty()) {
+      throw new CorruptFileException(
+          text.path() + (dialect.preamble() > 0 ? " ends before its header" : " is empty"));
     }
-    Headers headers = new Headers(sample);
-    Long headerLine = options.headerLine();
-    int start = headerLine != null ? 0 : findStart(sample, headers, notes);
-    Line first = sample.lines().get(start);
-    boolean named = headerLine != null ? headerLine > 0 : headers.isHeader(start);
-    if (!named && headerLine == null) {
-      notes.add(
-          "%s: the first row holds values, so the columns are named column1, column2 and so on. If it is a header, use %s."
-              .formatted(place(first.number()), options.spell(Option.HEADER_LINE, first.number())));
-    }
-    headings = named ? first.cells() : List.of();
-    names = namesFor(headings, first.width(), notes);
-    firstDataLine = first.number() + (named ? 1 : 0);
-    quotesEveryCell = first.quoted() >= first.filled() && first.quoted() > 1;
-    int width = first.width();
-    while (width > 1 && first.cells().get(width - 1).isBlank()) {
-      width--;
-    }
-    leastWidth = width;
+    header = new Header(text.path(), sample, options, notes);
+    names = header.names();
+    quotesText = sample.quotesText();
+    Line first = header.firstRow();
+    quotesEveryCell = quotesText && first.quoted() >= first.filled() && first.width() > 1;
+    nulls = new Nulls(sample, header, options);
+    fenced = sample.lines().getFirst().isCodeFence();
+    leastWidth = header.leastWidth();
     greatestWidth = options.padShortRows() ? Row.MAX_CELLS : Math.max(names.size(), sample.width());
-  }
-
-  private int findStart(Sample sample, Headers headers, List<String> notes) {
-    int start = headers.firstRow();
-    Line top = sample.lines().getFirst();
-    String opening = place(top.number()) + ": " + Cell.quote(top.cells().getFirst());
-    String asHeader = options.spell(Option.HEADER_LINE, top.number());
-    if (start < 0) {
-      throw new BadQueryException(
-          "%s has fewer cells than the rows below it. If it is the header, use %s; if it is a title, give the header's line, as in %s."
-              .formatted(
-                  opening,
-                  asHeader,
-                  options.spell(Option.HEADER_LINE, sample.lines().get(1).number())));
-    }
-    if (start > 0) {
-      notes.add(
-          "%s is taken for a title, and the table to start on line %d. If it is the header, use %s."
-              .formatted(opening, sample.lines().get(start).number(), asHeader));
-    }
-    return start;
-  }
-
-  /// Distinct names, which leave those that the header gives only once as they are.
-  private List<String> namesFor(List<String> headings, int width, List<String> notes) {
-    Set<String> given = new HashSet<>(headings);
-    Set<String> taken = new HashSet<>();
-    Map<String, Integer> lastSuffixes = new HashMap<>();
-    List<String> distinct = new ArrayList<>();
-    for (int i = 0; i < width; i++) {
-      boolean unnamed = i >= headings.size() || headings.get(i).isBlank();
-      String wanted = unnamed ? "column" + (i + 1) : headings.get(i);
-      String name = wanted;
-      while (taken.contains(name) || (given.contains(name) && (unnamed || !name.equals(wanted)))) {
-        name = wanted + "_" + (lastSuffixes.merge(wanted, 1, Integer::sum) + 1);
-      }
-      if (!unnamed && name.equals(wanted + "_2")) {
-        notes.add(
-            "%s: the second column named %s is renamed %s."
-                .formatted(text.path(), Cell.quote(wanted), Cell.quote(name)));
-      }
-      taken.add(name);
-      distinct.add(name);
-    }
-    return distinct;
   }
 
   TextFile text() {
     return text;
   }
 
-  char separator() {
-    return dialect.separator();
+  Dialect dialect() {
+    return dialect;
+  }
+
+  Nulls nulls() {
+    return nulls;
+  }
+
+  /// Whether the file quotes cells that need no quotes.
+  boolean quotesText() {
+    return quotesText;
+  }
+
+  /// Whether the first row, read without quoting, has nothing but cells in quotes.
+  boolean startsWithQuotes() {
+    return header.firstRow().fields().stream()
+        .filter(Field::isFilled)
+        .allMatch(field -> field.text().startsWith("\"") && field.text().endsWith("\""));
   }
 
   boolean hasHeader() {
-    return !headings.isEmpty();
+    return header.isPresent();
   }
 
   List<String> names() {
@@ -129,40 +83,52 @@ final class CsvFile {
 
   /// Whether a column may be no more than a stray separator, should it prove to be empty.
   boolean isUnnamed(int column) {
-    return headings.isEmpty() ? column >= leastWidth : headings.get(column).isBlank();
+    return hasHeader() ? !header.isNamed(column) : column >= leastWidth;
   }
 
-  /// Passes each row of data to `action`, and returns their number.
-  long read(LongConsumer bytesRead, List<String> notes, Consumer<Row> action) {
-    Row nulls = new Row(text.path(), false);
+  /// The first pass, which gives `action` each row of data, but only the start of a long cell.
+  void survey(Signs signs, LongConsumer bytesRead, List<String> notes, Consumer<Row> action) {
+    try (Rows rows = new Rows(text, dialect, options, signs, bytesRead)) {
+      read(rows, notes, action);
+    }
+  }
+
+  /// The second pass, which gives `action` each row of data and returns their number.
+  long copy(LongConsumer bytesRead, Consumer<Row> action) {
+    try (Rows rows = new Rows(text, dialect, options, new Signs(), bytesRead)) {
+      rows.keepLongCells();
+      return read(rows, new ArrayList<>(), action);
+    }
+  }
+
+  private long read(Rows rows, List<String> notes, Consumer<Row> action) {
+    Row blank = new Row(text.path(), dialect, options, new Signs());
     Skipped empty = new Skipped();
     Skipped repeatedHeaders = new Skipped();
     long count = 0;
     long gap = 0;
     long totalsLine = 0;
-    try (Rows rows = new Rows(text, dialect, options, bytesRead)) {
-      for (Row row; (row = rows.next()) != null; ) {
-        if (row.line() < firstDataLine || isCodeFence(row)) {
-          continue;
+    for (Row row; (row = rows.next()) != null; ) {
+      if (row.line() < header.firstDataLine() || isCodeFence(row)) {
+        continue;
+      }
+      int filled = row.firstFilled(0);
+      if (filled < 0 && isEmpty(row)) {
+        // In one column, an empty line between values is the only way to write a null.
+        gap += names.size() == 1 ? 1 : 0;
+        if (row.size() > 1 || names.size() == 1) {
+          empty.add(row);
         }
-        int filled = row.firstFilled(0);
-        if (filled < 0 && isEmpty(row)) {
-          // In one column, an empty line between values is the only way to write a null.
-          gap += names.size() == 1 ? 1 : 0;
-          if (row.size() > 1 || names.size() == 1) {
-            empty.add(row);
-          }
-        } else if (filled >= 0 && repeatsHeader(row)) {
-          repeatedHeaders.add(row);
-        } else {
-          for (; gap > 0; gap--, count++, empty.count--) {
-            action.accept(nulls);
-          }
-          checkWidth(row);
-          totalsLine = filled >= 0 && Words.isTotal(row.cell(filled).trim()) ? row.line() : 0;
-          action.accept(row);
-          count++;
+      } else if (filled >= 0 && header.isRepeatedBy(row)) {
+        repeatedHeaders.add(row);
+      } else {
+        for (; gap > 0; gap--, count++, empty.count--) {
+          action.accept(blank);
         }
+        checkWidth(row);
+        totalsLine = filled >= 0 && Words.isTotal(row.cell(filled).trim()) ? row.line() : 0;
+        action.accept(row);
+        count++;
       }
     }
     String keep = "To keep such rows as nulls, use " + options.spell(Option.KEEP_EMPTY_ROWS, true);
@@ -181,24 +147,13 @@ final class CsvFile {
     if (row.size() <= 1 && names.size() > 1) {
       return true;
     }
-    return !options.keepEmptyRows() && (quotesEveryCell || row.quotedCount() == 0);
+    return !options.keepEmptyRows()
+        && (row.quotedCount() == 0 || (quotesEveryCell && row.quotedCount() == row.size()));
   }
 
   /// As ends a table that was copied from Markdown.
   private boolean isCodeFence(Row row) {
-    return row.size() == 1 && names.size() > 1 && row.cell(0).is("```");
-  }
-
-  private boolean repeatsHeader(Row row) {
-    if (row.size() != headings.size() || row.size() < 2) {
-      return false;
-    }
-    for (int i = 0; i < row.size(); i++) {
-      if (!row.cell(i).trim().is(headings.get(i))) {
-        return false;
-      }
-    }
-    return true;
+    return row.size() == 1 && (fenced || names.size() > 1) && row.cell(0).is("```");
   }
 
   private void checkWidth(Row row) {
@@ -210,7 +165,10 @@ final class CsvFile {
               : names.size() == 1
                   ? "If the first row is a title, give the header's line, as in "
                       + options.spell(Option.HEADER_LINE, row.line())
-                  : "A cell that holds the separator needs quotes";
+                  : row.size() == names.size() + 1 && row.line() == header.firstDataLine()
+                      ? "A cell that holds the separator needs quotes. If each row starts with its name, use "
+                          + options.spell(Option.ROW_NAMES, true)
+                      : "A cell that holds the separator needs quotes";
       throw new CorruptFileException(
           "%s: the row has %d %s, and the table has %d. %s; to leave this row out, use %s."
               .formatted(

@@ -8,6 +8,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.memory.Facades;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +38,9 @@ public final class CsvInput implements AutoCloseable {
     HEADER_LINE,
     SKIP_LINE,
     PAD_SHORT_ROWS,
-    KEEP_EMPTY_ROWS
+    KEEP_EMPTY_ROWS,
+    BACKSLASH_ESCAPES,
+    ROW_NAMES
   }
 
   private final Schema schema;
@@ -113,10 +116,12 @@ public final class CsvInput implements AutoCloseable {
     private final Set<Long> skippedLines = new HashSet<>();
     private @Nullable Character separator;
     private @Nullable Boolean quotes;
-    private @Nullable Charset encoding;
+    private @Nullable Boolean backslashEscapes;
+    private Charset encoding = StandardCharsets.UTF_8;
     private @Nullable Character decimalMark;
     private @Nullable DateOrder dateOrder;
     private @Nullable Long headerLine;
+    private boolean rowNames;
     private boolean padShortRows;
     private boolean keepEmptyRows;
     private BiFunction<Option, String, String> spelling = Options::asMethodCall;
@@ -145,14 +150,17 @@ public final class CsvInput implements AutoCloseable {
       return this;
     }
 
-    /// Adds a text that means null in every column, quoted or not.
+    /// Adds a text that means null in every column. In quotes it is text, unless the file quotes
+    /// its nulls as it does all else.
     public Builder nullText(String text) {
       nullTexts.add(requireNonNull(text));
       return this;
     }
 
     public Builder separator(char separator) {
-      require("\"\r\n\uffff".indexOf(separator) < 0, "a separator is no quote and no line end");
+      require(
+          "\"\r\n".indexOf(separator) < 0 && !Character.isSurrogate(separator),
+          "a separator is one character, and no quote or line end");
       this.separator = separator;
       return this;
     }
@@ -163,6 +171,13 @@ public final class CsvInput implements AutoCloseable {
       return this;
     }
 
+    /// Whether a backslash escapes the next character, and `\N` is null, as MySQL writes them.
+    public Builder backslashEscapes(boolean escapes) {
+      backslashEscapes = escapes;
+      return this;
+    }
+
+    /// The character set of files that have no byte-order mark. The default is UTF-8.
     public Builder encoding(Charset encoding) {
       this.encoding = requireNonNull(encoding);
       return this;
@@ -185,6 +200,13 @@ public final class CsvInput implements AutoCloseable {
     public Builder headerLine(long line) {
       require(line >= 0 && line <= Integer.MAX_VALUE, "a header's line is 0, or counted from 1");
       headerLine = line;
+      return this;
+    }
+
+    /// Says that each row starts with its name, which has no cell above it in the header. That
+    /// column is `column1`.
+    public Builder rowNames(boolean rowNames) {
+      this.rowNames = rowNames;
       return this;
     }
 
@@ -229,10 +251,12 @@ public final class CsvInput implements AutoCloseable {
               skippedLines.stream().mapToLong(Long::longValue).sorted().toArray(),
               separator,
               quotes,
+              backslashEscapes,
               encoding,
               decimalMark,
               dateOrder,
               headerLine,
+              rowNames,
               padShortRows,
               keepEmptyRows,
               spelling);

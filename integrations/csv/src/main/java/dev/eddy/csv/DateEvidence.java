@@ -36,6 +36,13 @@ final class DateEvidence {
   /// Whether every date whose order is open is written with points and a full year.
   boolean dotted = true;
 
+  /// The values, as bits, at each end of dates like "24/01/31", and whether all could be year
+  /// first.
+  private long firstNumbers;
+
+  private long lastNumbers;
+  private boolean yearFirstFits = true;
+
   /// @param declared whether the caller has said that the column holds dates or times
   DateEvidence(@Nullable DateOrder given, boolean declared) {
     this.given = given;
@@ -71,6 +78,11 @@ final class DateEvidence {
       open = first(open, row, cell);
       dotted &= date.isDotted() && !date.hasShortYear();
     }
+    if (date.orderIsOpen()) {
+      yearFirstFits = yearFirstFits && date.epochDay(DateOrder.YMD) != DateText.INVALID;
+      firstNumbers |= 1L << date.firstNumber();
+      lastNumbers |= 1L << date.lastNumber();
+    }
     beyondNanos |= Math.abs(Math.max(day, swapped)) > NANOSECOND_DAYS;
     dated = first(dated, row, cell);
     zoned = date.hasOffset() ? first(zoned, row, cell) : zoned;
@@ -81,6 +93,13 @@ final class DateEvidence {
 
   private static Sighting first(@Nullable Sighting known, Row row, Cell cell) {
     return known != null ? known : Sighting.of(row, cell);
+  }
+
+  /// Whether the year may well come first, since a column has fewer years than days of the month.
+  boolean suggestsYearFirst() {
+    return yearFirstFits
+        && needsDayFirst != null
+        && Long.bitCount(firstNumbers) < Long.bitCount(lastNumbers);
   }
 
   long count() {

@@ -22,10 +22,12 @@ record Options(
     long[] skippedLines,
     @Nullable Character separator,
     @Nullable Boolean quotes,
-    @Nullable Charset encoding,
+    @Nullable Boolean backslashEscapes,
+    Charset encoding,
     @Nullable Character decimalMark,
     @Nullable DateOrder dateOrder,
     @Nullable Long headerLine,
+    boolean rowNames,
     boolean padShortRows,
     boolean keepEmptyRows,
     BiFunction<Option, String, String> spelling) {
@@ -34,14 +36,13 @@ record Options(
     return Arrays.binarySearch(skippedLines, line) >= 0;
   }
 
-  /// Whether a cell is null whatever its column's type.
-  boolean isNull(Cell cell) {
+  boolean isNullText(Cell cell) {
     for (String text : nullTexts) {
       if (cell.is(text)) {
         return true;
       }
     }
-    return cell.length() == 0 && !cell.isQuoted();
+    return false;
   }
 
   /// An option with a value, as the caller's user would give it.
@@ -61,6 +62,8 @@ record Options(
       case HEADER_LINE -> "headerLine(" + value + ")";
       case SKIP_LINE -> "skipLine(" + value + ")";
       case PAD_SHORT_ROWS -> "padShortRows(" + value + ")";
+      case BACKSLASH_ESCAPES -> "backslashEscapes(" + value + ")";
+      case ROW_NAMES -> "rowNames(" + value + ")";
       case KEEP_EMPTY_ROWS -> "keepEmptyRows(" + value + ")";
     };
   }

@@ -1,10 +1,11 @@
 package dev.eddy.csv;
 
+import dev.eddy.csv.Line.Field;
 import dev.eddy.csv.cell.Cell;
-import dev.eddy.csv.cell.DateText;
-import dev.eddy.csv.cell.NumberText;
-import dev.eddy.csv.cell.Words;
+import dev.eddy.csv.cell.Look;
 import dev.eddy.error.CorruptFileException;
+import dev.eddy.error.EddyException;
+import dev.eddy.error.LimitReachedException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,71 +19,38 @@ final class Sample {
   private static final int MAX_ROWS = 500;
   private static final int MAX_CHARS = 1 << 19;
 
-  /// What a cell looks like, before its column has a type.
-  enum Look {
-    NOTHING,
-    TEXT,
-    NUMBER,
-    TEMPORAL,
-    BOOLEAN;
-
-    boolean isValue() {
-      return this != NOTHING && this != TEXT;
-    }
-  }
-
-  /// A row.
-  ///
-  /// @param cells trimmed, unless quoted
-  /// @param afterGap whether an empty row comes just before it
-  record Line(long number, List<String> cells, List<Look> looks, int quoted, boolean afterGap) {
-    int width() {
-      return cells.size();
-    }
-
-    long filled() {
-      return cells.stream().filter(cell -> !cell.isBlank()).count();
-    }
-
-    Look look(int column) {
-      return column < width() ? looks.get(column) : Look.NOTHING;
-    }
-
-    long values() {
-      return looks.stream().filter(Look::isValue).count();
-    }
-
-    boolean startsWithHash() {
-      return cells.getFirst().startsWith("#");
-    }
-  }
-
   private final Dialect dialect;
+  private final Signs signs;
   private final List<Line> lines = new ArrayList<>();
-  private final NumberText number = new NumberText();
-  private final DateText date = new DateText();
+  private final Look.Finder looks = new Look.Finder();
+  private final boolean quotesText;
   private final int width;
-  private @Nullable CorruptFileException failure;
+  private @Nullable EddyException failure;
 
-  Sample(TextFile file, Dialect dialect, Options options) {
+  Sample(TextFile file, Dialect dialect, Options options, Signs signs) {
     this.dialect = dialect;
-    try (Rows rows = new Rows(file, dialect, options, _ -> {})) {
+    this.signs = signs;
+    try (Rows rows = new Rows(file, dialect, options, signs, _ -> {})) {
       boolean gap = false;
       int chars = 0;
       Row row;
       while (lines.size() < MAX_ROWS
           && (chars < MAX_CHARS || lines.size() < 3)
           && (row = rows.next()) != null) {
-        boolean empty = row.firstFilled(0) < 0;
+        boolean empty = row.firstFilled(0) < 0 && row.quotedCount() == 0;
         if (!empty) {
           lines.add(lineOf(row, gap));
           chars += row.charCount() + row.size();
         }
         gap = empty;
       }
-    } catch (CorruptFileException e) {
+    } catch (CorruptFileException | LimitReachedException e) {
       // A wrong dialect often trips over quotes. The right one fails again when the file is read.
       failure = e;
+    }
+    quotesText = lines.stream().anyMatch(line -> hasNeedlessQuotes(line, options));
+    if (quotesText) {
+      dropQuotedBlanks();
     }
     Map<Integer, Long> counts =
         body().collect(Collectors.groupingBy(Line::width, Collectors.counting()));
@@ -93,23 +61,51 @@ final class Sample {
   }
 
   private Line lineOf(Row row, boolean afterGap) {
-    List<String> cells = new ArrayList<>();
-    List<Look> looks = new ArrayList<>();
+    List<Field> fields = new ArrayList<>();
     for (int i = 0; i < row.size(); i++) {
       Cell cell = row.cell(i);
-      cells.add((cell.isQuoted() ? cell : cell.trim()).toString());
-      looks.add(lookOf(cell.trim()));
+      String text = (cell.isQuoted() ? cell : cell.trim()).toString();
+      fields.add(new Field(text, looks.of(cell), cell.isQuoted()));
     }
-    return new Line(row.line(), cells, looks, row.quotedCount(), afterGap);
+    return new Line(row.line(), fields, afterGap);
   }
 
-  private Look lookOf(Cell cell) {
-    if (number.parse(cell, '.') || number.parse(cell, ',')) {
-      return number.isFinite() ? Look.NUMBER : Look.NOTHING;
-    } else if (cell.length() == 0 || Words.isMissing(cell)) {
-      return Look.NOTHING;
+  /// Leaves aside the quotes that set a cell apart from a null, from the header, from a value if it
+  /// is a name, or from the rows of an unquoted file.
+  private boolean hasNeedlessQuotes(Line line, Options options) {
+    Line top = lines.getFirst();
+    boolean needless = false;
+    for (int i = 0; i < line.width(); i++) {
+      Field field = line.field(i);
+      String text = field.text();
+      if (text.contains("\t") && (text.contains("\n") || text.contains("\r"))) {
+        return false;
+      }
+      needless |=
+          field.quoted()
+              && field.isPlain()
+              && !options.isNullText(Cell.of(text))
+              && (line == top
+                  ? field.look() == Look.TEXT && !text.contains(" ")
+                  : field.look() != Look.NOTHING && !text.equals(top.field(i).text()));
     }
-    return date.parse(cell) ? Look.TEMPORAL : Words.isTrueOrFalse(cell) ? Look.BOOLEAN : Look.TEXT;
+    return needless;
+  }
+
+  /// Where everything is quoted, quotes around nothing say nothing.
+  private void dropQuotedBlanks() {
+    List<Line> all = List.copyOf(lines);
+    lines.clear();
+    boolean gap = false;
+    for (Line line : all) {
+      List<Field> fields =
+          line.fields().stream().map(f -> f.text().isBlank() ? Field.ABSENT : f).toList();
+      Line kept = new Line(line.number(), fields, gap || line.afterGap());
+      gap = kept.filled() == 0;
+      if (!gap) {
+        lines.add(kept);
+      }
+    }
   }
 
   /// The rows that cannot be comments, or all of them if there are no others.
@@ -126,9 +122,19 @@ final class Sample {
     return lines;
   }
 
+  /// Whether the file's writer quotes text as a habit. Otherwise, quotes are there for a reason.
+  boolean quotesText() {
+    return quotesText;
+  }
+
   /// What ended the sample early, if anything did.
-  @Nullable CorruptFileException failure() {
+  @Nullable EddyException failure() {
     return failure;
+  }
+
+  /// Whether each quote encloses a cell or is within one that is quoted.
+  boolean isTidy() {
+    return failure == null && !signs.strayQuote;
   }
 
   /// The number of cells that most rows have.

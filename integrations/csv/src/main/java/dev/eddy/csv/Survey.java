@@ -3,14 +3,11 @@ package dev.eddy.csv;
 import dev.eddy.csv.CsvInput.Option;
 import dev.eddy.csv.Inference.Part;
 import dev.eddy.csv.cell.Cell;
-import dev.eddy.csv.cell.DateText;
-import dev.eddy.csv.cell.NumberText;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -59,21 +56,11 @@ final class Survey {
   }
 
   private Surveyed survey(Path path, Meter meter) {
-    CsvFile file = new CsvFile(path, options, notes);
-    ColumnEvidence[] columns = new ColumnEvidence[file.names().size()];
-    Arrays.setAll(columns, i -> new ColumnEvidence(file.names().get(i), i, options));
-    NumberText number = new NumberText();
-    DateText date = new DateText();
-    file.read(
-        meter,
-        notes,
-        row -> {
-          for (ColumnEvidence column : columns) {
-            column.add(row, number, date);
-          }
-        });
-    List<ColumnEvidence> all = List.of(columns);
-    return new Surveyed(file, all, new Conventions(all, file.separator(), options));
+    FileSurvey.Result result = FileSurvey.of(path, options, meter);
+    notes.addAll(result.notes());
+    char separator = result.file().dialect().separator();
+    return new Surveyed(
+        result.file(), result.columns(), new Conventions(result.columns(), separator, options));
   }
 
   /// Columns are matched by name, which would set the rows of the two files side by side.

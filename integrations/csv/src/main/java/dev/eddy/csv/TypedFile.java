@@ -4,7 +4,6 @@ import dev.eddy.TableWriter;
 import dev.eddy.csv.cell.DateText;
 import dev.eddy.csv.cell.NumberText;
 import dev.eddy.data.Schema;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -29,13 +28,12 @@ record TypedFile(CsvFile file, List<ColumnFormat> columns, Options options) {
     CellWriter[] cells = new CellWriter[table.size()];
     for (ColumnFormat column : columns) {
       int index = table.indexOf(column.name());
-      cells[index] = new CellWriter(column, writer, index, options, number, date);
+      cells[index] = new CellWriter(column, writer, index, file.nulls(), options, number, date);
     }
     file.text().requireUnchanged();
     long rows =
-        file.read(
+        file.copy(
             bytesRead,
-            new ArrayList<>(),
             row -> {
               for (int i = 0; i < cells.length; i++) {
                 if (cells[i] == null) {

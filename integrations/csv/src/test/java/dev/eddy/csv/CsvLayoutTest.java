@@ -32,6 +32,16 @@ class CsvLayoutTest extends CsvFixture {
           1,5;2,5/3,5;4               => {'column1':1.5,'column2':2.5} {'column1':3.5,'column2':4.0}
           Price, EUR;Qty/1,5;2        => {'Price, EUR':1.5,'Qty':2}
           id,tags/1,a;b;c/2,d;e;f     => {'id':1,'tags':'a;b;c'} {'id':2,'tags':'d;e;f'}
+          1001,2024-01-05,12.5,7,A7/1002,2024-01-06,3.25,8,15 => {'column1':1001,'column2':'2024-01-05','column3':12.5,'column4':7,'column5':'A7'} {'column1':1002,'column2':'2024-01-06','column3':3.25,'column4':8,'column5':'15'}
+          Ann,ann@x.org/Bo,bo@x.org   => {'column1':'Ann','column2':'ann@x.org'} {'column1':'Bo','column2':'bo@x.org'}
+          x,1950,2040/y,3,4           => {'column1':'x','column2':1950,'column3':2040} {'column1':'y','column2':3,'column3':4}
+          id,2024/1,5                 => {'id':1,'2024':5}
+          id,1,2,3/7,4,5,6            => {'id':7,'1':4,'2':5,'3':6}
+          id,10,20/7,0.5,1.5          => {'id':7,'10':0.5,'20':1.5}
+          "1","2"/3,4                 => {'1':3,'2':4}
+          "1","2"/"3","4"             => {'column1':1,'column2':2} {'column1':3,'column2':4}
+          a,b/x,y/a,b/"a",b           => {'a':'x','b':'y'} {'a':'a','b':'b'}
+          a,b/1,y/\ufeffa,b/2,z        => {'a':1,'b':'y'} {'a':2,'b':'z'}
           a b/1 2                     => {'a':1,'b':2}
           full name/Ann Lee           => {'full name':'Ann Lee'}
           room name/Room 12           => {'room name':'Room 12'}
@@ -62,6 +72,11 @@ class CsvLayoutTest extends CsvFixture {
           a,b/1,"x"y"             => CorruptFileException: t.csv, line 2: text follows a closing quote
           name/Lee, Ann/Roe, Bob  => BadQueryException: t.csv, line 1: "name" has fewer cells
           Staff,,/a,b,c/x,y,z     => BadQueryException: t.csv, line 1: "Staff" has fewer cells than the rows below it.
+          bob,12,A7/ann,13,15     => BadQueryException: t.csv, line 1: the first row may be a header or hold values
+          0,1/5,6                 => BadQueryException: t.csv, line 1: the first row may be a header
+          bob,NA/ann,13           => BadQueryException: t.csv, line 1: the first row may be a header
+          bob,Oslo/ann,Oslo/jo,Oslo => BadQueryException: t.csv, line 1: the first row may be a header
+          On,2024-12-06/a,b/x,1/y,2 => BadQueryException: t.csv, line 1: "On" stands above a row that looks like a header
           a,b;c/x,y;z             => BadQueryException: t.csv, line 1: either of two separators fits every row.
           ``                      => CorruptFileException: t.csv is empty
           PK\3\4zip               => UnsupportedException: t.csv is a workbook
@@ -119,7 +134,7 @@ class CsvLayoutTest extends CsvFixture {
 
   @Test
   void longCellsAndWideRowsHaveRoom() {
-    String text = "x".repeat(3_000_000);
+    String text = "xé€😀".repeat(600_000);
     assertThat(read("a,b\n1," + text + "\n").rows()).containsExactly("{'a':1,'b':'" + text + "'}");
     try (CsvInput input = csv("a,".repeat(19_999) + "a\n" + "1,".repeat(19_999) + "1\n").open()) {
       assertThat(input.schema().name(19_999)).isEqualTo("a_20000");

@@ -227,9 +227,31 @@ class CsvTypesTest extends CsvFixture {
 
   @Test
   void nullTextsCountInEveryColumn() {
-    assertThat(
-            read(csv("a,b\n-999,\"none\"\n1,\"\"\n2,\n").nullText("-999").nullText("none")).rows())
+    assertThat(read(csv("a,b\n-999,none\n1,\"\"\n2,\n").nullText("-999").nullText("none")).rows())
         .containsExactly("{'a':null,'b':null}", "{'a':1,'b':''}", "{'a':2,'b':null}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          s,n~"NA",0~NA,"0"          | {'s':'NA','n':null} {'s':null,'n':0}
+          "s","n"~"NA","0"~"x","1"   | {'s':null,'n':null} {'s':'x','n':1}
+          "s","n"~"NA",0~NA,1        | {'s':'NA','n':null} {'s':null,'n':1}
+          s,n~"no, sorry",1          | {'s':null,'n':1}
+          """)
+  void quotesMakeANullTextTextUnlessNullsAreQuotedToo(String text, String rows) {
+    CsvInput.Builder file = csv(text.replace('~', '\n'));
+    assertThat(read(file.nullText("NA").nullText("0").nullText("no, sorry")).rows())
+        .containsExactly(rows.split(" "));
+  }
+
+  @Test
+  void aShortYearThatMayComeFirstIsAskedFor() {
+    assertThat(refusal(column("24/01/15~24/01/31"))).contains("dateOrder(DMY)", "dateOrder(YMD)");
+    assertColumn(read(column("15/01/24~31/01/24")), "date", "2024-01-15~2024-01-31");
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.eddy.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -8,13 +8,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -127,49 +127,58 @@ class CsvVariantsTest extends CsvFixture {
     assertThat(table.notes()).singleElement().asString().contains(note);
   }
 
+  @Test
+  void aCodeFenceIsLeftOutAroundTextAndAroundOneColumn() {
+    assertThat(read("```tsv\na\tb\nx\ty\n```\n").rows()).containsExactly("{'a':'x','b':'y'}");
+    assertThat(read("```csv\na\n1\n```\n").rows()).containsExactly("{'a':1}");
+  }
+
+  private CsvInput.Builder encoded(String text, String encoding) {
+    return CsvInput.builder(List.of(save("t.csv", text.getBytes(Charset.forName(encoding)))));
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UTF-8",
-        "UTF-16LE",
-        "UTF-16BE",
-        "+UTF-8",
-        "+UTF-16LE",
-        "+UTF-16BE",
-        "+UTF-32LE",
-        "windows-1252"
-      })
-  void encodingsWithAndWithoutAMarkAndGzip(String encoding) throws IOException {
-    String text = encoding.startsWith("+") ? "\ufeff" + CLEAN : CLEAN;
-    byte[] bytes = text.getBytes(Charset.forName(encoding.replace("+", "")));
-    assertIsTheCleanTable(read(CsvInput.builder(List.of(save("t.csv", bytes)))));
-    assertIsTheCleanTable(read(CsvInput.builder(List.of(save("t.csv.gz", gzip(bytes))))));
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkNamesTheEncoding(String encoding) throws IOException {
+    assertIsTheCleanTable(read(encoded("\ufeff" + CLEAN, encoding)));
+    byte[] zipped = gzip(("\ufeffsep=;\n" + SEMICOLONS).getBytes(Charset.forName(encoding)));
+    assertIsTheCleanTable(read(CsvInput.builder(List.of(save("t.csv.gz", zipped)))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1250, Łódź, 3",
+    "ISO-8859-2, Plzeň, 3",
+    "windows-1252, Zürich, 3",
+    "windows-1251, Москва, 3",
+    "Shift_JIS, 東京, 3",
+    "UTF-16LE, Paris, 1",
+    "UTF-16BE, Paris, 1",
+    "UTF-32LE, Paris, 1"
+  })
+  void anyOtherEncodingMustBeNamed(String encoding, String town, int line) {
+    for (String header : List.of("id,town", "\"id\",\"town\"")) {
+      CsvInput.Builder file = encoded(header + "\n1,Oslo\n2," + town, encoding);
+      assertThat(refusal(file))
+          .contains("t.csv, line " + line + ": the text is not valid UTF-8", "encoding(");
+      assertThat(read(file.encoding(Charset.forName(encoding))).rows())
+          .containsExactly("{'id':1,'town':'Oslo'}", "{'id':2,'town':'" + town + "'}");
+    }
   }
 
   @Test
-  void anAccentFarDownSettlesTheEncoding() {
-    byte[] bytes =
-        ("a\n" + "x\r\n".repeat(50_000) + "5 € é\n").getBytes(Charset.forName("windows-1252"));
-    Read table = read(CsvInput.builder(List.of(save("t.csv", bytes))));
-    assertThat(table.rows().getLast()).isEqualTo("{'a':'5 € é'}");
-    assertThat(table.notes().getFirst()).contains("line 50002", "read as Windows-1252");
+  void aBadByteIsFoundOnItsLine() {
+    assertThat(refusal(encoded("a\n" + "x\r\n".repeat(50_000) + "\"x\né\"\n", "windows-1252")))
+        .contains("line 50003: the text is not valid UTF-8");
+    // These are the bytes of a UTF-8 mark, which outranks the encoding that is given.
+    assertThat(refusal(encoded("ï»¿a\nx\né\n", "ISO-8859-1").encoding(ISO_8859_1)))
+        .contains("line 3", "encoding(");
   }
 
   @Test
-  void otherEncodingsMustBeNamed() {
-    Charset cyrillic = Charset.forName("windows-1251");
-    List<Path> file = List.of(save("t.csv", "a\nx\nМосква\n".getBytes(cyrillic)));
-    assertThat(refusal(CsvInput.builder(file))).contains("t.csv, line 3", "encoding(");
-    assertThat(refusal(CsvInput.builder(file).encoding(UTF_8)))
-        .contains("line 3: the text is not valid UTF-8");
-    assertThat(read(CsvInput.builder(file).encoding(cyrillic)).rows()).contains("{'a':'Москва'}");
-  }
-
-  @Test
-  void twoEncodingsInOneFileAreRefused() {
-    byte[] mixed = {'a', '\n', (byte) 0xc3, (byte) 0xa9, '\n', (byte) 0xe9, '\n'};
-    assertThat(refusal(CsvInput.builder(List.of(save("t.csv", mixed)))))
-        .contains("line 3: the text is neither UTF-8 throughout nor Windows-1252");
+  void aReplacementCharacterIsTextButHidesNoBadByte() {
+    assertThat(read("a\n\ufffd\n").rows()).containsExactly("{'a':'\ufffd'}");
+    assertThat(refusal(encoded("a\nï¿½\né\n", "ISO-8859-1"))).contains("line 3", "encoding(");
   }
 
   private static byte[] gzip(byte[] bytes) throws IOException {

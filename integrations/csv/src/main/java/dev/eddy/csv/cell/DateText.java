@@ -262,6 +262,16 @@ public final class DateText {
     return shortYear;
   }
 
+  /// The first number of a date whose order is open.
+  public int firstNumber() {
+    return first;
+  }
+
+  /// The last number of a date whose order is open.
+  public int lastNumber() {
+    return third;
+  }
+
   /// The days since 1970-01-01, or [#INVALID].
   public long epochDay(DateOrder order) {
     if (!orderIsOpen) {

@@ -85,7 +85,7 @@ public final class NumberText {
       }
     }
     identifier |= plus && !marked && count >= 7;
-    return any && (at == end || readExponent(cell, at, end));
+    return any && (at == end || (grouping == 0 && readExponent(cell, at, end)));
   }
 
   private boolean isSpecial(Cell cell) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns cells into values of one type, exactly: only floats are rounded. Borrows the parsers.
 public final class ValueWriter {
-  private static final Pattern UUID_TEXT =
+  static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Cell ZERO = Cell.of("0");
   private static final Cell ONE = Cell.of("1");

@@ -19,7 +19,7 @@ public final class Words {
 
   /// Whether a cell says that there is no value. It does so only in a column that is not text.
   public static boolean isMissing(Cell cell) {
-    return cell.isAnyOf(MISSING);
+    return cell.isAnyOf(MISSING) || cell.is("0000-00-00 00:00:00");
   }
 
   public static boolean isTrueOrFalse(Cell cell) {
