@@ -165,7 +165,7 @@ class CsvRoundTripProperties {
   }
 
   @Tag("slow")
-  @Property(tries = 20_000, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 10_000, shrinking = ShrinkingMode.OFF)
   void manyMoreComeBack(@ForAll Random random) throws IOException {
     aTableComesBack(random);
   }

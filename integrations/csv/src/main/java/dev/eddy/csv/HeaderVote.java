@@ -76,7 +76,9 @@ final class HeaderVote {
     } else if (holdsYears() || countsColumns() || (names > 0 && names >= 2 * values)) {
       return Verdict.NAMES;
     } else if (names == 0) {
-      return (values == 0 && oddValues > 0) || mayCountColumns() ? Verdict.DOUBT : Verdict.VALUES;
+      return (values == 0 && (oddValues > 0 || isScale())) || mayCountColumns()
+          ? Verdict.DOUBT
+          : Verdict.VALUES;
     }
     return values >= 3 * names && kinds.size() > 1 ? Verdict.VALUES : Verdict.DOUBT;
   }
@@ -164,7 +166,7 @@ final class HeaderVote {
     boolean series = years.length >= 2 && years.length == line.values();
     for (int i = 1; series && i < years.length; i++) {
       int step = (years[i] - years[i - 1]) * Integer.signum(years[1] - years[0]);
-      series = step > 0 && step <= 10;
+      series = step > 0 && step <= 50;
     }
     return series
         && (below.isEmpty()
@@ -182,8 +184,12 @@ final class HeaderVote {
     if (numbers.length != line.values() || numbers[0] > 1 || !isRun(numbers)) {
       return false;
     }
+    boolean afterWords =
+        line.fields().stream()
+            .limit(line.width() - numbers.length)
+            .allMatch(field -> field.text().chars().noneMatch(Character::isDigit));
     return names > 0
-        ? numbers.length >= 3 || (numbers[0] == 0 && line.width() == numbers.length + 1)
+        ? afterWords && (numbers.length >= 3 || numbers[0] == 0)
         : mayCountColumns() && values < line.width() - 1;
   }
 
@@ -196,6 +202,14 @@ final class HeaderVote {
         && isRun(numbers)
         && !below.isEmpty()
         && !below.getFirst().field(0).isBare("" + numbers.length);
+  }
+
+  /// Whether the row's values are rising integers, as in "nm,400,450,500".
+  private boolean isScale() {
+    int[] numbers = integers(SMALL);
+    return numbers.length >= 3
+        && numbers.length == line.values()
+        && IntStream.range(1, numbers.length).allMatch(i -> numbers[i] > numbers[i - 1]);
   }
 
   private static boolean isRun(int[] numbers) {

@@ -35,6 +35,7 @@ class CsvLayoutTest extends CsvFixture {
           1001,2024-01-05,12.5,7,A7/1002,2024-01-06,3.25,8,15 => {'column1':1001,'column2':'2024-01-05','column3':12.5,'column4':7,'column5':'A7'} {'column1':1002,'column2':'2024-01-06','column3':3.25,'column4':8,'column5':'15'}
           Ann,ann@x.org/Bo,bo@x.org   => {'column1':'Ann','column2':'ann@x.org'} {'column1':'Bo','column2':'bo@x.org'}
           x,1950,2040/y,3,4           => {'column1':'x','column2':1950,'column3':2040} {'column1':'y','column2':3,'column3':4}
+          land,1990,2020/x,1,2        => {'land':'x','1990':1,'2020':2}
           id,2024/1,5                 => {'id':1,'2024':5}
           id,1,2,3/7,4,5,6            => {'id':7,'1':4,'2':5,'3':6}
           id,10,20/7,0.5,1.5          => {'id':7,'10':0.5,'20':1.5}
@@ -74,6 +75,8 @@ class CsvLayoutTest extends CsvFixture {
           Staff,,/a,b,c/x,y,z     => BadQueryException: t.csv, line 1: "Staff" has fewer cells than the rows below it.
           bob,12,A7/ann,13,15     => BadQueryException: t.csv, line 1: the first row may be a header or hold values
           0,1/5,6                 => BadQueryException: t.csv, line 1: the first row may be a header
+          1,2,3,A7/4,5,6,15       => BadQueryException: t.csv, line 1: the first row may be a header
+          nm,400,450,500/x,.1,.2,.3 => BadQueryException: t.csv, line 1: the first row may be a header
           bob,NA/ann,13           => BadQueryException: t.csv, line 1: the first row may be a header
           bob,Oslo/ann,Oslo/jo,Oslo => BadQueryException: t.csv, line 1: the first row may be a header
           On,2024-12-06/a,b/x,1/y,2 => BadQueryException: t.csv, line 1: "On" stands above a row that looks like a header
