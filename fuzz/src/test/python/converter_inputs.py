@@ -72,8 +72,9 @@ def arrow() -> None:
     dates = pa.table({name: dates[name].chunk(0).view(pa.date64()) for name in dates.column_names})
     write_ipc(ARROW / "date64.arrows", [dates[:1], dates[1:]])
     # Over 64 KiB of values take several linked blocks.
-    nulls = pa.array([{"b": None}, None] * 5000, pa.struct([("b", pa.null())]))
-    write_ipc(ARROW / "lz4.arrow", [pa.table({"c": nulls, "n": np.arange(10_000) % 7})], compression="lz4")
+    write_ipc(ARROW / "lz4.arrow", [pa.table({"n": np.arange(10_000) % 7})], compression="lz4")
+    nulls = pa.array([{"b": None}, None], pa.struct([("b", pa.null())]))
+    write_ipc(ARROW / "lz4-nulls.arrow", [pa.table({"c": nulls})], compression="lz4")
     duck = duckdb.connect(config={"arrow_lossless_conversion": True})
     query = "SELECT -5::HUGEINT AS huge, true AS flag, INTERVAL '1 month 2 days 3 seconds' AS span"
     write_ipc(ARROW / "duckdb.arrows", [duck.sql(query).to_arrow_table()])
@@ -95,6 +96,11 @@ def parquet() -> None:
         for rows in [0, 2, 0, 0, 1, 0]:
             writer.write_table(lists[:rows])
     pq.write_table(pa.table({"c": ["ab" * 20, None]}), PARQUET / "brotli.parquet", compression="brotli")
+    path = PARQUET / "narrow-decimal.parquet"
+    table = pa.table({"c": pa.array([Decimal("-1.25")], pa.decimal128(9, 2))})
+    pq.write_table(table, path, store_decimal_as_integer=True, store_schema=False)
+    # In Thrift, the scale of 2 and then the precision, which goes from 9 to 12.
+    path.write_bytes(path.read_bytes().replace(b"\x15\x04\x15\x12", b"\x15\x04\x15\x18"))
     int96("int96-fine-and-far.parquet", [-1, 86_400 * 10**9], None, {1: 2_932_896})
     int96("int96-zoned.parquet", [0], "Asia/Tokyo", {})
     columns = {

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.memory.ArrowBuf;
@@ -128,11 +129,14 @@ class ArrowInputTest {
   }
 
   @Test
-  void lz4MayHaveLinkedBlocksAndArraysWithNoBuffers() throws IOException {
-    assertThat(rows(resource("lz4.arrow"), "c IS NULL", "n"))
-        .hasSize(10_000)
-        .startsWith("false|0", "true|1")
-        .endsWith("false|2", "true|3");
+  void lz4MayHaveLinkedBlocks() throws IOException {
+    assertThat(rows(resource("lz4.arrow"), "n"))
+        .isEqualTo(IntStream.range(0, 10_000).mapToObj(n -> "" + n % 7).toList());
+  }
+
+  @Test
+  void aCompressedBatchMayEndInAnArrayWithNoBuffers() throws IOException {
+    assertThat(rows(resource("lz4-nulls.arrow"), "c IS NULL")).containsExactly("false", "true");
   }
 
   @Test

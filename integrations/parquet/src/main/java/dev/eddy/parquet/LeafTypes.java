@@ -6,6 +6,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.Schema;
 import dev.eddy.error.UnsupportedException;
+import dev.hardwood.internal.schema.LeafAnnotation;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.LogicalType;
 import dev.hardwood.metadata.PhysicalType;
@@ -113,7 +114,7 @@ final class LeafTypes {
 
   /// The type by Parquet's own schema.
   private DataType stored(ColumnSchema column) {
-    return switch (column.logicalType()) {
+    return switch (annotation(column)) {
       case LogicalType.StringType _, LogicalType.EnumType _, LogicalType.JsonType _ ->
           DataType.utf8();
       case LogicalType.IntType type -> integer(type);
@@ -133,24 +134,31 @@ final class LeafTypes {
       case LogicalType.Float16Type _ -> DataType.f16();
       case LogicalType.IntervalType _ -> INTERVAL;
       case LogicalType.NullType _ -> DataType.nullType();
-      case null -> {
-        requireNoAnnotation(column);
-        yield physical(column);
-      }
-      default -> physical(column);
+      case null, default -> physical(column);
     };
   }
 
   /// Hardwood drops an annotation that does not suit its column, and with it a scale or a unit.
-  private void requireNoAnnotation(ColumnSchema column) {
-    SchemaElement written = asWritten.get(column.columnIndex());
-    Object annotation =
-        written.logicalType() != null ? written.logicalType() : written.convertedType();
-    if (annotation != null && !Int96.holds(column)) {
+  /// This restores those whose meaning is plain, and refuses the rest.
+  private @Nullable LogicalType annotation(ColumnSchema column) {
+    LogicalType written = LeafAnnotation.effective(asWritten.get(column.columnIndex()));
+    if (written == null || column.logicalType() != null || Int96.holds(column)) {
+      return column.logicalType();
+    }
+    Kind stored = physical(column).kind();
+    boolean plain =
+        switch (written) {
+          case LogicalType.DecimalType _ ->
+              stored == Kind.I32 || stored == Kind.I64 || stored == Kind.BINARY;
+          case LogicalType.StringType _ -> stored == Kind.BINARY;
+          default -> false;
+        };
+    if (!plain) {
       throw new UnsupportedException(
           "column \"%s\" is a %s stored as %s, which Parquet does not define"
-              .formatted(column.fieldPath(), annotation, column.type()));
+              .formatted(column.fieldPath(), written, column.type()));
     }
+    return written;
   }
 
   private DataType physical(ColumnSchema column) {

@@ -115,6 +115,13 @@ class WritersTest {
   }
 
   @Test
+  void aDecimalWithMoreDigitsThanItsStorageKeepsItsScale() {
+    Table table = convert("narrow-decimal");
+    assertThat(table.schema()).hasToString("{c: decimal(12,2)?}");
+    assertThat(texts(table, "c")).containsExactly("-1.25");
+  }
+
+  @Test
   void fastparquetHasOnlyPandasMetadata() {
     Table table = convert("fastparquet");
     assertThat(table.schema())
