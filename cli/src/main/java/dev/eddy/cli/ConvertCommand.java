@@ -26,7 +26,8 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = "eddy convert IN... OUT [OPTIONS]",
     footer = {
-      "%nIf the input is not CSV and the output is, --null and --separator describe the output.",
+      "%n--null describes CSV input and output. --separator describes the input if that is CSV,"
+          + " and otherwise the output.",
       "%nExample:",
       "  eddy convert january.csv february.csv.gz sales.vortex --type zip=utf8"
     })

@@ -23,8 +23,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -211,7 +213,13 @@ final class Inputs implements Closeable {
   private Input parquet(Path file) {
     // Hardwood would log each file that it opens to standard error.
     Logger.getLogger("").setLevel(Level.OFF);
-    ParquetInput parquet = ParquetInput.open(file);
+    Map<String, TimeUnit> int96Units = new HashMap<>();
+    for (Map.Entry<String, DataType> given : retyping.types().entrySet()) {
+      if (given.getValue().kind() == DataType.Kind.TIMESTAMP) {
+        int96Units.put(given.getKey(), given.getValue().unit());
+      }
+    }
+    ParquetInput parquet = ParquetInput.open(file, int96Units);
     return new Input(parquet.schema(), parquet::copyTo);
   }
 
