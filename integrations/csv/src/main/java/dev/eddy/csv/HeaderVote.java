@@ -76,7 +76,7 @@ final class HeaderVote {
     } else if (holdsYears() || countsColumns() || (names > 0 && names >= 2 * values)) {
       return Verdict.NAMES;
     } else if (names == 0) {
-      return (values == 0 && (oddValues > 0 || isScale())) || mayCountColumns()
+      return (values == 0 && (oddValues > 0 || isScale())) || mayCountColumns() || mayBeSeries()
           ? Verdict.DOUBT
           : Verdict.VALUES;
     }
@@ -162,15 +162,34 @@ final class HeaderVote {
 
   /// As in "country,2023,2024", when the rows below are not like that.
   boolean holdsYears() {
+    return isSeriesOfYears()
+        && (below.isEmpty()
+            || below.stream().filter(this::hasYearUnderYear).count() * 2 < below.size());
+  }
+
+  private boolean isSeriesOfYears() {
     int[] years = integers(YEAR);
     boolean series = years.length >= 2 && years.length == line.values();
     for (int i = 1; series && i < years.length; i++) {
       int step = (years[i] - years[i - 1]) * Integer.signum(years[1] - years[0]);
       series = step > 0 && step <= 50;
     }
-    return series
-        && (below.isEmpty()
-            || below.stream().filter(this::hasYearUnderYear).count() * 2 < below.size());
+    return series;
+  }
+
+  /// Whether the row is "land,2023,2024" or "id,1,2,3", above numbers of that size which follow no
+  /// such pattern.
+  private boolean mayBeSeries() {
+    int[] numbers = integers(SMALL);
+    if (below.isEmpty() || numbers.length != line.values() || numbers.length == line.width()) {
+      return false;
+    }
+    return isSeriesOfYears()
+        ? below.stream().anyMatch(row -> integers(row, YEAR).length < integers(row, SMALL).length)
+        : numbers.length >= 3
+            && numbers[0] <= 1
+            && isRun(numbers)
+            && !isRun(integers(below.getFirst(), SMALL));
   }
 
   private boolean hasYearUnderYear(Line row) {
@@ -217,7 +236,11 @@ final class HeaderVote {
   }
 
   private int[] integers(Pattern form) {
-    return line.fields().stream()
+    return integers(line, form);
+  }
+
+  private static int[] integers(Line row, Pattern form) {
+    return row.fields().stream()
         .map(Field::text)
         .filter(form.asMatchPredicate())
         .mapToInt(Integer::parseInt)

@@ -36,6 +36,7 @@ class CsvLayoutTest extends CsvFixture {
           Ann,ann@x.org/Bo,bo@x.org   => {'column1':'Ann','column2':'ann@x.org'} {'column1':'Bo','column2':'bo@x.org'}
           x,1950,2040/y,3,4           => {'column1':'x','column2':1950,'column3':2040} {'column1':'y','column2':3,'column3':4}
           land,1990,2020/x,1,2        => {'land':'x','1990':1,'2020':2}
+          x,1990,2020/y,1985,2015     => {'column1':'x','column2':1990,'column3':2020} {'column1':'y','column2':1985,'column3':2015}
           id,2024/1,5                 => {'id':1,'2024':5}
           id,1,2,3/7,4,5,6            => {'id':7,'1':4,'2':5,'3':6}
           id,10,20/7,0.5,1.5          => {'id':7,'10':0.5,'20':1.5}
@@ -77,6 +78,8 @@ class CsvLayoutTest extends CsvFixture {
           0,1/5,6                 => BadQueryException: t.csv, line 1: the first row may be a header
           1,2,3,A7/4,5,6,15       => BadQueryException: t.csv, line 1: the first row may be a header
           nm,400,450,500/x,.1,.2,.3 => BadQueryException: t.csv, line 1: the first row may be a header
+          land,2020,2021/FR,1999,2500 => BadQueryException: t.csv, line 1: the first row may be a header
+          name,1,2,3/ann,5,2,4    => BadQueryException: t.csv, line 1: the first row may be a header
           bob,NA/ann,13           => BadQueryException: t.csv, line 1: the first row may be a header
           bob,Oslo/ann,Oslo/jo,Oslo => BadQueryException: t.csv, line 1: the first row may be a header
           On,2024-12-06/a,b/x,1/y,2 => BadQueryException: t.csv, line 1: "On" stands above a row that looks like a header
