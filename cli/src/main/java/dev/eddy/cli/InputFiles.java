@@ -40,7 +40,10 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
                 .formatted(paths.getFirst(), format.title, path, other.title));
       }
     }
-    return new InputFiles(format, DistinctFiles.of(paths));
+    List<ListedFile> files = DistinctFiles.of(paths);
+    // Spark and Hive write an empty CSV file for a task that had no rows.
+    List<ListedFile> filled = files.stream().filter(file -> file.stamp().size() > 0).toList();
+    return new InputFiles(format, format == CSV && !filled.isEmpty() ? filled : files);
   }
 
   private static List<Path> glob(String pattern) {

@@ -79,10 +79,12 @@ final class Inputs implements Closeable {
   }
 
   private boolean isReadInPlace() {
-    if (format != FileFormat.VORTEX) {
-      return false;
+    if (format != FileFormat.VORTEX || retyping.isEmpty()) {
+      return format == FileFormat.VORTEX;
     }
-    return retyping.isEmpty() || vortexSchemas().stream().noneMatch(retyping::changes);
+    List<Schema> schemas = listed.paths().stream().map(file -> vortex(file).schema()).toList();
+    retyping.requireColumns(schemas, this::isFolderKey);
+    return schemas.stream().noneMatch(retyping::changes);
   }
 
   private boolean hasFolderColumns() {
@@ -130,52 +132,44 @@ final class Inputs implements Closeable {
     if (format == FileFormat.CSV) {
       return csv(paths);
     }
-    List<Input> parts = new ArrayList<>();
-    if (format == FileFormat.VORTEX) {
-      List<Schema> schemas = vortexSchemas();
-      for (int i = 0; i < paths.size(); i++) {
-        parts.add(retyped(paths.get(i), schemas.get(i)));
-      }
-      return parts;
-    }
-    for (Path path : paths) {
-      parts.add(format == FileFormat.PARQUET ? parquet(path) : arrow(path));
-    }
-    retyping.requireColumns(parts.stream().map(Input::schema).toList(), this::isFolderKey);
+    List<Input> stored = paths.stream().map(this::read).toList();
+    retyping.requireColumns(stored.stream().map(Input::schema).toList(), this::isFolderKey);
+    List<Schema> wanted = new ArrayList<>();
     for (int i = 0; i < paths.size(); i++) {
-      parts.set(i, retyped(paths.get(i), parts.get(i)));
+      wanted.add(retyping.apply(stored.get(i).schema(), paths.get(i)));
+    }
+    List<Input> parts = new ArrayList<>();
+    for (Schema schema : NullTypes.fill(wanted)) {
+      parts.add(converted(paths.get(parts.size()), stored.get(parts.size()), schema));
     }
     return parts;
   }
 
-  private List<Schema> vortexSchemas() {
-    List<Schema> schemas = new ArrayList<>();
-    for (Path path : listed.paths()) {
-      try (Table table = eddy.open(path)) {
-        schemas.add(table.schema());
-      }
-    }
-    retyping.requireColumns(schemas, this::isFolderKey);
-    return schemas;
+  private Input read(Path file) {
+    return switch (format) {
+      case PARQUET -> parquet(file);
+      case ARROW -> arrow(file);
+      default -> vortex(file);
+    };
   }
 
-  /// The file is open only while it is being copied, so that there can be any number of these.
-  private Input retyped(Path vortex, Schema schema) {
-    return new Input(
-        retyping.apply(schema, vortex),
-        (writer, progress) -> copy(vortex, vortex, writer, progress));
+  /// The file is open only while it is being read, so that there can be any number of these.
+  private Input vortex(Path file) {
+    try (Table table = eddy.open(file)) {
+      return new Input(table.schema(), (writer, progress) -> copy(file, file, writer, progress));
+    }
   }
 
-  private Input retyped(Path path, Input rows) {
-    if (!retyping.changes(rows.schema())) {
-      return rows;
+  private Input converted(Path file, Input rows, Schema wanted) {
+    if (format == FileFormat.VORTEX || wanted.equals(rows.schema())) {
+      return new Input(wanted, rows.copier());
     }
     return new Input(
-        retyping.apply(rows.schema(), path),
+        wanted,
         (writer, progress) -> {
           try {
             Path copy = stage(rows, Progress.ofPart(progress, 0, 2));
-            copy(copy, path, writer, Progress.ofPart(progress, 1, 2));
+            copy(copy, file, writer, Progress.ofPart(progress, 1, 2));
             Files.delete(copy);
           } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -71,6 +71,9 @@ record Retyping(Map<String, DataType> types) {
 
   /// A column that changes admits nulls, as in CSV, where `N/A` is one.
   Schema apply(Schema schema, Path file) {
+    if (!changes(schema)) {
+      return schema;
+    }
     Schema.Builder result = Schema.builder();
     for (int i = 0; i < schema.size(); i++) {
       String name = schema.name(i);
@@ -85,12 +88,13 @@ record Retyping(Map<String, DataType> types) {
     return result.build();
   }
 
-  /// Appends a table's rows to a writer whose schema [#apply] gave.
+  /// Appends a table's rows to a writer whose schema [#apply] gave, perhaps with types in place of
+  /// its null types.
   ///
   /// @param file where the rows came from, for messages
   void copy(Table table, Path file, TableWriter writer, DoubleConsumer progress) {
     Schema schema = table.schema();
-    if (!changes(schema)) {
+    if (schema.equals(writer.schema())) {
       Input.of(table).copier().accept(writer, progress);
       return;
     }

@@ -2,6 +2,10 @@ package dev.eddy.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.Eddy;
+import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +105,41 @@ class SameTableTest {
     Files.delete(text);
     write("c.arrow", "id\n2\n");
     assertThat(Run.piped("query", folder).failedWith(2)).contains("one format");
+  }
+
+  @Test
+  void anEmptyCsvFileAmongOthersHasNoRows() throws IOException {
+    Files.createFile(folder.resolve("part-0.csv"));
+    write("part-1.csv", "id\n1\n");
+    assertTable("id\n1\n", folder);
+  }
+
+  /// One row, with `n`, a list `l` of it, and a struct `s` of it; or nulls and an empty list.
+  private void writeNested(String name, DataType type) {
+    Schema schema =
+        Schema.builder()
+            .add("n", type)
+            .add("l", DataType.list(type))
+            .add("s", DataType.struct(Schema.builder().add("f", type).build()))
+            .build();
+    Path file = elsewhere.resolve("nested.vortex");
+    try (Eddy eddy = Eddy.create();
+        TableWriter writer = eddy.write(file, schema).open()) {
+      if (type.kind() == DataType.Kind.NULL) {
+        writer.setNull(0).beginList(1).endList().beginStruct(2).setNull(0);
+      } else {
+        writer.setLong(0, 1).beginList(1).setLong(0, 2).endList().beginStruct(2).setLong(0, 3);
+      }
+      writer.endStruct().endRow().commit();
+    }
+    Run.piped("convert", file, folder.resolve(name)).succeeded();
+  }
+
+  @Test
+  void aTypeThatOneFileCouldNotInferComesFromAnother() {
+    writeNested("a.arrow", DataType.nullType());
+    writeNested("b.arrow", DataType.i64());
+    assertTable("n,l,s\n,[],\"{\"\"f\"\":null}\"\n1,[2],\"{\"\"f\"\":3}\"\n", folder);
   }
 
   @Test
