@@ -27,6 +27,10 @@ class ModuleRulesTest {
           "dev.eddy.plan", Set.of("dev.eddy.io"),
           "dev.eddy", Set.of("dev.eddy.plan", "roaringbitmap"));
 
+  /// Both formats carry Arrow's schemas, which one internal module reads.
+  private static final Set<String> READ_ARROW_SCHEMAS =
+      Set.of("dev.eddy.arrow", "dev.eddy.parquet");
+
   @Test
   void eachLayerOfTheCoreNeedsOnlyThoseBelowIt() {
     assertThat(core()).hasSize(CORE.size());
@@ -43,7 +47,10 @@ class ModuleRulesTest {
         .allSatisfy(module ->
             assertThat(needs(module))
                 .filteredOn(name -> name.startsWith("dev.eddy"))
-                .containsExactly("dev.eddy"));
+                .containsExactlyElementsOf(
+                    READ_ARROW_SCHEMAS.contains(module.descriptor().name())
+                        ? List.of("dev.eddy", "dev.eddy.arrowschema")
+                        : List.of("dev.eddy")));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
 import dev.hardwood.schema.ColumnProjection;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -52,6 +53,8 @@ public final class HardwoodScan implements Contender {
             .forEach(condition -> narrow(condition, batch.getColumnReader(condition.column())));
         add(batch, tally);
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -94,11 +97,12 @@ public final class HardwoodScan implements Contender {
 
   private void keepText(ColumnReader column, byte[] wanted, boolean whole) {
     byte[] bytes = column.getBinaryValues();
-    int[] offsets = column.getBinaryOffsets();
+    int[] starts = column.getBinaryStarts();
+    int[] ends = column.getBinaryEnds();
     int kept = 0;
     for (int i = 0; i < count; i++) {
-      int begin = offsets[rows[i]];
-      int end = offsets[rows[i] + 1];
+      int begin = starts[rows[i]];
+      int end = ends[rows[i]];
       rows[kept] = rows[i];
       kept +=
           (!whole || end - begin == wanted.length) && contains(bytes, begin, end, wanted) ? 1 : 0;
@@ -147,9 +151,10 @@ public final class HardwoodScan implements Contender {
       }
     } else {
       byte[] bytes = column.getBinaryValues();
-      int[] offsets = column.getBinaryOffsets();
+      int[] starts = column.getBinaryStarts();
+      int[] ends = column.getBinaryEnds();
       for (int i = 0; i < count; i++) {
-        sum += Tally.ofString(offsets[rows[i] + 1] - offsets[rows[i]], bytes[offsets[rows[i]]]);
+        sum += Tally.ofString(ends[rows[i]] - starts[rows[i]], bytes[starts[rows[i]]]);
       }
     }
     return sum;

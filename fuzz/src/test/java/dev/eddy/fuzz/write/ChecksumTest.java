@@ -25,6 +25,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -135,7 +136,10 @@ class ChecksumTest {
         Table table = uncached.open(path);
         FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
       assertThat(Orders.rows(table, "true")).hasSize(100);
+      // A failing disk changes bytes, and not the file's time.
+      FileTime modified = Files.getLastModifiedTime(path);
       channel.write(ByteBuffer.wrap(new byte[] {0x55}), 70);
+      Files.setLastModifiedTime(path, modified);
       assertThatThrownBy(() -> Orders.rows(table, "true"))
           .isInstanceOf(CorruptFileException.class)
           .hasMessageContainingAll("orders.vortex", "\"id\"", "from byte 64 fail their checksum");
