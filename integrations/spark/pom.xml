@@ -50,6 +50,12 @@
       <artifactId>aircompressor-v3</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For bin/test-spark, which runs the tests on another release of Spark. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -64,6 +70,54 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <!-- Spark loads these classes on any JDK, so they are deleted and compiled again, for the oldest that it runs on. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>compile</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}</directory>
+                  <includes>
+                    <include>**/EddyExtensions.class</include>
+                    <include>**/EddyFileFormat.class</include>
+                    <include>**/Requirements.class</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>java-17</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>17</release>
+              <proc>none</proc>
+              <implicit>none</implicit>
+              <includes>
+                <include>**/EddyExtensions.java</include>
+                <include>**/EddyFileFormat.java</include>
+                <include>**/Requirements.java</include>
+              </includes>
+              <useIncrementalCompilation>false</useIncrementalCompilation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Spark's jars share packages, so this cannot be a module. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -33,9 +33,8 @@ abstract class ColumnView extends ColumnVector {
       return nulls(wanted);
     }
     Types.checkReadsAs(field.name(), stored, wanted);
-    return switch (wanted) {
-      case StructType struct ->
-          new NestedViews.Structs(field.name(), struct, stored.fields(), file);
+    return switch (Types.storage(wanted)) {
+      case StructType struct -> new NestedViews.Structs(field, struct, stored.fields(), file);
       case ArrayType array ->
           new NestedViews.Lists(
               array, of(part(field, array.elementType()), stored.element(), file));
@@ -151,6 +150,6 @@ abstract class ColumnView extends ColumnVector {
 
   @Override
   public ColumnVector getChild(int index) {
-    return nulls(((StructType) type).apply(index).dataType());
+    return nulls(((StructType) Types.storage(type)).apply(index).dataType());
   }
 }

@@ -1,17 +1,10 @@
 package dev.eddy.spark;
 
-import dev.eddy.Table;
-import dev.eddy.error.CorruptFileException;
-import java.io.FileNotFoundException;
-import java.io.IOException;
-import java.util.Comparator;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.OutputWriterFactory;
@@ -27,51 +20,28 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 
-/// Spark's older interface to files. It serves every write, and reads of catalog tables and
-/// streams.
+/// `format("eddy")`, on Spark's V1 interface to files, which Parquet uses too. [PushdownRule] moves
+/// most reads to V2. This class must load on Java 17: see [Requirements].
 public final class EddyFileFormat implements FileFormat, DataSourceRegister {
+  static final String NAME = "eddy";
+
   @Override
   public String shortName() {
-    return EddySource.NAME;
+    return NAME;
   }
 
   @Override
   public Option<StructType> inferSchema(
       SparkSession spark, Map<String, String> options, Seq<FileStatus> files) {
-    Configuration hadoop = spark.sessionState().newHadoopConfWithOptions(options);
-    boolean merge = Scala.options(options).getBoolean("mergeSchema", false);
-    boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    FileSourceOptions tolerance = new FileSourceOptions(options);
-    List<FileStatus> sorted =
-        Scala.list(files).stream().sorted(Comparator.comparing(FileStatus::getPath)).toList();
-    StructType merged = null;
-    for (int i = 0; i < sorted.size() && (merge || merged == null); i++) {
-      FileStatus file = sorted.get(i);
-      StructType schema;
-      try (Table table = Storage.open(file.getPath(), file.getLen(), hadoop)) {
-        schema = Types.toSpark(table.schema(), file.getPath());
-      } catch (FileNotFoundException e) {
-        if (tolerance.ignoreMissingFiles()) {
-          continue;
-        }
-        throw Scala.rethrow(e);
-      } catch (CorruptFileException e) {
-        if (tolerance.ignoreCorruptFiles()) {
-          continue;
-        }
-        throw e;
-      } catch (IOException e) {
-        throw Scala.rethrow(e);
-      }
-      merged = merged == null ? schema : merged.merge(schema, caseSensitive);
-    }
-    return Option.apply(merged);
+    Requirements.check();
+    return SchemaInference.infer(spark, options, files);
   }
 
   @Override
   public OutputWriterFactory prepareWrite(
       SparkSession spark, Job job, Map<String, String> options, StructType schema) {
-    return new RowWriter.Factory(Scala.options(options).getBoolean("compact", false));
+    Requirements.check();
+    return RowWriter.factory(options);
   }
 
   @Override
@@ -83,17 +53,8 @@ public final class EddyFileFormat implements FileFormat, DataSourceRegister {
       Seq<Filter> filters,
       Map<String, String> options,
       Configuration hadoop) {
-    Request request =
-        new Request(
-            dataSchema,
-            requiredSchema,
-            partitionSchema,
-            Filters.ofHints(Scala.list(filters), dataSchema),
-            Long.MAX_VALUE,
-            null);
-    return new SplitIterator.Factory(
-        new ReaderFactory(spark, request, options, hadoop),
-        Scala.options(options).getBoolean(FileFormat.OPTION_RETURNING_BATCH(), false));
+    Requirements.check();
+    return SplitIterator.factory(spark, partitionSchema, requiredSchema, filters, options, hadoop);
   }
 
   @Override
@@ -106,14 +67,17 @@ public final class EddyFileFormat implements FileFormat, DataSourceRegister {
     return true;
   }
 
+  /// Spark asks this before it deletes what a write replaces.
   @Override
   public boolean supportDataType(DataType type) {
+    Requirements.check();
     return Types.isWritable(type);
   }
 
   @Override
   public boolean supportReadDataType(DataType type) {
-    return Types.isReadable(type);
+    Requirements.check();
+    return Types.isSupported(type);
   }
 
   // Spark compares formats to reuse cached plans.
@@ -125,11 +89,11 @@ public final class EddyFileFormat implements FileFormat, DataSourceRegister {
 
   @Override
   public int hashCode() {
-    return EddySource.NAME.hashCode();
+    return NAME.hashCode();
   }
 
   @Override
   public String toString() {
-    return EddySource.NAME;
+    return NAME;
   }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
@@ -15,7 +14,9 @@ import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.v2.FileScanBuilder;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -33,7 +34,7 @@ final class EddyScanBuilder extends FileScanBuilder
   private final List<Expression> filters = new ArrayList<>();
   private long limit = Long.MAX_VALUE;
   private @Nullable Summary summary;
-  private boolean averagesLongs;
+  private boolean averageMayOverflow;
 
   EddyScanBuilder(
       SparkSession spark,
@@ -50,8 +51,15 @@ final class EddyScanBuilder extends FileScanBuilder
   /// Returns those that Spark must still apply.
   @Override
   public Seq<Expression> pushFilters(Seq<Expression> offered) {
+    // This picks the filters that prune folders. Its result omits some that it did not pick, such
+    // as Python UDFs of partition columns.
+    var _ = super.pushFilters(offered);
+    Seq<Expression> pruning = partitionFilters();
     List<Expression> left = new ArrayList<>();
-    for (Expression filter : Scala.list(super.pushFilters(offered))) {
+    for (Expression filter : Scala.list(offered)) {
+      if (pruning.exists(filter::semanticEquals)) {
+        continue;
+      }
       Expression bound = Filters.bind(filter, stored);
       if (bound == null) {
         left.add(filter);
@@ -70,27 +78,31 @@ final class EddyScanBuilder extends FileScanBuilder
     return summary == null;
   }
 
-  /// Spark asks this first, and only then turns each average into a sum and a count. It would add
-  /// longs as doubles for the average, and that cannot overflow as their sum can.
+  /// Spark asks this first, and only then turns each average into a sum and a count. That sum can
+  /// overflow and fail where the average would not.
   @Override
   public boolean supportCompletePushDown(Aggregation aggregation) {
-    averagesLongs |=
-        Arrays.stream(aggregation.aggregateExpressions()).anyMatch(this::averagesLongs);
+    averageMayOverflow |=
+        Arrays.stream(aggregation.aggregateExpressions()).anyMatch(this::averageMayOverflow);
     return false;
   }
 
-  private boolean averagesLongs(AggregateFunc function) {
+  private boolean averageMayOverflow(AggregateFunc function) {
     StructField column = function instanceof Avg avg ? Summary.find(avg.column(), stored) : null;
-    return column != null && column.dataType().equals(DataTypes.LongType);
+    return column != null
+        && switch (column.dataType()) {
+          case IntegerType _, LongType _, DecimalType _ -> true;
+          default -> false;
+        };
   }
 
   @Override
   public boolean pushAggregation(Aggregation aggregation) {
     // If no split is read, Spark merges no partial counts, and gets null in place of 0.
     boolean mayReadNothing =
-        !new FileSourceOptions(Scala.map(options)).hasStrictFileReads()
+        SkipPolicy.of(Scala.map(options)).maySkip()
             || folders().stream().allMatch(folder -> folder.files().isEmpty());
-    if (!mayReadNothing && !averagesLongs && limit == Long.MAX_VALUE) {
+    if (!mayReadNothing && !averageMayOverflow && limit == Long.MAX_VALUE) {
       summary = Summary.of(aggregation, stored, index.partitionSchema());
     }
     return summary != null;

@@ -1,44 +1,48 @@
 package dev.eddy.spark;
 
+import java.util.Arrays;
+import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.execution.datasources.FileFormat;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
 import org.apache.spark.sql.execution.datasources.v2.FileTable;
-import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
-/// The files under some paths. Spark lists them, and reads the values in their folders' names.
+/// A V1 relation's files and schema, as a V2 table to read.
 final class EddyTable extends FileTable {
-  private final String name;
-  private final SparkSession spark;
-  private final CaseInsensitiveStringMap options;
+  private final HadoopFsRelation relation;
+  private final PartitioningAwareFileIndex index;
 
-  EddyTable(
-      String name,
-      SparkSession spark,
-      CaseInsensitiveStringMap options,
-      Seq<String> paths,
-      Option<StructType> schema) {
-    super(spark, options, paths, schema);
-    this.name = name;
-    this.spark = spark;
-    this.options = options;
+  EddyTable(HadoopFsRelation relation, PartitioningAwareFileIndex index) {
+    super(
+        relation.sparkSession(),
+        Scala.options(relation.options()),
+        Scala.seq(List.of()),
+        Option.empty());
+    this.relation = relation;
+    this.index = index;
   }
 
   @Override
   public String name() {
-    return name;
+    return Utils.redact(
+        relation.sparkSession().sessionState().conf().stringRedactionPattern(),
+        formatName() + " " + index.rootPaths().mkString(","));
   }
 
   @Override
   public String formatName() {
-    return EddySource.NAME;
+    return EddyFileFormat.NAME;
   }
 
   @Override
@@ -47,23 +51,41 @@ final class EddyTable extends FileTable {
   }
 
   @Override
+  public PartitioningAwareFileIndex fileIndex() {
+    return index;
+  }
+
+  /// A column that folders name takes its values from them, even where files store it too.
+  @Override
   public Option<StructType> inferSchema(Seq<FileStatus> files) {
-    return new EddyFileFormat().inferSchema(spark, Scala.map(options), files);
+    StructType folders = relation.partitionSchema();
+    return Option.apply(
+        new StructType(
+            Arrays.stream(relation.schema().fields())
+                .filter(field -> folders.getFieldIndex(field.name()).isEmpty())
+                .toArray(StructField[]::new)));
   }
 
   @Override
-  public boolean supportsDataType(DataType type) {
-    return Types.isReadable(type);
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new EddyScanBuilder(relation.sparkSession(), index, dataSchema(), options);
   }
 
-  @Override
-  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap scanOptions) {
-    return new EddyScanBuilder(spark, fileIndex(), dataSchema(), mergedOptions(scanOptions));
-  }
-
-  /// Spark sends every write of files to [#fallbackFileFormat], and never calls this.
+  /// Never called, since writes go through [EddyFileFormat].
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     throw new UnsupportedOperationException("write with df.write().format(\"eddy\").save(path)");
+  }
+
+  // Spark compares plans to run equal subqueries once.
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof EddyTable table && relation.equals(table.relation);
+  }
+
+  @Override
+  public int hashCode() {
+    return relation.hashCode();
   }
 }

@@ -9,7 +9,6 @@ import dev.eddy.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +67,12 @@ record FileColumns(Schema schema, boolean caseSensitive) {
     return found;
   }
 
+  /// An expression that is null where the column is.
+  Expr uncast(List<StructField> path) {
+    Stored stored = find(path);
+    return stored == null ? nullLiteral() : stored.column();
+  }
+
   Operand operand(StructField column) {
     return operand(List.of(column));
   }
@@ -81,16 +86,26 @@ record FileColumns(Schema schema, boolean caseSensitive) {
     }
     Expr column = stored.column();
     DataType type = stored.type();
-    return switch (type.kind()) {
-      case UUID, TIME, VARIANT -> new Operand(column.cast(DataType.utf8()), false);
-      // Beside a narrower float, a literal would be rounded.
-      case F16 -> new Operand(column.cast(Types.toEddy(wanted)), false);
-      case F32 ->
-          new Operand(
-              wanted.equals(DataTypes.FloatType) ? column : column.cast(DataType.f64()), false);
-      case DATE -> new Operand(column, type.unit() != TimeUnit.DAYS);
-      case TIMESTAMP -> new Operand(column, type.unit() == TimeUnit.NANOSECONDS);
-      default -> new Operand(column, false);
-    };
+    boolean finer =
+        switch (type.kind()) {
+          case DATE -> type.unit() != TimeUnit.DAYS;
+          case TIMESTAMP -> type.unit() == TimeUnit.NANOSECONDS;
+          default -> false;
+        };
+    boolean asStored = wanted.equals(Types.toSpark(type));
+    Expr value =
+        switch (type.kind()) {
+          // Spark has none of these. Beside a narrower float, a literal would be rounded.
+          case UUID, TIME, VARIANT, F16 -> column.cast(Types.toEddy(wanted));
+          case TIMESTAMP -> asStored ? column : sameTicks(column, type);
+          default -> asStored ? column : column.cast(Types.toEddy(wanted));
+        };
+    return new Operand(value, finer);
+  }
+
+  /// Gives a timestamp a zone or takes its zone away, and keeps its count since 1970.
+  private static Expr sameTicks(Expr column, DataType type) {
+    Expr utc = column.cast(DataType.timestamp(type.unit(), "UTC"));
+    return type.zone() == null ? utc : utc.cast(DataType.timestamp(type.unit()));
   }
 }

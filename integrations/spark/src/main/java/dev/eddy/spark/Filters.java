@@ -56,7 +56,7 @@ import scala.jdk.javaapi.CollectionConverters;
 /// Whether that can be done follows from Spark's types alone, so the driver decides it for every
 /// file. Each private method returns null where it cannot.
 final class Filters {
-  // Before 1900, Spark's older interface gives times in another calendar.
+  // Before 1900, Spark's V1 interface gives times in another calendar.
   private static final long FIRST_DAY = LocalDate.of(1900, 1, 2).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 30).toEpochDay();
   private static final long MICROS_IN_A_DAY = 86_400_000_000L;
@@ -81,7 +81,7 @@ final class Filters {
     return isTranslatable(bound, columns) ? bound : null;
   }
 
-  /// Those of the older interface's filters that Eddy can apply. Spark applies them all again.
+  /// Those of the V1 interface's filters that Eddy can apply. Spark applies them all again.
   static List<Expression> ofHints(List<Filter> hints, StructType columns) {
     return hints.stream()
         .map(hint -> StructFilters.filterToExpression(hint, name -> reference(name, columns)))
@@ -125,8 +125,8 @@ final class Filters {
       case And and -> both(condition(and.left()), condition(and.right()), Expr::and);
       case Or or -> both(condition(or.left()), condition(or.right()), Expr::or);
       case Not not -> then(condition(not.child()), Expr::not);
-      case IsNull test -> then(operand(test.child()), column -> column.value().isNull());
-      case IsNotNull test -> then(operand(test.child()), column -> column.value().isNotNull());
+      case IsNull test -> then(path(test.child()), path -> file.uncast(path).isNull());
+      case IsNotNull test -> then(path(test.child()), path -> file.uncast(path).isNotNull());
       case BinaryComparison test when Types.isComparable(test.left().dataType()) ->
           comparison(test);
       case In in when in.list().forall(item -> item instanceof Literal) ->
@@ -251,7 +251,9 @@ final class Filters {
 
   private @Nullable List<StructField> path(Expression column) {
     if (column instanceof BoundReference root) {
-      return new ArrayList<>(List.of(columns.apply(root.ordinal())));
+      StructField field = columns.apply(root.ordinal());
+      // Where a file lacks it, Eddy would see null and not the default.
+      return field.hasExistenceDefaultValue() ? null : new ArrayList<>(List.of(field));
     }
     if (column instanceof GetStructField field) {
       List<StructField> path = path(field.child());

@@ -24,14 +24,14 @@ final class NestedViews {
     private final ColumnView[] fields;
     private final int[] positions;
 
-    Structs(String name, StructType wanted, Schema stored, FileColumns file) {
-      super(wanted);
+    Structs(StructField whole, StructType wanted, Schema stored, FileColumns file) {
+      super(whole.dataType());
       fields = new ColumnView[wanted.size()];
       positions = new int[fields.length];
       for (int i = 0; i < fields.length; i++) {
         StructField field = wanted.apply(i);
         StructField named =
-            DataTypes.createStructField(name + "." + field.name(), field.dataType(), true);
+            DataTypes.createStructField(whole.name() + "." + field.name(), field.dataType(), true);
         positions[i] = file.indexOf(stored, field.name());
         fields[i] =
             positions[i] < 0 ? nulls(field.dataType()) : of(named, stored.type(positions[i]), file);

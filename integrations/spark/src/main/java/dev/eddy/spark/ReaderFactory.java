@@ -1,6 +1,5 @@
 package dev.eddy.spark;
 
-import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -11,6 +10,7 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.datasources.v2.FilePartitionReaderFactory;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.apache.spark.util.SerializableConfiguration;
 import scala.collection.immutable.Map;
 
@@ -18,14 +18,14 @@ import scala.collection.immutable.Map;
 final class ReaderFactory extends FilePartitionReaderFactory {
   private final Request request;
   private final boolean caseSensitive;
-  private final FileSourceOptions options;
+  private final SkipPolicy policy;
   private final Broadcast<SerializableConfiguration> hadoop;
 
   ReaderFactory(
       SparkSession spark, Request request, Map<String, String> options, Configuration hadoop) {
     this.request = request;
     caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
-    this.options = new FileSourceOptions(options);
+    policy = SkipPolicy.of(options);
     this.hadoop = SerializableConfiguration.broadcast(spark.sparkContext(), hadoop);
   }
 
@@ -33,9 +33,13 @@ final class ReaderFactory extends FilePartitionReaderFactory {
     return request.output();
   }
 
+  /// Spark is to ignore nothing, since [SkipPolicy] decides that.
   @Override
   public FileSourceOptions options() {
-    return options;
+    return new FileSourceOptions(
+        Scala.map(
+            new CaseInsensitiveStringMap(
+                java.util.Map.of("ignoreCorruptFiles", "false", "ignoreMissingFiles", "false"))));
   }
 
   @Override
@@ -44,12 +48,12 @@ final class ReaderFactory extends FilePartitionReaderFactory {
   }
 
   @Override
-  public SplitReader buildColumnarReader(PartitionedFile split) {
-    try {
-      return SplitReader.open(split, request, caseSensitive, hadoop.value().value());
-    } catch (IOException e) {
-      throw Scala.rethrow(e);
-    }
+  public SkippingReader buildColumnarReader(PartitionedFile split) {
+    ListedFile file =
+        new ListedFile(
+            split.toPath(), split.fileSize(), split.modificationTime(), hadoop.value().value());
+    return new SkippingReader(
+        file, policy, () -> SplitReader.open(file, split, request, caseSensitive));
   }
 
   /// Never called, since every partition is columnar.

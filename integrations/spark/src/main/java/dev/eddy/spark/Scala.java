@@ -29,7 +29,7 @@ final class Scala {
 
   /// Spark catches checked exceptions from methods that declare none.
   @SuppressWarnings("unchecked")
-  static <T extends Exception> RuntimeException rethrow(Exception failure) throws T {
+  static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
     throw (T) failure;
   }
 }

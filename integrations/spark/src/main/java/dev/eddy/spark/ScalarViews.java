@@ -2,6 +2,7 @@ package dev.eddy.spark;
 
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.eddy.data.BinaryColumn;
 import dev.eddy.data.BooleanColumn;
@@ -17,8 +18,10 @@ import java.time.format.DateTimeFormatter;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +31,17 @@ final class ScalarViews {
   private ScalarViews() {}
 
   static ColumnView of(DataType wanted, dev.eddy.data.DataType stored) {
+    DataType target = Types.storage(wanted);
     return switch (stored.kind()) {
       case BOOL -> new Booleans(wanted);
       case F16, F32, F64 -> new Doubles(wanted);
       case UTF8, BINARY, VARIANT -> new Bytes(wanted);
       case UUID -> new Uuids(wanted);
-      case TIME -> new TimesOfDay(wanted, stored.unit());
-      case DATE -> times(wanted, stored.unit(), DAYS);
+      case TIME ->
+          target instanceof TimeType
+              ? times(wanted, stored.unit(), NANOSECONDS)
+              : new TimesOfDay(wanted, stored.unit());
+      case DATE -> times(wanted, stored.unit(), target instanceof DateType ? DAYS : MICROSECONDS);
       case TIMESTAMP -> times(wanted, stored.unit(), MICROSECONDS);
       default -> new Longs(wanted);
     };
@@ -48,8 +55,11 @@ final class ScalarViews {
     if (stored.kind() == Kind.U64) {
       return new Unsigned(wanted);
     }
+    if (stored.kind() != Kind.DECIMAL) {
+      return new ShortDecimals(wanted, 0);
+    }
     return stored.precision() <= Decimal.MAX_LONG_DIGITS()
-        ? new Longs(wanted)
+        ? new ShortDecimals(wanted, stored.scale())
         : new WideDecimals(wanted);
   }
 
@@ -98,8 +108,29 @@ final class ScalarViews {
     }
 
     @Override
+    public final double getDouble(int row) {
+      return (double) getLong(row);
+    }
+  }
+
+  /// Integers, or decimals that fit a long.
+  private static class ShortDecimals extends Longs {
+    private final int storedScale;
+
+    ShortDecimals(DataType type, int storedScale) {
+      super(type);
+      this.storedScale = storedScale;
+    }
+
+    @Override
     public @Nullable Decimal getDecimal(int row, int precision, int scale) {
-      return isNullAt(row) ? null : Decimal.createUnsafe(getLong(row), precision, scale);
+      if (isNullAt(row)) {
+        return null;
+      }
+      long unscaled = getLong(row);
+      return scale == storedScale && precision <= Decimal.MAX_LONG_DIGITS()
+          ? Decimal.createUnsafe(unscaled, precision, scale)
+          : Decimal.apply(BigDecimal.valueOf(unscaled, storedScale), precision, scale);
     }
   }
 
@@ -119,15 +150,15 @@ final class ScalarViews {
     }
   }
 
-  private static final class Unsigned extends Longs {
+  private static final class Unsigned extends ShortDecimals {
     Unsigned(DataType type) {
-      super(type);
+      super(type, 0);
     }
 
     @Override
     public @Nullable Decimal getDecimal(int row, int precision, int scale) {
       long bits = getLong(row);
-      return bits >= 0
+      return isNullAt(row) || bits >= 0
           ? super.getDecimal(row, precision, scale)
           : Decimal.apply(new BigDecimal(Long.toUnsignedString(bits)), precision, scale);
     }

@@ -2,18 +2,27 @@ package dev.eddy.spark;
 
 import java.io.Closeable;
 import java.io.Serializable;
+import java.util.List;
 import java.util.NoSuchElementException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
+import scala.collection.immutable.Map;
+import scala.collection.immutable.Seq;
 
-/// A split's batches or rows, as Spark's older interface takes them. Spark closes it.
+/// A split's batches or rows, as Spark's V1 interface takes them. Spark closes it.
 final class SplitIterator extends AbstractIterator<Object> implements Closeable {
-  record Factory(ReaderFactory readers, boolean batches)
+  private record Factory(ReaderFactory readers, boolean batches)
       implements Function1<PartitionedFile, Iterator<InternalRow>>, Serializable {
     /// Spark expects batches to come under the type of rows.
     @Override
@@ -25,7 +34,22 @@ final class SplitIterator extends AbstractIterator<Object> implements Closeable 
     }
   }
 
-  private final SplitReader reader;
+  static Function1<PartitionedFile, Iterator<InternalRow>> factory(
+      SparkSession spark,
+      StructType folders,
+      StructType selected,
+      Seq<Filter> hints,
+      Map<String, String> options,
+      Configuration hadoop) {
+    // Spark applies every filter again, so it selects the columns that they test.
+    List<Expression> filters = Filters.ofHints(Scala.list(hints), selected);
+    Request request = new Request(selected, selected, folders, filters, Long.MAX_VALUE, null);
+    return new Factory(
+        new ReaderFactory(spark, request, options, hadoop),
+        Scala.options(options).getBoolean(FileFormat.OPTION_RETURNING_BATCH(), false));
+  }
+
+  private final SkippingReader reader;
   private final @Nullable UnsafeProjection toRows;
 
   /// The items that the current batch gives, and how many have been taken.
@@ -33,7 +57,7 @@ final class SplitIterator extends AbstractIterator<Object> implements Closeable 
 
   private int taken;
 
-  private SplitIterator(SplitReader reader, @Nullable UnsafeProjection toRows) {
+  private SplitIterator(SkippingReader reader, @Nullable UnsafeProjection toRows) {
     this.reader = reader;
     this.toRows = toRows;
   }

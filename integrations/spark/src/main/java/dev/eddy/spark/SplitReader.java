@@ -8,6 +8,7 @@ import dev.eddy.Select;
 import dev.eddy.Table;
 import dev.eddy.data.Batch;
 import dev.eddy.data.RetainedBatch;
+import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.expr.Expr;
@@ -15,8 +16,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ResolveDefaultColumns;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.execution.vectorized.ColumnVectorUtils;
@@ -26,12 +29,16 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/// Reads the rows of one split, for one task. It owns its table, and each batch is borrowed until
-/// the next.
+/// Reads the rows of one split, for one task. It owns its table and its lease, and each batch is
+/// borrowed until the next.
 final class SplitReader implements PartitionReader<ColumnarBatch> {
   /// Splits meet at the edges of the zones that writers make by default.
   private static final int ZONE_ROWS = 8192;
 
+  /// Groups that need more than this are left to Spark, which can spill them.
+  private static final long GROUP_BYTES = 256L << 20;
+
+  private final EngineLease lease;
   private final Table table;
   private final PartitionedFile split;
   private final Request request;
@@ -48,24 +55,42 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   private @Nullable Cursor cursor;
 
   static SplitReader open(
-      PartitionedFile split, Request request, boolean caseSensitive, Configuration hadoop)
+      ListedFile file, PartitionedFile split, Request request, boolean caseSensitive)
       throws IOException {
-    Table table = Storage.open(split.toPath(), split.fileSize(), hadoop);
+    // A scan holds a segment of each column, and those together cannot outgrow the file.
+    EngineLease lease =
+        EngineLease.take(
+            file.size() + (request.summary() == null ? EngineLease.WORKING_BYTES : GROUP_BYTES));
+    Table table = null;
     try {
-      return new SplitReader(table, split, request, caseSensitive);
-    } catch (RuntimeException | Error e) {
-      table.close();
-      throw e;
+      table = file.open(lease.engine());
+      return new SplitReader(lease, table, split, request, caseSensitive);
+    } catch (IOException | RuntimeException | Error e) {
+      try (lease;
+          Table _ = table) {
+        throw e;
+      }
     }
   }
 
-  private SplitReader(Table table, PartitionedFile split, Request request, boolean caseSensitive) {
+  private SplitReader(
+      EngineLease lease,
+      Table table,
+      PartitionedFile split,
+      Request request,
+      boolean caseSensitive) {
+    this.lease = lease;
     this.table = table;
     this.split = split;
     this.request = request;
     file = new FileColumns(table.schema(), caseSensitive);
     Summary summary = request.summary();
-    output = summary == null ? startRows() : startSummary(summary);
+    try {
+      output = summary == null ? startRows() : startSummary(summary);
+    } catch (RuntimeException e) {
+      closeGroups();
+      throw e;
+    }
   }
 
   private ColumnarBatch startRows() {
@@ -74,7 +99,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
     for (StructField field : request.selected().fields()) {
       FileColumns.Stored stored = file.find(field);
       if (stored == null) {
-        vectors.add(ColumnView.nulls(field.dataType()));
+        vectors.add(absentValue(field));
       } else {
         columns.add(stored.column());
         views.add(ColumnView.of(field, stored.type(), file));
@@ -94,15 +119,12 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
             .filter(this::isStored)
             .map(key -> file.operand(key).value())
             .toList();
-    Cursor source;
-    try {
-      source = aggregate(summary, keys);
-    } catch (BadQueryException | LimitReachedException e) {
-      // A sum is too large for its type, or the groups for memory. What then happens is for Spark
-      // to say, so it gets each row as a partial aggregate of its own.
+    Schema results = aggregate(summary, keys);
+    if (results == null) {
+      // Spark gets each row as a partial aggregate of its own.
       closeGroups();
-      source = execute(select(columns(summary, keys, aggregate -> aggregate.ofEachRow(file))));
-      cursor = source;
+      cursor = execute(select(columns(summary, keys, aggregate -> aggregate.ofEachRow(file))));
+      results = cursor.schema();
     }
     List<ColumnVector> vectors = new ArrayList<>();
     StructField[] fields = summary.output().fields();
@@ -110,34 +132,33 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
       if (i < summary.keys().size() && !isStored(fields[i])) {
         vectors.add(folderValue(fields[i]));
       } else {
-        views.add(ColumnView.of(fields[i], source.schema().type(views.size()), file));
+        views.add(ColumnView.of(fields[i], results.type(views.size()), file));
         vectors.add(views.getLast());
       }
-    }
-    if (cursor == null) {
-      source.close();
     }
     return new ColumnarBatch(vectors.toArray(ColumnVector[]::new));
   }
 
-  /// Fills `groups`, so that nothing has gone to Spark if a later group fails.
-  private Cursor aggregate(Summary summary, List<Expr> keys) {
+  /// Fills `groups`, so that nothing has gone to Spark if a later group fails. Returns their
+  /// schema, or null if the work must be left to Spark.
+  private @Nullable Schema aggregate(Summary summary, List<Expr> keys) {
     List<Expr> columns = columns(summary, keys, aggregate -> aggregate.over(file));
     int rowsInGroup = columns.size();
     columns.add(call("count"));
-    Cursor source = execute(select(columns).groupBy(keys.toArray(Expr[]::new)));
-    try {
+    try (Cursor source = execute(select(columns).groupBy(keys.toArray(Expr[]::new)))) {
       while (source.next()) {
+        if (summary.mayLoseSignOfZero(source.batch(), keys.size())) {
+          return null;
+        }
         // With keys from folders alone, a split of no rows must not make a group.
         if (summary.keys().isEmpty() || source.batch().longs(rowsInGroup).get(0) > 0) {
           groups.add(source.batch().retain());
         }
       }
-      return source;
-    } catch (RuntimeException e) {
-      source.close();
-      closeGroups();
-      throw e;
+      return source.schema();
+    } catch (BadQueryException | LimitReachedException e) {
+      // A sum is too large for its type, or the groups for memory.
+      return null;
     }
   }
 
@@ -153,9 +174,23 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   }
 
   private ColumnVector folderValue(StructField field) {
+    return constant(field, split.partitionValues(), request.folders().fieldIndex(field.name()));
+  }
+
+  /// What a column holds in a file that lacks it.
+  private static ColumnVector absentValue(StructField field) {
+    return field.hasExistenceDefaultValue()
+        ? constant(
+            field,
+            new GenericInternalRow(
+                new Object[] {ResolveDefaultColumns.getExistenceDefaultValue(field)}),
+            0)
+        : ColumnView.nulls(field.dataType());
+  }
+
+  private static ColumnVector constant(StructField field, InternalRow values, int index) {
     ConstantColumnVector vector = new ConstantColumnVector(0, field.dataType());
-    ColumnVectorUtils.populate(
-        vector, split.partitionValues(), request.folders().fieldIndex(field.name()));
+    ColumnVectorUtils.populate(vector, values, index);
     return vector;
   }
 
@@ -216,7 +251,9 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   @Override
   public void close() {
     cursor = null;
-    closeGroups();
-    table.close();
+    try (lease;
+        table) {
+      closeGroups();
+    }
   }
 }

@@ -4,6 +4,8 @@ import static dev.eddy.expr.Expr.call;
 import static dev.eddy.expr.Expr.literal;
 import static dev.eddy.expr.Expr.when;
 
+import dev.eddy.data.Batch;
+import dev.eddy.data.DoubleColumn;
 import dev.eddy.expr.Expr;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -75,7 +77,7 @@ record Summary(List<StructField> keys, List<Aggregate> aggregates) implements Se
     List<StructField> keys = new ArrayList<>();
     for (Expression key : aggregation.groupByExpressions()) {
       StructField column = find(key, stored.merge(folders, true));
-      if (column == null || !Types.isComparable(column.dataType())) {
+      if (column == null || !isPlain(column)) {
         return null;
       }
       keys.add(column);
@@ -97,7 +99,7 @@ record Summary(List<StructField> keys, List<Aggregate> aggregates) implements Se
     }
     StructField column =
         function.children().length == 1 ? find(function.children()[0], stored) : null;
-    if (column == null || !Types.isComparable(column.dataType())) {
+    if (column == null || !isPlain(column)) {
       return null;
     }
     DataType type = column.dataType();
@@ -109,6 +111,11 @@ record Summary(List<StructField> keys, List<Aggregate> aggregates) implements Se
       case Sum sum when !sum.isDistinct() -> sumOf(column);
       default -> null;
     };
+  }
+
+  /// Where a file lacks a column, Eddy would see null and not its default.
+  private static boolean isPlain(StructField column) {
+    return Types.isComparable(column.dataType()) && !column.hasExistenceDefaultValue();
   }
 
   private static @Nullable Aggregate sumOf(StructField column) {
@@ -129,6 +136,25 @@ record Summary(List<StructField> keys, List<Aggregate> aggregates) implements Se
             && columns.getFieldIndex(reference.fieldNames()[0]).isDefined()
         ? columns.apply(reference.fieldNames()[0])
         : null;
+  }
+
+  /// Whether the least or greatest of some floats is zero. Eddy gives 0.0 for either zero, where
+  /// Spark gives the one that came first.
+  ///
+  /// @param first the column of `groups` that holds the first aggregate
+  boolean mayLoseSignOfZero(Batch groups, int first) {
+    for (int i = 0; i < aggregates.size(); i++) {
+      Aggregate aggregate = aggregates.get(i);
+      if (aggregate.function() != Function.SUM && Types.isFloating(aggregate.type())) {
+        DoubleColumn bounds = groups.doubles(first + i);
+        for (int row = 0; row < groups.rowCount(); row++) {
+          if (!bounds.isNull(row) && bounds.get(row) == 0) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   /// The keys, then the aggregates.

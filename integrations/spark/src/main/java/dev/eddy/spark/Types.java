@@ -12,10 +12,13 @@ import static dev.eddy.data.DataType.i64;
 import static dev.eddy.data.DataType.i8;
 import static dev.eddy.data.DataType.list;
 import static dev.eddy.data.DataType.nullType;
+import static dev.eddy.data.DataType.time;
 import static dev.eddy.data.DataType.timestamp;
 import static dev.eddy.data.DataType.utf8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.eddy.data.Schema;
 import dev.eddy.error.UnsupportedException;
@@ -29,7 +32,9 @@ import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DecimalType$;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegerType;
@@ -40,14 +45,22 @@ import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimeType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.UserDefinedType;
+import org.apache.spark.sql.types.VariantType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
 import org.jspecify.annotations.Nullable;
 
 /// How Spark's types and Eddy's correspond.
 final class Types {
   private static final List<DataType> INTEGERS =
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
+
+  /// A variant's parts, in the order in which Spark's vectors hold them.
+  private static final StructType VARIANT =
+      new StructType().add("value", DataTypes.BinaryType).add("metadata", DataTypes.BinaryType);
 
   private Types() {}
 
@@ -63,30 +76,42 @@ final class Types {
   static boolean isComparable(DataType type) {
     return switch (type) {
       case StringType text -> text.isUTF8BinaryCollation();
-      case NullType _ -> false;
+      case NullType _, TimeType _ -> false;
       default -> scalar(type) != null;
     };
   }
 
-  static boolean isReadable(DataType type) {
-    return isSupported(type, true);
-  }
-
-  static boolean isWritable(DataType type) {
-    return isSupported(type, false);
-  }
-
-  private static boolean isSupported(DataType type, boolean maps) {
-    return switch (type) {
+  static boolean isSupported(DataType type) {
+    return switch (storage(type)) {
       case StructType struct ->
-          Arrays.stream(struct.fields()).allMatch(field -> isSupported(field.dataType(), maps));
-      case ArrayType array -> isSupported(array.elementType(), maps);
-      case MapType map -> maps && isReadable(map.keyType()) && isReadable(map.valueType());
-      default -> scalar(type) != null;
+          Arrays.stream(struct.fields()).allMatch(field -> isSupported(field.dataType()));
+      case ArrayType array -> isSupported(array.elementType());
+      case MapType map -> isSupported(map.keyType()) && isSupported(map.valueType());
+      case DataType other -> scalar(other) != null;
     };
   }
 
-  /// @param columns each of which [#isWritable]
+  /// Whether values read back with the meaning that they had.
+  static boolean isWritable(DataType type) {
+    return isSupported(type)
+        && !type.existsRecursively(part ->
+            !storage(part).equals(part)
+                || part instanceof TimeType
+                || (part instanceof StringType text && !text.isUTF8BinaryCollation()));
+  }
+
+  /// The type whose values stand for those of `type` in a file.
+  static DataType storage(DataType type) {
+    return switch (type) {
+      case UserDefinedType<?> custom -> storage(custom.sqlType());
+      case YearMonthIntervalType _ -> DataTypes.IntegerType;
+      case DayTimeIntervalType _ -> DataTypes.LongType;
+      case VariantType _ -> VARIANT;
+      default -> type;
+    };
+  }
+
+  /// @param columns each of which [#isSupported]
   static Schema toEddy(StructField[] columns) {
     Schema.Builder schema = Schema.builder();
     for (StructField column : columns) {
@@ -100,10 +125,13 @@ final class Types {
   }
 
   static dev.eddy.data.DataType toEddy(DataType type) {
-    return switch (type) {
+    return switch (storage(type)) {
       case StructType struct -> dev.eddy.data.DataType.struct(toEddy(struct.fields()));
       case ArrayType array -> list(toEddy(array.elementType(), array.containsNull()));
-      default -> requireNonNull(scalar(type));
+      case MapType map ->
+          dev.eddy.data.DataType.map(
+              toEddy(map.keyType()), toEddy(map.valueType(), map.valueContainsNull()));
+      case DataType other -> requireNonNull(scalar(other));
     };
   }
 
@@ -121,6 +149,7 @@ final class Types {
       case StringType _ -> utf8();
       case BinaryType _ -> binary();
       case DateType _ -> date();
+      case TimeType _ -> time(NANOSECONDS);
       case TimestampType _ -> timestamp(MICROSECONDS, "UTC");
       case TimestampNTZType _ -> timestamp(MICROSECONDS);
       default -> null;
@@ -139,7 +168,8 @@ final class Types {
     return requireNonNull(struct(schema));
   }
 
-  private static @Nullable DataType toSpark(dev.eddy.data.DataType type) {
+  /// Null if Spark has no such type.
+  static @Nullable DataType toSpark(dev.eddy.data.DataType type) {
     return switch (type.kind()) {
       case NULL -> DataTypes.NullType;
       case BOOL -> DataTypes.BooleanType;
@@ -187,12 +217,19 @@ final class Types {
 
   /// Throws unless `wanted` holds every value of `stored`. It does not look within nested types.
   static void checkReadsAs(String column, dev.eddy.data.DataType stored, DataType wanted) {
+    DataType target = storage(wanted);
     boolean fits =
         switch (stored.kind()) {
-          case STRUCT -> wanted instanceof StructType;
-          case LIST, FIXED_SIZE_LIST -> wanted instanceof ArrayType;
-          case MAP -> wanted instanceof MapType;
-          default -> widens(toSpark(stored), wanted);
+          case STRUCT -> target instanceof StructType;
+          case LIST, FIXED_SIZE_LIST -> target instanceof ArrayType;
+          case MAP -> target instanceof MapType;
+          case UTF8, BINARY -> target instanceof StringType || target instanceof BinaryType;
+          case TIME -> target instanceof StringType || target instanceof TimeType;
+          case DATE ->
+              target instanceof DateType
+                  || (target instanceof TimestampNTZType && stored.unit() == DAYS);
+          case TIMESTAMP -> target instanceof TimestampType || target instanceof TimestampNTZType;
+          default -> widens(toSpark(stored), target);
         };
     if (!fits) {
       throw mismatch(column, stored, wanted.catalogString());
@@ -206,10 +243,15 @@ final class Types {
       case FloatType _ -> isFloating(to);
       case DecimalType narrow ->
           to instanceof DecimalType wide
-              && wide.scale() == narrow.scale()
-              && wide.precision() >= narrow.precision();
-      default ->
-          isIntegral(from) ? INTEGERS.indexOf(to) >= INTEGERS.indexOf(from) : from.equals(to);
+              && wide.scale() >= narrow.scale()
+              && wide.precision() - wide.scale() >= narrow.precision() - narrow.scale();
+      case DataType _ when isIntegral(from) ->
+          switch (to) {
+            case DoubleType _ -> !(from instanceof LongType);
+            case DecimalType _ -> widens(DecimalType$.MODULE$.forType(from), to);
+            default -> INTEGERS.indexOf(to) >= INTEGERS.indexOf(from);
+          };
+      default -> from.equals(to);
     };
   }
 

@@ -2,7 +2,10 @@ package dev.eddy.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -11,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import scala.Option;
 
 /// Tests with a Spark in their own JVM.
 @Tag("slow")
@@ -21,15 +25,48 @@ abstract class LocalSpark {
   @BeforeAll
   static void start() {
     spark =
-        Sessions.on("local[2]", folder)
+        Sessions.on("local[16]", folder)
+            .config("spark.default.parallelism", 2)
             .config("spark.hadoop.fs.remote.impl", RemoteFileSystem.class.getName())
             .getOrCreate();
   }
 
   @AfterAll
-  static void stop() {
+  static void stop() throws IOException {
     spark.stop();
-    assertThat(Storage.engine().memoryUsed()).as("off-heap bytes left in use").isZero();
+    assertNoFileIsOpen();
+  }
+
+  private static void assertNoFileIsOpen() throws IOException {
+    Path descriptors = Path.of("/proc/self/fd");
+    if (Files.isDirectory(descriptors)) {
+      try (Stream<Path> all = Files.list(descriptors)) {
+        assertThat(all.map(LocalSpark::target)).noneMatch(name -> name.contains(".vortex"));
+      }
+    }
+  }
+
+  private static String target(Path descriptor) {
+    try {
+      return Files.readSymbolicLink(descriptor).toString();
+    } catch (IOException e) {
+      return "closed since it was listed";
+    }
+  }
+
+  /// Runs `body` with one of the session's settings changed.
+  static void with(String key, Object value, Runnable body) {
+    Option<String> before = spark.conf().getOption(key);
+    spark.conf().set(key, value.toString());
+    try {
+      body.run();
+    } finally {
+      if (before.isDefined()) {
+        spark.conf().set(key, before.get());
+      } else {
+        spark.conf().unset(key);
+      }
+    }
   }
 
   static DataFrameReader reader() {

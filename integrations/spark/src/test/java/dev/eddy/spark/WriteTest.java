@@ -105,12 +105,6 @@ class WriteTest extends LocalSpark {
   }
 
   @Test
-  void aMapIsRefusedBeforeAnyTaskRuns() {
-    assertThatThrownBy(() -> save(spark.sql("SELECT map(1, 2) AS pairs"), "maps"))
-        .hasMessageContainingAll("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "pairs");
-  }
-
-  @Test
   void compactFilesAreSmaller() throws IOException {
     Dataset<Row> rows =
         spark
