@@ -69,6 +69,11 @@ final class ConvertCommand implements Action {
             target + " is also an input, and would be lost. Name another output");
       }
     }
+    // The output's own folders give those columns. If each partition stored them, each would have
+    // inferred its own type.
+    input.noPartitions |=
+        sources.sharesFoldersWith(target)
+            && input.typesByColumn().keySet().stream().noneMatch(sources::hasFolderKey);
     long rows;
     try (Inputs inputs =
             new Inputs(sources, input, format == FileFormat.CSV, Engines.builder(), terminal);

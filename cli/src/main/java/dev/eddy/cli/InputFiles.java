@@ -4,6 +4,7 @@ import static dev.eddy.cli.FileFormat.CSV;
 
 import dev.eddy.error.EddyIoException;
 import dev.eddy.exec.files.DistinctFiles;
+import dev.eddy.exec.files.Folders;
 import dev.eddy.exec.files.ListedFile;
 import dev.eddy.exec.files.Listing;
 import java.io.File;
@@ -90,6 +91,11 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
   /// Whether some file lies under a folder with this key.
   boolean hasFolderKey(String key) {
     return files.stream().anyMatch(file -> file.folders().containsKey(key));
+  }
+
+  /// Whether every file lies under the same keys and values as `other`.
+  boolean sharesFoldersWith(Path other) {
+    return files.stream().map(ListedFile::folders).allMatch(Folders.of(other)::equals);
   }
 
   boolean isPartitioned() {

@@ -25,11 +25,7 @@ class ManyFilesTest {
   private void convert(String csv, String name) throws IOException {
     Path text = folder.resolve(name + ".csv");
     Files.createDirectories(text.getParent());
-    Run.piped(
-            "convert",
-            Files.writeString(text, csv),
-            folder.resolve(name + ".vortex"),
-            "--no-partitions")
+    Run.piped("convert", Files.writeString(text, csv), folder.resolve(name + ".vortex"))
         .succeeded();
   }
 

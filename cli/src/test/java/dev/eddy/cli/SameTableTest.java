@@ -108,6 +108,15 @@ class SameTableTest {
   }
 
   @Test
+  void partitionsThatAreConvertedOneByOneStillMakeATable() throws IOException {
+    for (String hour : new String[] {"00", "10"}) {
+      Path csv = write("hour=" + hour + "/a.csv", "id\n1\n");
+      Run.piped("convert", csv, csv.resolveSibling("a.vortex")).succeeded();
+    }
+    assertTable("id,hour\n1,00\n1,10\n", folder);
+  }
+
+  @Test
   void anEmptyCsvFileAmongOthersHasNoRows() throws IOException {
     Files.createFile(folder.resolve("part-0.csv"));
     write("part-1.csv", "id\n1\n");

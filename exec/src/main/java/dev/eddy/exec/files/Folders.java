@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Reads Hive-style `key=value` folders.
-final class Folders {
+public final class Folders {
   private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
 
   private Folders() {}
@@ -21,7 +21,7 @@ final class Folders {
 
   /// The keys and values in the path of `file`, outermost first. Of a repeated key, the innermost
   /// value counts.
-  static Map<String, @Nullable String> of(Path file) {
+  public static Map<String, @Nullable String> of(Path file) {
     Map<String, @Nullable String> values = new LinkedHashMap<>();
     Path path = file.normalize();
     for (int i = 0; i < path.getNameCount() - 1; i++) {
