@@ -1,11 +1,14 @@
 package dev.eddy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
 import dev.eddy.encodings.compress.Scheme;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.WriteSettings;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,7 @@ public final class WriteOptions {
   private final Engine engine;
   private final Schema schema;
   private final Supplier<ByteSink> sink;
+  private final Map<String, byte[]> metadata = new LinkedHashMap<>();
   private int blockRows = 8192;
   private int segmentBytes = 1 << 20;
   private boolean zoneMaps = true;
@@ -61,6 +65,19 @@ public final class WriteOptions {
     return this;
   }
 
+  /// Attaches a copy of `value` to the file, for [Table#metadata]. Vortex allows 16 keys, each of 1
+  /// to 64 bytes.
+  public WriteOptions metadata(String key, byte[] value) {
+    if (key.isEmpty() || key.getBytes(UTF_8).length > 64) {
+      throw new IllegalArgumentException("a metadata key has 1 to 64 bytes");
+    }
+    if (metadata.size() == 16 && !metadata.containsKey(key)) {
+      throw new IllegalArgumentException("a file has at most 16 metadata keys");
+    }
+    metadata.put(key, value.clone());
+    return this;
+  }
+
   WriteOptions force(@Nullable Scheme scheme) {
     forced = scheme;
     return this;
@@ -71,7 +88,9 @@ public final class WriteOptions {
   /// @throws EddyIoException if it cannot be created
   /// @throws UnsupportedException if a column's type cannot be written, or zstd is missing
   public TableWriter open() {
-    WriteSettings settings = new WriteSettings(blockRows, segmentBytes, zoneMaps, compact, forced);
+    WriteSettings settings =
+        new WriteSettings(
+            blockRows, segmentBytes, zoneMaps, compact, new LinkedHashMap<>(metadata), forced);
     return engine.openWriter(() -> new TableWriter(engine, schema, settings, sink));
   }
 }

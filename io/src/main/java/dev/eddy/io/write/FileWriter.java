@@ -17,6 +17,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /// Streams rows to a sink as one Vortex file. One thread at a time; after a failure only [#close]
@@ -35,6 +36,7 @@ public final class FileWriter implements AutoCloseable {
   private static final long MAX_COLUMN_BYTES = 128L << 20;
 
   private final Type type;
+  private final Map<String, byte[]> userMetadata;
   private final ByteSink sink;
   private final Scratch scratch;
   private final SegmentWriter segments;
@@ -51,6 +53,7 @@ public final class FileWriter implements AutoCloseable {
       TypeWriter.check(columns.name(i), columns.type(i), 1);
     }
     type = Type.struct(columns);
+    userMetadata = settings.metadata();
     scratch = new Scratch(pool);
     Toolkit tools =
         new Toolkit(
@@ -95,6 +98,7 @@ public final class FileWriter implements AutoCloseable {
     long first = out.length();
     long metadataStart = segments.position();
     segments.writeChecksums();
+    long[] userStarts = writeUserMetadata();
 
     // The four blocks, in the order of the postscript's slots.
     long[] starts = new long[5];
@@ -104,7 +108,7 @@ public final class FileWriter implements AutoCloseable {
     layout.root(root.writeLayout(layouts));
     writeStatistics(startBlock(starts, 2));
     writeFooter(startBlock(starts, 3), layouts.ids);
-    writePostscript(startBlock(starts, 4), starts);
+    writePostscript(startBlock(starts, 4), starts, userStarts);
     if (out.length() - first >= Trailer.MAX_METADATA_BYTES - Seal.TAIL_BYTES) {
       throw new LimitReachedException(
           "the metadata of "
@@ -152,14 +156,45 @@ public final class FileWriter implements AutoCloseable {
     return specs;
   }
 
-  private static void writePostscript(FlatBuilder flat, long[] starts) {
-    long postscript = flat.root(flat.table(REFERENCE, REFERENCE, REFERENCE, REFERENCE));
-    for (int block = 0; block < starts.length - 1; block++) {
-      long locator = flat.link(postscript, block, flat.table(8, 4, 1));
-      flat.set(locator, 0, 8, starts[block]);
-      flat.set(locator, 1, 4, starts[block + 1] - starts[block]);
-      flat.set(locator, 2, 1, 3);
+  /// Returns where each value starts.
+  private long[] writeUserMetadata() {
+    long[] starts = new long[userMetadata.size()];
+    int entry = 0;
+    for (byte[] value : userMetadata.values()) {
+      segments.out.zeros(-segments.position() & 7);
+      starts[entry++] = segments.position();
+      long at = segments.out.zeros(value.length);
+      segments.out.span().copyFrom(at, value, 0, value.length);
     }
+    return starts;
+  }
+
+  private void writePostscript(FlatBuilder flat, long[] starts, long[] userStarts) {
+    long postscript =
+        flat.root(
+            userMetadata.isEmpty()
+                ? flat.table(REFERENCE, REFERENCE, REFERENCE, REFERENCE)
+                : flat.table(REFERENCE, REFERENCE, REFERENCE, REFERENCE, REFERENCE));
+    for (int block = 0; block < starts.length - 1; block++) {
+      flat.link(postscript, block, locator(flat, starts[block], starts[block + 1] - starts[block]));
+    }
+    if (!userMetadata.isEmpty()) {
+      long entries = flat.link(postscript, 4, flat.vector(userMetadata.size(), REFERENCE));
+      int index = 0;
+      for (Map.Entry<String, byte[]> item : userMetadata.entrySet()) {
+        long entry = flat.linkAt(entries, index, flat.table(REFERENCE, REFERENCE));
+        flat.link(entry, 0, flat.string(item.getKey()));
+        flat.link(entry, 1, locator(flat, userStarts[index++], item.getValue().length));
+      }
+    }
+  }
+
+  private static long locator(FlatBuilder flat, long position, long length) {
+    long locator = flat.table(8, 4, 1);
+    flat.set(locator, 0, 8, position);
+    flat.set(locator, 1, 4, length);
+    flat.set(locator, 2, 1, 3);
+    return locator;
   }
 
   /// Frees all memory and closes the sink, which discards the file unless it was committed.
