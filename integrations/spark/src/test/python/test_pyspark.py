@@ -6,6 +6,7 @@ import unittest
 from collections.abc import Callable
 
 import pandas as pd
+from pyspark.ml.linalg import Vectors
 from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 
@@ -99,6 +100,12 @@ class BesideParquet(SparkTest):
 
         self.same(query)
         self.assertIn("PushedAggregates", query(self.tables[1])._jdf.queryExecution().toString())
+
+    def test_ml_vectors_are_kept(self) -> None:
+        vectors = [(1, Vectors.dense(0.5, 2)), (2, Vectors.sparse(2, {1: 3.0}))]
+        rows = self.spark.createDataFrame(vectors, ["id", "features"])
+        self.tables = [self.copy(rows, fmt, name="vectors") for fmt in FORMATS]
+        self.assertEqual(self.same(lambda t: t), vectors)
 
 
 class OnAnOlderJdk(SparkTest):

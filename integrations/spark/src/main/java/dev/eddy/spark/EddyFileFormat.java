@@ -71,12 +71,6 @@ public final class EddyFileFormat implements FileFormat, DataSourceRegister {
   @Override
   public boolean supportDataType(DataType type) {
     Requirements.check();
-    return Types.isWritable(type);
-  }
-
-  @Override
-  public boolean supportReadDataType(DataType type) {
-    Requirements.check();
     return Types.isSupported(type);
   }
 

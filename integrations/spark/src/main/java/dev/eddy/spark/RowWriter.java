@@ -1,5 +1,6 @@
 package dev.eddy.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -71,7 +72,12 @@ final class RowWriter extends OutputWriter {
       EngineLease lease = EngineLease.take(EngineLease.WORKING_BYTES);
       try {
         TableWriter writer =
-            lease.engine().write(sink, Types.toEddy(schema.fields())).compact(compact).open();
+            lease
+                .engine()
+                .write(sink, Types.toEddy(schema.fields()))
+                .compact(compact)
+                .metadata(SchemaInference.SCHEMA_KEY, schema.json().getBytes(UTF_8))
+                .open();
         return new RowWriter(path, schema, lease, writer);
       } catch (RuntimeException e) {
         lease.close();

@@ -91,15 +91,6 @@ final class Types {
     };
   }
 
-  /// Whether values read back with the meaning that they had.
-  static boolean isWritable(DataType type) {
-    return isSupported(type)
-        && !type.existsRecursively(part ->
-            !storage(part).equals(part)
-                || part instanceof TimeType
-                || (part instanceof StringType text && !text.isUTF8BinaryCollation()));
-  }
-
   /// The type whose values stand for those of `type` in a file.
   static DataType storage(DataType type) {
     return switch (type) {
