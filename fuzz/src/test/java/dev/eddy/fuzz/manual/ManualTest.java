@@ -31,7 +31,8 @@ class ManualTest {
       import dev.eddy.*; import dev.eddy.arrow.*; import dev.eddy.chronicle.*; import dev.eddy.csv.*;
       import dev.eddy.data.*; import dev.eddy.http.*; import dev.eddy.parquet.*;
       import java.net.URI; import java.nio.channels.FileChannel; import java.nio.file.Path;
-      import java.sql.ResultSet; import java.util.List; import java.util.concurrent.TimeUnit;
+      import java.sql.ResultSet; import java.util.List; import java.util.Map;
+      import java.util.concurrent.TimeUnit;
       import org.apache.arrow.c.ArrowArrayStream;
       """;
 
