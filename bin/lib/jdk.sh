@@ -54,3 +54,8 @@ require_jdk() {
 require_maven() {
   command -v mvn >/dev/null || die "Maven is needed to build: install 3.8.7 or later ('apt install maven', 'brew install maven')"
 }
+
+# Prints the flags that a JVM needs to run Spark.
+spark_jvm_args() {
+  sed -n 's|.*<eddy.spark.jvmArgs>\(.*\)</.*|\1|p' "$eddy_root/pom.xml"
+}

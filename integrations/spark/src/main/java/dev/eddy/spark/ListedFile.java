@@ -26,6 +26,10 @@ record ListedFile(Path path, long size, long modified, Configuration hadoop) {
   /// Object stores round the time in some answers and not in others.
   private static final long CLOCK_MILLIS = 1000;
 
+  static ListedFile of(FileStatus status, Configuration hadoop) {
+    return new ListedFile(status.getPath(), status.getLen(), status.getModificationTime(), hadoop);
+  }
+
   Table open(Eddy engine) throws IOException {
     FileSystem system = path.getFileSystem(hadoop);
     if (!(system instanceof LocalFileSystem local && system.getScheme().equals("file"))) {
@@ -67,8 +71,7 @@ record ListedFile(Path path, long size, long modified, Configuration hadoop) {
   private Exception secondLook(Exception failure) {
     ListedFile current;
     try {
-      FileStatus status = path.getFileSystem(hadoop).getFileStatus(path);
-      current = new ListedFile(path, status.getLen(), status.getModificationTime(), hadoop);
+      current = of(path.getFileSystem(hadoop).getFileStatus(path), hadoop);
     } catch (IOException | RuntimeException e) {
       e.addSuppressed(failure);
       return e;

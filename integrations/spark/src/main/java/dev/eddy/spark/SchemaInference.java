@@ -37,7 +37,7 @@ final class SchemaInference {
     List<ListedFile> sorted =
         Scala.list(files).stream()
             .sorted(Comparator.comparing(FileStatus::getPath))
-            .map(f -> new ListedFile(f.getPath(), f.getLen(), f.getModificationTime(), hadoop))
+            .map(status -> ListedFile.of(status, hadoop))
             .toList();
     StructType merged = null;
     try (EngineLease lease = EngineLease.take(EngineLease.WORKING_BYTES)) {

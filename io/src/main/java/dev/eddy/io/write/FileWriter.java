@@ -125,9 +125,14 @@ public final class FileWriter implements AutoCloseable {
   }
 
   private FlatBuilder startBlock(long[] starts, int block) {
-    segments.out.zeros(-segments.position() & 7);
-    starts[block] = segments.position();
+    starts[block] = align();
     return new FlatBuilder(segments.out);
+  }
+
+  /// Pads the file to a multiple of eight bytes, and returns its length.
+  private long align() {
+    segments.out.zeros(-segments.position() & 7);
+    return segments.position();
   }
 
   private void writeStatistics(FlatBuilder flat) {
@@ -161,10 +166,8 @@ public final class FileWriter implements AutoCloseable {
     long[] starts = new long[userMetadata.size()];
     int entry = 0;
     for (byte[] value : userMetadata.values()) {
-      segments.out.zeros(-segments.position() & 7);
-      starts[entry++] = segments.position();
-      long at = segments.out.zeros(value.length);
-      segments.out.span().copyFrom(at, value, 0, value.length);
+      starts[entry++] = align();
+      segments.out.put(value);
     }
     return starts;
   }
