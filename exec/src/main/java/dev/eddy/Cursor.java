@@ -12,6 +12,7 @@ import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.pipeline.Execution;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.rows.ChosenRows;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.plan.QueryPlan;
 import java.lang.foreign.MemorySegment;
@@ -44,7 +45,8 @@ public final class Cursor implements AutoCloseable {
   Cursor(Query query, @Nullable Tracker tracker) {
     this.query = query;
     Engine engine = query.table().engine;
-    parameters = new Parameters(query.statement.parameters(), engine.pool);
+    MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.CURSORS, "a cursor");
+    parameters = new Parameters(query.statement.parameters(), memory);
     parameters.advise(query.table().advice);
     driver = new Driver(query, parameters, tracker, () -> engine.remove(this));
     stats = new CursorStats(driver.worker);
@@ -52,11 +54,11 @@ public final class Cursor implements AutoCloseable {
     for (int i = 0; i < lists.length; i++) {
       lists[i] = new InList(driver, parameters, i);
     }
-    keys = query.key == null ? null : new KeyList(query.key, engine.pool);
+    keys = query.key == null ? null : new KeyList(query.key, memory);
     if (keys != null) {
       driver.worker.onRelease(keys::release);
     }
-    chosen = new ChosenRows(engine.pool);
+    chosen = new ChosenRows(memory);
     driver.worker.onRelease(chosen::release);
   }
 

@@ -62,7 +62,7 @@ final class Driver {
     this.tracker = tracker;
     this.afterFreeing = afterFreeing;
     Engine engine = query.table().engine;
-    worker = new Worker(engine.settings, engine.pool, parameters, wakeup);
+    worker = new Worker(engine.settings, parameters.memory(), parameters, wakeup);
     worker.onRelease(parameters::release);
     view = engine.batches.newView(query.statement.schema());
     runner = new Runner(query.statement, query.version(), worker, view);

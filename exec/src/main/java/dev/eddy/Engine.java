@@ -14,6 +14,7 @@ import dev.eddy.io.source.FileReaders;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Facades;
 import dev.eddy.memory.Limits;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Monitors;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.plan.SingleFile;
@@ -57,7 +58,9 @@ final class Engine {
     caches = Caches.create(pool, cacheLimit);
     catalog = new Catalog(readers.descriptors(), caches, limits);
     meter = new Meter(caches);
-    batches = Facades.get().batchViews(pool);
+    batches =
+        Facades.get()
+            .batchViews(pool.account(MemoryAccount.Purpose.RETAINED_BATCHES, "retained batches"));
   }
 
   Table open(Supplier<ByteSource> source) {

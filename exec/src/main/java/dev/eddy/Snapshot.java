@@ -2,7 +2,7 @@ package dev.eddy;
 
 import dev.eddy.exec.index.KeyIndex;
 import dev.eddy.exec.rows.RowSet;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.plan.expr.Term;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,9 +26,9 @@ final class Snapshot {
   }
 
   /// The same rows less `more`, sharing the storage and the indexes so far.
-  synchronized Snapshot without(RowSet more, BufferPool pool, Runnable afterFreeing) {
+  synchronized Snapshot without(RowSet more, MemoryAccount memory, Runnable afterFreeing) {
     checkHeld();
-    RowSet all = new RowSet(pool);
+    RowSet all = new RowSet(memory);
     try {
       all.setUnion(more, deleted == null ? more : deleted);
     } catch (RuntimeException e) {

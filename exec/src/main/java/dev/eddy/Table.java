@@ -119,11 +119,12 @@ public final class Table implements AutoCloseable {
   private Table without(BiConsumer<BitmapReader, RowSet> copier) {
     checkOpen();
     return engine.openTable(() -> {
-      BitmapReader reader = new BitmapReader(engine.pool);
-      RowSet rows = new RowSet(engine.pool);
+      BitmapReader reader = new BitmapReader(engine.caches.tables());
+      RowSet rows = new RowSet(engine.caches.tables());
       try {
         copier.accept(reader, rows);
-        return new Table(engine, data, after -> snapshot.without(rows, engine.pool, after));
+        return new Table(
+            engine, data, after -> snapshot.without(rows, engine.caches.tables(), after));
       } finally {
         reader.release();
         rows.release();

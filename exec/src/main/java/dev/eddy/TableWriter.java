@@ -7,6 +7,7 @@ import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.FileWriter;
 import dev.eddy.io.write.WriteSettings;
 import dev.eddy.memory.Facades;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
 import java.lang.foreign.MemorySegment;
@@ -38,9 +39,9 @@ public final class TableWriter implements AutoCloseable {
     this.engine = engine;
     this.schema = schema;
     Fields columns = Facades.get().unwrap(schema);
-    FileWriter file =
-        new FileWriter(columns, settings, engine.pool, engine.settings.kernels(), sink);
-    ingest = new Ingest(columns, file, engine.pool);
+    MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.WRITERS, "a writer");
+    FileWriter file = new FileWriter(columns, settings, memory, engine.settings.kernels(), sink);
+    ingest = new Ingest(columns, file, memory);
   }
 
   public Schema schema() {

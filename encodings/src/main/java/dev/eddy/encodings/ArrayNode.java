@@ -9,6 +9,7 @@ import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +145,7 @@ public final class ArrayNode {
     EncodedArray child = child(index, childType, count);
     long[] values = new long[count];
     try (BufferPool pool = new BufferPool(PARSING_BYTES)) {
-      Scratch scratch = new Scratch(pool);
+      Scratch scratch = new Scratch(pool.account(MemoryAccount.Purpose.CURSORS, "parsing"));
       try {
         Workspace w =
             new Workspace(scratch, new Kernels(Kernels.Mode.SCALAR)).reading(tree.segment());

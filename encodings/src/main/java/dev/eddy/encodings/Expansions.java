@@ -114,7 +114,7 @@ public final class Expansions {
       Buffer buffer = part.buffer;
       if (buffer == null) {
         long size = source.expandedBytes(number);
-        buffer = w.scratch().pool().allocate(size);
+        buffer = w.scratch().memory().allocate(size);
         try {
           w.expand(source, number, buffer.view(w.scratch().allocate(0), 0, size));
         } catch (RuntimeException | Error e) {

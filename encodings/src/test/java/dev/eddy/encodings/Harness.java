@@ -8,6 +8,7 @@ import dev.eddy.encodings.sample.Bytes;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -23,7 +24,8 @@ import java.util.stream.LongStream;
 /// A workspace for tests, and the arrays, masks and row lists that they give it.
 public final class Harness implements AutoCloseable {
   public final BufferPool pool = new BufferPool(64 << 20);
-  public final Scratch scratch = new Scratch(pool);
+  public final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
+  public final Scratch scratch = new Scratch(memory);
   public final Workspace workspace;
 
   public Harness(Kernels.Mode mode) {

@@ -179,7 +179,9 @@ public record Question(Predicate predicate, java.util.function.Predicate<Object>
 
     private SpanRange spanRange(Object from, boolean includeLow, Object to, boolean includeHigh) {
       SpanRange range =
-          type.shape() == Shape.VIEWS ? new BytesRange(harness.pool) : new WideRange(harness.pool);
+          type.shape() == Shape.VIEWS
+              ? new BytesRange(harness.memory)
+              : new WideRange(harness.memory);
       range.setAll();
       if (from != null) {
         range.above(span(from), includeLow);
@@ -202,7 +204,7 @@ public record Question(Predicate predicate, java.util.function.Predicate<Object>
             members);
       }
       SpanSet set =
-          type.shape() == Shape.VIEWS ? new BytesSet(harness.pool) : new WideSet(harness.pool);
+          type.shape() == Shape.VIEWS ? new BytesSet(harness.memory) : new WideSet(harness.memory);
       set.setEmpty();
       members.forEach(member -> set.add(span(member)));
       set.finish();
@@ -225,7 +227,7 @@ public record Question(Predicate predicate, java.util.function.Predicate<Object>
       Pattern regex =
           Pattern.compile(
               parts.stream().map(Pattern::quote).collect(Collectors.joining(".*")), Pattern.DOTALL);
-      Like like = new Like(harness.pool);
+      Like like = new Like(harness.memory);
       like.set(span(pattern), 0, pattern.length(), -1, false);
       return of(like, value -> regex.matcher((String) value).matches(), "like " + pattern);
     }

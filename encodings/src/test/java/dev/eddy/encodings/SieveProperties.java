@@ -66,7 +66,7 @@ class SieveProperties {
     Pattern regex = Pattern.compile(pattern.substring(1).replace("%", ".*?") + "$");
     BitSet expected =
         Harness.where(rows.size(), row -> regex.matcher((String) rows.get(row)).find() != negated);
-    Like like = new Like(harness.pool);
+    Like like = new Like(harness.memory);
     like.set(
         harness.span(pattern.getBytes(StandardCharsets.UTF_8)), 0, pattern.length(), -1, false);
     if (negated) {

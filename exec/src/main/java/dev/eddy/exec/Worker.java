@@ -4,8 +4,8 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.exec.eval.Parameters;
 import dev.eddy.exec.rows.Scope;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.VectorBuilder;
@@ -25,16 +25,16 @@ public final class Worker {
   private final List<Runnable> releasers = new ArrayList<>();
 
   /// A worker with no deleted rows and no limit.
-  public Worker(Settings settings, BufferPool pool, Parameters parameters, Wakeup wakeup) {
-    this(settings, pool, parameters, wakeup, new Scope(null, Long.MAX_VALUE));
+  public Worker(Settings settings, MemoryAccount memory, Parameters parameters, Wakeup wakeup) {
+    this(settings, memory, parameters, wakeup, new Scope(null, Long.MAX_VALUE));
   }
 
   private Worker(
-      Settings settings, BufferPool pool, Parameters parameters, Wakeup wakeup, Scope scope) {
+      Settings settings, MemoryAccount memory, Parameters parameters, Wakeup wakeup, Scope scope) {
     this.settings = settings;
     this.parameters = parameters;
     this.scope = scope;
-    workspace = new Workspace(new Scratch(pool), new Kernels(settings.kernels()));
+    workspace = new Workspace(new Scratch(memory), new Kernels(settings.kernels()));
     this.wakeup = wakeup;
     cache = new DecodeCache(wakeup, settings);
     counters = new Counters();
@@ -63,7 +63,7 @@ public final class Worker {
   /// A worker for another thread of the same executions. It shares what they only read, and is
   /// released with this one.
   public Worker sibling(Wakeup wakeup) {
-    Worker sibling = new Worker(settings, scratch().pool(), parameters, wakeup, scope);
+    Worker sibling = new Worker(settings, scratch().memory(), parameters, wakeup, scope);
     releasers.add(sibling::release);
     return sibling;
   }
@@ -109,14 +109,14 @@ public final class Worker {
 
   /// A buffer that lasts across executions, until [#release].
   public GrowableBuffer newBuffer() {
-    GrowableBuffer buffer = new GrowableBuffer(scratch().pool());
+    GrowableBuffer buffer = new GrowableBuffer(scratch().memory());
     releasers.add(buffer::release);
     return buffer;
   }
 
   /// A builder that lasts across executions, until [#release].
   public VectorBuilder newBuilder(Type type) {
-    VectorBuilder builder = new VectorBuilder(scratch().pool(), type);
+    VectorBuilder builder = new VectorBuilder(scratch().memory(), type);
     releasers.add(builder::release);
     return builder;
   }

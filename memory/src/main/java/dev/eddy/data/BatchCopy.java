@@ -1,7 +1,7 @@
 package dev.eddy.data;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Fields;
@@ -13,13 +13,13 @@ final class BatchCopy extends BatchView implements RetainedBatch {
   private final GrowableBuffer rowIndices;
   private final VectorBuilder[] builders;
 
-  BatchCopy(Fields schema, RetainedBatches owner, BufferPool pool) {
+  BatchCopy(Fields schema, RetainedBatches owner, MemoryAccount memory) {
     super(schema, owner);
     this.owner = owner;
-    rowIndices = new GrowableBuffer(pool);
+    rowIndices = new GrowableBuffer(memory);
     builders = new VectorBuilder[schema.size()];
     for (int i = 0; i < builders.length; i++) {
-      builders[i] = new VectorBuilder(pool, schema.type(i));
+      builders[i] = new VectorBuilder(memory, schema.type(i));
     }
   }
 

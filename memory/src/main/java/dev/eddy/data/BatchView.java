@@ -1,6 +1,6 @@
 package dev.eddy.data;
 
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
@@ -58,8 +58,8 @@ sealed class BatchView implements Batch, ChunkView permits BatchCopy {
   }
 
   @Override
-  public final BufferPool pool() {
-    return retained.pool;
+  public final MemoryAccount memory() {
+    return retained.memory;
   }
 
   static IllegalStateException stale() {

@@ -1,7 +1,7 @@
 package dev.eddy.data;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Facades;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
@@ -29,7 +29,7 @@ final class DataAccess extends Facades {
   }
 
   @Override
-  public BatchViews batchViews(BufferPool pool) {
-    return new RetainedBatches(pool);
+  public BatchViews batchViews(MemoryAccount memory) {
+    return new RetainedBatches(memory);
   }
 }

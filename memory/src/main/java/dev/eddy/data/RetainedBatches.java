@@ -1,6 +1,6 @@
 package dev.eddy.data;
 
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
@@ -10,12 +10,12 @@ import java.util.Set;
 
 /// The open copies of one engine's batches, which closing the engine frees. Thread-safe.
 final class RetainedBatches implements BatchViews {
-  final BufferPool pool;
+  final MemoryAccount memory;
   private final Set<BatchCopy> open = new HashSet<>();
   private boolean closed;
 
-  RetainedBatches(BufferPool pool) {
-    this.pool = pool;
+  RetainedBatches(MemoryAccount memory) {
+    this.memory = memory;
   }
 
   @Override
@@ -27,7 +27,7 @@ final class RetainedBatches implements BatchViews {
     if (closed) {
       throw BatchView.stale();
     }
-    BatchCopy copy = new BatchCopy(schema, this, pool);
+    BatchCopy copy = new BatchCopy(schema, this, memory);
     try {
       copy.fill(source);
     } catch (RuntimeException e) {

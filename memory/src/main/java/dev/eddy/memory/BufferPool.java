@@ -52,6 +52,13 @@ public final class BufferPool implements AutoCloseable {
     this.limit = limit;
   }
 
+  /// A new account, which needs no closing.
+  ///
+  /// @param name what messages call its owner
+  public MemoryAccount account(MemoryAccount.Purpose purpose, String name) {
+    return new MemoryAccount(this, purpose, name);
+  }
+
   /// Adds a cache to empty before an allocation fails. Earlier ones are asked first.
   public synchronized void addReclaimer(Reclaimer reclaimer) {
     Reclaimer[] grown = Arrays.copyOf(reclaimers, reclaimers.length + 1);

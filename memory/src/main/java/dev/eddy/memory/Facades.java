@@ -43,5 +43,5 @@ public abstract class Facades {
 
   public abstract Fields unwrap(Schema schema);
 
-  public abstract BatchViews batchViews(BufferPool pool);
+  public abstract BatchViews batchViews(MemoryAccount memory);
 }

@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 ///
 /// It can be used again after [#release].
 public final class GrowableBuffer {
-  private final BufferPool pool;
+  private final MemoryAccount memory;
   private final Span span = new Span();
   private @Nullable Buffer buffer;
 
-  public GrowableBuffer(BufferPool pool) {
-    this.pool = pool;
+  public GrowableBuffer(MemoryAccount memory) {
+    this.memory = memory;
   }
 
   /// Always the same object, which follows the bytes when they move.
@@ -26,7 +26,7 @@ public final class GrowableBuffer {
     if (old != null && bytes <= old.capacity()) {
       return span;
     }
-    Buffer grown = pool.allocate(old == null ? bytes : Math.max(bytes, old.capacity() * 3 / 2));
+    Buffer grown = memory.allocate(old == null ? bytes : Math.max(bytes, old.capacity() * 3 / 2));
     grown.view(span, 0, grown.capacity());
     buffer = grown;
     if (old != null) {

@@ -16,7 +16,7 @@ public final class Scratch {
   private static final long IDLE_BYTES = 1 << 20;
   private static final int MARK_SLOTS = 6;
 
-  private final BufferPool pool;
+  private final MemoryAccount memory;
   private final Recycler<Span> spans = new Recycler<>(Span::new);
   private final Recycler<Mask> masks = new Recycler<>(Mask::new);
   private final Recycler<Rows> rowLists = new Recycler<>(Rows::new);
@@ -29,12 +29,12 @@ public final class Scratch {
   private long[] marks = new long[16 * MARK_SLOTS];
   private int markTop;
 
-  public Scratch(BufferPool pool) {
-    this.pool = pool;
+  public Scratch(MemoryAccount memory) {
+    this.memory = memory;
   }
 
-  public BufferPool pool() {
-    return pool;
+  public MemoryAccount memory() {
+    return memory;
   }
 
   public Blocks heapBlocks() {
@@ -65,7 +65,7 @@ public final class Scratch {
     }
     if (block == blocks.size() || blocks.get(block).capacity() < bytes) {
       blocks.add(
-          block, pool.allocate(Math.max(bytes, BLOCK_BYTES << Math.min(block, 4))).allowLoans());
+          block, memory.allocate(Math.max(bytes, BLOCK_BYTES << Math.min(block, 4))).allowLoans());
     }
   }
 
@@ -162,7 +162,7 @@ public final class Scratch {
     rowLists.used = (int) marks[mark + 4];
     vectors.used = (int) marks[mark + 5];
     markTop = mark;
-    if (pool.hasLoans()) {
+    if (memory.pool().hasLoans()) {
       leaveLentBlocks();
     }
   }
@@ -190,7 +190,7 @@ public final class Scratch {
     rowLists.used = 0;
     vectors.used = 0;
     markTop = 0;
-    if (pool.hasLoans()) {
+    if (memory.pool().hasLoans()) {
       leaveLentBlocks();
     }
   }

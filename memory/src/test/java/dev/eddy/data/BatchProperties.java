@@ -8,6 +8,7 @@ import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Facades;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Spans;
@@ -38,8 +39,9 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 /// Batches, their columns, and the builder that copies them.
 class BatchProperties {
   private final BufferPool pool = new BufferPool(16 << 20);
-  private final Scratch scratch = new Scratch(pool);
-  private final BatchViews views = Facades.get().batchViews(pool);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
+  private final Scratch scratch = new Scratch(memory);
+  private final BatchViews views = Facades.get().batchViews(memory);
   private ChunkView view;
 
   @AfterProperty
@@ -118,7 +120,7 @@ class BatchProperties {
   void aBuilderHoldsWhatWasAppendedSinceItWasCleared(@ForAll long seed) {
     Random random = new Random(seed);
     Type type = TestVectors.type(random, 2).nullable();
-    VectorBuilder builder = new VectorBuilder(pool, type);
+    VectorBuilder builder = new VectorBuilder(memory, type);
     List<Object> expected = new ArrayList<>();
     for (int step = 0; step < 8; step++) {
       int count = random.nextInt(70);

@@ -178,7 +178,8 @@ class BufferPoolProperties {
   @Example
   void aGrowableBufferKeepsItsContentEvenIfGrowthFails() {
     try (BufferPool pool = new BufferPool(8192)) {
-      GrowableBuffer buffer = new GrowableBuffer(pool);
+      GrowableBuffer buffer =
+          new GrowableBuffer(pool.account(MemoryAccount.Purpose.CURSORS, "test"));
       Span span = buffer.reserve(8);
       span.setLong(0, 42);
       assertThat(buffer.reserve(1000)).isSameAs(span);

@@ -7,10 +7,11 @@ import org.junit.jupiter.api.Test;
 
 class LoanTest {
   private final BufferPool pool = new BufferPool(64 << 20);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
 
   @Test
   void scratchLeavesLentBytesAlone() {
-    Scratch scratch = new Scratch(pool);
+    Scratch scratch = new Scratch(memory);
     scratch.allocate(100);
     int mark = scratch.mark();
     Span shown = scratch.allocate(8);
@@ -29,7 +30,7 @@ class LoanTest {
 
   @Test
   void onlyBuffersThatAllowItAreLent() {
-    GrowableBuffer buffer = new GrowableBuffer(pool);
+    GrowableBuffer buffer = new GrowableBuffer(memory);
     assertThat(pool.lend(buffer.reserve(64))).isNull();
     buffer.freeze();
     pool.lend(buffer.span()).close();

@@ -15,7 +15,8 @@ import net.jqwik.api.lifecycle.AfterProperty;
 
 class ScratchProperties {
   private final BufferPool pool = new BufferPool(64 << 20);
-  private final Scratch scratch = new Scratch(pool);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
+  private final Scratch scratch = new Scratch(memory);
 
   private record Piece(Span span, long length, long stamp) {}
 

@@ -4,6 +4,7 @@ import dev.eddy.data.Batch;
 import dev.eddy.data.LongColumn;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Facades;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
@@ -48,7 +49,8 @@ public class ColumnBenchmark {
   public boolean polluted;
 
   private final BufferPool pool = new BufferPool(1 << 20);
-  private final Scratch scratch = new Scratch(pool);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "benchmark");
+  private final Scratch scratch = new Scratch(memory);
   private Batch batch;
 
   @Setup
@@ -66,7 +68,7 @@ public class ColumnBenchmark {
     }
     chunk.setRows(ROWS, 0, null);
     ChunkView view =
-        Facades.get().batchViews(pool).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
+        Facades.get().batchViews(memory).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
     view.bind(chunk, scratch);
     batch = view.batch();
     for (int round = 0; round < 200; round++) {

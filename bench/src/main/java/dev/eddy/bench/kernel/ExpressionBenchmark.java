@@ -8,6 +8,7 @@ import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.exec.eval.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
@@ -64,7 +65,9 @@ public class ExpressionBenchmark {
   @State(Scope.Thread)
   public static class Worker {
     final BufferPool pool = new BufferPool(64 << 20);
-    final Workspace workspace = new Workspace(new Scratch(pool), new Kernels(Kernels.Mode.SCALAR));
+    final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "benchmark");
+    final Workspace workspace =
+        new Workspace(new Scratch(memory), new Kernels(Kernels.Mode.SCALAR));
 
     @TearDown
     public void close() {
@@ -98,8 +101,8 @@ public class ExpressionBenchmark {
     @Setup
     public void bind(Worker worker) {
       Term term = new Binder(SCHEMA).output(Expr.parse(sql)).term();
-      evaluator = new Evaluator(term, new Parameters(List.of(), worker.pool));
-      Scratch storage = new Scratch(worker.pool);
+      evaluator = new Evaluator(term, new Parameters(List.of(), worker.memory));
+      Scratch storage = new Scratch(worker.memory);
       Random random = new Random(1);
       inputs =
           Terms.columns(term).stream()
@@ -118,7 +121,7 @@ public class ExpressionBenchmark {
     public void bind(Worker worker) {
       Binder binder = new Binder(SCHEMA);
       Term.Test test = (Term.Test) binder.conjuncts(Expr.parse("a >= ?")).getFirst();
-      parameters = new Parameters(binder.parameters(), worker.pool);
+      parameters = new Parameters(binder.parameters(), worker.memory);
       criterion = new Criterion(test, parameters);
     }
   }

@@ -5,6 +5,7 @@ import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -52,7 +53,8 @@ public class KernelBenchmark {
   public boolean polluted;
 
   private final BufferPool pool = new BufferPool(1 << 20);
-  private final Scratch scratch = new Scratch(pool);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "benchmark");
+  private final Scratch scratch = new Scratch(memory);
   private final Span in = scratch.allocate(8L * VALUES);
   private final Span out = scratch.allocate(8L * VALUES + Kernels.SLACK);
   private final Mask mask = scratch.mask(VALUES);

@@ -39,7 +39,7 @@ public final class DictEncoder {
 
   /// The values in order of first appearance; null if there are more than `most`.
   private static @Nullable Vector distinct(Vector values, Span codes, int most, Workspace w) {
-    Dictionary dictionary = new Dictionary(w.scratch().pool());
+    Dictionary dictionary = new Dictionary(w.scratch().memory());
     try {
       return dictionary.encode(
               values, codes, Math.min(most, Dictionary.MAX_SIZE), Long.MAX_VALUE, w)

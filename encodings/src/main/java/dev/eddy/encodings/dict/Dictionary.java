@@ -4,8 +4,8 @@ import dev.eddy.encodings.Integers;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.compress.NullFill;
 import dev.eddy.encodings.wire.ByteOutput;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
@@ -39,11 +39,11 @@ public final class Dictionary {
   private int slotMask;
   private int nullCode = -1;
 
-  public Dictionary(BufferPool pool) {
-    entries = new ByteOutput(pool);
-    stringBytes = new ByteOutput(pool);
-    hashes = new ByteOutput(pool);
-    slots = new ByteOutput(pool);
+  public Dictionary(MemoryAccount memory) {
+    entries = new ByteOutput(memory);
+    stringBytes = new ByteOutput(memory);
+    hashes = new ByteOutput(memory);
+    slots = new ByteOutput(memory);
   }
 
   public int size() {

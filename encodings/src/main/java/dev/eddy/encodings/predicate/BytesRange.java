@@ -2,16 +2,16 @@ package dev.eddy.encodings.predicate;
 
 import dev.eddy.encodings.EncodedArray;
 import dev.eddy.encodings.Workspace;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 
 /// An interval of text, binary or UUID values, in the order of their unsigned bytes.
 public final class BytesRange extends SpanRange {
-  public BytesRange(BufferPool pool) {
-    super(pool, SpanOrder.BYTES);
+  public BytesRange(MemoryAccount memory) {
+    super(memory, SpanOrder.BYTES);
   }
 
   /// If this is an equality, clears the bit of each row from `begin` that has another length. Few

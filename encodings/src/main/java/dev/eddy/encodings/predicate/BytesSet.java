@@ -1,10 +1,10 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 
 /// A set of text, binary or UUID values.
 public final class BytesSet extends SpanSet {
-  public BytesSet(BufferPool pool) {
-    super(pool, SpanOrder.BYTES);
+  public BytesSet(MemoryAccount memory) {
+    super(memory, SpanOrder.BYTES);
   }
 }

@@ -1,7 +1,7 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 
@@ -18,9 +18,9 @@ public final class Like extends RowPredicate {
   private boolean empty = true;
   private long version;
 
-  public Like(BufferPool pool) {
-    pattern = new LikePattern(pool);
-    lowered = new GrowableBuffer(pool);
+  public Like(MemoryAccount memory) {
+    pattern = new LikePattern(memory);
+    lowered = new GrowableBuffer(memory);
   }
 
   /// Compiles the `length` bytes of UTF-8 at `at`, which need not be kept.

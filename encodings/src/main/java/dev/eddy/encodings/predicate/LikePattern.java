@@ -1,9 +1,9 @@
 package dev.eddy.encodings.predicate;
 
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 
 /// A compiled LIKE pattern: the runs between its `%` signs, laid end to end as items.
@@ -41,11 +41,11 @@ final class LikePattern {
   private int runCount;
   private boolean hasAny;
 
-  LikePattern(BufferPool pool) {
-    items = new GrowableBuffer(pool);
-    runs = new GrowableBuffer(pool);
-    fallbacks = new GrowableBuffer(pool);
-    positions = new GrowableBuffer(pool);
+  LikePattern(MemoryAccount memory) {
+    items = new GrowableBuffer(memory);
+    runs = new GrowableBuffer(memory);
+    fallbacks = new GrowableBuffer(memory);
+    positions = new GrowableBuffer(memory);
   }
 
   void compile(Span pattern, long from, int length, int escape, boolean lowered) {

@@ -1,7 +1,7 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 
@@ -28,8 +28,8 @@ public abstract class SpanRange extends RowPredicate {
     /// The bound's first four bytes as a number, which settles most comparisons from a view alone.
     private int prefix;
 
-    End(BufferPool pool, int inward) {
-      this.bytes = new GrowableBuffer(pool);
+    End(MemoryAccount memory, int inward) {
+      this.bytes = new GrowableBuffer(memory);
       this.inward = inward;
     }
 
@@ -59,10 +59,10 @@ public abstract class SpanRange extends RowPredicate {
     }
   }
 
-  SpanRange(BufferPool pool, SpanOrder order) {
+  SpanRange(MemoryAccount memory, SpanOrder order) {
     this.order = order;
-    low = new End(pool, 1);
-    high = new End(pool, -1);
+    low = new End(memory, 1);
+    high = new End(memory, -1);
   }
 
   public final void setAll() {

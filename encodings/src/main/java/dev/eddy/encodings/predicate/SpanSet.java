@@ -1,8 +1,8 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
@@ -34,11 +34,11 @@ public abstract class SpanSet extends RowPredicate {
   private int count;
   private int slotBits;
 
-  SpanSet(BufferPool pool, SpanOrder order) {
+  SpanSet(MemoryAccount memory, SpanOrder order) {
     this.order = order;
-    bytes = new GrowableBuffer(pool);
-    sorted = new GrowableBuffer(pool);
-    table = new GrowableBuffer(pool);
+    bytes = new GrowableBuffer(memory);
+    sorted = new GrowableBuffer(memory);
+    table = new GrowableBuffer(memory);
   }
 
   @Override

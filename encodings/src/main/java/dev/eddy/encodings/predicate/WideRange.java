@@ -1,12 +1,12 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 
 /// An interval of decimals held in 16 or 32 bytes. Its bounds have the values' own width and scale.
 public final class WideRange extends SpanRange {
-  public WideRange(BufferPool pool) {
-    super(pool, SpanOrder.WIDE);
+  public WideRange(MemoryAccount memory) {
+    super(memory, SpanOrder.WIDE);
   }
 
   /// The same test of values that are known to fit 64 bits.

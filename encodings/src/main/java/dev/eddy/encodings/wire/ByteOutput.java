@@ -1,7 +1,7 @@
 package dev.eddy.encodings.wire;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 
 /// Bytes appended to a pooled buffer that it owns. One thread at a time.
@@ -9,8 +9,8 @@ public final class ByteOutput {
   private final GrowableBuffer buffer;
   private long length;
 
-  public ByteOutput(BufferPool pool) {
-    buffer = new GrowableBuffer(pool);
+  public ByteOutput(MemoryAccount memory) {
+    buffer = new GrowableBuffer(memory);
   }
 
   /// Always the same object. It runs on past [#length].

@@ -6,6 +6,7 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -30,11 +31,12 @@ import net.jqwik.api.lifecycle.AfterTry;
 /// Each predicate on text must agree with plain Java, and its zone proofs with its rows.
 class TextPredicateProperties {
   private final BufferPool pool = new BufferPool(64 << 20);
-  private final Scratch scratch = new Scratch(pool);
+  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
+  private final Scratch scratch = new Scratch(memory);
   private final Workspace workspace = new Workspace(scratch, new Kernels(Kernels.Mode.SCALAR));
-  private final Like like = new Like(pool);
-  private final BytesRange range = new BytesRange(pool);
-  private final BytesSet set = new BytesSet(pool);
+  private final Like like = new Like(memory);
+  private final BytesRange range = new BytesRange(memory);
+  private final BytesSet set = new BytesSet(memory);
 
   @AfterTry
   void resetScratch() {

@@ -4,8 +4,8 @@ import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.GroupSums;
 import dev.eddy.exec.node.Zone;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -21,9 +21,9 @@ final class Count extends Accumulator implements Summable {
   private final Slots counts;
   private final GroupSums sums = new GroupSums();
 
-  Count(BufferPool pool, int input) {
+  Count(MemoryAccount memory, int input) {
     super(input);
-    counts = new Slots(pool, 8);
+    counts = new Slots(memory, 8);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -18,11 +18,11 @@ final class DistinctCount extends Accumulator {
   private final Grouped part = new Grouped();
 
   /// @param grouped whether there may be more than one group
-  DistinctCount(BufferPool pool, int input, Type type, boolean grouped) {
+  DistinctCount(MemoryAccount memory, int input, Type type, boolean grouped) {
     super(input);
-    values = new ValueIds(pool, type);
-    pairs = grouped ? new PairIds(pool) : null;
-    counts = new Slots(pool, 8);
+    values = new ValueIds(memory, type);
+    pairs = grouped ? new PairIds(memory) : null;
+    counts = new Slots(memory, 8);
   }
 
   @Override

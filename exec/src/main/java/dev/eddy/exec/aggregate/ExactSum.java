@@ -9,8 +9,8 @@ import dev.eddy.encodings.kernel.GroupSums;
 import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.exec.eval.Totals;
 import dev.eddy.exec.node.Zone;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -31,12 +31,12 @@ final class ExactSum extends Accumulator implements Summable {
   private final GroupSums sums = new GroupSums();
 
   /// @param count of the same column's values
-  ExactSum(BufferPool pool, int input, Type type, Type sumType, Count count) {
+  ExactSum(MemoryAccount memory, int input, Type type, Type sumType, Count count) {
     super(input);
     this.type = type;
     this.count = count;
     words = Math.max(type.width() / 8, 1) + 1;
-    totals = new Slots(pool, 8 * words);
+    totals = new Slots(memory, 8 * words);
     converter = new Totals(sumType);
   }
 

@@ -6,8 +6,8 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.exec.node.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.io.layout.Statistic;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -26,13 +26,13 @@ final class Extreme extends Accumulator implements Summable {
   private final Slots ranks;
 
   /// @param count of the same column's values
-  Extreme(BufferPool pool, int input, Type type, boolean greatest, Count count) {
+  Extreme(MemoryAccount memory, int input, Type type, boolean greatest, Count count) {
     super(input);
     this.count = count;
     order = Order.of(type);
     bound = greatest ? Statistic.MAX : Statistic.MIN;
     flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
-    ranks = new Slots(pool, 8);
+    ranks = new Slots(memory, 8);
   }
 
   @Override

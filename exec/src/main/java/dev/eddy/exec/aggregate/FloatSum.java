@@ -2,8 +2,8 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.Workspace;
 import dev.eddy.exec.eval.Doubles;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -17,10 +17,10 @@ final class FloatSum extends Accumulator {
   private final Slots totals;
 
   /// @param count of the same column's values
-  FloatSum(BufferPool pool, int input, Count count) {
+  FloatSum(MemoryAccount memory, int input, Count count) {
     super(input);
     this.count = count;
-    totals = new Slots(pool, 8);
+    totals = new Slots(memory, 8);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
@@ -27,10 +27,10 @@ final class GroupKeys {
 
   private final @Nullable Object[] dictionaries;
 
-  GroupKeys(BufferPool pool, List<Term> keys) {
-    columns = keys.stream().map(key -> new ValueIds(pool, key.type())).toArray(ValueIds[]::new);
-    pairs = keys.stream().skip(1).map(_ -> new PairIds(pool)).toArray(PairIds[]::new);
-    byCodes = new KnownIds(pool);
+  GroupKeys(MemoryAccount memory, List<Term> keys) {
+    columns = keys.stream().map(key -> new ValueIds(memory, key.type())).toArray(ValueIds[]::new);
+    pairs = keys.stream().skip(1).map(_ -> new PairIds(memory)).toArray(PairIds[]::new);
+    byCodes = new KnownIds(memory);
     dictionaries = new Object[keys.size()];
   }
 

@@ -6,8 +6,8 @@ import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.exec.node.Zone;
 import dev.eddy.exec.sort.Order;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -36,7 +36,7 @@ public final class GroupTable {
   /// Merging an entry takes about as long as adding this many rows.
   private static final int ROWS_PER_ENTRY = 8;
 
-  private final BufferPool pool;
+  private final MemoryAccount memory;
   private final List<Term> inputs;
   private final @Nullable GroupKeys keys;
   private final int keyCount;
@@ -65,13 +65,13 @@ public final class GroupTable {
   /// What an accumulator keeps, and of which column.
   private record Purpose(Aggregation function, int input) {}
 
-  public GroupTable(Statement.Grouping grouping, BufferPool pool) {
-    this.pool = pool;
+  public GroupTable(Statement.Grouping grouping, MemoryAccount memory) {
+    this.memory = memory;
     inputs = grouping.inputs();
     keyCount = grouping.keys().size();
-    keys = keyCount == 0 ? null : new GroupKeys(pool, grouping.keys());
+    keys = keyCount == 0 ? null : new GroupKeys(memory, grouping.keys());
     someKeys = new Chunk(keyCount);
-    targets = new Slots(pool, 4);
+    targets = new Slots(memory, 4);
     aggregates = grouping.aggregates().toArray(Term.Aggregate[]::new);
     sources = new Accumulator[aggregates.length];
     Map<Purpose, Accumulator> made = new LinkedHashMap<>();
@@ -101,14 +101,16 @@ public final class GroupTable {
         switch (function) {
           case SUM, AVG ->
               type.isFloat()
-                  ? new FloatSum(pool, input, count(input, made))
-                  : new ExactSum(pool, input, type, Aggregation.sumType(type), count(input, made));
+                  ? new FloatSum(memory, input, count(input, made))
+                  : new ExactSum(
+                      memory, input, type, Aggregation.sumType(type), count(input, made));
           case MIN, MAX ->
               Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
-                  ? new Extreme(pool, input, type, function == Aggregation.MAX, count(input, made))
-                  : new Pick(pool, input, type, function);
-          case COUNT_DISTINCT -> new DistinctCount(pool, input, type, keys != null);
-          default -> new Pick(pool, input, type, function);
+                  ? new Extreme(
+                      memory, input, type, function == Aggregation.MAX, count(input, made))
+                  : new Pick(memory, input, type, function);
+          case COUNT_DISTINCT -> new DistinctCount(memory, input, type, keys != null);
+          default -> new Pick(memory, input, type, function);
         };
     made.put(purpose, fresh);
     return fresh;
@@ -118,7 +120,7 @@ public final class GroupTable {
     int counted = input != Count.ROWS && inputs.get(input).type().isNullable() ? input : Count.ROWS;
     return (Count)
         made.computeIfAbsent(
-            new Purpose(Aggregation.COUNT, counted), _ -> new Count(pool, counted));
+            new Purpose(Aggregation.COUNT, counted), _ -> new Count(memory, counted));
   }
 
   /// Whether a chunk's gaps are of any use. [#add] closes those that are not.

@@ -4,8 +4,8 @@ import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.memory.Blocks;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -21,8 +21,8 @@ final class KnownIds {
   private final GrowableBuffer ids;
   private int size;
 
-  KnownIds(BufferPool pool) {
-    ids = new GrowableBuffer(pool);
+  KnownIds(MemoryAccount memory) {
+    ids = new GrowableBuffer(memory);
   }
 
   /// One code for each pair of codes, the second of which is below `bound`. Both have a base of 0.

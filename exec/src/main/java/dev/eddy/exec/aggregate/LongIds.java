@@ -1,7 +1,7 @@
 package dev.eddy.exec.aggregate;
 
 import dev.eddy.error.LimitReachedException;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -22,9 +22,9 @@ final class LongIds {
   private int capacity;
   private int size;
 
-  LongIds(BufferPool pool) {
-    table = new Slots(pool, SLOT_BYTES);
-    spare = new Slots(pool, SLOT_BYTES);
+  LongIds(MemoryAccount memory) {
+    table = new Slots(memory, SLOT_BYTES);
+    spare = new Slots(memory, SLOT_BYTES);
   }
 
   static long mix(long value) {

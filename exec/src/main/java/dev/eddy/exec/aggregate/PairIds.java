@@ -3,7 +3,7 @@ package dev.eddy.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.Workspace;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +19,10 @@ final class PairIds {
   private int directShift;
   private int count;
 
-  PairIds(BufferPool pool) {
-    ids = new LongIds(pool);
-    pairs = new Slots(pool, 8);
-    direct = new KnownIds(pool);
+  PairIds(MemoryAccount memory) {
+    ids = new LongIds(memory);
+    pairs = new Slots(memory, 8);
+    direct = new KnownIds(memory);
   }
 
   int count() {

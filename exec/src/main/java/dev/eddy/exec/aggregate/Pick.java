@@ -3,7 +3,7 @@ package dev.eddy.exec.aggregate;
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.exec.sort.Order;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -32,13 +32,13 @@ final class Pick extends Accumulator {
   private VectorBuilder log;
   private VectorBuilder spare;
 
-  Pick(BufferPool pool, int input, Type type, Aggregation function) {
+  Pick(MemoryAccount memory, int input, Type type, Aggregation function) {
     super(input);
     this.function = function;
     order = function == Aggregation.MIN || function == Aggregation.MAX ? Order.of(type) : null;
-    winners = new Slots(pool, 4);
-    log = new VectorBuilder(pool, type.nullable());
-    spare = new VectorBuilder(pool, type.nullable());
+    winners = new Slots(memory, 4);
+    log = new VectorBuilder(memory, type.nullable());
+    spare = new VectorBuilder(memory, type.nullable());
   }
 
   private Vector logged() {

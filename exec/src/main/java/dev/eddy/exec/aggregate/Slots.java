@@ -1,7 +1,7 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -13,8 +13,8 @@ final class Slots {
   private final int slotBytes;
   private int count;
 
-  Slots(BufferPool pool, int slotBytes) {
-    buffer = new GrowableBuffer(pool);
+  Slots(MemoryAccount memory, int slotBytes) {
+    buffer = new GrowableBuffer(memory);
     this.slotBytes = slotBytes;
   }
 

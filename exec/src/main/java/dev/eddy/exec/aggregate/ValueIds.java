@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.exec.sort.Order;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -34,10 +34,10 @@ final class ValueIds {
   private int nullId = NONE;
   private int count;
 
-  ValueIds(BufferPool pool, Type type) {
-    byCode = new KnownIds(pool);
-    ids = new LongIds(pool);
-    values = new VectorBuilder(pool, type);
+  ValueIds(MemoryAccount memory, Type type) {
+    byCode = new KnownIds(memory);
+    ids = new LongIds(memory);
+    values = new VectorBuilder(memory, type);
     order = Order.of(type);
   }
 

@@ -59,10 +59,10 @@ public final class Criterion {
     }
     builder =
         switch (condition) {
-          case Condition.Interval _ -> IntervalBuilders.of(type, parameters.pool());
-          case Condition.Members _ -> SetBuilders.of(type, parameters.pool());
+          case Condition.Interval _ -> IntervalBuilders.of(type, parameters.memory());
+          case Condition.Members _ -> SetBuilders.of(type, parameters.memory());
           case Condition.Pattern pattern ->
-              new PatternBuilder(pattern.matching(), parameters.pool());
+              new PatternBuilder(pattern.matching(), parameters.memory());
         };
     parameters.onRelease(() -> {
       built = false;

@@ -6,7 +6,7 @@ import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.RowPredicate;
 import dev.eddy.encodings.predicate.WideRange;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
@@ -20,13 +20,13 @@ import java.math.BigInteger;
 final class IntervalBuilders {
   private IntervalBuilders() {}
 
-  static PredicateBuilder of(Type type, BufferPool pool) {
+  static PredicateBuilder of(Type type, MemoryAccount memory) {
     if (type.shape() == Shape.VIEWS) {
-      return new OfBytes(pool);
+      return new OfBytes(memory);
     }
     return type.isFloat()
         ? new OfFloats(type.width())
-        : type.width() > 8 ? new OfWide(type, pool) : new OfIntegers(type);
+        : type.width() > 8 ? new OfWide(type, memory) : new OfIntegers(type);
   }
 
   private static boolean limitsBelow(Comparison comparison) {
@@ -115,10 +115,10 @@ final class IntervalBuilders {
     private final int width;
     private final WideRange range;
 
-    OfWide(Type type, BufferPool pool) {
+    OfWide(Type type, MemoryAccount memory) {
       super(type);
       width = type.width();
-      range = new WideRange(pool);
+      range = new WideRange(memory);
     }
 
     @Override
@@ -202,8 +202,8 @@ final class IntervalBuilders {
   private static final class OfBytes implements PredicateBuilder {
     private final BytesRange range;
 
-    OfBytes(BufferPool pool) {
-      range = new BytesRange(pool);
+    OfBytes(MemoryAccount memory) {
+      range = new BytesRange(memory);
     }
 
     @Override

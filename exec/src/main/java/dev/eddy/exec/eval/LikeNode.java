@@ -17,7 +17,7 @@ final class LikeNode extends BinaryNode {
     super(term.type(), text, pattern);
     matching = term.matching();
     negated = term.negated();
-    like = new Like(parameters.pool());
+    like = new Like(parameters.memory());
     parameters.onRelease(like::release);
   }
 

@@ -1,9 +1,9 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.predicate.Keys;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -24,12 +24,12 @@ final class Members {
   private final MutableInteger number = new MutableInteger();
   private Vector values = new Vector();
 
-  Members(Type type, BufferPool pool) {
+  Members(Type type, MemoryAccount memory) {
     this.type = type;
     domain = Domain.isExact(type) ? new Domain(type) : null;
-    pending = new VectorBuilder(pool, type);
-    current = new VectorBuilder(pool, type);
-    staging = new GrowableBuffer(pool);
+    pending = new VectorBuilder(memory, type);
+    current = new VectorBuilder(memory, type);
+    staging = new GrowableBuffer(memory);
   }
 
   void clear() {

@@ -21,7 +21,7 @@ final class NestedMerge {
   private Rows choices = new Rows();
 
   NestedMerge(Type type, Parameters parameters) {
-    builder = new VectorBuilder(parameters.pool(), type);
+    builder = new VectorBuilder(parameters.memory(), type);
     parameters.onRelease(builder::release);
   }
 

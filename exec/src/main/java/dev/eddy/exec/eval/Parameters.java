@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.vector.Vector;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /// Setters copy their values, which take effect at the next [#commit] and then stay bound. It also
 /// keeps track of the off-heap memory of every [Criterion] and [Evaluator] made with it.
 public final class Parameters {
-  private final BufferPool pool;
+  private final MemoryAccount memory;
   private final Slot[] slots;
 
   /// Where bytes are checked, so that a refused value leaves the old one in place.
@@ -57,12 +57,12 @@ public final class Parameters {
     boolean bound;
     boolean changed;
 
-    Slot(ParameterInfo info, BufferPool pool) {
+    Slot(ParameterInfo info, MemoryAccount memory) {
       this.info = info;
       family = Family.of(info.type());
-      pendingBytes = new GrowableBuffer(pool);
-      currentBytes = new GrowableBuffer(pool);
-      members = info.isList() ? new Members(info.type(), pool) : null;
+      pendingBytes = new GrowableBuffer(memory);
+      currentBytes = new GrowableBuffer(memory);
+      members = info.isList() ? new Members(info.type(), memory) : null;
     }
 
     /// The value for a setter to overwrite.
@@ -73,16 +73,16 @@ public final class Parameters {
     }
   }
 
-  public Parameters(List<ParameterInfo> parameters, BufferPool pool) {
-    this.pool = pool;
-    slots = parameters.stream().map(info -> new Slot(info, pool)).toArray(Slot[]::new);
-    staging = new GrowableBuffer(pool);
+  public Parameters(List<ParameterInfo> parameters, MemoryAccount memory) {
+    this.memory = memory;
+    slots = parameters.stream().map(info -> new Slot(info, memory)).toArray(Slot[]::new);
+    staging = new GrowableBuffer(memory);
     owner = this;
   }
 
   private Parameters(Parameters owner) {
     this.owner = owner;
-    pool = owner.pool;
+    memory = owner.memory;
     slots = owner.slots;
     staging = owner.staging;
   }
@@ -301,8 +301,8 @@ public final class Parameters {
     return slots[index].current;
   }
 
-  BufferPool pool() {
-    return pool;
+  public MemoryAccount memory() {
+    return memory;
   }
 
   synchronized void onRelease(Runnable release) {

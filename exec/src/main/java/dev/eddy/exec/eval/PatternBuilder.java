@@ -2,7 +2,7 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.predicate.Like;
 import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.plan.expr.Comparison;
@@ -13,9 +13,9 @@ final class PatternBuilder implements PredicateBuilder {
   private final Matching matching;
   private final Like like;
 
-  PatternBuilder(Matching matching, BufferPool pool) {
+  PatternBuilder(Matching matching, MemoryAccount memory) {
     this.matching = matching;
-    like = new Like(pool);
+    like = new Like(memory);
   }
 
   @Override

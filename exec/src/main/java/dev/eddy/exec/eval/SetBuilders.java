@@ -6,8 +6,8 @@ import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.SpanSet;
 import dev.eddy.encodings.predicate.WideSet;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class SetBuilders {
   private SetBuilders() {}
 
-  static PredicateBuilder of(Type type, BufferPool pool) {
-    return type.width() > 8 ? new OfSpans(type, pool) : new OfKeys(type, pool);
+  static PredicateBuilder of(Type type, MemoryAccount memory) {
+    return type.width() > 8 ? new OfSpans(type, memory) : new OfKeys(type, memory);
   }
 
   private static final class OfKeys implements PredicateBuilder {
@@ -34,10 +34,10 @@ final class SetBuilders {
     private final MutableInteger member = new MutableInteger();
     private int count;
 
-    OfKeys(Type type, BufferPool pool) {
+    OfKeys(Type type, MemoryAccount memory) {
       this.type = type;
       domain = type.isFloat() ? null : new Domain(type);
-      keys = new GrowableBuffer(pool);
+      keys = new GrowableBuffer(memory);
     }
 
     @Override
@@ -83,10 +83,10 @@ final class SetBuilders {
     private final SpanSet set;
     private final MutableInteger member = new MutableInteger();
 
-    OfSpans(Type type, BufferPool pool) {
+    OfSpans(Type type, MemoryAccount memory) {
       width = type.width();
       domain = type.shape() == Shape.VIEWS ? null : new Domain(type);
-      set = domain == null ? new BytesSet(pool) : new WideSet(pool);
+      set = domain == null ? new BytesSet(memory) : new WideSet(memory);
     }
 
     @Override

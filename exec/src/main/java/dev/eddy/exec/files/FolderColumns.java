@@ -2,7 +2,7 @@ package dev.eddy.exec.files;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
@@ -24,7 +24,8 @@ final class FolderColumns {
   private final List<List<String>> keysByFile = new ArrayList<>();
 
   /// @throws BadQueryException if a declared key is in no folder, or a value does not fit its type
-  void read(List<ListedFile> listed, List<StoredFile> files, FolderRules rules, BufferPool pool) {
+  void read(
+      List<ListedFile> listed, List<StoredFile> files, FolderRules rules, MemoryAccount memory) {
     Map<String, Map<Integer, @Nullable String>> texts = new HashMap<>();
     for (int i = 0; i < listed.size(); i++) {
       List<String> keys = new ArrayList<>();
@@ -53,7 +54,7 @@ final class FolderColumns {
       if (type == null) {
         inferred.add(key);
       }
-      partitions.put(key, new Partition(key, folder.getValue(), type, listed, pool));
+      partitions.put(key, new Partition(key, folder.getValue(), type, listed, memory));
     }
   }
 

@@ -63,7 +63,7 @@ public final class ManyFiles implements Dataset, FileSet {
   }
 
   private List<TableColumn> matchColumns(List<ListedFile> listed, FolderRules rules) {
-    folders.read(listed, files, rules, catalog.caches.pool());
+    folders.read(listed, files, rules, catalog.caches.tables());
     SchemaUnion union = new SchemaUnion(folders.partitions);
     for (int i = 0; i < files.size(); i++) {
       union.add(files.get(i).summary.columns(), folders.keysOf(i), listed.get(i).path());

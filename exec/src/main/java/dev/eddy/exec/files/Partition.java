@@ -2,7 +2,7 @@ package dev.eddy.exec.files;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.ExactText;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -48,13 +48,13 @@ public final class Partition {
       Map<Integer, @Nullable String> texts,
       @Nullable Type wanted,
       List<ListedFile> files,
-      BufferPool pool) {
+      MemoryAccount memory) {
     texts.keySet().forEach(given::set);
-    Scratch scratch = new Scratch(pool);
+    Scratch scratch = new Scratch(memory);
     try {
       Type valueType = wanted != null ? wanted : infer(texts.values(), scratch);
       type = texts.containsValue(null) ? valueType.nullable() : valueType;
-      builder = new VectorBuilder(pool, valueType.nullable());
+      builder = new VectorBuilder(memory, valueType.nullable());
       try {
         for (int file = 0; file < files.size(); file++) {
           append(key, texts.get(file), files.get(file), scratch);

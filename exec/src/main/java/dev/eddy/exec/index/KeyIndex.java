@@ -1,9 +1,9 @@
 package dev.eddy.exec.index;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -30,7 +30,7 @@ public final class KeyIndex {
   private static final long PAGE_BYTES = 8L << OFFSET_BITS;
   private static final long FIRST_PAGE_BYTES = 4096;
 
-  private final BufferPool pool;
+  private final MemoryAccount memory;
   private final AtomicInteger references = new AtomicInteger(1);
 
   /// Unknown to whoever chose the keys, so that no choice is slow.
@@ -46,10 +46,10 @@ public final class KeyIndex {
   private long pageUsed;
 
   /// Makes room for `keys` keys. The caller holds the first reference.
-  public KeyIndex(BufferPool pool, long keys) {
-    this.pool = pool;
+  public KeyIndex(MemoryAccount memory, long keys) {
+    this.memory = memory;
     capacity = Math.min(keys, Long.MAX_VALUE / 64) * 3 / 2 + 1;
-    table = new GrowableBuffer(pool);
+    table = new GrowableBuffer(memory);
     slots = table.reserve(SLOT_BYTES * capacity);
     slots.fill(0, SLOT_BYTES * capacity, ABSENT);
   }
@@ -156,7 +156,7 @@ public final class KeyIndex {
     long size = (4L + length + 7) & -8;
     long room = pages.isEmpty() ? 0 : Math.min(pages.getLast().capacity(), PAGE_BYTES);
     if (pageUsed + size > room) {
-      pages.add(new GrowableBuffer(pool));
+      pages.add(new GrowableBuffer(memory));
       pages.getLast().reserve(Math.max(size, Math.clamp(2 * room, FIRST_PAGE_BYTES, PAGE_BYTES)));
       pageUsed = 0;
     }

@@ -2,8 +2,8 @@ package dev.eddy.exec.index;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.type.Shape;
@@ -35,10 +35,10 @@ public final class KeyList {
   private long warmed;
 
   /// @param column of a type that [KeyIndex#supports]
-  public KeyList(Term.Column column, BufferPool pool) {
+  public KeyList(Term.Column column, MemoryAccount memory) {
     this.column = column;
-    words = new GrowableBuffer(pool);
-    bytes = new GrowableBuffer(pool);
+    words = new GrowableBuffer(memory);
+    bytes = new GrowableBuffer(memory);
   }
 
   public int count() {

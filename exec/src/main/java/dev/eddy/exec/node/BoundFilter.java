@@ -31,9 +31,11 @@ public final class BoundFilter extends RowFilter {
   public BoundFilter(Nodes nodes, PlanNode column, Layout root, boolean descending) {
     type = column.type();
     this.descending = descending;
-    kept = new VectorBuilder(nodes.worker().scratch().pool(), type);
+    kept = new VectorBuilder(nodes.worker().scratch().memory(), type);
     within =
-        type.shape() == Shape.VIEWS ? new BytesRange(nodes.worker().scratch().pool()) : new Range();
+        type.shape() == Shape.VIEWS
+            ? new BytesRange(nodes.worker().scratch().memory())
+            : new Range();
     match = new MatchFilter(nodes.forPredicate(Nodes.Variation.ALWAYS), column, root, within, null);
   }
 

@@ -23,7 +23,7 @@ final class AggregateSink implements Barrier {
   AggregateSink(Statement.Grouping grouping, Worker worker, Operator next) {
     this.worker = worker;
     this.next = next;
-    groups = new GroupTable(grouping, worker.scratch().pool());
+    groups = new GroupTable(grouping, worker.scratch().memory());
     allowsGaps = groups.takesGaps() && grouping.scanned().stream().noneMatch(Terms::canFail);
     out = new Chunk(grouping.outputs().size());
   }

@@ -52,7 +52,7 @@ public final class IndexBuild implements Execution {
     worker.scratch().reset();
     try {
       if (index == null) {
-        index = new KeyIndex(worker.scratch().pool(), rowCount);
+        index = new KeyIndex(worker.scratch().memory(), rowCount);
       }
       Step step = scan.step(filer);
       if (step == Step.FINISHED) {

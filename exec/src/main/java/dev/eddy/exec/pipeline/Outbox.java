@@ -40,7 +40,7 @@ final class Outbox implements Operator {
       if (!(term instanceof Term.Column)) {
         Shape shape = term.type().shape();
         copies[i] = new VectorBuilder[shape == Shape.FIXED || shape == Shape.BITS ? 0 : CAPACITY];
-        Arrays.setAll(copies[i], _ -> new VectorBuilder(worker.scratch().pool(), term.type()));
+        Arrays.setAll(copies[i], _ -> new VectorBuilder(worker.scratch().memory(), term.type()));
       }
     }
   }

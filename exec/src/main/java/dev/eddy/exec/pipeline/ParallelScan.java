@@ -53,7 +53,8 @@ final class ParallelScan {
     sort = next instanceof SortSink sink ? sink : null;
     strands = new ScanStrand[STRANDS_PER_THREAD * crew.parallelism()];
     long budget =
-        Math.clamp(worker.scratch().pool().limit() / 8 / strands.length, 1, MAX_STRAND_BYTES);
+        Math.clamp(
+            worker.scratch().memory().pool().limit() / 8 / strands.length, 1, MAX_STRAND_BYTES);
     Arrays.setAll(strands, _ -> new ScanStrand(statement, plan, data, worker, budget));
     schedule = new Schedule(crew, worker.wakeup(), List.of(strands));
   }

@@ -32,7 +32,7 @@ final class SortSink implements Barrier {
     this.next = next;
     rows =
         new SortedRows(
-            statement.results(), statement.order(), statement.limit(), worker.scratch().pool());
+            statement.results(), statement.order(), statement.limit(), worker.scratch().memory());
     out = new Chunk(columns);
     tiesMayWin = statement.order().size() > 1;
   }

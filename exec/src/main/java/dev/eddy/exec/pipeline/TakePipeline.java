@@ -68,7 +68,7 @@ public final class TakePipeline implements Execution {
         plan.conjuncts().isEmpty()
             ? null
             : new QueryScan(withoutColumns(plan), data, worker, null, null);
-    candidates = new RowSet(worker.scratch().pool());
+    candidates = new RowSet(worker.scratch().memory());
     worker.onRelease(candidates::release);
     candidatesOnly = new Scope(null, Long.MAX_VALUE).choose(candidates);
     gather = new Gather(plan, data, worker);

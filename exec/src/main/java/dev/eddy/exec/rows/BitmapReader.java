@@ -2,9 +2,9 @@ package dev.eddy.exec.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,8 +31,8 @@ public final class BitmapReader implements IntConsumer, LongConsumer {
   private ByteBuffer view = ByteBuffer.allocate(0);
   private @Nullable RowSet target;
 
-  public BitmapReader(BufferPool pool) {
-    serialized = new GrowableBuffer(pool);
+  public BitmapReader(MemoryAccount memory) {
+    serialized = new GrowableBuffer(memory);
   }
 
   /// Reads the values as unsigned.

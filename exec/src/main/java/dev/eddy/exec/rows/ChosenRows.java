@@ -1,6 +1,6 @@
 package dev.eddy.exec.rows;
 
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.ImmutableBitmapDataProvider;
 import org.roaringbitmap.longlong.ImmutableLongBitmapDataProvider;
@@ -13,10 +13,10 @@ public final class ChosenRows {
   private RowSet spare;
   private boolean inEffect;
 
-  public ChosenRows(BufferPool pool) {
-    reader = new BitmapReader(pool);
-    current = new RowSet(pool);
-    spare = new RowSet(pool);
+  public ChosenRows(MemoryAccount memory) {
+    reader = new BitmapReader(memory);
+    current = new RowSet(memory);
+    spare = new RowSet(memory);
   }
 
   public void set(ImmutableBitmapDataProvider bitmap) {

@@ -1,8 +1,8 @@
 package dev.eddy.exec.rows;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 
 /// An off-heap set of row numbers. One thread fills it, in ascending order, and any may then read
@@ -25,8 +25,8 @@ public final class RowSet {
   private long openIndex;
   private long openBits;
 
-  public RowSet(BufferPool pool) {
-    storage = new GrowableBuffer(pool);
+  public RowSet(MemoryAccount memory) {
+    storage = new GrowableBuffer(memory);
     runs = storage.span();
   }
 

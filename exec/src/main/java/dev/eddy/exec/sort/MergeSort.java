@@ -1,7 +1,7 @@
 package dev.eddy.exec.sort;
 
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 
@@ -32,12 +32,12 @@ final class MergeSort {
   private long moved;
   private long movedLeft;
 
-  MergeSort(BufferPool pool, RowOrder order, Vector[] rows) {
+  MergeSort(MemoryAccount memory, RowOrder order, Vector[] rows) {
     this.order = order;
     this.rows = rows;
-    entries = new GrowableBuffer(pool);
-    merged = new GrowableBuffer(pool);
-    runEnds = new GrowableBuffer(pool);
+    entries = new GrowableBuffer(memory);
+    merged = new GrowableBuffer(memory);
+    runEnds = new GrowableBuffer(memory);
   }
 
   int count() {

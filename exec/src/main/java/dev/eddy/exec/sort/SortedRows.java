@@ -2,7 +2,7 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -41,19 +41,20 @@ public final class SortedRows {
   private boolean bounded;
 
   /// @param terms what each column holds
-  public SortedRows(List<Term> terms, List<Statement.SortKey> keys, long limit, BufferPool pool) {
+  public SortedRows(
+      List<Term> terms, List<Statement.SortKey> keys, long limit, MemoryAccount memory) {
     this.limit = limit;
     order = new RowOrder(keys, terms);
     incoming = new Vector[terms.size() + 1];
     held = new Vector[incoming.length];
-    sort = new MergeSort(pool, order, held);
-    builders = builders(terms, pool);
-    spares = builders(terms, pool);
+    sort = new MergeSort(memory, order, held);
+    builders = builders(terms, memory);
+    spares = builders(terms, memory);
   }
 
-  private static VectorBuilder[] builders(List<Term> terms, BufferPool pool) {
+  private static VectorBuilder[] builders(List<Term> terms, MemoryAccount memory) {
     return Stream.concat(terms.stream().map(Term::type), Stream.of(Type.I64))
-        .map(type -> new VectorBuilder(pool, type))
+        .map(type -> new VectorBuilder(memory, type))
         .toArray(VectorBuilder[]::new);
   }
 

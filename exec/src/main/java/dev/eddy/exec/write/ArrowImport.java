@@ -141,7 +141,7 @@ final class ArrowImport {
 
   /// How many of the `left` rows from `from` to copy at once.
   int stepRows(Field[] fields, List<ArrowColumn> columns, int from, int left) {
-    long limit = Math.min(MAX_STEP_BYTES, scratch.pool().limit() / MEMORY_SHARE);
+    long limit = Math.min(MAX_STEP_BYTES, scratch.memory().pool().limit() / MEMORY_SHARE);
     int count = Math.min(left, MAX_STEP_ROWS);
     while (count > 1 && byteSize(fields, columns, from, count) > limit) {
       count /= 2;

@@ -1,7 +1,7 @@
 package dev.eddy.exec.write;
 
 import dev.eddy.io.write.FileWriter;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Fields;
@@ -31,12 +31,12 @@ public final class Ingest {
   private boolean closed;
 
   /// Takes ownership of `file`.
-  public Ingest(Fields columns, FileWriter file, BufferPool pool) {
+  public Ingest(Fields columns, FileWriter file, MemoryAccount memory) {
     this.file = file;
     type = Type.struct(columns);
     fields = Field.of(columns);
-    stage = new RowStage(fields, pool);
-    scratch = new Scratch(pool);
+    stage = new RowStage(fields, memory);
+    scratch = new Scratch(memory);
     arrow = new ArrowImport(scratch);
   }
 

@@ -1,7 +1,7 @@
 package dev.eddy.exec.write;
 
 import dev.eddy.io.write.FileWriter;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -27,9 +27,9 @@ final class RowStage {
   private int[] starts = new int[4];
   private int rows;
 
-  RowStage(Field[] fields, BufferPool pool) {
-    columns = StagedColumn.of(fields, pool);
-    byteLimit = Math.min(MAX_BYTES, pool.limit() / MEMORY_SHARE);
+  RowStage(Field[] fields, MemoryAccount memory) {
+    columns = StagedColumn.of(fields, memory);
+    byteLimit = Math.min(MAX_BYTES, memory.pool().limit() / MEMORY_SHARE);
   }
 
   /// The column that takes the value at `index` of the row, or of the innermost open struct or

@@ -2,9 +2,9 @@ package dev.eddy.exec.write;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.LimitReachedException;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.type.Shape;
@@ -42,18 +42,18 @@ public final class StagedColumn {
   private long stringBytes;
   private boolean hasNulls;
 
-  StagedColumn(Field field, BufferPool pool) {
+  StagedColumn(Field field, MemoryAccount memory) {
     this.field = field;
     type = field.type;
-    validityWords = new GrowableBuffer(pool);
-    data = new GrowableBuffer(pool);
-    extra = new GrowableBuffer(pool);
-    children = of(field.children, pool);
+    validityWords = new GrowableBuffer(memory);
+    data = new GrowableBuffer(memory);
+    extra = new GrowableBuffer(memory);
+    children = of(field.children, memory);
   }
 
-  static StagedColumn[] of(Field[] fields, BufferPool pool) {
+  static StagedColumn[] of(Field[] fields, MemoryAccount memory) {
     StagedColumn[] columns = new StagedColumn[fields.length];
-    Arrays.setAll(columns, i -> new StagedColumn(fields[i], pool));
+    Arrays.setAll(columns, i -> new StagedColumn(fields[i], memory));
     return columns;
   }
 

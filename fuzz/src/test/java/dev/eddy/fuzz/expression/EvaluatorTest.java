@@ -147,7 +147,7 @@ class EvaluatorTest {
         .add("a", pairs("a", "b", "c", "d", "e", "f"))
         .add("b", pairs("u", "v", "w", "x", "y", "z"));
     Term term = sheet.binder().output(Expr.parse("CASE x WHEN 1 THEN b WHEN 3 THEN a END")).term();
-    Parameters parameters = new Parameters(List.of(), sheet.pool);
+    Parameters parameters = new Parameters(List.of(), sheet.memory);
     Vector result =
         new Evaluator(term, parameters).evaluate(sheet.inputs(term), 3, sheet.workspace);
     assertThat(List.of(result.isNull(0), result.isNull(1), result.isNull(2)))

@@ -105,7 +105,7 @@ class NoGarbageTest {
     Binder binder = sheet.binder();
     Term term = binder.output(Expr.parse(sql)).term();
     List<ParameterInfo> infos = binder.parameters();
-    Parameters parameters = new Parameters(infos, sheet.pool);
+    Parameters parameters = new Parameters(infos, sheet.memory);
     Evaluator evaluator = new Evaluator(term, parameters);
     Vector[] inputs = sheet.inputs(term);
     try {

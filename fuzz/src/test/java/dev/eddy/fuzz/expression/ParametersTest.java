@@ -166,7 +166,7 @@ class ParametersTest {
   void valuesTakeEffectAtACommitAndStayBound() {
     Binder binder = sheet.binder();
     Term.Test test = (Term.Test) binder.conjuncts(Expr.parse("name = ?")).getFirst();
-    Parameters parameters = new Parameters(binder.parameters(), sheet.pool);
+    Parameters parameters = new Parameters(binder.parameters(), sheet.memory);
     Criterion criterion = new Criterion(test, parameters);
     parameters.setString(0, "é😀");
     parameters.commit();

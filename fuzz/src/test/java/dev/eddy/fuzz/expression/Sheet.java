@@ -10,6 +10,7 @@ import dev.eddy.exec.eval.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
@@ -34,8 +35,9 @@ import java.util.stream.Stream;
 /// Number.
 final class Sheet implements AutoCloseable {
   final BufferPool pool = new BufferPool(256 << 20);
-  final Scratch storage = new Scratch(pool);
-  final Workspace workspace = new Workspace(new Scratch(pool), new Kernels(Kernels.Mode.SCALAR));
+  final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
+  final Scratch storage = new Scratch(memory);
+  final Workspace workspace = new Workspace(new Scratch(memory), new Kernels(Kernels.Mode.SCALAR));
   private final List<String> names = new ArrayList<>();
   private final List<Vector> vectors = new ArrayList<>();
 
@@ -122,7 +124,7 @@ final class Sheet implements AutoCloseable {
   List<String> select(String sql, Consumer<Parameters> setter) {
     Binder binder = binder();
     Term term = binder.output(Expr.parse("CAST((" + sql + ") AS utf8)")).term();
-    Parameters parameters = new Parameters(binder.parameters(), pool);
+    Parameters parameters = new Parameters(binder.parameters(), memory);
     try {
       setter.accept(parameters);
       parameters.commit();
@@ -154,7 +156,7 @@ final class Sheet implements AutoCloseable {
   List<Integer> where(String sql, Consumer<Parameters> setter) {
     Binder binder = binder();
     List<Term> conjuncts = binder.conjuncts(Expr.parse(sql));
-    Parameters parameters = new Parameters(binder.parameters(), pool);
+    Parameters parameters = new Parameters(binder.parameters(), memory);
     try {
       setter.accept(parameters);
       parameters.commit();

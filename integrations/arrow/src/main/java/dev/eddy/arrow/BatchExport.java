@@ -28,7 +28,7 @@ final class BatchExport implements AutoCloseable {
   BatchExport(ChunkView batch, ArrowTypes types, BufferAllocator allocator) {
     this.batch = batch;
     this.types = types;
-    buffers = new LentBuffers(batch.pool(), allocator);
+    buffers = new LentBuffers(batch.memory().pool(), allocator);
   }
 
   /// The caller closes it, and may keep it after closing this. Call it once.
@@ -59,7 +59,7 @@ final class BatchExport implements AutoCloseable {
       addPacked(vector, type, rows);
       return;
     }
-    VectorBuilder packed = new VectorBuilder(batch.pool(), type);
+    VectorBuilder packed = new VectorBuilder(batch.memory(), type);
     try {
       packed.append(vector, 0, rows);
       addPacked(packed.freeze(), type, rows);

@@ -1,6 +1,7 @@
 package dev.eddy.io.cache;
 
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 
 /// One engine's pool, and the two caches that give way when it is full. Thread-safe.
 ///
@@ -17,6 +18,11 @@ public record Caches(BufferPool pool, EntryCache segments, EntryCache residents)
     pool.addReclaimer(caches.segments);
     pool.addReclaimer(caches.residents);
     return caches;
+  }
+
+  /// For what lasts as long as a table.
+  public MemoryAccount tables() {
+    return pool.account(MemoryAccount.Purpose.TABLES, "tables");
   }
 
   public void setListener(CacheListener listener) {

@@ -2,6 +2,7 @@ package dev.eddy.io.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
@@ -34,7 +35,14 @@ public final class Resident extends CacheEntry {
       if (tryRetain()) {
         return;
       }
-      VectorBuilder into = builder != null ? builder : new VectorBuilder(caches.pool(), type);
+      VectorBuilder into =
+          builder != null
+              ? builder
+              : new VectorBuilder(
+                  caches
+                      .pool()
+                      .account(MemoryAccount.Purpose.DICTIONARIES, "dictionaries and statistics"),
+                  type);
       builder = into;
       try {
         loader.load(into);

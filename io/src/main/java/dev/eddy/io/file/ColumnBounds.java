@@ -10,6 +10,7 @@ import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
@@ -54,13 +55,13 @@ public final class ColumnBounds {
   ///
   /// @param trustsStringMax false for writers whose greatest string could be too low
   static ColumnBounds read(
-      Span block, Fields fields, boolean trustsStringMax, long maxBytes, BufferPool pool) {
+      Span block, Fields fields, boolean trustsStringMax, long maxBytes, MemoryAccount memory) {
     long allowed = Math.min(maxBytes, Integer.MAX_VALUE) & -BufferPool.ALIGNMENT;
     int columns = (int) Math.min(fields.size(), allowed / RECORD_BYTES);
     if (columns == 0) {
       return NONE;
     }
-    Scratch scratch = new Scratch(pool);
+    Scratch scratch = new Scratch(memory);
     try {
       FlatBuffer flat = new FlatBuffer(block);
       int entries = flat.reference(flat.root(), 0);
@@ -74,7 +75,7 @@ public final class ColumnBounds {
         packer.add(
             i, flat.referenceAt(entries, i), type, trustsStringMax || type.shape() != Shape.VIEWS);
       }
-      ColumnBounds bounds = new ColumnBounds(pool.allocate(packer.size), columns, packer.size);
+      ColumnBounds bounds = new ColumnBounds(memory.allocate(packer.size), columns, packer.size);
       bounds.bytes.copyFrom(0, packer.out, 0, packer.size);
       return bounds;
     } catch (CorruptFileException | IndexOutOfBoundsException e) {

@@ -22,6 +22,7 @@ import dev.eddy.io.layout.ListLayout;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.io.layout.StructLayout;
 import dev.eddy.io.layout.ZonedLayout;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Utf8;
@@ -55,7 +56,7 @@ public final class Verifier {
 
   private Verifier(VortexFile file) {
     this.file = file;
-    scratch = new Scratch(file.store().pool());
+    scratch = new Scratch(file.store().pool().account(MemoryAccount.Purpose.CURSORS, "verify"));
     workspace = new Workspace(scratch, new Kernels(Kernels.Mode.ADAPTIVE));
   }
 
@@ -283,7 +284,7 @@ public final class Verifier {
       throw new UnsupportedException(
           "this release of Eddy cannot verify a dictionary whose structs or lists are split into parts");
     }
-    VectorBuilder entries = new VectorBuilder(scratch.pool(), type);
+    VectorBuilder entries = new VectorBuilder(scratch.memory(), type);
     try {
       scan(dictionary.values(), path, part -> entries.append(part, 0, part.length()));
       Vector all = entries.vector();
@@ -314,7 +315,8 @@ public final class Verifier {
       for (Statistic statistic : Statistic.values()) {
         List<Integer> place = zoned.path(statistic);
         if (place != null) {
-          VectorBuilder column = new VectorBuilder(scratch.pool(), statistic.typeFor(zoned.type()));
+          VectorBuilder column =
+              new VectorBuilder(scratch.memory(), statistic.typeFor(zoned.type()));
           columns.put(statistic, column);
           collector = collector.and(Sink.at(place, part -> column.append(part, 0, part.length())));
         }

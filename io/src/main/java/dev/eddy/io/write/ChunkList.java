@@ -2,7 +2,7 @@ package dev.eddy.io.write;
 
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Type;
 
 /// The segments of one column in row order, off-heap, and the layout that they make.
@@ -18,8 +18,8 @@ final class ChunkList {
 
   private final ByteOutput entries;
 
-  ChunkList(BufferPool pool) {
-    entries = new ByteOutput(pool);
+  ChunkList(MemoryAccount memory) {
+    entries = new ByteOutput(memory);
   }
 
   void addValues(int segment, int rows) {

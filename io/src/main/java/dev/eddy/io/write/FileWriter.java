@@ -10,7 +10,7 @@ import dev.eddy.io.ByteSink;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.file.Seal;
 import dev.eddy.io.file.Trailer;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
@@ -46,7 +46,7 @@ public final class FileWriter implements AutoCloseable {
   public FileWriter(
       Fields columns,
       WriteSettings settings,
-      BufferPool pool,
+      MemoryAccount memory,
       Kernels.Mode kernels,
       Supplier<ByteSink> opener) {
     for (int i = 0; i < columns.size(); i++) {
@@ -54,13 +54,13 @@ public final class FileWriter implements AutoCloseable {
     }
     type = Type.struct(columns);
     userMetadata = settings.metadata();
-    scratch = new Scratch(pool);
+    scratch = new Scratch(memory);
     Toolkit tools =
         new Toolkit(
             new Workspace(scratch, new Kernels(kernels)), settings.compact(), settings.forced());
-    long share = pool.limit() / Math.max(BUFFER_SHARE * leafCount(type), COLUMN_SHARE);
+    long share = memory.pool().limit() / Math.max(BUFFER_SHARE * leafCount(type), COLUMN_SHARE);
     sink = opener.get();
-    segments = new SegmentWriter(sink, pool);
+    segments = new SegmentWriter(sink, memory);
     root =
         new StructWriter(
             type,

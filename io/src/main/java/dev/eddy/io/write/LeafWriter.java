@@ -29,8 +29,8 @@ final class LeafWriter implements ColumnWriter {
 
   LeafWriter(Type type, WriteContext context, boolean prunable) {
     this.context = context;
-    buffered = new VectorBuilder(context.pool(), type);
-    chunks = new ChunkList(context.pool());
+    buffered = new VectorBuilder(context.memory(), type);
+    chunks = new ChunkList(context.memory());
     compressor = new Compressor(context.tools());
     dictionary = new SharedDictionary(type, context, chunks, compressor);
     zones = new ZoneWriter(type, context.settings().blockRows(), context.tools().workspace());

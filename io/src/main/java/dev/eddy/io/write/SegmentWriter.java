@@ -7,7 +7,7 @@ import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.file.Trailer;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,12 +31,12 @@ final class SegmentWriter {
   private final ByteOutput checksums;
   private long flushed;
 
-  SegmentWriter(ByteSink sink, BufferPool pool) {
+  SegmentWriter(ByteSink sink, MemoryAccount memory) {
     this.sink = sink;
-    out = new ByteOutput(pool);
-    specs = new ByteOutput(pool);
-    firstChecksums = new ByteOutput(pool);
-    checksums = new ByteOutput(pool);
+    out = new ByteOutput(memory);
+    specs = new ByteOutput(memory);
+    firstChecksums = new ByteOutput(memory);
+    checksums = new ByteOutput(memory);
   }
 
   int segmentCount() {

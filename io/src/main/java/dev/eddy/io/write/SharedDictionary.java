@@ -36,7 +36,7 @@ final class SharedDictionary {
     this.context = context;
     this.chunks = chunks;
     this.compressor = compressor;
-    dictionary = new Dictionary(context.pool());
+    dictionary = new Dictionary(context.memory());
   }
 
   /// Whether a chunk that was compressed alone to `array` should start a dictionary.

@@ -1,7 +1,7 @@
 package dev.eddy.io.write;
 
 import dev.eddy.encodings.compress.Toolkit;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 
 /// What the columns of one file share.
@@ -13,7 +13,7 @@ record WriteContext(
     return tools.scratch();
   }
 
-  BufferPool pool() {
-    return scratch().pool();
+  MemoryAccount memory() {
+    return scratch().memory();
   }
 }

@@ -8,8 +8,8 @@ import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.compress.Extremes;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.ScalarValues;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
@@ -63,11 +63,11 @@ final class ZoneWriter {
     this.zoneRows = zoneRows;
     this.w = w;
     ordered = Extremes.isOrdered(type);
-    BufferPool pool = w.scratch().pool();
-    candidates = new VectorBuilder(pool, type.nullable());
-    bounds = new VectorBuilder(pool, type.nullable());
-    nullCounts = new ByteOutput(pool);
-    nanCounts = new ByteOutput(pool);
+    MemoryAccount memory = w.scratch().memory();
+    candidates = new VectorBuilder(memory, type.nullable());
+    bounds = new VectorBuilder(memory, type.nullable());
+    nullCounts = new ByteOutput(memory);
+    nanCounts = new ByteOutput(memory);
   }
 
   /// Takes in the next rows, whose nulls [NullFill] has seen to.
@@ -163,8 +163,8 @@ final class ZoneWriter {
     int zones = zoneCount();
     Compressor compressor = new Compressor(context.tools());
     Encoded table = new Encoded("vortex.struct");
-    VectorBuilder maxima = new VectorBuilder(scratch.pool(), type.nullable());
-    VectorBuilder minima = new VectorBuilder(scratch.pool(), type.nullable());
+    VectorBuilder maxima = new VectorBuilder(scratch.memory(), type.nullable());
+    VectorBuilder minima = new VectorBuilder(scratch.memory(), type.nullable());
     try {
       if (ordered) {
         addBounds(table, maxima, true, compressor);

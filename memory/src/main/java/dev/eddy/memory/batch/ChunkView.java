@@ -1,7 +1,7 @@
 package dev.eddy.memory.batch;
 
 import dev.eddy.data.Batch;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +23,6 @@ public interface ChunkView {
   /// The chunk on show.
   Chunk chunk();
 
-  /// The pool of the batch's engine.
-  BufferPool pool();
+  /// Where copies of the batch take their memory.
+  MemoryAccount memory();
 }

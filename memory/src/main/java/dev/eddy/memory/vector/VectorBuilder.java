@@ -1,9 +1,9 @@
 package dev.eddy.memory.vector;
 
 import dev.eddy.error.LimitReachedException;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -30,11 +30,11 @@ public final class VectorBuilder {
   private long stringBytes;
   private boolean hasNulls;
 
-  public VectorBuilder(BufferPool pool, Type type) {
+  public VectorBuilder(MemoryAccount memory, Type type) {
     this.type = type;
-    validityWords = new GrowableBuffer(pool);
-    data = new GrowableBuffer(pool);
-    extra = new GrowableBuffer(pool);
+    validityWords = new GrowableBuffer(memory);
+    data = new GrowableBuffer(memory);
+    extra = new GrowableBuffer(memory);
     List<Type> childTypes =
         switch (type.shape()) {
           case STRUCT -> type.fields().types();
@@ -43,7 +43,7 @@ public final class VectorBuilder {
         };
     children = new VectorBuilder[childTypes.size()];
     for (int i = 0; i < children.length; i++) {
-      children[i] = new VectorBuilder(pool, childTypes.get(i));
+      children[i] = new VectorBuilder(memory, childTypes.get(i));
     }
   }
 
