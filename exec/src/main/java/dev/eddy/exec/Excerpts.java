@@ -3,7 +3,7 @@ package dev.eddy.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.EncodedArray;
-import dev.eddy.io.cache.Excerpt;
+import dev.eddy.io.cache.PartialRead;
 import dev.eddy.io.layout.FlatLayout;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,16 +18,16 @@ public final class Excerpts {
   /// An excerpt, and the description of its array. The table may forget its own at any time, and an
   /// excerpt has too few bytes to parse again.
   public static final class Held {
-    private final Excerpt excerpt;
+    private final PartialRead excerpt;
     private @Nullable FlatLayout layout;
     private @Nullable EncodedArray array;
     private long generation;
 
     private Held(Runnable wake) {
-      excerpt = new Excerpt(wake);
+      excerpt = new PartialRead(wake);
     }
 
-    public Excerpt excerpt() {
+    public PartialRead excerpt() {
       return excerpt;
     }
 

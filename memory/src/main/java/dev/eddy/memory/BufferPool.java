@@ -33,6 +33,7 @@ public final class BufferPool implements AutoCloseable {
   private final List<Slab> slabs = new ArrayList<>();
   private final @Nullable Buffer[] freeLists = new Buffer[Long.SIZE];
   private volatile Reclaimer[] reclaimers = {};
+  private volatile Reclaimer lastResort = _ -> false;
   private @Nullable Buffer spares;
   private long reservedBytes;
   private long usedBytes;
@@ -66,6 +67,19 @@ public final class BufferPool implements AutoCloseable {
     reclaimers = grown;
   }
 
+  /// Adds a holder of idle memory, which is asked before any cache.
+  public synchronized void addIdleReclaimer(Reclaimer reclaimer) {
+    Reclaimer[] grown = new Reclaimer[reclaimers.length + 1];
+    System.arraycopy(reclaimers, 0, grown, 1, reclaimers.length);
+    grown[0] = reclaimer;
+    reclaimers = grown;
+  }
+
+  /// Sets what is asked, once, just before a request fails for the limit.
+  public void setLastResort(Reclaimer reclaimer) {
+    lastResort = reclaimer;
+  }
+
   /// Returns a buffer of at least `bytes` bytes, not zeroed, which the caller must release.
   ///
   /// @throws LimitReachedException if it does not fit even after the caches have been emptied
@@ -74,6 +88,9 @@ public final class BufferPool implements AutoCloseable {
     while (buffer == null) {
       boolean reclaimed = bytes <= limit && reclaim(bytes);
       buffer = tryAllocate(bytes);
+      if (buffer == null && !reclaimed && lastResort.reclaim(bytes)) {
+        buffer = tryAllocate(bytes);
+      }
       if (buffer == null && !reclaimed) {
         throw new LimitReachedException(
             "out of memory: %d more bytes are needed, with %d in use and a limit of %d. Raise the memory limit."

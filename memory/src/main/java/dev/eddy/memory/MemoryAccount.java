@@ -1,5 +1,7 @@
 package dev.eddy.memory;
 
+import dev.eddy.error.LimitReachedException;
+
 /// One user's share of a [BufferPool]. Every buffer is taken through an account. Thread-safe.
 public final class MemoryAccount {
   /// What an account's memory is for.
@@ -46,5 +48,23 @@ public final class MemoryAccount {
   /// @throws LimitReachedException if it does not fit
   public Buffer allocate(long bytes) {
     return pool.allocate(bytes);
+  }
+
+  /// Fails unless this account could take `bytes` more, in pages, as things stand. It reserves
+  /// nothing and evicts nothing.
+  ///
+  /// @throws LimitReachedException if they do not fit
+  public void checkRoom(long bytes) {
+    if (bytes > pool.limit()) {
+      throw new LimitReachedException(
+          "out of memory: %s needs %d more bytes, with a limit of %d. Raise the memory limit."
+              .formatted(name, bytes, pool.limit()));
+    }
+  }
+
+  /// The most that this writer should hold, in all, so that every writer fits. It changes as others
+  /// come and go. Takes no lock.
+  public long fairShare() {
+    return pool.limit() / 2;
   }
 }

@@ -7,7 +7,7 @@ import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.exec.DecodeCache;
 import dev.eddy.exec.Excerpts;
-import dev.eddy.io.cache.Excerpt;
+import dev.eddy.io.cache.PartialRead;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.file.Failures;
 import dev.eddy.io.layout.FlatLayout;
@@ -52,7 +52,7 @@ final class SegmentNode extends Node {
         Excerpts.Held held =
             cache.pinExcerpt(flat, suitsExcerpt(flat, rows) ? flat.parsedArray() : null);
         if (held != null) {
-          Excerpt excerpt = held.excerpt();
+          PartialRead excerpt = held.excerpt();
           boolean ready = !excerpt.isReading() && locate(flat, held, rows);
           if (ready || excerpt.isReading() || excerpt.ask(cache.reads())) {
             return ready;

@@ -3,6 +3,7 @@ package dev.eddy.exec.pipeline;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.aggregate.GroupTable;
 import dev.eddy.exec.node.Nodes;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
@@ -23,7 +24,14 @@ final class AggregateSink implements Barrier {
   AggregateSink(Statement.Grouping grouping, Worker worker, Operator next) {
     this.worker = worker;
     this.next = next;
-    groups = new GroupTable(grouping, worker.scratch().memory());
+    groups =
+        new GroupTable(
+            grouping,
+            worker
+                .scratch()
+                .memory()
+                .pool()
+                .account(MemoryAccount.Purpose.OPERATORS, "an aggregate"));
     allowsGaps = groups.takesGaps() && grouping.scanned().stream().noneMatch(Terms::canFail);
     out = new Chunk(grouping.outputs().size());
   }

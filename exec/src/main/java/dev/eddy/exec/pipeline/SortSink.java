@@ -4,6 +4,7 @@ import dev.eddy.exec.Worker;
 import dev.eddy.exec.node.BoundFilter;
 import dev.eddy.exec.node.Nodes;
 import dev.eddy.exec.sort.SortedRows;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
@@ -32,7 +33,10 @@ final class SortSink implements Barrier {
     this.next = next;
     rows =
         new SortedRows(
-            statement.results(), statement.order(), statement.limit(), worker.scratch().memory());
+            statement.results(),
+            statement.order(),
+            statement.limit(),
+            worker.scratch().memory().pool().account(MemoryAccount.Purpose.OPERATORS, "a sort"));
     out = new Chunk(columns);
     tiesMayWin = statement.order().size() > 1;
   }

@@ -19,7 +19,7 @@ public final class ReadBatch {
   private static final int MAX_MERGED_BYTES = 1 << 20;
 
   private @Nullable Segment first;
-  private @Nullable Excerpt firstExcerpt;
+  private @Nullable PartialRead firstPartial;
   private int count;
   private long reads;
   private long bytesRead;
@@ -54,9 +54,9 @@ public final class ReadBatch {
     count++;
   }
 
-  void add(Excerpt excerpt) {
-    excerpt.nextInBatch = firstExcerpt;
-    firstExcerpt = excerpt;
+  void add(PartialRead partial) {
+    partial.nextInBatch = firstPartial;
+    firstPartial = partial;
   }
 
   /// Counts a segment of which only part is read.
@@ -72,11 +72,11 @@ public final class ReadBatch {
 
   /// Starts the reads. A read that cannot start fails its segments, and throws nothing here.
   public void submit() {
-    for (Excerpt excerpt = firstExcerpt; excerpt != null; excerpt = firstExcerpt) {
-      firstExcerpt = excerpt.nextInBatch;
-      SegmentStore store = excerpt.segment().store;
-      excerpt.startReads(this);
-      if (firstExcerpt == null || firstExcerpt.segment().store != store) {
+    for (PartialRead partial = firstPartial; partial != null; partial = firstPartial) {
+      firstPartial = partial.nextInBatch;
+      SegmentStore store = partial.segment().store;
+      partial.startReads(this);
+      if (firstPartial == null || firstPartial.segment().store != store) {
         store.flush();
       }
     }

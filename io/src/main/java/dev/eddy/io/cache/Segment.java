@@ -22,7 +22,7 @@ public final class Segment extends CacheEntry {
     protected abstract void wake();
   }
 
-  /// Each place that an excerpt reads from costs about as much as reading this many more bytes.
+  /// Each place that a partial read reads from costs about as much as reading this many more bytes.
   private static final int BYTES_PER_PLACE = 32 * 1024;
 
   private static final int BYTES_PER_READ = 8 * 1024;
@@ -44,7 +44,8 @@ public final class Segment extends CacheEntry {
   /// Memory that is read in place has passed its checksums, and is not checked again.
   private boolean trusted;
 
-  /// What excerpts have cost, in bytes, since it was last read whole. Losing a write does no harm.
+  /// What partial reads have cost, in bytes, since it was last read whole. Losing a write does no
+  /// harm.
   private long excerptCost;
 
   /// The next segment of the same batch or read, which alone touches this.
@@ -76,8 +77,8 @@ public final class Segment extends CacheEntry {
 
   /// Whether some of it had better be read than all, for values in about this many places.
   ///
-  /// It is read whole while the cache has room. After that, it displaces another only once excerpts
-  /// have cost twice what that does.
+  /// It is read whole while the cache has room. After that, it displaces another only once partial
+  /// reads have cost twice what that does.
   public boolean suitsExcerpt(int places) {
     return (long) places * BYTES_PER_PLACE < length
         && !isHeld()

@@ -138,10 +138,10 @@ public final class SegmentStore implements AutoCloseable {
     read.start(first.position(), length, null, 0);
   }
 
-  /// Starts one read for an excerpt, into its buffer at `at`.
-  void read(Excerpt excerpt, long position, int length, Buffer target, int at) {
+  /// Starts one read for a partial read, into its buffer at `at`.
+  void read(PartialRead partial, long position, int length, Buffer target, int at) {
     Read read = takeRead();
-    read.excerpt = excerpt;
+    read.partial = partial;
     read.start(position, length, target, at);
   }
 
@@ -198,7 +198,7 @@ public final class SegmentStore implements AutoCloseable {
 
   private final class Read extends PendingRead {
     @Nullable Segment first;
-    @Nullable Excerpt excerpt;
+    @Nullable PartialRead partial;
     @Nullable Buffer buffer;
     @Nullable Read nextSpare;
     CacheListener.@Nullable ReadTimer timer;
@@ -233,8 +233,8 @@ public final class SegmentStore implements AutoCloseable {
       if (timer != null) {
         timer.ended(name(), start, length, failure != null);
       }
-      if (excerpt != null) {
-        excerpt.readEnded(failure != null ? failure : excerpt.check(start, length));
+      if (partial != null) {
+        partial.readEnded(failure != null ? failure : partial.check(start, length));
       } else if (failure == null) {
         deliver(requireNonNull(first));
       } else {
@@ -247,7 +247,7 @@ public final class SegmentStore implements AutoCloseable {
         buffer.release();
       }
       first = null;
-      excerpt = null;
+      partial = null;
       buffer = null;
       giveBack(this);
     }

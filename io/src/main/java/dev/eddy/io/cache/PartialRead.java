@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// bytes are arbitrary. It serves one worker, is never cached, and is recycled.
 ///
 /// Its worker alone calls it. Reads end on any thread, and keep the buffer until they do.
-public final class Excerpt implements Footprint {
+public final class PartialRead implements Footprint {
   private static final int SMALLEST_PAGE_BITS = 12;
   private static final int MOST_PAGES = 1024;
 
@@ -31,11 +31,11 @@ public final class Excerpt implements Footprint {
   private @Nullable Segment segment;
   private int pageBits;
 
-  /// The next excerpt of the same batch, which alone touches this.
-  @Nullable Excerpt nextInBatch;
+  /// The next partial read of the same batch, which alone touches this.
+  @Nullable PartialRead nextInBatch;
 
   /// @param wake is run, on any thread, when the reads have ended
-  public Excerpt(Runnable wake) {
+  public PartialRead(Runnable wake) {
     this.wake = wake;
   }
 
