@@ -18,6 +18,21 @@ module dev.eddy.memory {
   exports dev.eddy.memory.batch to
       dev.eddy,
       dev.eddy.arrow;
+  exports dev.eddy.memory.number to
+      dev.eddy,
+      dev.eddy.csv,
+      dev.eddy.encodings,
+      dev.eddy.plan;
+  exports dev.eddy.memory.text to
+      dev.eddy,
+      dev.eddy.csv,
+      dev.eddy.encodings,
+      dev.eddy.plan;
+  exports dev.eddy.memory.time to
+      dev.eddy,
+      dev.eddy.csv,
+      dev.eddy.encodings,
+      dev.eddy.plan;
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,

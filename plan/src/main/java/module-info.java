@@ -11,7 +11,10 @@ module dev.eddy.plan {
       dev.eddy;
   exports dev.eddy.plan.node to
       dev.eddy;
-  exports dev.eddy.plan.expr to
-      dev.eddy,
-      dev.eddy.csv;
+  exports dev.eddy.plan.bind to
+      dev.eddy;
+  exports dev.eddy.plan.syntax to
+      dev.eddy;
+  exports dev.eddy.plan.term to
+      dev.eddy;
 }

@@ -7,7 +7,7 @@ import dev.eddy.exec.pipeline.TakePipeline;
 import dev.eddy.exec.rows.Scope;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.plan.Dataset;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import org.jspecify.annotations.Nullable;
 
 /// One cursor's pipelines over one table, each built when first wanted. Any thread may build one;

@@ -3,7 +3,7 @@ package dev.eddy;
 import dev.eddy.exec.index.KeyIndex;
 import dev.eddy.exec.rows.RowSet;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.eddy;
 
 import dev.eddy.io.cache.CacheEntry;
 import dev.eddy.plan.Dataset;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.eddy.expr;
 
 import dev.eddy.data.DataType;
 import dev.eddy.memory.Facades;
-import dev.eddy.plan.expr.Comparison;
-import dev.eddy.plan.expr.Literals;
-import dev.eddy.plan.expr.Operator;
-import dev.eddy.plan.expr.Parser;
-import dev.eddy.plan.expr.Syntax;
-import dev.eddy.plan.expr.Syntax.Form;
+import dev.eddy.plan.syntax.Parser;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.syntax.Syntax.Form;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Operator;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

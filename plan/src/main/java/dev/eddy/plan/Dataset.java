@@ -2,8 +2,8 @@ package dev.eddy.plan;
 
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.type.Fields;
-import dev.eddy.plan.expr.Binder;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.bind.Binder;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.Optional;
 

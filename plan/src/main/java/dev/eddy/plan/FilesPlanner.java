@@ -1,8 +1,6 @@
 package dev.eddy.plan;
 
-import dev.eddy.plan.expr.Binder;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
+import dev.eddy.plan.bind.Binder;
 import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.node.FileSet;
@@ -10,6 +8,8 @@ import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.plan.node.RowIdx;
 import dev.eddy.plan.node.Screen;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,6 @@
 package dev.eddy.plan;
 
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.node.Extract;
 import dev.eddy.plan.node.Field;
@@ -11,6 +9,8 @@ import dev.eddy.plan.node.Pack;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.plan.node.RowIdx;
 import dev.eddy.plan.node.Take;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.eddy.plan;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.expr.Binder;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
+import dev.eddy.plan.bind.Binder;
 import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,11 +2,11 @@ package dev.eddy.plan;
 
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.file.VortexFile;
-import dev.eddy.plan.expr.Binder;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
+import dev.eddy.plan.bind.Binder;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.node.PlanNode;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

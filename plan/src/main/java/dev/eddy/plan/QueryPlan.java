@@ -1,9 +1,9 @@
 package dev.eddy.plan;
 
 import dev.eddy.memory.type.Fields;
-import dev.eddy.plan.expr.Term;
 import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// The root of a plan: a filter and a projection over one file's layout. Immutable.

@@ -2,7 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.Workspace;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 
 /// Keeps one running value for each group, off-heap. It sees rows in row order, and a group that it
 /// has not seen has the value of no rows. One thread at a time.

@@ -7,7 +7,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Counts the distinct values of a column that are not null.

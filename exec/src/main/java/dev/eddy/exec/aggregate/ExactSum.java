@@ -16,8 +16,8 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Aggregation;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Adds up integers or decimals, for `sum` and `avg`. Each total has 64 more bits than the values,

@@ -12,7 +12,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 
 /// Finds the `min` or `max` of values whose [Order] keys are whole.
 final class Extreme extends Accumulator implements Summable {

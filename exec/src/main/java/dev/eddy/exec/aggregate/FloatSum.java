@@ -1,15 +1,15 @@
 package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.Workspace;
-import dev.eddy.exec.eval.Doubles;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Aggregation;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
 
 /// Adds up floats as doubles, in row order, for `sum` and `avg`.
 final class FloatSum extends Accumulator {

@@ -7,7 +7,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

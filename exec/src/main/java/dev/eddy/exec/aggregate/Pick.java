@@ -9,8 +9,8 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.Aggregation;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps one of each group's values, of any type: for `first` and `last`, and for the `min` and

@@ -3,18 +3,19 @@ package dev.eddy.exec.eval;
 import dev.eddy.data.DataType;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.time.CivilDate;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Builtin;
-import dev.eddy.plan.expr.CivilDate;
-import dev.eddy.plan.expr.DatePart;
-import dev.eddy.plan.expr.Interval;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.DatePart;
+import dev.eddy.plan.term.Interval;
+import dev.eddy.plan.term.Term;
 
 /// The functions of a date, a time or a timestamp, in UTC. Each value is first split into a day and
 /// the nanoseconds within it, which no unit overflows.
 final class CalendarNode extends CallNode {
   private static final long SECOND_NANOS = 1_000_000_000;
-  private static final long DAY_NANOS = Domain.DAY * SECOND_NANOS;
+  private static final long DAY_NANOS = FixedPoint.DAY * SECOND_NANOS;
   private static final long DAY_MICROS = DAY_NANOS / 1000;
 
   /// Buckets count from Monday 3 January 2000, or if they are months, from the start of that year.
@@ -136,7 +137,7 @@ final class CalendarNode extends CallNode {
       case ISODOW -> weekday(day) + 1;
       case DAYOFYEAR -> dayOfYear(day);
       case EPOCH ->
-          Double.doubleToRawLongBits((double) day * Domain.DAY + (double) nanos / SECOND_NANOS);
+          Double.doubleToRawLongBits((double) day * FixedPoint.DAY + (double) nanos / SECOND_NANOS);
     };
   }
 

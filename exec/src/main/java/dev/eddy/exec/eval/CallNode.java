@@ -4,7 +4,7 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 
 /// A [Builtin] of one operand, computed for the rows that are reached and are not null.
 abstract class CallNode extends Node {

@@ -1,15 +1,19 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
+import dev.eddy.memory.text.ValueText;
+import dev.eddy.memory.time.TemporalText;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.TemporalText;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.ValueText;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Casts text to bools, numbers and temporal types.
 final class CastFromText extends CastNode {
-  private final @Nullable Domain domain;
+  private final @Nullable FixedPoint domain;
   private final AsciiText text = new AsciiText();
   private final NumberText number = new NumberText();
   private final TemporalText temporal = new TemporalText();
@@ -18,7 +22,7 @@ final class CastFromText extends CastNode {
 
   CastFromText(Term.Cast cast, Node operand) {
     super(cast, operand);
-    domain = to.isFloat() ? null : new Domain(to);
+    domain = to.isFloat() ? null : new FixedPoint(to);
   }
 
   @Override
@@ -56,7 +60,7 @@ final class CastFromText extends CastNode {
 
   /// The time just read, in the target's unit. As in DuckDB, a coarse unit is rounded from
   /// microseconds.
-  private MutableInteger stored(Domain target) {
+  private MutableInteger stored(FixedPoint target) {
     int digits = Math.max(target.scale, 6);
     value.set(temporal.seconds() / target.step).shiftDigits(digits);
     value

@@ -7,7 +7,7 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 
 /// Converts values to another type: all at once where that cannot go wrong, else row by row.
 abstract class CastNode extends Node {

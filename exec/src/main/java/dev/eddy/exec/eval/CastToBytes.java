@@ -4,10 +4,10 @@ import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.text.ValueText;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.ValueText;
+import dev.eddy.plan.term.Term;
 import java.util.HexFormat;
 
 /// Casts to text, binary and UUIDs. In text, a byte that is not plain ASCII is written `\xHH`.

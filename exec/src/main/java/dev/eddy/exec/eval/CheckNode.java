@@ -5,8 +5,8 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Condition;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Condition;
+import dev.eddy.plan.term.Term;
 
 /// Tests a value against constants with a predicate, in three-valued logic.
 ///

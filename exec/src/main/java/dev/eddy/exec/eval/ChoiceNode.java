@@ -8,7 +8,7 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.Family;
+import dev.eddy.plan.term.Family;
 import org.jspecify.annotations.Nullable;
 
 /// CASE and COALESCE: each row takes its value from the first branch that accepts it, and no later

@@ -1,14 +1,17 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Comparison;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Term;
 
 /// Compares two values that both vary by row. Exact values compare exactly, whatever their types.
 final class CompareNode extends BinaryNode {
@@ -21,10 +24,10 @@ final class CompareNode extends BinaryNode {
     comparison = term.comparison();
     Type a = term.left().type();
     Type b = term.right().type();
-    int scale = Math.max(Domain.scaleOf(a), Domain.scaleOf(b));
-    boolean sameStep = Domain.stepOf(a) == Domain.stepOf(b);
-    this.left = new Rescaler(scale - Domain.scaleOf(a), sameStep ? 1 : Domain.stepOf(a));
-    this.right = new Rescaler(scale - Domain.scaleOf(b), sameStep ? 1 : Domain.stepOf(b));
+    int scale = Math.max(FixedPoint.scaleOf(a), FixedPoint.scaleOf(b));
+    boolean sameStep = FixedPoint.stepOf(a) == FixedPoint.stepOf(b);
+    this.left = new Rescaler(scale - FixedPoint.scaleOf(a), sameStep ? 1 : FixedPoint.stepOf(a));
+    this.right = new Rescaler(scale - FixedPoint.scaleOf(b), sameStep ? 1 : FixedPoint.stepOf(b));
   }
 
   @Override
@@ -34,8 +37,8 @@ final class CompareNode extends BinaryNode {
     Mask bits = result.bits();
     boolean bytes = a.type().shape() == Shape.VIEWS;
     boolean floats = a.type().isFloat();
-    Span x = bytes ? null : floats ? Doubles.keys(a, scratch) : left.longs(a, count, scratch);
-    Span y = x == null ? null : floats ? Doubles.keys(b, scratch) : right.longs(b, count, scratch);
+    Span x = bytes ? null : floats ? floatKeys(a, scratch) : left.longs(a, count, scratch);
+    Span y = x == null ? null : floats ? floatKeys(b, scratch) : right.longs(b, count, scratch);
     if (x != null && y != null) {
       compareLongs(x, y, bits);
       return;
@@ -75,5 +78,16 @@ final class CompareNode extends BinaryNode {
       case GT -> order > 0;
       case GE -> order >= 0;
     };
+  }
+
+  /// Longs in SQL's order of the values: the zeros are equal, and every NaN is above all numbers.
+  private static Span floatKeys(Vector values, Scratch scratch) {
+    Span doubles = Doubles.widen(values, scratch);
+    Span out = scratch.allocate(8L * values.length());
+    for (int row = 0; row < values.length(); row++) {
+      out.setLong(
+          8L * row, Keys.ofFloatBits(8, Double.doubleToLongBits(Doubles.get(doubles, row) + 0.0)));
+    }
+    return out;
   }
 }

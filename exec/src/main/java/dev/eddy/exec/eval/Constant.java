@@ -5,26 +5,29 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.Sql;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.TypeNames;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// A literal or a parameter, as a single row of its type.
 final class Constant extends Node {
   private final Term term;
   private final Scalar value;
-  private final @Nullable Domain domain;
+  private final @Nullable FixedPoint domain;
   private final MutableInteger number = new MutableInteger();
 
   Constant(Term term, Scalar value) {
     this.term = term;
     this.value = value;
-    domain = Domain.isExact(term.type()) ? new Domain(term.type()) : null;
+    domain = FixedPoint.isExact(term.type()) ? new FixedPoint(term.type()) : null;
   }
 
   @Override

@@ -5,10 +5,10 @@ import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Comparison;
-import dev.eddy.plan.expr.Condition;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Condition;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Operator;
-import dev.eddy.plan.expr.Sql;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.TypeNames;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
 
 /// The errors that a row can cause. Each names the expression and the values.
 final class Errors {

@@ -5,9 +5,11 @@ import dev.eddy.encodings.kernel.Operation;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Operator;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on integers, decimals and days, in which overflow is an error.
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ExactArithmetic extends BinaryNode {
   private final Term written;
   private final Operator operator;
-  private final Domain domain;
+  private final FixedPoint domain;
   private final Rescaler left;
   private final Rescaler right;
 
@@ -34,12 +36,14 @@ final class ExactArithmetic extends BinaryNode {
     super(term.type(), left, right);
     this.written = written;
     operator = term.operator();
-    domain = new Domain(term.type());
+    domain = new FixedPoint(term.type());
     kernel = term.type().width() == 8 && !term.type().isUnsigned() ? kernelFor(operator) : null;
     allowedBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(domain.maxLong);
     boolean aligned = operator != Operator.MULTIPLY;
-    this.left = new Rescaler(aligned ? domain.scale - Domain.scaleOf(term.left().type()) : 0, 1);
-    this.right = new Rescaler(aligned ? domain.scale - Domain.scaleOf(term.right().type()) : 0, 1);
+    this.left =
+        new Rescaler(aligned ? domain.scale - FixedPoint.scaleOf(term.left().type()) : 0, 1);
+    this.right =
+        new Rescaler(aligned ? domain.scale - FixedPoint.scaleOf(term.right().type()) : 0, 1);
   }
 
   private static @Nullable Operation kernelFor(Operator operator) {

@@ -3,14 +3,17 @@ package dev.eddy.exec.eval;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Casts among bools, integers and decimals, and among temporal types.
 final class ExactCast extends CastNode {
-  private final Domain source;
-  private final Domain target;
+  private final FixedPoint source;
+  private final FixedPoint target;
 
   /// Null unless the cast is a plain multiplication.
   private final @Nullable Rescaler widening;
@@ -19,8 +22,8 @@ final class ExactCast extends CastNode {
 
   ExactCast(Term.Cast cast, Node operand) {
     super(cast, operand);
-    source = new Domain(from);
-    target = new Domain(to);
+    source = new FixedPoint(from);
+    target = new FixedPoint(to);
     boolean multiplies = target.scale >= source.scale && to.kind() != Kind.BOOL && !splitsDay();
     widening = multiplies ? new Rescaler(target.scale - source.scale, source.step) : null;
   }
@@ -32,7 +35,7 @@ final class ExactCast extends CastNode {
 
   /// A day, in the stored unit of the source.
   private long dayLength() {
-    return Domain.DAY / source.step * Powers.asLong(source.scale);
+    return FixedPoint.DAY / source.step * Powers.asLong(source.scale);
   }
 
   @Override
@@ -48,7 +51,7 @@ final class ExactCast extends CastNode {
     } else if (to.kind() == Kind.DATE) {
       value
           .set(Math.floorDiv(values.longAt(row), dayLength()))
-          .multiplyAdd(Domain.DAY / target.step, 0)
+          .multiplyAdd(FixedPoint.DAY / target.step, 0)
           .shiftDigits(target.scale);
     } else if (splitsDay()) {
       value

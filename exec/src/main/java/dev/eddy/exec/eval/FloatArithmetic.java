@@ -4,9 +4,10 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Operator;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
 
 /// IEEE arithmetic. Narrow floats are computed as doubles and rounded, which gives the same result.
 final class FloatArithmetic extends BinaryNode {

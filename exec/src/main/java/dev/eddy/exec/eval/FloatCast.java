@@ -3,9 +3,13 @@ package dev.eddy.exec.eval;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 
 /// Casts to and from floats. As in DuckDB, halves round to even for an integer, and away from zero
 /// for a decimal.
@@ -13,14 +17,14 @@ final class FloatCast extends CastNode {
   private static final long EXACT_IN_DOUBLE = 1L << 53;
 
   /// The domain of whichever side is exact; any domain if neither is.
-  private final Domain exact;
+  private final FixedPoint exact;
 
   private final double power;
   private final MutableInteger value = new MutableInteger();
 
   FloatCast(Term.Cast cast, Node operand) {
     super(cast, operand);
-    exact = new Domain(!from.isFloat() ? from : !to.isFloat() ? to : Type.I64);
+    exact = new FixedPoint(!from.isFloat() ? from : !to.isFloat() ? to : Type.I64);
     power = Powers.asDouble(Math.abs(exact.scale));
   }
 

@@ -9,9 +9,12 @@ import dev.eddy.encodings.predicate.WideRange;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.expr.Comparison;
+import dev.eddy.plan.term.Comparison;
 import java.math.BigInteger;
 
 /// Builds the predicates of intervals.
@@ -48,10 +51,10 @@ final class IntervalBuilders {
     private final MutableInteger bound = new MutableInteger();
     private final MutableInteger least;
     private final MutableInteger greatest;
-    private final Domain domain;
+    private final FixedPoint domain;
 
     OfExact(Type type) {
-      domain = new Domain(type);
+      domain = new FixedPoint(type);
       // All that the width can store, so that a value beyond its type's digits still has its place.
       boolean signed = !type.isUnsigned() && type.shape() != Shape.BITS;
       BigInteger limit = BigInteger.ONE.shiftLeft(Keys.bits(type) - (signed ? 1 : 0));

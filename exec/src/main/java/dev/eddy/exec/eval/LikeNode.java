@@ -4,8 +4,8 @@ import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Like;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Matching;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Matching;
+import dev.eddy.plan.term.Term;
 
 /// A LIKE whose pattern varies by row, and so is compiled for each.
 final class LikeNode extends BinaryNode {

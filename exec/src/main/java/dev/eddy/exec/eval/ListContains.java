@@ -9,8 +9,8 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.Builtin;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// Whether any element of a list equals a value. Null elements match nothing.

@@ -3,6 +3,7 @@ package dev.eddy.exec.eval;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -57,7 +58,7 @@ final class Longs {
   }
 
   /// Stores longs at the width of `result` if the domain allows them all, and says whether it does.
-  static boolean store(Span longs, Domain domain, Vector result) {
+  static boolean store(Span longs, FixedPoint domain, Vector result) {
     int count = result.length();
     int width = result.type().width();
     Span data = result.data();

@@ -5,6 +5,9 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// against. One that the type cannot hold equals no value, and is left out.
 final class Members {
   private final Type type;
-  private final @Nullable Domain domain;
+  private final @Nullable FixedPoint domain;
   private final VectorBuilder pending;
   private final VectorBuilder current;
   private final GrowableBuffer staging;
@@ -26,7 +29,7 @@ final class Members {
 
   Members(Type type, MemoryAccount memory) {
     this.type = type;
-    domain = Domain.isExact(type) ? new Domain(type) : null;
+    domain = FixedPoint.isExact(type) ? new FixedPoint(type) : null;
     pending = new VectorBuilder(memory, type);
     current = new VectorBuilder(memory, type);
     staging = new GrowableBuffer(memory);

@@ -2,23 +2,27 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Builtin;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.Term;
 
 /// `abs` and `round`. Halves round away from zero.
 final class NumberNode extends CallNode {
   private final boolean abs;
   private final int digits;
-  private final Domain domain;
+  private final FixedPoint domain;
   private final MutableInteger value = new MutableInteger();
 
   NumberNode(Term.Call call, Node operand) {
     super(call, operand);
     abs = call.function() == Builtin.ABS;
     digits = abs ? 0 : (Integer) call.option();
-    domain = new Domain(call.type().isFloat() ? Type.I64 : call.type());
+    domain = new FixedPoint(call.type().isFloat() ? Type.I64 : call.type());
   }
 
   @Override
@@ -30,7 +34,8 @@ final class NumberNode extends CallNode {
             abs ? Math.abs(values.doubleAt(row)) : round(values.doubleAt(row)), result, row);
       } else if (abs && type.width() <= 8 && values.longAt(row) > domain.minLong) {
         result.data().setAt(type.width(), row, Math.abs(values.longAt(row)));
-      } else if (!domain.store(apply(value.load(values, row), Domain.scaleOf(type)), result, row)) {
+      } else if (!domain.store(
+          apply(value.load(values, row), FixedPoint.scaleOf(type)), result, row)) {
         throw Errors.overflow(call, values, row);
       }
     }

@@ -1,5 +1,7 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.memory.number.MutableInteger;
+
 /// Reads the text of a number exactly, without garbage: a sign, digits with `_` between them, a
 /// point and an exponent; or for an integer, `0x` or `0b` and digits.
 final class NumberText {

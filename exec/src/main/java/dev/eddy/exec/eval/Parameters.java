@@ -8,15 +8,16 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.text.ValueText;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.TypeAdvice;
-import dev.eddy.plan.expr.Family;
-import dev.eddy.plan.expr.Literals;
-import dev.eddy.plan.expr.ParameterInfo;
-import dev.eddy.plan.expr.Sql;
-import dev.eddy.plan.expr.TypeNames;
-import dev.eddy.plan.expr.ValueText;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.ParameterInfo;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -117,7 +118,7 @@ public final class Parameters {
     Slot slot = slots[index];
     if (values != null) {
       slot.next().copy(new Scalar().load(values, row), slot.pendingBytes);
-    } else if (Domain.isExact(slot.info.type()) || slot.info.type().isFloat()) {
+    } else if (FixedPoint.isExact(slot.info.type()) || slot.info.type().isFloat()) {
       slot.next().setExact(0).set(1);
     } else {
       slot.next().setNull();
@@ -169,7 +170,7 @@ public final class Parameters {
 
   private static void setSeconds(Slot slot, long count, TimeUnit unit) {
     int step = (int) Math.max(1, unit.toSeconds(1));
-    slot.next().setExact(Domain.scaleOf(unit)).set(count).multiplyAdd(step, 0);
+    slot.next().setExact(FixedPoint.scaleOf(unit)).set(count).multiplyAdd(step, 0);
   }
 
   public void setUuid(int index, long high, long low) {

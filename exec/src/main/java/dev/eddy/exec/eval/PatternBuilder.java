@@ -5,8 +5,8 @@ import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
-import dev.eddy.plan.expr.Comparison;
-import dev.eddy.plan.expr.Matching;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Matching;
 
 /// Builds the predicate of a LIKE.
 final class PatternBuilder implements PredicateBuilder {

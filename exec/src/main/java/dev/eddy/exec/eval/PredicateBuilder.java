@@ -2,7 +2,7 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.memory.Scratch;
-import dev.eddy.plan.expr.Comparison;
+import dev.eddy.plan.term.Comparison;
 
 /// Fills in one predicate, again and again, from the constants of a condition.
 interface PredicateBuilder {

@@ -2,6 +2,8 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

@@ -3,10 +3,12 @@ package dev.eddy.exec.eval;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
@@ -129,7 +131,7 @@ final class Scalar {
     } else if (type.shape() == Shape.VIEWS) {
       setBytes(values.byteSpan(row), values.byteOffset(row), values.byteLength(row));
     } else {
-      setExact(Domain.scaleOf(type)).load(values, row).multiplyAdd(Domain.stepOf(type), 0);
+      setExact(FixedPoint.scaleOf(type)).load(values, row).multiplyAdd(FixedPoint.stepOf(type), 0);
     }
     return this;
   }
@@ -156,7 +158,7 @@ final class Scalar {
 
   /// Sets `out` to the greatest stored integer that is not above this number, and says whether the
   /// two are equal. NaN and the infinities give integers beyond every type.
-  boolean floor(Domain domain, MutableInteger out) {
+  boolean floor(FixedPoint domain, MutableInteger out) {
     boolean exact;
     if (state == State.EXACT) {
       exact = out.set(unscaled).shiftDigits(domain.scale - scale);

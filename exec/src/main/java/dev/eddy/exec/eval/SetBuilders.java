@@ -10,9 +10,12 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.expr.Comparison;
+import dev.eddy.plan.term.Comparison;
 import org.jspecify.annotations.Nullable;
 
 /// Builds the predicates of sets. A constant that the type cannot hold equals no value, and is left
@@ -28,7 +31,7 @@ final class SetBuilders {
 
   private static final class OfKeys implements PredicateBuilder {
     private final Type type;
-    private final @Nullable Domain domain;
+    private final @Nullable FixedPoint domain;
     private final KeySet set = new KeySet();
     private final GrowableBuffer keys;
     private final MutableInteger member = new MutableInteger();
@@ -36,7 +39,7 @@ final class SetBuilders {
 
     OfKeys(Type type, MemoryAccount memory) {
       this.type = type;
-      domain = type.isFloat() ? null : new Domain(type);
+      domain = type.isFloat() ? null : new FixedPoint(type);
       keys = new GrowableBuffer(memory);
     }
 
@@ -79,13 +82,13 @@ final class SetBuilders {
   /// Byte strings, and decimals of over 18 digits.
   private static final class OfSpans implements PredicateBuilder {
     private final int width;
-    private final @Nullable Domain domain;
+    private final @Nullable FixedPoint domain;
     private final SpanSet set;
     private final MutableInteger member = new MutableInteger();
 
     OfSpans(Type type, MemoryAccount memory) {
       width = type.width();
-      domain = type.shape() == Shape.VIEWS ? null : new Domain(type);
+      domain = type.shape() == Shape.VIEWS ? null : new FixedPoint(type);
       set = domain == null ? new BytesSet(memory) : new WideSet(memory);
     }
 

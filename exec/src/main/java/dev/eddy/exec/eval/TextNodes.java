@@ -8,8 +8,8 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.Builtin;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.Term;
 
 /// The functions of text.
 final class TextNodes {

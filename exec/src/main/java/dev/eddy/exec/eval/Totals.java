@@ -2,20 +2,22 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Sql;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.TypeNames;
+import dev.eddy.plan.term.Term;
 
 /// Turns running totals, which are wider than any type, into results. One thread at a time.
 public final class Totals {
-  private final Domain domain;
+  private final FixedPoint domain;
   private final MutableInteger total = new MutableInteger();
 
   /// @param type that of the sum
   public Totals(Type type) {
-    domain = new Domain(type);
+    domain = new FixedPoint(type);
   }
 
   /// Takes an unscaled total in two's complement, for one call of either method below.

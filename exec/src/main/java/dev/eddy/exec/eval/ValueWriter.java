@@ -2,9 +2,12 @@ package dev.eddy.exec.eval;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.number.Powers;
+import dev.eddy.memory.time.TemporalText;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.TemporalText;
 import java.util.HexFormat;
 
 /// Writes a bool, number, temporal value or UUID as DuckDB's CAST to text does.
@@ -32,8 +35,8 @@ final class ValueWriter {
     } else if (type.isFloat()) {
       writeFloat(values.doubleAt(row), type.width());
     } else if (type.isTemporal()) {
-      long perSecond = Powers.asLong(Domain.scaleOf(type));
-      long stored = values.longAt(row) * Domain.stepOf(type);
+      long perSecond = Powers.asLong(FixedPoint.scaleOf(type));
+      long stored = values.longAt(row) * FixedPoint.stepOf(type);
       int nanos = (int) (Math.floorMod(stored, perSecond) * (1_000_000_000 / perSecond));
       TemporalText.write(out, type, Math.floorDiv(stored, perSecond), nanos);
     } else {
@@ -52,7 +55,7 @@ final class ValueWriter {
   }
 
   private void writeExact(MutableInteger value, Type type) {
-    int scale = Domain.scaleOf(type);
+    int scale = FixedPoint.scaleOf(type);
     out.append(value.signum() < 0 ? "-" : "");
     value.shiftDigits(Math.max(-scale, 0));
     // A decimal that is all fraction has no digit before its point.

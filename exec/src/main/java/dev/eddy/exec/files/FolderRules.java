@@ -1,6 +1,6 @@
 package dev.eddy.exec.files;
 
-import dev.eddy.exec.eval.ExactText;
+import dev.eddy.memory.text.ExactText;
 import dev.eddy.memory.type.Type;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.eddy.exec.files;
 
 import dev.eddy.error.BadQueryException;
-import dev.eddy.exec.eval.ExactText;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Scratch;
+import dev.eddy.memory.text.ExactText;
+import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.TypeNames;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;

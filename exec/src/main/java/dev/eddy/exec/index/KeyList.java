@@ -6,14 +6,14 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.text.ValueText;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.expr.Sql;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.TypeNames;
-import dev.eddy.plan.expr.ValueText;
+import dev.eddy.plan.term.Term;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

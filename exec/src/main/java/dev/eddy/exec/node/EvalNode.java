@@ -4,8 +4,8 @@ import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.Eval;
+import dev.eddy.plan.term.Terms;
 import org.jspecify.annotations.Nullable;
 
 /// Evaluates an expression on the selected rows of its inputs.

@@ -14,9 +14,9 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.FileScan;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -15,10 +15,10 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.ZoneProofs;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.node.PlanNode;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 

@@ -6,9 +6,9 @@ import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.exec.eval.Criterion;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
-import dev.eddy.plan.expr.Term;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.Filter;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -16,9 +16,9 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.Terms;
 import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.node.Take;
+import dev.eddy.plan.term.Terms;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a dictionary layout. The table keeps the values. This node keeps what it works out from

@@ -8,8 +8,8 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
-import dev.eddy.plan.expr.Terms;
+import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.term.Terms;
 
 /// Adds rows to their groups, and then gives a row for each group, in the order first seen.
 final class AggregateSink implements Barrier {

@@ -7,7 +7,7 @@ import dev.eddy.exec.Worker;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.BitmapDataProvider;
 import org.roaringbitmap.longlong.LongBitmapDataProvider;

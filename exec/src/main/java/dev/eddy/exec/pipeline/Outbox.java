@@ -6,7 +6,7 @@ import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

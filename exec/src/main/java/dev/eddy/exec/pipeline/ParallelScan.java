@@ -10,7 +10,7 @@ import dev.eddy.exec.parallel.Schedule;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

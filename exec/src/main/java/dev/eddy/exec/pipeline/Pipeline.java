@@ -9,7 +9,7 @@ import dev.eddy.exec.parallel.Crew;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

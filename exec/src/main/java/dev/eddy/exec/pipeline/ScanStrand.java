@@ -9,7 +9,7 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import org.jspecify.annotations.Nullable;
 
 /// Scans morsels with a worker of its own, and does as much of the query as can be done without the

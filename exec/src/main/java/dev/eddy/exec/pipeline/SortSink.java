@@ -9,8 +9,8 @@ import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Holds rows, and then gives them in order. With a limit it holds only the best so far, and tells

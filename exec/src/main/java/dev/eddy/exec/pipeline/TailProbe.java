@@ -12,7 +12,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 
 /// Finds a top-N its first bound among the last rows, if the zones show that the best rows come
 /// last. A scan in row order would otherwise beat its own bound all the way, and prune nothing.

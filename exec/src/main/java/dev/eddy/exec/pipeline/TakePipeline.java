@@ -17,7 +17,7 @@ import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.expr.Statement;
+import dev.eddy.plan.bind.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

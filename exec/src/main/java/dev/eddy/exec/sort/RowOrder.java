@@ -3,8 +3,8 @@ package dev.eddy.exec.sort;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Statement;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// Orders rows by several keys, each in its own direction, with nulls last. Immutable.

@@ -10,8 +10,8 @@ import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.expr.Statement;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -13,7 +13,7 @@ import dev.eddy.exec.eval.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

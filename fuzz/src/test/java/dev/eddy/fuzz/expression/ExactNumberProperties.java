@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.expr.TypeNames;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -14,7 +14,7 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.fuzz.NormalForm;
 import dev.eddy.memory.Facades;
-import dev.eddy.plan.expr.DatePart;
+import dev.eddy.plan.term.DatePart;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Channels;

@@ -10,7 +10,7 @@ import dev.eddy.Table;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.fuzz.NormalForm;
 import dev.eddy.fuzz.files.Days;
-import dev.eddy.plan.expr.Family;
+import dev.eddy.plan.term.Family;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;

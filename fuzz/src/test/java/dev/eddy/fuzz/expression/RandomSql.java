@@ -3,8 +3,8 @@ package dev.eddy.fuzz.expression;
 import static dev.eddy.fuzz.expression.RandomColumn.pick;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.plan.expr.Family;
-import dev.eddy.plan.expr.Sql;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.term.Family;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;

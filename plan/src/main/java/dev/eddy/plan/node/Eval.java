@@ -1,6 +1,6 @@
 package dev.eddy.plan.node;
 
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// An expression over its children, which yield the columns of [Terms#columns] from the same

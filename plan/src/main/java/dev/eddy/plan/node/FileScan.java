@@ -1,6 +1,6 @@
 package dev.eddy.plan.node;
 
-import dev.eddy.plan.expr.Term;
+import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

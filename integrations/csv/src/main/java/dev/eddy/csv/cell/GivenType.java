@@ -5,7 +5,7 @@ import dev.eddy.csv.DateOrder;
 import dev.eddy.data.DataType;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.Facades;
-import dev.eddy.plan.expr.TypeNames;
+import dev.eddy.memory.text.TypeNames;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,0 +1,64 @@
+package dev.eddy.memory.number;
+
+import dev.eddy.memory.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+
+/// Moves floats of every width to and from doubles, which hold them all exactly.
+public final class Doubles {
+  private Doubles() {}
+
+  public static double get(Span doubles, int row) {
+    return Double.longBitsToDouble(doubles.getLong(8L * row));
+  }
+
+  public static void set(Span doubles, int row, double value) {
+    doubles.setLong(8L * row, Double.doubleToRawLongBits(value));
+  }
+
+  /// The nearest value of a float of `width` bytes.
+  public static double round(double value, int width) {
+    return width == 8
+        ? value
+        : width == 4 ? (float) value : Float.float16ToFloat(Float.floatToFloat16((float) value));
+  }
+
+  /// Whether a finite value rounds to an infinity in a float of `width` bytes.
+  public static boolean overflows(double value, int width) {
+    return Double.isFinite(value) && Double.isInfinite(round(value, width));
+  }
+
+  /// Rounds a value into a row of a float vector, and says whether that did not overflow.
+  public static boolean store(double value, Vector target, int row) {
+    int width = target.type().width();
+    long bits =
+        width == 8
+            ? Double.doubleToRawLongBits(value)
+            : width == 4
+                ? Float.floatToRawIntBits((float) value)
+                : Float.floatToFloat16((float) value);
+    target.data().setAt(width, row, bits);
+    return !overflows(value, width);
+  }
+
+  /// The values of a float vector as doubles, perhaps borrowed.
+  public static Span widen(Vector values, Scratch scratch) {
+    if (values.type().width() == 8) {
+      return values.data();
+    }
+    Span out = scratch.allocate(8L * values.length());
+    for (int row = 0; row < values.length(); row++) {
+      set(out, row, values.doubleAt(row));
+    }
+    return out;
+  }
+
+  /// Rounds doubles into all rows of a float vector, and says whether none overflowed.
+  public static boolean narrow(Span doubles, Vector target) {
+    boolean fits = true;
+    for (int row = 0; doubles != target.data() && row < target.length(); row++) {
+      fits &= store(get(doubles, row), target, row);
+    }
+    return fits;
+  }
+}

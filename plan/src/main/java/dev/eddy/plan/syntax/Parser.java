@@ -1,0 +1,412 @@
+package dev.eddy.plan.syntax;
+
+import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Lexer.Kind;
+import dev.eddy.plan.syntax.Lexer.Token;
+import dev.eddy.plan.syntax.Syntax.Form;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.DatePart;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Interval;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Matching;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// Parses one SQL expression by precedence climbing.
+public final class Parser {
+  // How tightly operators bind, loosest first.
+  private static final int OR = 1;
+  private static final int AND = 2;
+  private static final int NOT = 3;
+  private static final int IS = 4;
+  private static final int COMPARE = 5;
+  private static final int MATCH = 6;
+  private static final int SUM = 7;
+  private static final int PRODUCT = 8;
+  private static final int SIGN = 9;
+  private static final int SUFFIX = 10;
+
+  /// Words that continue a type's name, as in `DOUBLE PRECISION` and `TIMESTAMP WITH TIME ZONE`.
+  private static final Set<String> TYPE_WORDS =
+      Set.of("PRECISION", "VARYING", "WITH", "WITHOUT", "TIME", "ZONE");
+
+  private final Lexer lexer;
+  private Token token;
+  private int depth;
+
+  private Parser(String text) {
+    lexer = new Lexer(text);
+    token = lexer.next();
+  }
+
+  /// Parses an expression, which may end in `AS name`, `ASC` or `DESC`.
+  public static Syntax parse(String text) {
+    Parser parser = new Parser(text);
+    Syntax expression = parser.expression(OR);
+    Token suffix = parser.token;
+    if (parser.accept("AS")) {
+      expression = node(Form.ALIAS, parser.anyName(), suffix, expression);
+    } else if (parser.accept("ASC") || parser.accept("DESC")) {
+      expression = node(Form.ORDER, suffix.key(), suffix, expression);
+    }
+    if (parser.token.kind() != Kind.END) {
+      throw parser.expected("an operator or the end");
+    }
+    return expression;
+  }
+
+  /// Parses for as long as operators bind at least as tightly as `floor`.
+  private Syntax expression(int floor) {
+    // An operand in parentheses takes two calls for its one level.
+    if (++depth > 2 * Syntax.MAX_DEPTH) {
+      throw token.place().error(Syntax.TOO_DEEP);
+    }
+    Syntax left = prefix();
+    for (int level = level(); level >= floor; level = level()) {
+      left = infix(left, level);
+    }
+    depth--;
+    return left;
+  }
+
+  private int level() {
+    return switch (token.key()) {
+      case "OR" -> OR;
+      case "AND" -> AND;
+      case "IS" -> IS;
+      case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> COMPARE;
+      case "NOT", "BETWEEN", "IN", "LIKE", "ILIKE" -> MATCH;
+      case "+", "-" -> SUM;
+      case "*", "/", "//", "%" -> PRODUCT;
+      case "::" -> SUFFIX;
+      default -> 0;
+    };
+  }
+
+  private Syntax infix(Syntax left, int level) {
+    if (level == MATCH) {
+      Token not = token;
+      return accept("NOT") ? node(Form.NOT, "", not, match(left)) : match(left);
+    }
+    Token operator = advance();
+    return switch (level) {
+      case OR, AND ->
+          node(level == OR ? Form.OR : Form.AND, "", operator, left, expression(level + 1));
+      case IS -> nullTest(left, operator);
+      case COMPARE -> comparison(left, operator);
+      case SUFFIX -> node(Form.CAST, type(), operator, left);
+      default ->
+          node(
+              Form.ARITHMETIC,
+              bySymbol(Operator.values(), operator.key()),
+              operator,
+              left,
+              expression(level + 1));
+    };
+  }
+
+  private Syntax nullTest(Syntax value, Token is) {
+    boolean negated = accept("NOT");
+    expect("NULL");
+    Syntax test = node(Form.IS_NULL, "", is, value);
+    return negated ? node(Form.NOT, "", is, test) : test;
+  }
+
+  private Syntax comparison(Syntax left, Token operator) {
+    Comparison comparison =
+        switch (operator.key()) {
+          case "==" -> Comparison.EQ;
+          case "!=" -> Comparison.NE;
+          default -> bySymbol(Comparison.values(), operator.key());
+        };
+    Syntax right = expression(MATCH);
+    if (level() == COMPARE) {
+      throw Lexer.error(token.place(), "comparisons cannot be chained. Join them with AND");
+    }
+    return node(Form.COMPARE, comparison, operator, left, right);
+  }
+
+  private static <T> T bySymbol(T[] operators, String symbol) {
+    int index = 0;
+    while (!String.valueOf(operators[index]).equals(symbol)) {
+      index++;
+    }
+    return operators[index];
+  }
+
+  private Syntax match(Syntax value) {
+    Token operator = token;
+    if (accept("BETWEEN")) {
+      Syntax low = expression(SUM);
+      expect("AND");
+      return node(Form.BETWEEN, "", operator, value, low, expression(SUM));
+    }
+    if (accept("IN")) {
+      Token list = token;
+      if (accept("?")) {
+        return node(Form.IN_PARAMETER, "", operator, value, node(Form.PARAMETER, "?", list));
+      }
+      expect("(");
+      List<Syntax> operands = new ArrayList<>(List.of(value));
+      operands.addAll(listToClose());
+      return new Syntax(Form.IN, "", operands, operator.place());
+    }
+    if (!accept("LIKE") && !accept("ILIKE")) {
+      throw expected("BETWEEN, IN, LIKE or ILIKE");
+    }
+    Syntax pattern = expression(SUM);
+    boolean escaped = accept("ESCAPE");
+    Token at = token;
+    String escape = escaped ? text() : "";
+    Matching matching = located(at, () -> Syntax.matching(operator.key().equals("ILIKE"), escape));
+    return node(Form.LIKE, matching, operator, value, pattern);
+  }
+
+  private List<Syntax> listToClose() {
+    List<Syntax> items = new ArrayList<>();
+    while (!accept(")")) {
+      if (!items.isEmpty() && !accept(",")) {
+        throw expected("a comma or )");
+      }
+      items.add(expression(OR));
+    }
+    return items;
+  }
+
+  private Syntax prefix() {
+    Token first = token;
+    if (first.isName()) {
+      return named(advance());
+    }
+    if (first.kind() == Kind.NUMBER || first.kind() == Kind.TEXT) {
+      advance();
+      return literal(
+          first,
+          () ->
+              first.kind() == Kind.TEXT
+                  ? Literals.of(first.text())
+                  : Literals.number(first.text()));
+    }
+    if (accept("(")) {
+      Syntax inner = expression(OR);
+      expect(")");
+      return inner;
+    }
+    if (accept("-") || accept("+")) {
+      Syntax operand = expression(SIGN);
+      return first.key().equals("-")
+              && operand.detail() instanceof Term.Literal number
+              && Family.of(number.type()) == Family.NUMBER
+          ? node(Form.LITERAL, Literals.negated(number), first)
+          : node(Form.SIGN, first.key(), first, operand);
+    }
+    if (accept("NOT")) {
+      return node(Form.NOT, "", first, expression(NOT));
+    }
+    if (accept("CASE")) {
+      return branches(first);
+    }
+    if (accept("?")) {
+      return node(Form.PARAMETER, "?", first);
+    }
+    if (accept("NULL")) {
+      return node(Form.LITERAL, Literals.NULL, first);
+    }
+    if (accept("TRUE") || accept("FALSE")) {
+      return node(Form.LITERAL, Literals.of(first.key().equals("TRUE")), first);
+    }
+    throw expected(
+        first.kind() == Kind.WORD
+            ? "a value (a column with this name needs \"double quotes\")"
+            : "a value");
+  }
+
+  /// What starts with a name: a typed literal, a call, or a column.
+  private Syntax named(Token name) {
+    if (name.key().equals("INTERVAL")
+        && (token.kind() == Kind.TEXT || token.kind() == Kind.NUMBER)) {
+      return interval(name);
+    }
+    if (name.kind() == Kind.WORD && token.kind() == Kind.TEXT) {
+      return typedLiteral(name);
+    }
+    if (name.kind() == Kind.WORD && accept("(")) {
+      return call(name);
+    }
+    List<String> parts = new ArrayList<>(List.of(name.text()));
+    while (accept(".")) {
+      parts.add(anyName());
+    }
+    return node(Form.NAME, new Syntax.Name(parts), name);
+  }
+
+  /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY` or `1 DAY`.
+  private Syntax interval(Token name) {
+    Token amount = advance();
+    boolean unitFollows = token.kind() == Kind.WORD && DatePart.named(token.text()) != null;
+    String text = amount.text() + (unitFollows ? " " + advance().text() : "");
+    return node(Form.INTERVAL, located(amount, () -> Interval.parse(text)), name);
+  }
+
+  private Syntax typedLiteral(Token name) {
+    Token content = token;
+    if (name.key().equals("X")) {
+      advance();
+      return literal(content, () -> Literals.hex(content.text()));
+    }
+
+    Type type = TypeNames.find(name.key(), List.of());
+    if (type == null) {
+      throw expected("an operator");
+    }
+    advance();
+    if (name.key().equals("DATE")
+        || name.key().equals("TIME")
+        || name.key().equals("TIMESTAMP")
+        || name.key().equals("TIMESTAMPTZ")
+        || name.key().equals("UUID")) {
+      return literal(content, () -> Literals.read(content.text(), type));
+    }
+    return node(Form.CAST, type, name, literal(content, () -> Literals.of(content.text())));
+  }
+
+  private Syntax call(Token name) {
+    if (name.key().equals("CAST") || name.key().equals("TRY_CAST")) {
+      Syntax value = expression(OR);
+      expect("AS");
+      Type type = type();
+      expect(")");
+      return node(Form.valueOf(name.key()), type, name, value);
+    }
+    Token first = token;
+    if (name.key().equals("EXTRACT")) {
+      Syntax part =
+          node(Form.LITERAL, Literals.of(first.kind() == Kind.TEXT ? text() : anyName()), first);
+      expect("FROM");
+      Syntax value = expression(OR);
+      expect(")");
+      return node(Form.CALL, "date_part", name, part, value);
+    }
+    if (accept("DISTINCT")) {
+      Syntax value = expression(OR);
+      expect(")");
+      return node(Form.CALL, name.text(), name, node(Form.DISTINCT, "", first, value));
+    }
+    if (accept("*")) {
+      expect(")");
+      return node(Form.CALL, name.text(), name, node(Form.STAR, "*", first));
+    }
+    return new Syntax(Form.CALL, name.text(), listToClose(), name.place());
+  }
+
+  private Syntax branches(Token start) {
+    List<Syntax> parts = new ArrayList<>();
+    Form form = token.key().equals("WHEN") ? Form.CASE : Form.SWITCH;
+    if (form == Form.SWITCH) {
+      parts.add(expression(OR));
+    }
+    expect("WHEN");
+    do {
+      parts.add(expression(OR));
+      expect("THEN");
+      parts.add(expression(OR));
+    } while (accept("WHEN"));
+    parts.add(accept("ELSE") ? expression(OR) : node(Form.LITERAL, Literals.NULL, token));
+    expect("END");
+    return new Syntax(form, "", parts, start.place());
+  }
+
+  private Type type() {
+    Token first = token;
+    if (first.kind() != Kind.WORD) {
+      throw expected("a type");
+    }
+    StringBuilder name = new StringBuilder(advance().key());
+    List<String> arguments = new ArrayList<>();
+    if (accept("(")) {
+      do {
+        String sign = accept("-") ? "-" : "";
+        if (token.kind() == Kind.SYMBOL || token.kind() == Kind.END) {
+          throw expected("a size or a unit");
+        }
+        arguments.add(sign + advance().text());
+      } while (accept(","));
+      expect(")");
+    }
+    while (TYPE_WORDS.contains(token.key())) {
+      name.append(' ').append(advance().key());
+    }
+    return located(first, () -> TypeNames.require(name.toString(), arguments));
+  }
+
+  /// A name where no keyword could stand, so that keywords serve too.
+  private String anyName() {
+    if (token.kind() != Kind.WORD && token.kind() != Kind.QUOTED_NAME) {
+      throw expected("a name");
+    }
+    return advance().text();
+  }
+
+  private String text() {
+    if (token.kind() != Kind.TEXT) {
+      throw expected("text in 'single quotes'");
+    }
+    return advance().text();
+  }
+
+  private static Syntax literal(Token at, Supplier<Term.Literal> reader) {
+    return node(Form.LITERAL, located(at, reader), at);
+  }
+
+  /// Makes an error of `reader` point at a token.
+  private static <T> T located(Token at, Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (BadQueryException e) {
+      throw at.place().error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Syntax node(Form form, Object detail, Token at, Syntax... operands) {
+    return new Syntax(form, detail, List.of(operands), at.place());
+  }
+
+  private Token advance() {
+    Token current = token;
+    token = lexer.next();
+    return current;
+  }
+
+  private boolean accept(String key) {
+    boolean found = token.key().equals(key);
+    if (found) {
+      advance();
+    }
+    return found;
+  }
+
+  private void expect(String key) {
+    if (!accept(key)) {
+      throw expected(key);
+    }
+  }
+
+  private BadQueryException expected(String what) {
+    String found =
+        switch (token.kind()) {
+          case END -> "the end";
+          case TEXT -> Sql.text(token.text());
+          case QUOTED_NAME -> Sql.quoted(token.text());
+          default -> token.text();
+        };
+    return Lexer.error(token.place(), "expected " + what + ", but found " + Sql.brief(found));
+  }
+}

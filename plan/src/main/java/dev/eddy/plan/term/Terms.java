@@ -1,0 +1,152 @@
+package dev.eddy.plan.term;
+
+import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/// Facts about terms that planning needs.
+public final class Terms {
+  private Terms() {}
+
+  /// The distinct columns that a term reads, in the order written.
+  public static List<Term.Column> columns(Term term) {
+    Set<Term.Column> columns = new LinkedHashSet<>();
+    collectColumns(term, columns);
+    return List.copyOf(columns);
+  }
+
+  private static void collectColumns(Term term, Set<Term.Column> columns) {
+    if (term instanceof Term.Column column) {
+      columns.add(column);
+    }
+    for (Term operand : operands(term)) {
+      collectColumns(operand, columns);
+    }
+  }
+
+  /// Whether a term reads no column, and so has one value for a whole execution.
+  public static boolean isConstant(Term term) {
+    return !contains(term, part -> part instanceof Term.Column || part instanceof Term.Aggregate);
+  }
+
+  public static boolean hasAggregate(Term term) {
+    return contains(term, part -> part instanceof Term.Aggregate);
+  }
+
+  /// The number of parts in a term, itself included.
+  public static int size(Term term) {
+    int size = 1;
+    for (Term operand : operands(term)) {
+      size += size(operand);
+    }
+    return size;
+  }
+
+  /// The tests of single columns within a term.
+  public static List<Term.Test> tests(Term term) {
+    return term instanceof Term.Test test
+        ? List.of(test)
+        : operands(term).stream().flatMap(operand -> tests(operand).stream()).toList();
+  }
+
+  public static boolean hasParameters(Term term) {
+    return contains(term, part -> part instanceof Term.Parameter);
+  }
+
+  private static boolean contains(Term term, Predicate<Term> wanted) {
+    if (wanted.test(term)) {
+      return true;
+    }
+    for (Term operand : operands(term)) {
+      if (contains(operand, wanted)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether a term is sure to be null where all its columns are.
+  public static boolean isNullStrict(Term term) {
+    if (term instanceof Term.Column || term instanceof Term.IsNull || term instanceof Term.Case) {
+      return term instanceof Term.Column;
+    }
+    boolean needsAll =
+        term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
+    for (Term operand : operands(term)) {
+      if (isNullStrict(operand) != needsAll) {
+        return !needsAll;
+      }
+    }
+    return needsAll;
+  }
+
+  /// Whether evaluating a term on some row could throw.
+  public static boolean canFail(Term term) {
+    boolean risky =
+        switch (term) {
+          case Term.Arithmetic arithmetic ->
+              !arithmetic.type().isFloat() || arithmetic.operator() == Operator.QUOTIENT;
+          case Term.Negate negate -> negate.type().isInteger();
+          case Term.Cast cast ->
+              !cast.lenient() && !TypeRules.alwaysConverts(cast.operand().type(), cast.type());
+          case Term.Like like -> like.matching().escape() != Matching.NO_ESCAPE;
+          case Term.Call call ->
+              switch (call.function()) {
+                case DATE_TRUNC, TIME_BUCKET, DATE_ADD, DATE_SUBTRACT -> true;
+                case ABS, ROUND -> !call.type().isFloat();
+                case LIST_CONTAINS -> canFail((Term) call.option());
+                case DATE_PART, LENGTH, LOWER, UPPER, STARTS_WITH -> false;
+              };
+          default -> false;
+        };
+    if (risky) {
+      return true;
+    }
+    // A condition's constants are worked out once, whatever the rows hold.
+    for (Term operand :
+        term instanceof Term.Check check ? List.of(check.operand()) : operands(term)) {
+      if (canFail(operand)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// A term's direct parts, in the order written.
+  public static List<Term> operands(Term term) {
+    return switch (term) {
+      case Term.Column _, Term.Literal _, Term.Parameter _ -> List.of();
+      case Term.Check check -> {
+        List<Term> operands = new ArrayList<>(List.of(check.operand()));
+        operands.addAll(check.condition().operands());
+        yield operands;
+      }
+      case Term.Compare compare -> List.of(compare.left(), compare.right());
+      case Term.Like like -> List.of(like.text(), like.pattern());
+      case Term.IsNull test -> List.of(test.operand());
+      case Term.And and -> and.operands();
+      case Term.Or or -> or.operands();
+      case Term.Not not -> List.of(not.operand());
+      case Term.Arithmetic arithmetic -> List.of(arithmetic.left(), arithmetic.right());
+      case Term.Negate negate -> List.of(negate.operand());
+      case Term.Cast cast -> List.of(cast.operand());
+      case Term.Case branches -> branches.operands();
+      case Term.Coalesce coalesce -> coalesce.operands();
+      case Term.Call call -> call.operands();
+      case Term.Aggregate aggregate -> aggregate.operands();
+    };
+  }
+
+  /// The bool type, nullable if any operand of `term` is.
+  static Type boolOver(Term term) {
+    for (Term operand : operands(term)) {
+      if (operand.type().isNullable()) {
+        return Type.BOOL.nullable();
+      }
+    }
+    return Type.BOOL;
+  }
+}

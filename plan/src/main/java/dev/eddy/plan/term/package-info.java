@@ -1,0 +1,2 @@
+/// Bound expressions: names are resolved and every node has a type.
+package dev.eddy.plan.term;

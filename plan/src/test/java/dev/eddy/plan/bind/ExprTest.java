@@ -1,0 +1,168 @@
+package dev.eddy.plan.bind;
+
+import static dev.eddy.expr.Expr.column;
+import static dev.eddy.expr.Expr.literal;
+import static dev.eddy.expr.Expr.parameter;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.eddy.data.DataType;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.expr.Expr;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.ParameterInfo;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ExprTest {
+  private final Binder binder = new Binder(BinderCasesTest.SCHEMA);
+  private final Expr x = column("x");
+
+  @Test
+  void factoriesBuildWhatTheirSqlSays() {
+    assertSql(
+        x.ge(parameter()).and(column("s", "b.c").like(literal("it's!%"), '!').not()),
+        "x >= ? AND NOT (s.\"b.c\" LIKE 'it''s!%' ESCAPE '!')");
+    assertSql(x.plus(literal(1)).times(x.negate()).as("a b"), "(x + 1) * -x AS \"a b\"");
+    assertSql(x.minus(x).dividedBy(x.remainder(literal(0.5))), "(x - x) / (x % 0.5e0)");
+    assertSql(
+        x.between(literal(1), literal(new BigDecimal("2.50")))
+            .or(x.in(literal(3), Expr.nullLiteral())),
+        "x BETWEEN 1 AND 2.50 OR x IN (3, NULL)");
+    assertSql(
+        Expr.when(x.isNull(), literal(true), Expr.coalesce(column("flag"), x.isNotNull())),
+        "CASE WHEN x IS NULL THEN TRUE ELSE coalesce(flag, NOT (x IS NULL)) END");
+    assertSql(
+        x.cast(DataType.utf8()).tryCast(DataType.f64().nullable()),
+        "TRY_CAST(CAST(x AS utf8) AS f64)");
+    assertSql(literal(LocalDate.of(1969, 12, 31)), "DATE '1969-12-31'");
+    assertSql(literal(LocalTime.of(1, 2, 3, 4)), "TIME '01:02:03.000000004'");
+    assertSql(
+        literal(LocalDateTime.of(1900, 2, 28, 23, 59, 59, 500_000_000)),
+        "TIMESTAMP '1900-02-28 23:59:59.5'");
+    assertSql(literal(Instant.EPOCH), "TIMESTAMPTZ '1970-01-01 00:00:00+00'");
+    assertSql(literal(new UUID(0, 1)), "UUID '00000000-0000-0000-0000-000000000001'");
+    assertSql(literal(new byte[] {10, -1}), "X'0AFF'");
+    assertSql(literal(Double.NaN), "CAST('NaN' AS f64)");
+  }
+
+  @Test
+  void eachComparisonIsItsOwnOperator() {
+    Expr one = literal(1);
+    assertThat(List.of(x.eq(one), x.ne(one), x.lt(one), x.le(one), x.gt(one), x.ge(one)))
+        .map(Expr::toString)
+        .containsExactly("x = 1", "x <> 1", "x < 1", "x <= 1", "x > 1", "x >= 1");
+    assertSql(x.in(List.of(one, literal(2))), "x IN (1, 2)");
+    assertSql(x.inParameter(), "x IN ?");
+    Expr name = column("name");
+    assertSql(name.like(literal("a%")), "name LIKE 'a%'");
+    assertSql(name.ilike(literal("a%")), "name ILIKE 'a%'");
+    assertSql(name.ilike(literal("a!%"), '!'), "name ILIKE 'a!%' ESCAPE '!'");
+  }
+
+  private static void assertSql(Expr built, String sql) {
+    assertThat(built).hasToString(sql);
+    assertThat(typeOf(built)).isEqualTo(typeOf(Expr.parse(sql)));
+  }
+
+  private static Type typeOf(Expr expression) {
+    return new Binder(BinderCasesTest.SCHEMA).output(expression).term().type();
+  }
+
+  @Test
+  void parametersAreNumberedInTheOrderBound() {
+    Expr shared = parameter();
+    binder.output(column("f64").times(shared));
+    binder.conjuncts(shared.lt(column("day")).and(column("name").eq(shared)));
+    assertThat(binder.parameters())
+        .extracting(ParameterInfo::type)
+        .containsExactly(Type.F64.nullable(), Type.DATE.nullable(), Type.UTF8.nullable());
+  }
+
+  @Test
+  void columnsAreDistinctAndInOrder() {
+    Term term = binder.output(Expr.parse("s.a + x * s.a")).term();
+    assertThat(Terms.columns(term))
+        .extracting(Term.Column::path)
+        .containsExactly(
+            List.of(BinderCasesTest.SCHEMA.indexOf("s"), 0),
+            List.of(BinderCasesTest.SCHEMA.indexOf("x")));
+  }
+
+  @Test
+  void longListsAreOneLevel() {
+    int count = 30_000;
+    Expr built = x.eq(literal(0));
+    for (int i = 1; i < count; i++) {
+      built = built.or(x.eq(literal(i)));
+    }
+    String members =
+        IntStream.range(0, count).mapToObj(String::valueOf).collect(Collectors.joining(", "));
+    for (Expr filter :
+        List.of(built, Expr.parse(built.toString()), Expr.parse("x IN (" + members + ")"))) {
+      assertThat(binder.conjuncts(filter)).singleElement().hasToString("x IN (" + members + ")");
+    }
+    assertThat(binder.conjuncts(Expr.parse("x < i8" + " AND x < i8".repeat(count - 1))))
+        .hasSize(count);
+  }
+
+  @Test
+  void nestingWorksUpToTheLimitAndIsRefusedBeyond() {
+    for (UnaryOperator<String> wrap :
+        List.<UnaryOperator<String>>of(
+            sql -> sql + " + 1", sql -> "1 + (" + sql + ")", sql -> "coalesce(" + sql + ")")) {
+      String sql = "x";
+      for (int depth = 1; depth < Syntax.MAX_DEPTH; depth++) {
+        sql = wrap.apply(sql);
+      }
+      assertThat(binder.output(Expr.parse(sql)).term().toString()).contains("x");
+      String deeper = wrap.apply(sql);
+      assertThatThrownBy(() -> Expr.parse(deeper))
+          .isInstanceOf(BadQueryException.class)
+          .hasMessageContaining("500 levels");
+    }
+    for (String opening : List.of("(", "NOT ", "- ", "CASE WHEN ")) {
+      assertThatThrownBy(() -> Expr.parse(opening.repeat(100_000)))
+          .isInstanceOf(BadQueryException.class)
+          .hasMessageContaining("500 levels");
+    }
+  }
+
+  @Test
+  void sharingCannotMakeAnExpressionExplode() {
+    assertThatThrownBy(
+            () -> {
+              Expr doubled = x;
+              for (int i = 0; i < 60; i++) {
+                doubled = doubled.and(doubled);
+              }
+            })
+        .isInstanceOf(BadQueryException.class)
+        .hasMessageContaining("parts");
+    assertThatThrownBy(() -> Expr.parse("x" + " BETWEEN 0 AND 1".repeat(60)))
+        .isInstanceOf(BadQueryException.class)
+        .hasMessageContaining("parts");
+  }
+
+  @Test
+  void aLongLineIsCutAroundTheError() {
+    assertThatThrownBy(() -> Expr.parse("x = 1 OR ".repeat(1000) + "; " + "y".repeat(1000)))
+        .satisfies(error -> {
+          List<String> lines = error.getMessage().lines().toList();
+          assertThat(lines.get(1)).startsWith("  ...").endsWith("...").hasSizeLessThan(120);
+          assertThat(lines.get(2).indexOf('^')).isEqualTo(lines.get(1).indexOf(';'));
+        });
+  }
+}
