@@ -6,7 +6,7 @@ import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.Worker;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.index.KeyList;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.pipeline.Execution;

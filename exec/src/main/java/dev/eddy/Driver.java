@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.error.CancelledException;
 import dev.eddy.exec.Wakeup;
 import dev.eddy.exec.Worker;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.observe.Tracker.Outcome;
 import dev.eddy.exec.pipeline.Execution;

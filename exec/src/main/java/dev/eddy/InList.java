@@ -1,6 +1,6 @@
 package dev.eddy;
 
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.parameter.Parameters;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 

@@ -2,7 +2,7 @@ package dev.eddy.exec;
 
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.rows.Scope;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;

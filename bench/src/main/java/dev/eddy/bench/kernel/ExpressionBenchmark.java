@@ -3,9 +3,9 @@ package dev.eddy.bench.kernel;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.exec.eval.Criterion;
 import dev.eddy.exec.eval.Evaluator;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.PreparedPredicate;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
@@ -114,7 +114,7 @@ public class ExpressionBenchmark {
   @State(Scope.Thread)
   public static class Rebinding {
     Parameters parameters;
-    Criterion criterion;
+    PreparedPredicate criterion;
     long value;
 
     @Setup
@@ -122,7 +122,7 @@ public class ExpressionBenchmark {
       Binder binder = new Binder(SCHEMA);
       Term.Test test = (Term.Test) binder.conjuncts(Expr.parse("a >= ?")).getFirst();
       parameters = new Parameters(binder.parameters(), worker.memory);
-      criterion = new Criterion(test, parameters);
+      criterion = new PreparedPredicate(test, parameters);
     }
   }
 

@@ -7,7 +7,7 @@ import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.GroupSums;
 import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.exec.eval.Totals;
+import dev.eddy.exec.eval.arithmetic.SumConverter;
 import dev.eddy.exec.node.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
@@ -27,7 +27,7 @@ final class ExactSum extends Accumulator implements Summable {
   private final Count count;
   private final int words;
   private final Slots totals;
-  private final Totals converter;
+  private final SumConverter converter;
   private final GroupSums sums = new GroupSums();
 
   /// @param count of the same column's values
@@ -37,7 +37,7 @@ final class ExactSum extends Accumulator implements Summable {
     this.count = count;
     words = Math.max(type.width() / 8, 1) + 1;
     totals = new Slots(memory, 8 * words);
-    converter = new Totals(sumType);
+    converter = new SumConverter(sumType);
   }
 
   @Override

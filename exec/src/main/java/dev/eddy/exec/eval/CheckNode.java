@@ -1,6 +1,8 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.Workspace;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
@@ -12,24 +14,24 @@ import dev.eddy.plan.term.Term;
 ///
 /// With a null among its constants, a set can only be true or unknown, and an interval or a pattern
 /// only false or unknown. So the predicate is always built for the outcome that can be certain.
-final class CheckNode extends Node {
+final class CheckNode extends ExprNode {
   private final Type type;
-  private final Node operand;
-  private final Criterion certain;
+  private final ExprNode operand;
+  private final PreparedPredicate certain;
   private final boolean certainIsFalse;
 
-  CheckNode(Term.Check check, Node operand, Parameters parameters) {
+  CheckNode(Term.Check check, ExprNode operand, Parameters parameters) {
     this.type = check.type();
     this.operand = operand;
     Condition written = check.condition();
     certainIsFalse = written.negated() == written instanceof Condition.Members;
     certain =
-        new Criterion(
+        new PreparedPredicate(
             check.operand().type(), certainIsFalse ? written.negate() : written, parameters);
   }
 
   @Override
-  Vector evaluate(Mask reached, Workspace w) {
+  public Vector evaluate(Mask reached, Workspace w) {
     Scratch scratch = w.scratch();
     Vector result = scratch.vector(type, reached.length()).setBits(scratch.copy(reached));
     if (reached.isEmpty()) {

@@ -1,6 +1,21 @@
 package dev.eddy.exec.eval;
 
 import dev.eddy.encodings.Workspace;
+import dev.eddy.exec.eval.arithmetic.CompareNode;
+import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
+import dev.eddy.exec.eval.arithmetic.FloatArithmetic;
+import dev.eddy.exec.eval.cast.CastNode;
+import dev.eddy.exec.eval.function.CalendarNode;
+import dev.eddy.exec.eval.function.LikeNode;
+import dev.eddy.exec.eval.function.NumberNode;
+import dev.eddy.exec.eval.function.TextNodes;
+import dev.eddy.exec.eval.node.Broadcast;
+import dev.eddy.exec.eval.node.ChoiceNode;
+import dev.eddy.exec.eval.node.Constant;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.node.LogicNodes;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.eval.parameter.Scalar;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -21,7 +36,7 @@ public final class Evaluator {
   private final Map<Term.Column, Integer> positions = new HashMap<>();
   private final IdentityHashMap<Term, Integer> computed = new IdentityHashMap<>();
   private final BitSet read = new BitSet();
-  private final Node root;
+  private final ExprNode root;
   private Vector[] inputs = {};
 
   public Evaluator(Term term, Parameters parameters) {
@@ -65,7 +80,7 @@ public final class Evaluator {
   }
 
   /// @param once whether the term is within a constant, and so is computed for a single row
-  private Node compile(Term term, boolean once) {
+  private ExprNode compile(Term term, boolean once) {
     if (!once && Terms.isConstant(term)) {
       return new Broadcast(term.type(), compile(term, true));
     }
@@ -93,7 +108,7 @@ public final class Evaluator {
       case Term.Not not -> new LogicNodes.Not(compile(not.operand(), once));
       case Term.Arithmetic math -> arithmetic(term, math, once);
       case Term.Negate negate -> arithmetic(term, negation(negate), once);
-      case Term.Call call -> CallNode.of(call, compileAll(call.operands(), once), parameters);
+      case Term.Call call -> call(call, compileAll(call.operands(), once));
       case Term.Cast cast -> CastNode.of(cast, compile(cast.operand(), once));
       case Term.Case branches ->
           new ChoiceNode(term.type(), compileAll(branches.operands(), once), true, parameters);
@@ -102,20 +117,32 @@ public final class Evaluator {
     };
   }
 
-  private Node[] compileAll(List<Term> terms, boolean once) {
-    Node[] nodes = new Node[terms.size()];
+  private ExprNode[] compileAll(List<Term> terms, boolean once) {
+    ExprNode[] nodes = new ExprNode[terms.size()];
     for (int i = 0; i < nodes.length; i++) {
       nodes[i] = compile(terms.get(i), once);
     }
     return nodes;
   }
 
-  private Node arithmetic(Term written, Term.Arithmetic term, boolean once) {
-    Node left = compile(term.left(), once);
-    Node right = compile(term.right(), once);
+  private ExprNode arithmetic(Term written, Term.Arithmetic term, boolean once) {
+    ExprNode left = compile(term.left(), once);
+    ExprNode right = compile(term.right(), once);
     return term.type().isFloat()
         ? new FloatArithmetic(term, left, right)
         : new ExactArithmetic(written, term, left, right);
+  }
+
+  private ExprNode call(Term.Call call, ExprNode[] operands) {
+    return switch (call.function()) {
+      case DATE_TRUNC, DATE_PART, TIME_BUCKET, DATE_ADD, DATE_SUBTRACT ->
+          new CalendarNode(call, operands[0]);
+      case LENGTH -> new TextNodes.Length(call, operands[0]);
+      case LOWER, UPPER -> new TextNodes.ChangeCase(call, operands[0]);
+      case STARTS_WITH -> new TextNodes.StartsWith(call, operands[0], operands[1]);
+      case ABS, ROUND -> new NumberNode(call, operands[0]);
+      case LIST_CONTAINS -> new ListContains(call, operands[0], operands[1], parameters);
+    };
   }
 
   /// A subtraction from zero, which for floats is the negative zero, so that zeros change sign too.
@@ -125,7 +152,7 @@ public final class Evaluator {
     return new Term.Arithmetic(Operator.SUBTRACT, zero, term.operand(), type);
   }
 
-  private final class Input extends Node {
+  private final class Input extends ExprNode {
     private final int position;
 
     Input(int position) {
@@ -134,7 +161,7 @@ public final class Evaluator {
     }
 
     @Override
-    Vector evaluate(Mask reached, Workspace w) {
+    public Vector evaluate(Mask reached, Workspace w) {
       return inputs[position];
     }
   }

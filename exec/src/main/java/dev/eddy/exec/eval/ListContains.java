@@ -3,6 +3,9 @@ package dev.eddy.exec.eval;
 import static dev.eddy.encodings.Vectors.take;
 
 import dev.eddy.encodings.Workspace;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.node.ResultVectors;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Scratch;
@@ -14,16 +17,16 @@ import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// Whether any element of a list equals a value. Null elements match nothing.
-final class ListContains extends Node {
+final class ListContains extends ExprNode {
   private final Type type;
-  private final Node lists;
-  private final Node wanted;
+  private final ExprNode lists;
+  private final ExprNode wanted;
   private final Evaluator equality;
 
   /// The elements of the live lists, end to end, and beside each the value wanted.
   private final Vector[] pairs = new Vector[2];
 
-  ListContains(Term.Call call, Node lists, Node wanted, Parameters parameters) {
+  ListContains(Term.Call call, ExprNode lists, ExprNode wanted, Parameters parameters) {
     type = call.type();
     this.lists = lists;
     this.wanted = wanted;
@@ -35,14 +38,14 @@ final class ListContains extends Node {
   }
 
   @Override
-  Vector evaluate(Mask reached, Workspace w) {
+  public Vector evaluate(Mask reached, Workspace w) {
     Scratch scratch = w.scratch();
-    Vector result = Vectors.zeros(type, reached.length(), scratch);
+    Vector result = ResultVectors.zeros(type, reached.length(), scratch);
     Vector list = lists.evaluate(reached, w);
     Vector value = wanted.evaluate(reached, w);
-    Vectors.setNulls(result, scratch.mask(reached.length()), list, value);
+    ResultVectors.setNulls(result, scratch.mask(reached.length()), list, value);
     int mark = scratch.mark();
-    Rows live = scratch.rows(Vectors.live(reached, result, scratch));
+    Rows live = scratch.rows(ResultVectors.live(reached, result, scratch));
     long total = 0;
     for (int i = 0; i < live.count(); i++) {
       total += list.listSize(live.get(i));
@@ -59,7 +62,7 @@ final class ListContains extends Node {
       pairs[0] = take(list.child(0), elements, w);
       pairs[1] = equality.reads(1) ? take(value, owners, w) : value;
       Vector equal = equality.evaluate(pairs, elements.count(), w);
-      Mask hits = Vectors.live(equal.bits(), equal, scratch);
+      Mask hits = ResultVectors.live(equal.bits(), equal, scratch);
       for (int at = hits.nextSet(0); at < hits.length(); at = hits.nextSet(at + 1)) {
         result.bits().set(owners.get(at));
       }

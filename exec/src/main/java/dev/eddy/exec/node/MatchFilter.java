@@ -9,7 +9,7 @@ import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.exec.Mechanism;
 import dev.eddy.exec.Worker;
-import dev.eddy.exec.eval.Criterion;
+import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Scratch;
@@ -22,7 +22,7 @@ final class MatchFilter extends RowFilter {
   private final Node input;
   private final Layout root;
   private final @Nullable Predicate fixed;
-  private final @Nullable Criterion criterion;
+  private final @Nullable PreparedPredicate criterion;
 
   /// Null unless [Mechanism#MATCHING] is off.
   private final @Nullable Selection decoded;
@@ -33,7 +33,7 @@ final class MatchFilter extends RowFilter {
       PlanNode input,
       Layout root,
       @Nullable Predicate fixed,
-      @Nullable Criterion criterion) {
+      @Nullable PreparedPredicate criterion) {
     this.worker = nodes.worker();
     this.input = nodes.build(input);
     this.root = root;

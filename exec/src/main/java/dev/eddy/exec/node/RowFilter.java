@@ -3,7 +3,7 @@ package dev.eddy.exec.node;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
-import dev.eddy.exec.eval.Criterion;
+import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.plan.node.Filter;
@@ -29,7 +29,7 @@ public abstract class RowFilter {
               match.input(),
               root,
               null,
-              new Criterion(test, nodes.worker().parameters()));
+              new PreparedPredicate(test, nodes.worker().parameters()));
     } else if (filter instanceof Filter.IsTrue isTrue) {
       return new MatchFilter(nodes, isTrue.input(), root, new Range().set(1, 1), null);
     } else if (filter instanceof Filter.AllOf all) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.Evaluator;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.fuzz.Garbage;
 import dev.eddy.memory.vector.Vector;

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.exec.eval.Criterion;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.PreparedPredicate;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Type;
@@ -167,7 +167,7 @@ class ParametersTest {
     Binder binder = sheet.binder();
     Term.Test test = (Term.Test) binder.conjuncts(Expr.parse("name = ?")).getFirst();
     Parameters parameters = new Parameters(binder.parameters(), sheet.memory);
-    Criterion criterion = new Criterion(test, parameters);
+    PreparedPredicate criterion = new PreparedPredicate(test, parameters);
     parameters.setString(0, "é😀");
     parameters.commit();
     long version = parameters.version();
@@ -188,7 +188,7 @@ class ParametersTest {
     parameters.release();
   }
 
-  private int firstKept(Criterion criterion, Term test) {
+  private int firstKept(PreparedPredicate criterion, Term test) {
     Mask kept = sheet.storage.mask(3).fill(true);
     criterion.predicate(sheet.workspace).test(sheet.inputs(test)[0], kept, sheet.workspace);
     return kept.nextSet(0);

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.exec.eval.Criterion;
 import dev.eddy.exec.eval.Evaluator;
-import dev.eddy.exec.eval.Parameters;
+import dev.eddy.exec.eval.PreparedPredicate;
+import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
@@ -176,7 +176,7 @@ final class Sheet implements AutoCloseable {
     Mask rows = workspace.scratch().mask(rowCount()).fill(!(term instanceof Term.Or));
     switch (term) {
       case Term.Test test ->
-          new Criterion(test, parameters)
+          new PreparedPredicate(test, parameters)
               .predicate(workspace)
               .test(inputs(term)[0], rows, workspace);
       case Term.Or or -> or.operands().forEach(operand -> rows.or(trueRows(operand, parameters)));

@@ -1,0 +1,39 @@
+package dev.eddy.exec.eval.function;
+
+import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.predicate.Like;
+import dev.eddy.exec.eval.node.BinaryNode;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Matching;
+import dev.eddy.plan.term.Term;
+
+/// A LIKE whose pattern varies by row, and so is compiled for each.
+public final class LikeNode extends BinaryNode {
+  private final Matching matching;
+  private final boolean negated;
+  private final Like like;
+
+  public LikeNode(Term.Like term, ExprNode text, ExprNode pattern, Parameters parameters) {
+    super(term.type(), text, pattern);
+    matching = term.matching();
+    negated = term.negated();
+    like = new Like(parameters.memory());
+    parameters.onRelease(like::release);
+  }
+
+  @Override
+  protected void compute(Vector text, Vector pattern, Mask live, Vector result, Workspace w) {
+    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
+      like.set(
+          pattern.byteSpan(row),
+          pattern.byteOffset(row),
+          pattern.byteLength(row),
+          matching.escape(),
+          matching.ignoreCase());
+      result.bits().put(row, like.matches(text, compactRow(text, row)) != negated);
+    }
+  }
+}

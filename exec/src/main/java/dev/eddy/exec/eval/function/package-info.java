@@ -1,0 +1,2 @@
+/// Expression nodes for scalar functions.
+package dev.eddy.exec.eval.function;

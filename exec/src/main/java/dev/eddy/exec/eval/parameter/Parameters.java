@@ -1,0 +1,379 @@
+package dev.eddy.exec.eval.parameter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.Utf8;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.text.AsciiText;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.text.ValueText;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+import dev.eddy.plan.TypeAdvice;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.ParameterInfo;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// The values of one cursor's parameters. One thread at a time.
+///
+/// Setters copy their values, which take effect at the next [#commit] and then stay bound. It also
+/// keeps track of the off-heap memory of every predicate and evaluator made with it.
+public final class Parameters {
+  private final MemoryAccount memory;
+  private final Slot[] slots;
+
+  /// Where bytes are checked, so that a refused value leaves the old one in place.
+  private final GrowableBuffer staging;
+
+  private final AsciiText stagedText = new AsciiText();
+  private final List<Runnable> releases = new ArrayList<>();
+
+  /// The parameters that this is a view of, or else itself.
+  private final Parameters owner;
+
+  private long version;
+  private TypeAdvice advice = TypeAdvice.NONE;
+
+  private static final class Slot {
+    final ParameterInfo info;
+    final Family family;
+    final Scalar pending = new Scalar();
+    final Scalar current = new Scalar();
+    final GrowableBuffer pendingBytes;
+    final GrowableBuffer currentBytes;
+    final @Nullable ListParameter list;
+    boolean bound;
+    boolean changed;
+
+    Slot(ParameterInfo info, MemoryAccount memory) {
+      this.info = info;
+      family = Family.of(info.type());
+      pendingBytes = new GrowableBuffer(memory);
+      currentBytes = new GrowableBuffer(memory);
+      list = info.isList() ? new ListParameter(info.type(), memory) : null;
+    }
+
+    /// The value for a setter to overwrite.
+    Scalar next() {
+      bound = true;
+      changed = true;
+      return pending;
+    }
+  }
+
+  public Parameters(List<ParameterInfo> parameters, MemoryAccount memory) {
+    this.memory = memory;
+    slots = parameters.stream().map(info -> new Slot(info, memory)).toArray(Slot[]::new);
+    staging = new GrowableBuffer(memory);
+    owner = this;
+  }
+
+  private Parameters(Parameters owner) {
+    this.owner = owner;
+    memory = owner.memory;
+    slots = owner.slots;
+    staging = owner.staging;
+  }
+
+  /// Shows the same values. Releasing it frees only the predicates and evaluators made with it.
+  public Parameters view() {
+    return new Parameters(owner);
+  }
+
+  /// Returns this, or throws unless a parameter is a list or a single value as `list` says.
+  public Parameters expect(int index, boolean list) {
+    Slot slot = slot(index);
+    if (slot.info.isList() != list) {
+      throw refused(slot, list ? "is not a list. Use " + setters(slot) : "is a list. Use inList");
+    }
+    return this;
+  }
+
+  /// Empties a list.
+  public void clearList(int index) {
+    slots[index].next();
+    requireNonNull(slots[index].list).clear();
+  }
+
+  /// Adds to a list the value that a setter has just been given for it.
+  public void addToList(int index) {
+    requireNonNull(slots[index].list).add(slots[index].pending);
+  }
+
+  /// Sets a parameter to a copy of a row of its own type; given no vector, to some harmless value.
+  public void setSample(int index, @Nullable Vector values, int row) {
+    Slot slot = slots[index];
+    if (values != null) {
+      slot.next().copy(new Scalar().load(values, row), slot.pendingBytes);
+    } else if (FixedPoint.isExact(slot.info.type()) || slot.info.type().isFloat()) {
+      slot.next().setExact(0).set(1);
+    } else {
+      slot.next().setNull();
+    }
+  }
+
+  public void setNull(int index) {
+    slot(index).next().setNull();
+  }
+
+  public void setBoolean(int index, boolean value) {
+    slot(index, Family.BOOL, "setBoolean").next().setExact(0).set(value ? 1 : 0);
+  }
+
+  public void setLong(int index, long value) {
+    plainNumber(index, "setLong").next().setExact(0).set(value);
+  }
+
+  public void setDouble(int index, double value) {
+    plainNumber(index, "setDouble").next().setFloat(value);
+  }
+
+  public void setDecimal(int index, long unscaled, int scale) {
+    Slot slot = slot(index, Family.NUMBER, "setDecimal");
+    if (Math.abs((long) scale) > Literals.MAX_DIGITS) {
+      throw refused(
+          slot, "cannot have a scale of " + scale + ": the limit is " + Literals.MAX_DIGITS);
+    }
+    slot.next().setExact(scale).set(unscaled);
+  }
+
+  /// Unlike the other setters, this one allocates.
+  public void setDecimal(int index, BigDecimal value) {
+    BigInteger unscaled = Literals.checked(value).unscaledValue();
+    slot(index, Family.NUMBER, "setDecimal").next().setExact(value.scale()).set(unscaled);
+  }
+
+  public void setDate(int index, long epochDay) {
+    setSeconds(slot(index, Family.INSTANT, "setDate"), epochDay, TimeUnit.DAYS);
+  }
+
+  public void setTime(int index, long sinceMidnight, TimeUnit unit) {
+    setSeconds(slot(index, Family.TIME, "setTime"), sinceMidnight, unit);
+  }
+
+  public void setTimestamp(int index, long sinceEpoch, TimeUnit unit) {
+    setSeconds(slot(index, Family.INSTANT, "setTimestamp"), sinceEpoch, unit);
+  }
+
+  private static void setSeconds(Slot slot, long count, TimeUnit unit) {
+    int step = (int) Math.max(1, unit.toSeconds(1));
+    slot.next().setExact(FixedPoint.scaleOf(unit)).set(count).multiplyAdd(step, 0);
+  }
+
+  public void setUuid(int index, long high, long low) {
+    Slot slot = slot(index, Family.UUID, "setUuid");
+    Span bytes = staging.reserve(16);
+    bytes.setLong(0, Long.reverseBytes(high));
+    bytes.setLong(8, Long.reverseBytes(low));
+    keepStaged(slot, 16);
+  }
+
+  /// Sets text, or a UUID from its text.
+  public void setString(int index, CharSequence value) {
+    if (slot(index).family == Family.UUID) {
+      if (!ValueText.isUuid(value)) {
+        throw refused(
+            slot(index),
+            "cannot be " + Sql.brief(Sql.text(value.toString())) + ", which is not a valid uuid");
+      }
+      setUuid(index, ValueText.uuidHalf(value, 0), ValueText.uuidHalf(value, 1));
+      return;
+    }
+    Slot slot = slot(index, Family.TEXT, "setString");
+    long length = Utf8.encode(value, staging.reserve(Utf8.roomFor(value)), 0);
+    if (length < 0) {
+      throw refused(slot, "cannot hold half of a surrogate pair, which UTF-8 cannot encode");
+    }
+    keepStaged(slot, (int) Views.checkBufferSize(length));
+  }
+
+  /// Sets text, or a UUID from its text, from UTF-8 bytes in any kind of segment.
+  public void setString(int index, MemorySegment utf8, long offset, int length) {
+    Span bytes = stage(utf8, offset, length);
+    if (slot(index).family == Family.UUID) {
+      setString(index, stagedText.wrap(bytes, 0, length));
+      return;
+    }
+    Slot slot = slot(index, Family.TEXT, "setString");
+    if (!Utf8.isValid(bytes, 0, length)) {
+      throw refused(slot, "was given bytes that are not valid UTF-8");
+    }
+    keepStaged(slot, length);
+  }
+
+  public void setBytes(int index, MemorySegment bytes, long offset, int length) {
+    Slot slot = slot(index, Family.BINARY, "setBytes");
+    stage(bytes, offset, length);
+    keepStaged(slot, length);
+  }
+
+  public void setBytes(int index, byte[] bytes) {
+    Slot slot = slot(index, Family.BINARY, "setBytes");
+    staging.reserve(bytes.length).copyFrom(0, bytes, 0, bytes.length);
+    keepStaged(slot, bytes.length);
+  }
+
+  private Span stage(MemorySegment source, long offset, int length) {
+    Objects.checkFromIndexSize(offset, length, source.byteSize());
+    Span bytes = staging.reserve(length);
+    bytes.copyFrom(0, source, offset, length);
+    return bytes;
+  }
+
+  private void keepStaged(Slot slot, int length) {
+    // Reserving comes first, so that a full pool leaves the slot as it was.
+    slot.pendingBytes.reserve(length);
+    slot.next().copyBytes(staging.span(), length, slot.pendingBytes);
+  }
+
+  /// Puts the values set so far into effect. Call it at the start of each execution.
+  ///
+  /// @throws BadQueryException if a parameter has no value
+  public void commit() {
+    for (Slot slot : slots) {
+      if (!slot.bound) {
+        throw refused(
+            slot,
+            "has no value. Call "
+                + (slot.list != null ? "inList" : setters(slot))
+                + " before executing");
+      }
+    }
+    long next = version + 1;
+    for (Slot slot : slots) {
+      if (slot.changed && slot.list != null) {
+        version = next;
+        slot.list.commit();
+      } else if (slot.changed && !slot.current.isSame(slot.pending)) {
+        version = next;
+        slot.current.copy(slot.pending, slot.currentBytes);
+      }
+      slot.changed = false;
+    }
+  }
+
+  /// A number that changes whenever a commit changes a value.
+  public long version() {
+    return owner.version;
+  }
+
+  /// Forgets every value, and frees all off-heap memory, that of predicates and evaluators too.
+  public void release() {
+    for (int i = 0; i < releases.size(); i++) {
+      releases.get(i).run();
+    }
+    if (owner != this) {
+      return;
+    }
+    for (Slot slot : slots) {
+      slot.bound = false;
+      slot.pending.setNull();
+      slot.current.setNull();
+      slot.pendingBytes.release();
+      slot.currentBytes.release();
+      if (slot.list != null) {
+        slot.list.release();
+      }
+    }
+    staging.release();
+    version++;
+  }
+
+  /// Null unless the parameter is a list.
+  public @Nullable ListParameter list(int index) {
+    return slots[index].list;
+  }
+
+  /// The value in effect: always the same object.
+  public Scalar value(int index) {
+    return slots[index].current;
+  }
+
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  public synchronized void onRelease(Runnable release) {
+    releases.add(release);
+  }
+
+  private Slot slot(int index) {
+    if (index < 0 || index >= slots.length) {
+      throw new BadQueryException(
+          "there is no parameter "
+              + index
+              + ": the query has "
+              + slots.length
+              + ", counted from 0");
+    }
+    return slots[index];
+  }
+
+  private Slot slot(int index, Family family, String setter) {
+    Slot slot = slot(index);
+    if (slot.family != family && slot.family != Family.NULL) {
+      throw wrongSetter(slot, setter);
+    }
+    return slot;
+  }
+
+  /// Refuses decimals: a long might be meant as unscaled, and a double is seldom the number meant.
+  private Slot plainNumber(int index, String setter) {
+    Slot slot = slot(index, Family.NUMBER, setter);
+    if (slot.info.type().kind() == Kind.DECIMAL) {
+      throw wrongSetter(slot, setter);
+    }
+    return slot;
+  }
+
+  /// Gives what to add when a setter does not suit its parameter's type.
+  public void advise(TypeAdvice tables) {
+    advice = tables;
+  }
+
+  private BadQueryException wrongSetter(Slot slot, String setter) {
+    String problem = "cannot be set by " + setter + ". Use " + setters(slot);
+    return new BadQueryException(advice.addTo(describe(slot) + " " + problem));
+  }
+
+  private static BadQueryException refused(Slot slot, String problem) {
+    return new BadQueryException(describe(slot) + " " + problem);
+  }
+
+  private static String describe(Slot slot) {
+    ParameterInfo info = slot.info;
+    String type = slot.family == Family.NULL ? "any type" : TypeNames.of(info.type());
+    String context = info.context().isEmpty() ? "" : ", " + info.context();
+    return "parameter " + info.index() + " (" + type + context + ")";
+  }
+
+  private static String setters(Slot slot) {
+    return switch (slot.info.type().kind()) {
+      case BOOL -> "setBoolean";
+      case F16, F32, F64 -> "setDouble";
+      case DECIMAL -> "setDecimal";
+      case UTF8 -> "setString";
+      case BINARY -> "setBytes";
+      case UUID -> "setUuid or setString";
+      case DATE -> "setDate";
+      case TIME -> "setTime";
+      case TIMESTAMP -> "setTimestamp";
+      case NULL -> "any setter";
+      default -> "setLong";
+    };
+  }
+}
