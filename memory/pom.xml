@@ -13,6 +13,6 @@
   <description>The off-heap pool, bit masks, data types, vectors, batches and errors.</description>
 
   <properties>
-    <eddy.test.jvmArgs>-Deddy.checked=true</eddy.test.jvmArgs>
+    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector -Deddy.checked=true</eddy.test.jvmArgs>
   </properties>
 </project>

@@ -1,16 +1,16 @@
 import org.jspecify.annotations.NullMarked;
 
-/// Vortex's array encodings, the predicates that they match, and the kernels beneath both.
+/// Vortex's array encodings, the predicates that they match, and the compressor.
 @NullMarked
 @SuppressWarnings("requires-automatic")
 module dev.eddy.encodings {
   requires transitive dev.eddy.memory;
   requires static aircompressor.v3;
-  requires static jdk.incubator.vector;
-  requires static jdk.management;
   requires static org.jspecify;
 
   exports dev.eddy.encodings to
+      dev.eddy.io;
+  exports dev.eddy.encodings.array to
       dev.eddy,
       dev.eddy.io,
       dev.eddy.plan;
@@ -20,7 +20,7 @@ module dev.eddy.encodings {
   exports dev.eddy.encodings.dict to
       dev.eddy,
       dev.eddy.io;
-  exports dev.eddy.encodings.kernel to
+  exports dev.eddy.encodings.encode to
       dev.eddy,
       dev.eddy.io;
   exports dev.eddy.encodings.nested to
@@ -29,6 +29,12 @@ module dev.eddy.encodings {
       dev.eddy,
       dev.eddy.io,
       dev.eddy.plan;
+  exports dev.eddy.encodings.scalar to
+      dev.eddy.io;
   exports dev.eddy.encodings.wire to
       dev.eddy.io;
+  exports dev.eddy.encodings.workspace to
+      dev.eddy,
+      dev.eddy.io,
+      dev.eddy.plan;
 }

@@ -3,6 +3,8 @@ import org.jspecify.annotations.NullMarked;
 /// The off-heap pool, bit masks, data types, vectors, batches and errors.
 @NullMarked
 module dev.eddy.memory {
+  requires static jdk.incubator.vector;
+  requires static jdk.management;
   requires static org.jspecify;
 
   exports dev.eddy.data;
@@ -33,6 +35,15 @@ module dev.eddy.memory {
       dev.eddy.csv,
       dev.eddy.encodings,
       dev.eddy.plan;
+  exports dev.eddy.memory.compute to
+      dev.eddy,
+      dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.memory.kernel to
+      dev.eddy,
+      dev.eddy.encodings,
+      dev.eddy.io;
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,

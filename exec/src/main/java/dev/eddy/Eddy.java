@@ -3,8 +3,6 @@ package dev.eddy;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.exec.Mechanism;
 import dev.eddy.exec.Settings;
 import dev.eddy.exec.files.Listing;
@@ -17,6 +15,8 @@ import dev.eddy.io.source.MemorySource;
 import dev.eddy.io.write.ChannelSink;
 import dev.eddy.io.write.FileSink;
 import dev.eddy.memory.Limits;
+import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.kernel.Simd;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;

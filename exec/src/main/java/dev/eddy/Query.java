@@ -1,13 +1,13 @@
 package dev.eddy;
 
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.index.KeyIndex;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.pipeline.TakePipeline;
 import dev.eddy.memory.Facades;
+import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.kernel.Simd;
 import dev.eddy.plan.bind.Statement;
 import dev.eddy.plan.term.Term;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.WriteSettings;
 import java.util.LinkedHashMap;

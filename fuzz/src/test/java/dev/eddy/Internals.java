@@ -1,10 +1,10 @@
 package dev.eddy;
 
-import dev.eddy.encodings.compress.Scheme;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.exec.Mechanism;
 import dev.eddy.exec.Worker;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.plan.Planner;
 import dev.eddy.plan.QueryPlan;
 import dev.eddy.plan.SingleFile;

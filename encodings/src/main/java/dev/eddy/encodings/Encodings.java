@@ -3,6 +3,8 @@ package dev.eddy.encodings;
 import dev.eddy.data.DataType;
 import dev.eddy.encodings.alp.AlpArray;
 import dev.eddy.encodings.alp.AlpRdArray;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.bitpacked.BitPackedArray;
 import dev.eddy.encodings.chunked.ChunkedArray;
 import dev.eddy.encodings.constant.ConstantArray;
@@ -40,10 +42,10 @@ import dev.eddy.encodings.zstd.ZstdFrames;
 import dev.eddy.error.UnsupportedException;
 
 /// The array encodings that Eddy reads, by their id in a file.
-final class Encodings {
+public final class Encodings {
   private Encodings() {}
 
-  static EncodedArray parse(ArrayNode node) {
+  public static EncodedArray parse(ArrayNode node) {
     if (node.type().kind() == DataType.Kind.UNSUPPORTED) {
       throw new UnsupportedException("this release of Eddy cannot read the type " + node.type());
     }

@@ -2,17 +2,21 @@ package dev.eddy.encodings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.SerializedArray;
 import dev.eddy.encodings.sample.ArrayTree;
 import dev.eddy.encodings.sample.Bytes;
 import dev.eddy.encodings.sample.Values;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.Limits;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -81,7 +85,8 @@ public final class Harness implements AutoCloseable {
 
   /// Parses a segment, and points the workspace at it.
   public EncodedArray parse(byte[] segment, List<String> ids, Type type, int length) {
-    return new SerializedArray(workspace.reading(span(segment)).bytes(), null, ids)
+    return new SerializedArray(
+            workspace.reading(span(segment)).bytes(), null, ids, Limits.DEFAULT, Encodings::parse)
         .parse(type, length);
   }
 

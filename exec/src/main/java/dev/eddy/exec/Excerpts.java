@@ -2,7 +2,7 @@ package dev.eddy.exec;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.EncodedArray;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.io.cache.PartialRead;
 import dev.eddy.io.layout.FlatLayout;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.eddy.exec;
 
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.memory.kernel.Kernels;
 import java.util.Set;
 
 /// How an engine's executions cut up and decode their work.

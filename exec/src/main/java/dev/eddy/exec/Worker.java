@@ -1,13 +1,13 @@
 package dev.eddy.exec;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.rows.Scope;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;

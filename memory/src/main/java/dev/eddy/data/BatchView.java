@@ -1,10 +1,10 @@
 package dev.eddy.data;
 
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.vector.Scratch;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

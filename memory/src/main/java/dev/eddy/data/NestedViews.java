@@ -1,7 +1,7 @@
 package dev.eddy.data;
 
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

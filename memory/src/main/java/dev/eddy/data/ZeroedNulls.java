@@ -1,8 +1,8 @@
 package dev.eddy.data;
 
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// Replaces the arbitrary bytes under a vector's nulls with zeros: the number 0, or an empty view.

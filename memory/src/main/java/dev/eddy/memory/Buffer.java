@@ -90,4 +90,9 @@ public final class Buffer {
     lendable = false;
     references.set(1);
   }
+
+  /// Whether a [Loan] of this buffer is open.
+  public boolean isOnLoan() {
+    return loans != 0;
+  }
 }

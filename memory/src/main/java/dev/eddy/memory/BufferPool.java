@@ -386,7 +386,7 @@ public final class BufferPool implements AutoCloseable {
     }
   }
 
-  boolean hasLoans() {
+  public boolean hasLoans() {
     return lentBytes > 0;
   }
 

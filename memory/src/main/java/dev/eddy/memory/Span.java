@@ -48,7 +48,7 @@ public final class Span {
     return wrap(parent.segment, parent.offset + at, length);
   }
 
-  Span markWritable() {
+  public Span markWritable() {
     writable = true;
     return this;
   }

@@ -2,6 +2,7 @@ package dev.eddy.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.memory.vector.Scratch;
 import java.lang.foreign.Arena;
 import org.junit.jupiter.api.Test;
 

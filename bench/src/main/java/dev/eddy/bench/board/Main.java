@@ -6,7 +6,7 @@ import dev.eddy.bench.Workload;
 import dev.eddy.bench.board.Scoreboard.Entry;
 import dev.eddy.bench.board.Standing.Score;
 import dev.eddy.bench.lookup.Lookup;
-import dev.eddy.encodings.kernel.Simd;
+import dev.eddy.memory.kernel.Simd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,18 +1,18 @@
 package dev.eddy.bench.kernel;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.bind.Binder;

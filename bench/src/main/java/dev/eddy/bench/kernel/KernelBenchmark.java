@@ -1,14 +1,14 @@
 package dev.eddy.bench.kernel;
 
-import dev.eddy.encodings.kernel.FastLanes;
-import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.encodings.kernel.Simd;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.FastLanes;
+import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.kernel.Simd;
+import dev.eddy.memory.vector.Scratch;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -1,7 +1,7 @@
 package dev.eddy.cli.inspect;
 
 import dev.eddy.cli.text.Units;
-import dev.eddy.encodings.SerializedArray;
+import dev.eddy.encodings.array.SerializedArray;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;

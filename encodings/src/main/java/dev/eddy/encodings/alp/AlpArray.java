@@ -1,19 +1,19 @@
 package dev.eddy.encodings.alp;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Footprint;
-import dev.eddy.encodings.Patches;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Footprint;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;

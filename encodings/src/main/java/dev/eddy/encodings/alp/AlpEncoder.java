@@ -1,15 +1,15 @@
 package dev.eddy.encodings.alp;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Exceptions;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.PatchCollector;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +125,7 @@ public final class AlpEncoder {
   private Encoded encode(Numbers numbers, Cascade cascade) {
     int count = numbers.count();
     Span integers = cascade.scratch().allocate(8L * count);
-    Exceptions exceptions = new Exceptions(cascade.scratch());
+    PatchCollector exceptions = new PatchCollector(cascade.scratch());
     // A patched row repeats a neighbour, so that it widens no range.
     long last = firstInteger(numbers);
     for (int row = 0; row < count; row++) {

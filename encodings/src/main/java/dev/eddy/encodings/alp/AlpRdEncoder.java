@@ -1,18 +1,18 @@
 package dev.eddy.encodings.alp;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Exceptions;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.PatchCollector;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -57,7 +57,7 @@ public final class AlpRdEncoder {
         Encoded.NODE_BYTES
             + BitPackedEncoder.byteSize(numbers.count(), lowBits)
             + BitPackedEncoder.byteSize(numbers.count(), Math.max(1, Numbers.bits(size - 1)))
-            + Exceptions.byteSize(sample.scale(missed), 2);
+            + PatchCollector.byteSize(sample.scale(missed), 2);
     return new Cut(lowBits, Arrays.copyOf(dictionary, size), bytes);
   }
 
@@ -75,7 +75,7 @@ public final class AlpRdEncoder {
     }
     Span codes = scratch.allocate(8L * count);
     Span lows = scratch.allocate(8L * count);
-    Exceptions exceptions = new Exceptions(scratch);
+    PatchCollector exceptions = new PatchCollector(scratch);
     for (int row = 0; row < count; row++) {
       long high = numbers.get(row) >> lowBits & highMask;
       int code = codeOfHigh.getByte(high);

@@ -1,18 +1,18 @@
 package dev.eddy.encodings.bitpacked;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Exceptions;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
-import dev.eddy.encodings.kernel.FastLanes;
-import dev.eddy.encodings.kernel.Packing;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.PatchCollector;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.FastLanes;
+import dev.eddy.memory.kernel.Packing;
+import dev.eddy.memory.vector.Scratch;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +74,7 @@ public final class BitPackedEncoder {
       long patches = Math.max(1, sample.scale(2L * wider + 1) / 2);
       long bytes =
           byteSize(numbers.count(), bits)
-              + PATCH_WEIGHT * Exceptions.byteSize(patches, numbers.width());
+              + PATCH_WEIGHT * PatchCollector.byteSize(patches, numbers.width());
       best = best == null || bytes < best.bytes() ? new Width(bits, bytes) : best;
     }
     return best;
@@ -95,7 +95,7 @@ public final class BitPackedEncoder {
       block.fill((long) filled * width, (long) (BLOCK - filled) * width, 0);
       packing.pack(block, bits, packed, from / BLOCK * blockBytes);
     }
-    Exceptions exceptions = new Exceptions(scratch);
+    PatchCollector exceptions = new PatchCollector(scratch);
     if ((numbers.max() - reference) >>> bits != 0) {
       for (int row = 0; row < count; row++) {
         if ((numbers.get(row) - reference) >>> bits != 0) {

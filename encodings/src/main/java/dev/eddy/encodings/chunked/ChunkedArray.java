@@ -1,17 +1,17 @@
 package dev.eddy.encodings.chunked;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Concatenation;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.LongSort;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Concatenation;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Objects;
 

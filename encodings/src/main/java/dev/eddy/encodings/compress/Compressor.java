@@ -3,19 +3,25 @@ package dev.eddy.encodings.compress;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.constant.ConstantEncoder;
 import dev.eddy.encodings.datetime.DateTimePartsEncoder;
 import dev.eddy.encodings.decimal.DecimalEncoder;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.NullFill;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.encodings.encode.VectorCompressor;
 import dev.eddy.encodings.nested.NestedEncoder;
 import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.runend.RunEndEncoder;
+import dev.eddy.encodings.scalar.ScalarValues;
 import dev.eddy.encodings.sparse.SparseEncoder;
-import dev.eddy.encodings.wire.ScalarValues;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,24 +31,25 @@ import org.jspecify.annotations.Nullable;
 /// to the next. One thread at a time.
 ///
 /// Values are encoded as if none were null, and the validity is added on top.
-public final class Compressor {
+public final class Compressor implements VectorCompressor {
   /// With at most one valid row in this many, only the valid rows are stored.
   private static final int ROWS_PER_SPARSE_VALUE = 10;
 
-  private final Toolkit tools;
+  private final CompressionContext tools;
   private final StringCompressor strings;
   private final List<Compressor> children = new ArrayList<>(0);
 
-  public Compressor(Toolkit tools) {
+  public Compressor(CompressionContext tools) {
     this.tools = tools;
     strings = new StringCompressor(tools);
   }
 
+  @Override
   public Scratch scratch() {
     return tools.scratch();
   }
 
-  /// The compressor of a struct's field, or of a list's elements.
+  @Override
   public Compressor child(int index) {
     while (children.size() <= index) {
       children.add(new Compressor(tools));
@@ -50,13 +57,12 @@ public final class Compressor {
     return children.get(index);
   }
 
-  /// The first level of a choice for numbers.
+  @Override
   public Cascade cascade() {
-    return Cascade.root(tools);
+    return NumberCascade.root(tools);
   }
 
-  /// Encodes a flat vector whose lists lie end to end, and may change it. The result borrows the
-  /// vector and scratch memory.
+  @Override
   public Encoded compress(Vector values) {
     Type type = values.type();
     if (type.shape() == Shape.NULLS && type.extension() == null) {
@@ -91,12 +97,7 @@ public final class Compressor {
     };
   }
 
-  /// Encodes values, and adds the nulls of `valid`.
-  public Encoded compress(Numbers numbers, @Nullable Mask valid, Cascade cascade) {
-    return withNulls(cascade.compress(numbers), valid);
-  }
-
-  /// Adds the nulls of `valid` to an array that has none.
+  @Override
   public Encoded withNulls(Encoded array, @Nullable Mask valid) {
     return array.withValidity(valid == null ? null : bools(valid));
   }
@@ -151,7 +152,7 @@ public final class Compressor {
     candidates.add(new Candidate(Scheme.PLAIN, whole.byteSize(), () -> whole));
     candidates.add(DateTimePartsEncoder.propose(values, this));
     return tools.forced == null || tools.forced == Scheme.DATE_TIME_PARTS
-        ? Toolkit.choose(candidates, tools.forced)
+        ? CompressionContext.choose(candidates, tools.forced)
         : whole;
   }
 }

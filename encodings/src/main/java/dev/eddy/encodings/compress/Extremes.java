@@ -1,9 +1,9 @@
 package dev.eddy.encodings.compress;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.kernel.Packing;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.kernel.Packing;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;

@@ -1,9 +1,12 @@
 package dev.eddy.encodings.compress;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.constant.ConstantEncoder;
 import dev.eddy.encodings.dict.DictEncoder;
 import dev.eddy.encodings.dict.Dictionary;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.fsst.FsstEncoder;
 import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.predicate.Keys;
@@ -20,10 +23,10 @@ final class StringCompressor {
 
   private static final int NEIGHBOURS_SAMPLED = 128;
 
-  private final Toolkit tools;
+  private final CompressionContext tools;
   private final FsstEncoder fsst = new FsstEncoder();
 
-  StringCompressor(Toolkit tools) {
+  StringCompressor(CompressionContext tools) {
     this.tools = tools;
   }
 
@@ -39,7 +42,7 @@ final class StringCompressor {
     if (forced || (tools.forced == null && repeatsOften(strings))) {
       int most = forced ? strings.length() : strings.length() / 2;
       Encoded dictionary =
-          DictEncoder.strings(strings, most, Cascade.root(tools), this::compressDistinct);
+          DictEncoder.strings(strings, most, NumberCascade.root(tools), this::compressDistinct);
       if (dictionary != null) {
         return dictionary;
       }
@@ -82,12 +85,12 @@ final class StringCompressor {
             Encoded.NODE_BYTES + 16L * strings.length() + outOfLine,
             () -> PlainEncoder.views(strings, tools.scratch())));
     if (bytes + 4L * strings.length() >= MIN_FSST_BYTES || tools.forced == Scheme.FSST) {
-      candidates.add(fsst.propose(strings, bytes, tools.trainer(), Cascade.root(tools)));
+      candidates.add(fsst.propose(strings, bytes, tools.trainer(), NumberCascade.root(tools)));
     }
     if (tools.compact) {
       Encoded frames = ZstdEncoder.strings(strings, tools.workspace);
       candidates.add(new Candidate(Scheme.ZSTD, frames.byteSize(), () -> frames));
     }
-    return Toolkit.choose(candidates, tools.forced);
+    return CompressionContext.choose(candidates, tools.forced);
   }
 }

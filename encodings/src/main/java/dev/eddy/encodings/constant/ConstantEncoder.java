@@ -1,14 +1,14 @@
 package dev.eddy.encodings.constant;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.scalar.ScalarValues;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.encodings.wire.ScalarValues;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package dev.eddy.encodings.datetime;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.encodings.encode.VectorCompressor;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
@@ -23,7 +23,7 @@ public final class DateTimePartsEncoder {
   private DateTimePartsEncoder() {}
 
   /// For at least one timestamp, with its nulls.
-  public static Candidate propose(Vector timestamps, Compressor compressor) {
+  public static Candidate propose(Vector timestamps, VectorCompressor compressor) {
     long ticksPerSecond = timestamps.type().unit().convert(1, TimeUnit.SECONDS);
     int count = timestamps.length();
     int sampled = Math.min(count, ROWS_SAMPLED);
@@ -59,7 +59,8 @@ public final class DateTimePartsEncoder {
     };
   }
 
-  private static Encoded encode(Vector timestamps, long ticksPerSecond, Compressor compressor) {
+  private static Encoded encode(
+      Vector timestamps, long ticksPerSecond, VectorCompressor compressor) {
     int count = timestamps.length();
     Encoded array = new Encoded("vortex.datetimeparts");
     ProtoBuilder metadata = new ProtoBuilder();

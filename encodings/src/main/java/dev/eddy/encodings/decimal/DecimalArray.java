@@ -1,16 +1,16 @@
 package dev.eddy.encodings.decimal;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Footprint;
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Footprint;
+import dev.eddy.encodings.array.Integers;
 import dev.eddy.encodings.plain.PrimitiveArray;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.WideRange;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;

@@ -1,11 +1,11 @@
 package dev.eddy.encodings.decimal;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Numbers;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

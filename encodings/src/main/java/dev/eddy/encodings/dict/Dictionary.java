@@ -1,15 +1,15 @@
 package dev.eddy.encodings.dict;
 
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.compress.NullFill;
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.encode.NullFill;
 import dev.eddy.encodings.wire.ByteOutput;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.util.concurrent.ThreadLocalRandom;

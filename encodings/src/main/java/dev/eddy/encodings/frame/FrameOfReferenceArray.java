@@ -1,20 +1,20 @@
 package dev.eddy.encodings.frame;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Footprint;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Footprint;
 import dev.eddy.encodings.bitpacked.BitPackedArray;
 import dev.eddy.encodings.plain.RelabelledArray;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
-import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.encodings.scalar.Scalars;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 

@@ -1,13 +1,13 @@
 package dev.eddy.encodings.frame;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
-import dev.eddy.encodings.wire.ScalarValues;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.encodings.scalar.ScalarValues;
 import org.jspecify.annotations.Nullable;
 
 /// Writes what [FrameOfReferenceArray] reads: always over bit-packing, which readers fuse with it.

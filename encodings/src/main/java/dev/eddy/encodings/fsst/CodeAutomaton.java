@@ -1,11 +1,11 @@
 package dev.eddy.encodings.fsst;
 
-import dev.eddy.encodings.Corrupt;
 import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 
 /// A pattern's byte automaton, lifted to take one FSST code for each step. It lives in scratch
 /// memory.

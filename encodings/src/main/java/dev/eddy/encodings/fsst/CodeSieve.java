@@ -1,13 +1,13 @@
 package dev.eddy.encodings.fsst;
 
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.RowOffsets;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.RowOffsets;
 import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -1,14 +1,14 @@
 package dev.eddy.encodings.fsst;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// Writes what [FsstArray] reads, for the chunks of one column. It keeps its symbols from one chunk

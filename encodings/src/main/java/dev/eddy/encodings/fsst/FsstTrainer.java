@@ -1,8 +1,8 @@
 package dev.eddy.encodings.fsst;
 
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.memory.Scratch;
+import dev.eddy.encodings.encode.Sample;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,7 +1,7 @@
 package dev.eddy.encodings.fsst;
 
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import java.lang.invoke.MethodHandles;

@@ -2,14 +2,14 @@ package dev.eddy.encodings.nested;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.Numbers;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.VectorCompressor;
 import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,8 @@ public final class NestedEncoder {
 
   private NestedEncoder() {}
 
-  public static Encoded struct(Vector struct, @Nullable Encoded validity, Compressor compressor) {
+  public static Encoded struct(
+      Vector struct, @Nullable Encoded validity, VectorCompressor compressor) {
     Encoded array = new Encoded("vortex.struct");
     if (validity != null) {
       array.child(validity);
@@ -32,7 +33,7 @@ public final class NestedEncoder {
   }
 
   /// The lists lie end to end among their elements, from the first to the last.
-  public static Encoded lists(Vector lists, Compressor compressor) {
+  public static Encoded lists(Vector lists, VectorCompressor compressor) {
     int total = lists.child(0).length();
     Numbers starts = offsets(lists, compressor.scratch());
     return new Encoded("vortex.list")
@@ -43,7 +44,7 @@ public final class NestedEncoder {
   }
 
   /// The reference takes a map's entries only as a list view, which also holds the map's nulls.
-  public static Encoded maps(Vector maps, Compressor compressor) {
+  public static Encoded maps(Vector maps, VectorCompressor compressor) {
     int count = maps.length();
     Numbers offsets = offsets(maps, compressor.scratch());
     Span sizes = compressor.scratch().allocate(8L * count);
@@ -73,13 +74,13 @@ public final class NestedEncoder {
     return Numbers.unsigned(offsets, count + 1);
   }
 
-  private static Encoded positions(Type type, Span values, int count, Compressor compressor) {
+  private static Encoded positions(Type type, Span values, int count, VectorCompressor compressor) {
     return count == 0
         ? PlainEncoder.primitives(values, 0, type.width())
         : compressor.cascade().direct().compress(Numbers.of(type, values, count));
   }
 
-  public static Encoded fixedSizeLists(Vector lists, Compressor compressor) {
+  public static Encoded fixedSizeLists(Vector lists, VectorCompressor compressor) {
     return new Encoded("vortex.fixed_size_list")
         .child(compressor.child(0).compress(lists.child(0)))
         .takingValidity();

@@ -2,13 +2,13 @@ package dev.eddy.encodings.nested;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Validity;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Validity;
 import dev.eddy.encodings.plain.MaskedArray;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.EddyException;
 import dev.eddy.error.UnsupportedException;

@@ -1,22 +1,22 @@
 package dev.eddy.encodings.onpair;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.RowOffsets;
-import dev.eddy.encodings.Validity;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.array.RowOffsets;
+import dev.eddy.encodings.array.Validity;
 import dev.eddy.encodings.predicate.BytesRange;
 import dev.eddy.encodings.predicate.Like;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
@@ -89,7 +89,7 @@ public final class OnPairArray extends EncodedArray {
   protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
     validity.dropNulls(w, begin, mask);
     if (predicate instanceof BytesRange range) {
-      range.keepPossibleLengths(w, lengths, begin, mask);
+      lengths.matchLengths(w, range, begin, mask);
     } else if (predicate instanceof Like like
         && like.stateCount() > 0
         && mask.count() >= tokens.count() / TOKENS_PER_ROW) {

@@ -1,7 +1,7 @@
 package dev.eddy.encodings.onpair;
 
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
 
 /// A pattern's byte automaton, lifted to take one OnPair token for each step. One thread at a time.

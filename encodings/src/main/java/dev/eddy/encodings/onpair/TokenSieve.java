@@ -1,8 +1,8 @@
 package dev.eddy.encodings.onpair;
 
-import dev.eddy.encodings.RowOffsets;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.RowOffsets;
 import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import java.util.Arrays;

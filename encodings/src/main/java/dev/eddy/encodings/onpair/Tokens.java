@@ -1,13 +1,13 @@
 package dev.eddy.encodings.onpair;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;

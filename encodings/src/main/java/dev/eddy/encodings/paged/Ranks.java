@@ -1,9 +1,9 @@
 package dev.eddy.encodings.paged;
 
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.Expansions;
-import dev.eddy.encodings.Validity;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.Validity;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Expansions;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 

@@ -1,18 +1,18 @@
 package dev.eddy.encodings.patched;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Patches;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.FastLanes;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.FastLanes;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// `vortex.patched`: an array, and exceptions that replace some of its values. They are grouped by

@@ -1,6 +1,6 @@
 package dev.eddy.encodings.pco;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Span;
 
 /// A position in a little-endian stream of bits. Borrows its bytes.

@@ -1,8 +1,8 @@
 package dev.eddy.encodings.pco;
 
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.memory.Scratch;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import java.util.Arrays;
 
 /// One of a page's streams of unsigned integers. Each is the lower end of a bin, which four

@@ -1,10 +1,10 @@
 package dev.eddy.encodings.pco;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.error.UnsupportedException;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 
 /// How a chunk makes each number from one or two latent streams.
 ///

@@ -1,8 +1,8 @@
 package dev.eddy.encodings.pco;
 
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 
 /// Decodes pco pages in three passes: the latent streams, their delta encoding, then the mode that
 /// joins them. Tables and streams live in scratch memory. One thread at a time.

@@ -1,10 +1,10 @@
 package dev.eddy.encodings.pco;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Expansions;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.paged.PagedArray;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Expansions;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;

@@ -2,14 +2,14 @@ package dev.eddy.encodings.plain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Footprint;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Footprint;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 
 /// `vortex.ext`: an extension type's values, held as its storage type.

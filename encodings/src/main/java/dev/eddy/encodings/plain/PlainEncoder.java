@@ -1,12 +1,12 @@
 package dev.eddy.encodings.plain;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 

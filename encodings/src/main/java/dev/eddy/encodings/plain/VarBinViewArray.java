@@ -1,17 +1,17 @@
 package dev.eddy.encodings.plain;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Validity;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Validity;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import org.jspecify.annotations.Nullable;

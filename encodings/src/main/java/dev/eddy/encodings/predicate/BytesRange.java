@@ -1,7 +1,6 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
@@ -12,14 +11,6 @@ import dev.eddy.memory.vector.Views;
 public final class BytesRange extends SpanRange {
   public BytesRange(MemoryAccount memory) {
     super(memory, SpanOrder.BYTES);
-  }
-
-  /// If this is an equality, clears the bit of each row from `begin` that has another length. Few
-  /// are then left to be decoded.
-  public void keepPossibleLengths(Workspace w, EncodedArray lengths, int begin, Mask mask) {
-    if (requiredLength() >= 0) {
-      lengths.match(w, childRange().set(low.length, low.length), begin, mask);
-    }
   }
 
   /// The length in bytes of the one value that passes, if this is a plain equality; else -1.

@@ -1,6 +1,6 @@
 package dev.eddy.encodings.predicate;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.eddy.encodings.rle;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.FastLanes;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.FastLanes;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

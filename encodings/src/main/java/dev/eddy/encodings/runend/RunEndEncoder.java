@@ -1,17 +1,17 @@
 package dev.eddy.encodings.runend;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.NullFill;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Scheme;
-import dev.eddy.encodings.kernel.FastLanes;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.NullFill;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.FastLanes;
 import org.jspecify.annotations.Nullable;
 
 /// Writes what [RunEndArray] reads.

@@ -1,13 +1,13 @@
 package dev.eddy.encodings.sequence;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
+import dev.eddy.encodings.scalar.Scalars;
 import dev.eddy.encodings.wire.Proto;
-import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;

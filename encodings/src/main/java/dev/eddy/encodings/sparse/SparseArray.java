@@ -1,16 +1,16 @@
 package dev.eddy.encodings.sparse;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Concatenation;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Patches;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.scalar.Scalars;
 import dev.eddy.encodings.wire.Proto;
-import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Concatenation;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 
 /// `vortex.sparse`: one value for most rows, and patches for the rest.

@@ -1,20 +1,20 @@
 package dev.eddy.encodings.sparse;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.Exceptions;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.PatchCollector;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.encodings.encode.VectorCompressor;
+import dev.eddy.encodings.scalar.ScalarValues;
 import dev.eddy.encodings.wire.ProtoBuilder;
-import dev.eddy.encodings.wire.ScalarValues;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +40,12 @@ public final class SparseEncoder {
     long others = sampled <= numbers.runs() ? numbers.runs() / 2 : sampled;
     return new Candidate(
         Scheme.SPARSE,
-        Encoded.NODE_BYTES + Exceptions.byteSize(others, numbers.width()),
+        Encoded.NODE_BYTES + PatchCollector.byteSize(others, numbers.width()),
         () -> encode(numbers, fill, cascade));
   }
 
   private static Encoded encode(Numbers numbers, long fill, Cascade cascade) {
-    Exceptions others = new Exceptions(cascade.scratch());
+    PatchCollector others = new PatchCollector(cascade.scratch());
     for (int row = 0; row < numbers.count(); row++) {
       if (numbers.get(row) != fill) {
         others.add(row, numbers.get(row));
@@ -64,7 +64,7 @@ public final class SparseEncoder {
   }
 
   /// Fills with null, and stores the rows of `valid`, of which there is at least one.
-  public static Encoded withoutNulls(Vector values, Mask valid, Compressor compressor) {
+  public static Encoded withoutNulls(Vector values, Mask valid, VectorCompressor compressor) {
     Cascade cascade = compressor.cascade();
     Scratch scratch = compressor.scratch();
     Rows rows = scratch.rows(valid);
@@ -74,7 +74,7 @@ public final class SparseEncoder {
     }
     Numbers positions = Numbers.unsigned(longs, rows.count());
     return filled(ScalarValues.ofNull(), scratch)
-        .metadata(new ProtoBuilder().message(1, Exceptions.describe(positions)))
+        .metadata(new ProtoBuilder().message(1, PatchCollector.describe(positions)))
         .child(cascade.direct().compress(positions))
         .child(
             compressor.compress(Vectors.take(values, rows, cascade.workspace()).setValidity(null)));

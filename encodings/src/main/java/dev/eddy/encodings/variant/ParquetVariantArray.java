@@ -1,13 +1,15 @@
 package dev.eddy.encodings.variant;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Validity;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.Validity;
+import dev.eddy.encodings.json.JsonRenderer;
+import dev.eddy.encodings.json.Shredding;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Proto;
 import dev.eddy.encodings.wire.ProtoTypes;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.type.Fields;
@@ -79,10 +81,10 @@ public final class ParquetVariantArray extends EncodedArray {
   }
 
   private Vector render(Workspace w, Vector keys, Vector pairs, @Nullable Mask valid) {
-    Renderer renderer = Renderer.start(w, pairs.length());
+    JsonRenderer renderer = JsonRenderer.start(w, pairs.length());
     for (int row = 0; row < pairs.length(); row++) {
       if (valid == null || valid.get(row)) {
-        renderer.binary.useMetadata(keys, row);
+        renderer.useMetadata(keys, row);
         shredding.writeOrNull(renderer, pairs, row);
       }
       renderer.endRow();

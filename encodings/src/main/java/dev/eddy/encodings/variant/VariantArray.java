@@ -1,12 +1,14 @@
 package dev.eddy.encodings.variant;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.json.JsonRenderer;
+import dev.eddy.encodings.json.Shredding;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Proto;
 import dev.eddy.encodings.wire.ProtoTypes;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
@@ -48,7 +50,7 @@ public final class VariantArray extends EncodedArray {
   }
 
   private Vector merge(Workspace w, Vector rests, Vector values) {
-    Renderer renderer = Renderer.start(w, rests.length());
+    JsonRenderer renderer = JsonRenderer.start(w, rests.length());
     for (int row = 0; row < rests.length(); row++) {
       if (!rests.isNull(row)) {
         Span json = rests.byteSpan(row);
@@ -56,7 +58,7 @@ public final class VariantArray extends EncodedArray {
         if (shredding.has(values, row)) {
           shredding.write(renderer, values, row, json, at);
         } else {
-          renderer.out.put(json, at, at + rests.byteLength(row));
+          renderer.append(json, at, at + rests.byteLength(row));
         }
       }
       renderer.endRow();

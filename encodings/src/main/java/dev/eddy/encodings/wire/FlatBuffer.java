@@ -1,6 +1,5 @@
 package dev.eddy.encodings.wire;
 
-import dev.eddy.encodings.Corrupt;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 

@@ -1,6 +1,5 @@
 package dev.eddy.encodings.wire;
 
-import dev.eddy.encodings.Corrupt;
 import dev.eddy.memory.type.Type;
 import java.util.List;
 

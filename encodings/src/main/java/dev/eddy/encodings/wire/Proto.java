@@ -1,6 +1,5 @@
 package dev.eddy.encodings.wire;
 
-import dev.eddy.encodings.Corrupt;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;

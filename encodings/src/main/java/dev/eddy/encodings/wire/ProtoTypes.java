@@ -1,6 +1,5 @@
 package dev.eddy.encodings.wire;
 
-import dev.eddy.encodings.Corrupt;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.Span;

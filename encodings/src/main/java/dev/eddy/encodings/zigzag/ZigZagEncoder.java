@@ -1,12 +1,12 @@
 package dev.eddy.encodings.zigzag;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.bitpacked.BitPackedEncoder;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Cascade;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Sample;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Cascade;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.eddy.encodings.zstd;
 
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.Mask;

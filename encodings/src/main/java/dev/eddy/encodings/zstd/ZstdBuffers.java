@@ -1,10 +1,10 @@
 package dev.eddy.encodings.zstd;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Expansions;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Expansions;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Span;

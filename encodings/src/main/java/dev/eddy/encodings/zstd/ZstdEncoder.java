@@ -1,11 +1,11 @@
 package dev.eddy.encodings.zstd;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.compress.Candidate;
-import dev.eddy.encodings.compress.Numbers;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.wire.ProtoBuilder;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;

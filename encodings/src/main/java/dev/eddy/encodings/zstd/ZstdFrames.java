@@ -1,12 +1,12 @@
 package dev.eddy.encodings.zstd;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.Expansions;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.paged.PagedArray;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.Expansions;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.type.Type;

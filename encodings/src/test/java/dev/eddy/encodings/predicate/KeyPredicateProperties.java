@@ -3,10 +3,10 @@ package dev.eddy.encodings.predicate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.Question;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.array.Question;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import java.util.ArrayList;

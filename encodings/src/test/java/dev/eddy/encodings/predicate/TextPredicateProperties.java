@@ -2,14 +2,14 @@ package dev.eddy.encodings.predicate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.nio.charset.StandardCharsets;

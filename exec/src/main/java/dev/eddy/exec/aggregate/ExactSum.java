@@ -2,19 +2,19 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.GroupSums;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.SumConverter;
 import dev.eddy.exec.node.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.GroupSums;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;

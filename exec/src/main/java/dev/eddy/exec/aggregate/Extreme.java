@@ -2,7 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.node.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.io.layout.Statistic;

@@ -1,12 +1,12 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.GroupSums;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.GroupSums;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// The group of each row of a chunk, listed by row or by run. A flyweight, which borrows scratch

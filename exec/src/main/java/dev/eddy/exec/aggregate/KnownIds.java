@@ -1,14 +1,14 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
-import dev.eddy.memory.Blocks;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// Remembers the id that each of a small range of codes stands for. One thread at a time.

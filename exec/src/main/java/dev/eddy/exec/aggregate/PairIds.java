@@ -2,10 +2,10 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct pairs of two ids from 0, in the order first seen. One thread at a time.

@@ -2,11 +2,11 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

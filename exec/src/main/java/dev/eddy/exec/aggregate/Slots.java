@@ -2,9 +2,9 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// An off-heap array of equal slots that start as zeros, and that grows. One thread at a time.

@@ -1,6 +1,6 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.node.Zone;
 
 /// An accumulator that can take a whole zone of group 0 from its statistics, in any order.

@@ -2,16 +2,16 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Term;

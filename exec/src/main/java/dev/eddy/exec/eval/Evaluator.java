@@ -1,6 +1,6 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.CompareNode;
 import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
 import dev.eddy.exec.eval.arithmetic.FloatArithmetic;

@@ -1,15 +1,15 @@
 package dev.eddy.exec.eval;
 
-import static dev.eddy.encodings.Vectors.take;
+import static dev.eddy.memory.compute.Vectors.take;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.ResultVectors;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.term.Builtin;

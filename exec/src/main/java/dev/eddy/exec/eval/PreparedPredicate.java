@@ -1,7 +1,7 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.parameter.ListParameter;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.eval.parameter.Scalar;
@@ -9,8 +9,8 @@ import dev.eddy.exec.eval.predicate.IntervalBuilders;
 import dev.eddy.exec.eval.predicate.PatternBuilder;
 import dev.eddy.exec.eval.predicate.PredicateBuilder;
 import dev.eddy.exec.eval.predicate.SetBuilders;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;

@@ -2,10 +2,10 @@ package dev.eddy.exec.files;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.text.ExactText;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package dev.eddy.exec.node;
 
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// Filters made of others. A part sees only the rows that those before it left undecided.

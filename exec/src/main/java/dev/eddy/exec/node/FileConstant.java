@@ -1,6 +1,5 @@
 package dev.eddy.exec.node;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.error.BadQueryException;
@@ -10,9 +9,10 @@ import dev.eddy.exec.files.ManyFiles;
 import dev.eddy.exec.files.Partition;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.node.FileScan;
 import dev.eddy.plan.term.Term;

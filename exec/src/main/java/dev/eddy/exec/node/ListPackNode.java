@@ -1,16 +1,16 @@
 package dev.eddy.exec.node;
 
-import dev.eddy.encodings.Concatenation;
-import dev.eddy.encodings.Corrupt;
-import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.io.file.Failures;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.io.layout.ListLayout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.compute.Concatenation;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.node.ListPack;

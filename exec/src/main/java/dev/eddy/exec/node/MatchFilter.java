@@ -2,17 +2,17 @@ package dev.eddy.exec.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.Mechanism;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.node.PlanNode;
 import org.jspecify.annotations.Nullable;
 

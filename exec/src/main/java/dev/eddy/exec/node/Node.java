@@ -1,13 +1,13 @@
 package dev.eddy.exec.node;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.exec.Worker;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package dev.eddy.exec.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.kernel.FastLanes;
 import dev.eddy.exec.DecodeCache;
 import dev.eddy.exec.Worker;
 import dev.eddy.io.cache.Resident;
 import dev.eddy.io.layout.Layout;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.kernel.FastLanes;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.node.PlanNode;
 import org.jspecify.annotations.Nullable;

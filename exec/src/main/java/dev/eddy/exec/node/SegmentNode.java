@@ -1,10 +1,9 @@
 package dev.eddy.exec.node;
 
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.DecodeCache;
 import dev.eddy.exec.Excerpts;
 import dev.eddy.io.cache.PartialRead;
@@ -15,6 +14,7 @@ import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.eddy.exec.node;
 
-import dev.eddy.encodings.kernel.FastLanes;
 import dev.eddy.exec.Worker;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.kernel.FastLanes;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// The rows of one batch, among a span of consecutive rows. It borrows scratch memory.

@@ -2,7 +2,6 @@ package dev.eddy.exec.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.encodings.dict.DictArray;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.error.CorruptFileException;
@@ -13,6 +12,7 @@ import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;

@@ -1,9 +1,9 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.exec.Worker;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
+import dev.eddy.memory.compute.Vectors;
 
 /// Ends a cursor's pipeline: flattens each chunk, and shows it as the cursor's batch.
 final class BatchSink implements Operator {

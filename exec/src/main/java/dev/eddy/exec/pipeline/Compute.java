@@ -1,11 +1,11 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;

@@ -1,6 +1,5 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.node.Node;
 import dev.eddy.exec.node.Nodes;
@@ -8,8 +7,9 @@ import dev.eddy.exec.node.Selection;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.LongSort;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.Dataset;

@@ -2,12 +2,12 @@ package dev.eddy.exec.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.index.KeyIndex;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.Dataset;

@@ -1,8 +1,8 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.exec.Worker;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;

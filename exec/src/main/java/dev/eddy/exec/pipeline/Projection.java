@@ -1,7 +1,6 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.node.Node;
 import dev.eddy.exec.node.Nodes;
@@ -10,6 +9,7 @@ import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.plan.node.PlanNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,6 @@ package dev.eddy.exec.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Vectors;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.index.KeyIndex;
@@ -14,6 +13,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.Dataset;
 import dev.eddy.plan.QueryPlan;

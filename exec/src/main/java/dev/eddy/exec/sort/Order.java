@@ -1,13 +1,13 @@
 package dev.eddy.exec.sort;
 
-import dev.eddy.encodings.Integers;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.array.Integers;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// SQL's order of the values of one type that is not nested. Nulls are the caller's concern.

@@ -1,6 +1,6 @@
 package dev.eddy.exec.sort;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.bind.Statement;

@@ -2,10 +2,10 @@ package dev.eddy.exec.write;
 
 import dev.eddy.io.write.FileWriter;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.campaign;
 
-import dev.eddy.encodings.ArrayNode;
-import dev.eddy.encodings.EncodedArray;
+import dev.eddy.encodings.array.ArrayNode;
+import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.BufferPool;
 import java.io.IOException;
@@ -43,16 +43,16 @@ public final class Probes {
           """
           zones skipped in groups           = exec.node.EnvelopeSearch.ruledOut
           aggregate from a zone map         = exec.pipeline.ZoneAnswers.absorb
-          search of ascending rows          = encodings.AscendingRuns.search
+          search of ascending rows          = encodings.array.AscendingRuns.search
           rows shared among threads         = exec.pipeline.ParallelScan.start
           part of a segment read            = io.cache.Segment.suitsExcerpt
           top-N bound as a filter           = exec.node.BoundFilter.narrow
           top-N bound from the last rows    = exec.pipeline.SortSink.keepOnlyBound
           aggregate by runs                 = exec.aggregate.Runs.lengths
           dictionary layout tested by value = exec.node.TakeNode.match
-          few rows tested by gathering      = encodings.EncodedArray.matchGathered
-          rows tested after decoding        = encodings.EncodedArray.matchDecoded
-          dense rows decoded and compacted  = encodings.Vectors.compact
+          few rows tested by gathering      = encodings.array.EncodedArray.matchGathered
+          rows tested after decoding        = encodings.array.EncodedArray.matchDecoded
+          dense rows decoded and compacted  = memory.compute.Vectors.compact
           LIKE on FSST codes                = encodings.fsst.CodeAutomaton.match
           LIKE sieve on FSST codes          = encodings.fsst.CodeSieve.of
           LIKE on OnPair tokens             = encodings.onpair.TokenAutomaton.lift

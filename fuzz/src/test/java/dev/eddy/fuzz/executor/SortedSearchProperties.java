@@ -9,7 +9,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Channels;

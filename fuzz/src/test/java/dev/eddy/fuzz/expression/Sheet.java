@@ -2,8 +2,7 @@ package dev.eddy.fuzz.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.exec.eval.parameter.Parameters;
@@ -11,11 +10,12 @@ import dev.eddy.expr.Expr;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.bind.Binder;

@@ -8,7 +8,7 @@ import dev.eddy.Internals;
 import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.Question;
+import dev.eddy.encodings.array.Question;
 import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.error.UnsupportedException;

@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.format;
 
 import dev.eddy.data.DataType;
-import dev.eddy.encodings.Question;
+import dev.eddy.encodings.array.Question;
 import dev.eddy.encodings.sample.Bytes;
 import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.encodings.sample.Values;

@@ -9,7 +9,7 @@ import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.LimitReachedException;

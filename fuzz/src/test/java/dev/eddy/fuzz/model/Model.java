@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.model;
 
 import dev.eddy.Table;
-import dev.eddy.encodings.Question;
+import dev.eddy.encodings.array.Question;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.fuzz.format.Results;
 import dev.eddy.memory.Facades;

@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.model;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.Question;
+import dev.eddy.encodings.array.Question;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.type.Type;
 import java.math.BigDecimal;

@@ -5,7 +5,7 @@ import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.encodings.sample.Values;
 import dev.eddy.fuzz.format.LayoutTree;

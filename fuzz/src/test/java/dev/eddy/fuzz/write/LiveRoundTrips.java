@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.write;
 
 import dev.eddy.Eddy;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.fuzz.compat.Python;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import dev.vortex.api.DataSource;
 import dev.vortex.api.Expression;
 import java.io.IOException;

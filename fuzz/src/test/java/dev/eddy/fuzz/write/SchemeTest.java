@@ -10,7 +10,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

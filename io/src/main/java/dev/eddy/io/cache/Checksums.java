@@ -1,6 +1,6 @@
 package dev.eddy.io.cache;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Span;
 
 /// The CRC32C of each block of each segment of a file. Borrows its table. Thread-safe.

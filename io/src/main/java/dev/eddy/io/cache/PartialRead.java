@@ -2,7 +2,7 @@ package dev.eddy.io.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Footprint;
+import dev.eddy.encodings.array.Footprint;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.Span;

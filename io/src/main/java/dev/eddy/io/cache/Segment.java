@@ -2,7 +2,7 @@ package dev.eddy.io.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Expansions;
+import dev.eddy.encodings.workspace.Expansions;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.Span;
 import java.lang.foreign.MemorySegment;

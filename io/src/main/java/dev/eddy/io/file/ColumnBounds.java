@@ -1,21 +1,21 @@
 package dev.eddy.io.file;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.scalar.Scalars;
 import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.encodings.wire.Proto;
-import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.eddy.io.file;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;

@@ -1,6 +1,6 @@
 package dev.eddy.io.file;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.memory.Span;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.eddy.io.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.LimitReachedException;

@@ -1,6 +1,6 @@
 package dev.eddy.io.layout;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 
 /// `vortex.chunked`: the rows of its children, one after another.
 public final class ChunkedLayout extends Layout {

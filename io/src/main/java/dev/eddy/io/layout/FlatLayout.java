@@ -1,7 +1,8 @@
 package dev.eddy.io.layout;
 
-import dev.eddy.encodings.EncodedArray;
-import dev.eddy.encodings.SerializedArray;
+import dev.eddy.encodings.Encodings;
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.array.SerializedArray;
 import dev.eddy.encodings.nested.StructArray;
 import dev.eddy.encodings.wire.Proto;
 import dev.eddy.error.LimitReachedException;
@@ -84,7 +85,8 @@ public final class FlatLayout extends Layout {
 
   /// The unparsed tree of the array in `bytes`.
   public SerializedArray serialized(Span bytes) {
-    return new SerializedArray(bytes, inlinedTree, encodingIds(), node.reader().limits);
+    return new SerializedArray(
+        bytes, inlinedTree, encodingIds(), node.reader().limits, Encodings::parse);
   }
 
   /// The ids by which the array names its encodings.

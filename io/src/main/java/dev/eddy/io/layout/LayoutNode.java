@@ -2,7 +2,7 @@ package dev.eddy.io.layout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.Corrupt;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;

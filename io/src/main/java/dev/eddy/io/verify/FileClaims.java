@@ -1,9 +1,9 @@
 package dev.eddy.io.verify;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.scalar.Scalars;
 import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.encodings.wire.Proto;
-import dev.eddy.encodings.wire.Scalars;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;

@@ -1,14 +1,14 @@
 package dev.eddy.io.write;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.nio.charset.StandardCharsets;

@@ -1,19 +1,19 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.compress.Toolkit;
-import dev.eddy.encodings.kernel.Kernels;
+import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.FlatBuilder;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.file.Seal;
 import dev.eddy.io.file.Trailer;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.io.IOException;
 import java.util.List;
@@ -55,8 +55,8 @@ public final class FileWriter implements AutoCloseable {
     type = Type.struct(columns);
     userMetadata = settings.metadata();
     scratch = new Scratch(memory);
-    Toolkit tools =
-        new Toolkit(
+    CompressionContext tools =
+        new CompressionContext(
             new Workspace(scratch, new Kernels(kernels)), settings.compact(), settings.forced());
     long share = memory.pool().limit() / Math.max(BUFFER_SHARE * leafCount(type), COLUMN_SHARE);
     sink = opener.get();

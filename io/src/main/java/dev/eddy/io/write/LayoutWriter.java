@@ -1,6 +1,6 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.wire.ArraySerializer;
+import dev.eddy.encodings.encode.ArraySerializer;
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.memory.Span;
 import java.util.ArrayList;

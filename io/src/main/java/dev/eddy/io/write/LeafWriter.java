@@ -1,8 +1,8 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.NullFill;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.NullFill;
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;

@@ -1,7 +1,7 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.wire.ArraySerializer;
+import dev.eddy.encodings.encode.ArraySerializer;
+import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ByteSink;

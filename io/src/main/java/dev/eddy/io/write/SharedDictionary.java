@@ -1,10 +1,10 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.Encoded;
 import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.Numbers;
 import dev.eddy.encodings.dict.DictEncoder;
 import dev.eddy.encodings.dict.Dictionary;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Numbers;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;

@@ -2,8 +2,8 @@ package dev.eddy.io.write;
 
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.eddy.io.write;
 
-import dev.eddy.encodings.compress.Scheme;
+import dev.eddy.encodings.encode.Scheme;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

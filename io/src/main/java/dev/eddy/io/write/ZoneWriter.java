@@ -1,20 +1,20 @@
 package dev.eddy.io.write;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.Encoded;
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.compress.Extremes;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.scalar.ScalarValues;
 import dev.eddy.encodings.wire.ByteOutput;
-import dev.eddy.encodings.wire.ScalarValues;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package dev.eddy.memory.batch;
 
 import dev.eddy.data.Batch;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// The engine's side of a [Batch]: every batch is one. One thread at a time.

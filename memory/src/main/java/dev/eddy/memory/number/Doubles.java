@@ -1,7 +1,7 @@
 package dev.eddy.memory.number;
 
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// Moves floats of every width to and from doubles, which hold them all exactly.

@@ -1,13 +1,13 @@
 package dev.eddy.memory.text;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.time.TemporalText;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.math.BigDecimal;

@@ -1,16 +1,16 @@
 package dev.eddy.exec.eval.arithmetic;
 
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Term;

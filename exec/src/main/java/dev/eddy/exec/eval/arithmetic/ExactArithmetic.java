@@ -1,15 +1,15 @@
 package dev.eddy.exec.eval.arithmetic;
 
-import dev.eddy.encodings.Workspace;
-import dev.eddy.encodings.kernel.Operation;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.kernel.Operation;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Term;

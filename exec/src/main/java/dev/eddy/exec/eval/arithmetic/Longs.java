@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval.arithmetic;
 
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

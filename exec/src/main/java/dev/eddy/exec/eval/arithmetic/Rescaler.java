@@ -1,10 +1,10 @@
 package dev.eddy.exec.eval.arithmetic;
 
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 

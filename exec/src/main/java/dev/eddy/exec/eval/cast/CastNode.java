@@ -1,14 +1,14 @@
 package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.ResultVectors;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 

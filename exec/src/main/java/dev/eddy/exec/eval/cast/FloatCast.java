@@ -3,13 +3,13 @@ package dev.eddy.exec.eval.cast;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.exec.eval.arithmetic.Longs;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 

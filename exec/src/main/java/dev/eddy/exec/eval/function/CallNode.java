@@ -1,10 +1,10 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.ResultVectors;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 

@@ -1,7 +1,7 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.Like;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.parameter.Parameters;

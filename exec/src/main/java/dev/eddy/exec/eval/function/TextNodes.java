@@ -1,13 +1,13 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.encodings.Workspace;
 import dev.eddy.encodings.predicate.LetterCase;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Builtin;

@@ -1,12 +1,12 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Family;

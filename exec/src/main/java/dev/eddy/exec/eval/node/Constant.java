@@ -1,12 +1,11 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.encodings.Vectors;
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.parameter.Scalar;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
@@ -14,6 +13,7 @@ import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Term;

@@ -1,6 +1,6 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.encodings.Workspace;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
 

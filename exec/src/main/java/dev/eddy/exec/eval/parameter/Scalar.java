@@ -1,12 +1,12 @@
 package dev.eddy.exec.eval.parameter;
 
 import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import java.math.BigDecimal;

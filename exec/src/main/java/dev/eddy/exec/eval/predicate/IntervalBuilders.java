@@ -8,13 +8,13 @@ import dev.eddy.encodings.predicate.RowPredicate;
 import dev.eddy.encodings.predicate.WideRange;
 import dev.eddy.exec.eval.parameter.Scalar;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.term.Comparison;
 import java.math.BigInteger;
 

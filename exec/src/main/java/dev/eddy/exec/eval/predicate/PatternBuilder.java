@@ -4,8 +4,8 @@ import dev.eddy.encodings.predicate.Like;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.exec.eval.parameter.Scalar;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Matching;
 

@@ -2,7 +2,7 @@ package dev.eddy.exec.eval.predicate;
 
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.exec.eval.parameter.Scalar;
-import dev.eddy.memory.Scratch;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.term.Comparison;
 
 /// Fills in one predicate, again and again, from the constants of a condition.

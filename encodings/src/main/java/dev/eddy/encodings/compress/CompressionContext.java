@@ -1,0 +1,72 @@
+package dev.eddy.encodings.compress;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.encode.Candidate;
+import dev.eddy.encodings.encode.Encoded;
+import dev.eddy.encodings.encode.Sample;
+import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.encodings.fsst.FsstTrainer;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.encodings.zstd.Zstd;
+import dev.eddy.memory.vector.Scratch;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What all the compressors of one file share. One thread at a time.
+public final class CompressionContext {
+  final Workspace workspace;
+  final boolean compact;
+  final @Nullable Scheme forced;
+  final Sample sample = new Sample();
+  private @Nullable FsstTrainer trainer;
+
+  /// @param compact whether zstd may be chosen
+  /// @param forced the scheme to start each cascade with wherever it can hold the values, for tests
+  /// @throws UnsupportedException if zstd is wanted and missing
+  public CompressionContext(Workspace workspace, boolean compact, @Nullable Scheme forced) {
+    this.workspace = workspace;
+    this.compact = compact || forced == Scheme.ZSTD;
+    this.forced = forced;
+    if (this.compact) {
+      var _ = Zstd.of(workspace);
+    }
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Scratch scratch() {
+    return workspace.scratch();
+  }
+
+  FsstTrainer trainer() {
+    if (trainer == null) {
+      trainer = new FsstTrainer();
+    }
+    return trainer;
+  }
+
+  /// Encodes with the cheapest candidate, and with the next ones too while a guess proves too low.
+  /// The list holds [Scheme#PLAIN], which never declines.
+  static Encoded choose(List<Candidate> candidates, @Nullable Scheme forced) {
+    candidates.sort(Comparator.comparingDouble(c -> c.scheme() == forced ? -1 : c.cost()));
+    Encoded best = null;
+    double bestCost = Double.POSITIVE_INFINITY;
+    for (Candidate candidate : candidates) {
+      if (bestCost <= 1.05 * candidate.cost()) {
+        break;
+      }
+      Encoded encoded = candidate.encoder().get();
+      if (encoded != null) {
+        double cost =
+            candidate.scheme() == forced ? 0 : encoded.byteSize() * candidate.scheme().weight;
+        best = cost < bestCost ? encoded : best;
+        bestCost = Math.min(cost, bestCost);
+      }
+    }
+    return requireNonNull(best);
+  }
+}

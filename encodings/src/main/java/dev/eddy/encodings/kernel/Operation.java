@@ -1,8 +1,0 @@
-package dev.eddy.encodings.kernel;
-
-/// What [Kernels#combine] does with two longs. Each wraps on overflow.
-public enum Operation {
-  ADD,
-  SUBTRACT,
-  MULTIPLY
-}

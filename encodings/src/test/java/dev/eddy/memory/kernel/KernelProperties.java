@@ -1,0 +1,296 @@
+package dev.eddy.memory.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.eddy.encodings.Harness;
+import dev.eddy.encodings.sample.Packing;
+import dev.eddy.encodings.sample.Values;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AfterProperty;
+
+/// Each kernel's SIMD twin, its scalar twin and a plain formula must agree. Inputs and outputs have
+/// exactly the size that the kernel may touch.
+@PropertyDefaults(tries = 80, shrinking = ShrinkingMode.OFF)
+class KernelProperties {
+  private static final List<Integer> LENGTHS =
+      List.of(0, 1, 7, 63, 64, 65, 71, 72, 127, 128, 129, 200, 321);
+
+  private final Harness harness = new Harness(Kernels.Mode.SIMD);
+  private final Scratch scratch = harness.scratch;
+  private final Kernels simd = harness.workspace.kernels();
+  private final List<Kernels> twins = List.of(new Kernels(Kernels.Mode.SCALAR), simd);
+
+  private Random random;
+  private int width;
+  private int count;
+  private long lane;
+
+  /// Runs every property, and prints the SIMD state, for [VectorSizesTest].
+  public static void main(String[] args) throws ReflectiveOperationException {
+    for (Method method : KernelProperties.class.getDeclaredMethods()) {
+      if (method.isAnnotationPresent(Property.class)) {
+        KernelProperties properties = new KernelProperties();
+        for (long seed = 0; seed < 300; seed++) {
+          method.invoke(properties, seed);
+        }
+        properties.simdRanAndNothingLeaks();
+      }
+    }
+    System.out.println(Simd.describe());
+  }
+
+  @AfterProperty
+  void simdRanAndNothingLeaks() {
+    harness.close();
+    assertThat(simd.simdCalls()).isPositive();
+  }
+
+  private void start(long seed, int narrowest) {
+    scratch.reset();
+    random = new Random(new SplittableRandom(seed).nextLong());
+    width = Values.pick(Stream.of(1, 2, 4, 8).filter(bytes -> bytes >= narrowest).toList(), random);
+    count = Values.pick(LENGTHS, random);
+    lane = -1L >>> (64 - 8 * width);
+  }
+
+  /// Often an extreme of the lane, signed or not, or close to one.
+  private long value() {
+    return random.nextBoolean()
+        ? random.nextLong() >>> random.nextInt(random.nextBoolean() ? 1 : 64) & lane
+        : (random.nextBoolean() ? 0 : lane >>> 1) + random.nextInt(-2, 3) & lane;
+  }
+
+  private long[] values(int length) {
+    return LongStream.generate(this::value).limit(length).toArray();
+  }
+
+  private long signed(long value, int bytes) {
+    return Values.wrap(Type.integer(bytes, true), value);
+  }
+
+  private void assertWrites(LongStream expected, int slack, BiConsumer<Kernels, Span> kernel) {
+    long[] wanted = expected.map(value -> value & lane).toArray();
+    for (Kernels twin : twins) {
+      byte[] dirt = new byte[wanted.length * width + slack];
+      random.nextBytes(dirt);
+      Span out = harness.span(dirt);
+      kernel.accept(twin, out);
+      assertThat(
+              IntStream.range(0, wanted.length)
+                  .mapToLong(i -> out.signedAt(width, i) & lane)
+                  .toArray())
+          .as("%s twin of width %d", twin == simd ? "SIMD" : "scalar", width)
+          .isEqualTo(wanted);
+    }
+  }
+
+  private void assertKeeps(IntPredicate passes, BiConsumer<Kernels, Mask> kernel) {
+    BitSet start = Harness.randomBits(count, random);
+    for (Kernels twin : twins) {
+      Mask mask = harness.mask(start, count);
+      kernel.accept(twin, mask);
+      assertThat(Harness.bits(mask))
+          .as("%s twin of width %d", twin == simd ? "SIMD" : "scalar", width)
+          .isEqualTo(Harness.where(count, row -> start.get(row) && passes.test(row)));
+    }
+  }
+
+  private int bitWidth(int most) {
+    return random.nextInt(4) == 0 ? most : random.nextInt(1, most + 1);
+  }
+
+  private long[] blocksOf(int bitWidth) {
+    return LongStream.of(values(1024 * random.nextInt(1, 3)))
+        .map(value -> value & (-1L >>> (64 - bitWidth)))
+        .toArray();
+  }
+
+  @Property
+  void unpackAndGatherPacked(@ForAll long seed) {
+    start(seed, 1);
+    int bitWidth = bitWidth(8 * width);
+    long[] values = blocksOf(bitWidth);
+    Span packed = harness.span(Packing.pack(values, width, bitWidth));
+    long reference = signed(value(), width);
+    assertWrites(
+        LongStream.of(values).map(value -> value + reference),
+        0,
+        (twin, out) -> twin.unpack(width, packed, bitWidth, values.length / 1024, reference, out));
+    int offset = random.nextInt(1024);
+    int[] rows = random.ints(count, 0, values.length - offset).toArray();
+    assertWrites(
+        IntStream.of(rows).mapToLong(row -> values[offset + row] + reference),
+        0,
+        (twin, out) ->
+            twin.gatherPacked(
+                width, packed, bitWidth, offset, harness.rows(rows, 3), reference, out));
+  }
+
+  @Property
+  void unpackMatch(@ForAll long seed) {
+    start(seed, 1);
+    int bitWidth = bitWidth(8 * width - 1);
+    long bits = -1L >>> (64 - bitWidth);
+    long[] values = blocksOf(bitWidth);
+    Span packed = harness.span(Packing.pack(values, width, bitWidth));
+    long low = values[0];
+    long span = value() & bits;
+    count = values.length;
+    assertKeeps(
+        row -> (values[row] - low & bits) <= span,
+        (twin, mask) -> {
+          Mask found = scratch.mask(count).fill(random.nextBoolean());
+          twin.unpackMatch(width, packed, bitWidth, count / 1024, low, span, found.words());
+          mask.and(found);
+        });
+  }
+
+  @Property
+  void match(@ForAll long seed) {
+    start(seed, 1);
+    boolean floats = width > 1 && random.nextBoolean();
+    long[] values = values(count);
+    long low = signed(value(), width);
+    long span = value();
+    assertKeeps(
+        row -> {
+          long key =
+              floats && signed(values[row], width) < 0 ? values[row] ^ (lane >>> 1) : values[row];
+          return Long.compareUnsigned(key - low & lane, span) <= 0;
+        },
+        (twin, mask) -> twin.match(width, harness.span(width, values), floats, low, span, mask));
+  }
+
+  @Property
+  void matchSet(@ForAll long seed) {
+    start(seed, 1);
+    int size = Values.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
+    BitSet members = Harness.where(size, _ -> random.nextBoolean());
+    long[] codes =
+        LongStream.generate(
+                () -> random.nextInt(4) == 0 ? value() : random.nextInt(size + 1) & lane)
+            .limit(count)
+            .toArray();
+    assertKeeps(
+        row -> codes[row] >= 0 && codes[row] < size && members.get((int) codes[row]),
+        (twin, mask) ->
+            twin.matchSet(
+                width, harness.span(width, codes), harness.mask(members, size), mask, scratch));
+  }
+
+  @Property
+  void add(@ForAll long seed) {
+    start(seed, 1);
+    long[] values = values(count);
+    long reference = random.nextBoolean() ? value() : signed(value(), width);
+    assertWrites(
+        LongStream.of(values).map(value -> value + reference),
+        0,
+        (twin, out) -> twin.add(width, input(values, out), count, reference, out));
+  }
+
+  /// The values, half the time in the output itself.
+  private Span input(long[] values, Span out) {
+    Span in = harness.span(width, values);
+    if (random.nextBoolean()) {
+      return in;
+    }
+    out.copyFrom(0, in, 0, in.length());
+    return out;
+  }
+
+  @Property
+  void widen(@ForAll long seed) {
+    start(seed, 2);
+    int inWidth = 1 << random.nextInt(Integer.numberOfTrailingZeros(width));
+    boolean signed = random.nextBoolean();
+    long[] values = values(count);
+    assertWrites(
+        LongStream.of(values).map(value -> Values.wrap(Type.integer(inWidth, signed), value)),
+        0,
+        (twin, out) ->
+            twin.widen(width, harness.span(inWidth, values), inWidth, signed, count, out));
+  }
+
+  @Property
+  void alp(@ForAll long seed) {
+    start(seed, 4);
+    long[] values = values(count);
+    String power = "1e" + random.nextInt(11);
+    String inverse = "1e-" + random.nextInt(11);
+    double first = width == 4 ? Float.parseFloat(power) : Double.parseDouble(power);
+    double second = width == 4 ? Float.parseFloat(inverse) : Double.parseDouble(inverse);
+    assertWrites(
+        LongStream.of(values)
+            .map(value ->
+                width == 4
+                    ? Float.floatToRawIntBits((float) (int) value * (float) first * (float) second)
+                    : Double.doubleToRawLongBits((double) value * first * second)),
+        0,
+        (twin, out) -> twin.alp(width, input(values, out), count, first, second, out));
+  }
+
+  @Property
+  void lookup(@ForAll long seed) {
+    start(seed, 1);
+    long[] table = values(Values.pick(List.of(1, 2, 3, 8, 9, 16, 17, 32, 33, 64, 65, 300), random));
+    int[] rows = random.ints(count, 0, table.length).toArray();
+    Rows listed = harness.rows(rows, random.nextInt(-40, 40));
+    assertWrites(
+        IntStream.of(rows).mapToLong(row -> table[row]),
+        0,
+        (twin, out) ->
+            twin.lookup(width, harness.span(width, table), table.length, listed, out, scratch));
+  }
+
+  @Property
+  void compact(@ForAll long seed) {
+    start(seed, 1);
+    long[] values = values(count);
+    BitSet kept = Harness.randomBits(count, random);
+    assertWrites(
+        kept.stream().mapToLong(row -> values[row]),
+        Kernels.SLACK,
+        (twin, out) ->
+            twin.compact(width, harness.span(width, values), harness.mask(kept, count), out));
+  }
+
+  @Property
+  void expandRuns(@ForAll long seed) {
+    start(seed, 1);
+    long[] values = values(random.nextInt(1, 20));
+    int[] lengths =
+        IntStream.generate(
+                () -> Values.pick(List.of(1, 1, 2, 7, 8, 9, 16, 63, 64, 65, 130), random))
+            .limit(values.length)
+            .toArray();
+    int[] ends = lengths.clone();
+    Arrays.parallelPrefix(ends, Integer::sum);
+    assertWrites(
+        IntStream.range(0, values.length)
+            .boxed()
+            .flatMapToLong(run -> LongStream.range(0, lengths[run]).map(_ -> values[run])),
+        Kernels.SLACK,
+        (twin, out) ->
+            twin.expandRuns(width, harness.span(width, values), harness.rows(ends, 0), out));
+  }
+}

@@ -1,0 +1,309 @@
+package dev.eddy.memory.kernel;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
+
+/// One worker's way into the kernels of [Lanes]: it picks a twin for each call, and gives the
+/// scalar one whatever does not fill whole vectors. One thread at a time.
+///
+/// `width` is always the size in bytes of a value: 1, 2, 4 or 8.
+public final class Kernels {
+  /// The spare bytes that some kernels need after their output.
+  public static final int SLACK = 64;
+
+  /// The most blocks that one call may unpack.
+  public static final int MAX_BLOCKS = 1 << 16;
+
+  /// Which twins run.
+  public enum Mode {
+    SCALAR,
+    /// Each kernel's SIMD twin once it is ready.
+    ADAPTIVE,
+    /// The SIMD twins even while they are cold, for tests.
+    SIMD
+  }
+
+  private final Mode mode;
+  private final SimdGate gate = new SimdGate();
+  private long simdCalls;
+
+  public Kernels(Mode mode) {
+    if (mode == Mode.SIMD && !Simd.isAvailable()) {
+      throw new IllegalStateException(
+          "SIMD kernels were demanded, but they are " + Simd.describe());
+    }
+    this.mode = Simd.isAvailable() ? mode : Mode.SCALAR;
+  }
+
+  /// Marks the start of a scan, whose size decides whether it trains kernels as it goes.
+  public void startScan() {
+    gate.startScan();
+  }
+
+  /// The number of calls that have gone to a SIMD twin.
+  public long simdCalls() {
+    return simdCalls;
+  }
+
+  private boolean useSimd(KernelKind family, int width, int values) {
+    if (mode == Mode.SCALAR || values < 64 || !family.hasSimd(width)) {
+      return false;
+    }
+    if (mode == Mode.SIMD || gate.admits(family, width, values)) {
+      simdCalls++;
+      return true;
+    }
+    return false;
+  }
+
+  private Lanes twin(KernelKind family, int width, int values) {
+    return useSimd(family, width, values) ? Simd.vector(width) : Simd.scalar(width);
+  }
+
+  /// How many leading values go to the SIMD twin.
+  private int simdShare(KernelKind family, int width, int values) {
+    return useSimd(family, width, values) ? values & -64 : 0;
+  }
+
+  /// See [Lanes#unpack]. At most [#MAX_BLOCKS] blocks.
+  public void unpack(int width, Span packed, int bitWidth, int blocks, long reference, Span out) {
+    twin(KernelKind.UNPACK, width, blocks * FastLanes.BLOCK)
+        .unpack(packed, bitWidth, blocks, reference, out);
+  }
+
+  /// See [Lanes#unpackMatch]. At most [#MAX_BLOCKS] blocks.
+  public void unpackMatch(
+      int width, Span packed, int bitWidth, int blocks, long low, long span, Span bits) {
+    twin(KernelKind.UNPACK_MATCH, width, blocks * FastLanes.BLOCK)
+        .unpackMatch(packed, bitWidth, blocks, low, span, bits);
+  }
+
+  /// See [Lanes#gatherPacked].
+  public void gatherPacked(
+      int width, Span packed, int bitWidth, int offset, Rows rows, long reference, Span out) {
+    Simd.scalar(width).gatherPacked(packed, bitWidth, offset, rows, reference, out);
+  }
+
+  /// See [Lanes#match]. `span` has no bit set above the width.
+  public void match(int width, Span values, boolean floats, long low, long span, Mask mask) {
+    long flip = floats ? Mask.lowBits(8 * width - 1) : 0;
+    int done = simdShare(KernelKind.MATCH, width, mask.length());
+    if (done > 0) {
+      Simd.vector(width).match(values, 0, done, flip, low, span, mask);
+    }
+    Simd.scalar(width).match(values, done, mask.length(), flip, low, span, mask);
+  }
+
+  /// See [Lanes#matchSet]. There is at least one possible member.
+  public void matchSet(int width, Span codes, Mask members, Mask mask, Scratch scratch) {
+    int size = members.length();
+    int done =
+        size <= 8 * Simd.VECTOR_BYTES ? simdShare(KernelKind.MATCH_SET, width, mask.length()) : 0;
+    if (done > 0) {
+      Span table = padded(members.words(), Mask.byteSize(size), Simd.VECTOR_BYTES, scratch);
+      Simd.vector(width).matchSet(codes, 0, done, table, size, mask);
+    }
+    Simd.scalar(width).matchSet(codes, done, mask.length(), members.words(), size, mask);
+  }
+
+  private static Span padded(Span source, long bytes, int size, Scratch scratch) {
+    Span copy = scratch.allocate(size);
+    copy.fill(0, size, 0);
+    copy.copyFrom(0, source, 0, bytes);
+    return copy;
+  }
+
+  /// See [Lanes#add]. `in` may be `out`.
+  public void add(int width, Span in, int count, long reference, Span out) {
+    int done = simdShare(KernelKind.ADD, width, count);
+    if (done > 0) {
+      Simd.vector(width).add(in, 0, done, reference, out);
+    }
+    Simd.scalar(width).add(in, done, count, reference, out);
+  }
+
+  /// Extends integers of `inWidth` bytes to the greater `width`.
+  public void widen(int width, Span in, int inWidth, boolean signed, int count, Span out) {
+    long keep = signed ? -1L : Mask.lowBits(8 * inWidth);
+    boolean overReads = Simd.VECTOR_BYTES / width * inWidth < 8;
+    int done = simdShare(KernelKind.WIDEN, width, overReads ? count - 8 : count);
+    if (done > 0) {
+      Simd.vector(width).widen(in, inWidth, 0, done, keep, out);
+    }
+    Simd.scalar(width).widen(in, inWidth, done, count, keep, out);
+  }
+
+  /// See [Lanes#alp]. `in` may be `out`.
+  public void alp(int width, Span in, int count, double first, double second, Span out) {
+    int done = simdShare(KernelKind.ALP, width, count);
+    if (done > 0) {
+      Simd.vector(width).alp(in, 0, done, first, second, out);
+    }
+    Simd.scalar(width).alp(in, done, count, first, second, out);
+  }
+
+  /// The bits of the float that [#alp] makes of one integer. Every step rounds in the float's
+  /// width.
+  public static long alpBits(int width, long encoded, double first, double second) {
+    return width == 4
+        ? Float.floatToRawIntBits((float) encoded * (float) first * (float) second)
+        : Double.doubleToRawLongBits((double) encoded * first * second);
+  }
+
+  /// Writes the value of a table of `size` at each of `rows`. Here `width` may also be 16 or 32.
+  public void lookup(int width, Span table, int size, Rows rows, Span out, Scratch scratch) {
+    int count = rows.count();
+    if (width > 8) {
+      if (width == 16 && 2 * size <= Blocks.LENGTH && size < rows.count()) {
+        long[] words = scratch.heapBlocks().longs;
+        table.copyTo(0, words, 2 * size);
+        lookupPairs(words, rows, out);
+      } else {
+        lookupWide(width, table, rows, out);
+      }
+      return;
+    }
+    long bytes = (long) size * width;
+    int done = bytes <= 4L * Simd.VECTOR_BYTES ? simdShare(KernelKind.LOOKUP, width, count) : 0;
+    if (done > 0) {
+      Simd.vector(width)
+          .lookup(padded(table, bytes, 4 * Simd.VECTOR_BYTES, scratch), size, rows, 0, done, out);
+    }
+    Simd.scalar(width).lookup(table, size, rows, done, count, out);
+  }
+
+  /// From a table on the heap, where the mask stands in for two bounds checks on each row.
+  private static void lookupPairs(long[] words, Rows rows, Span out) {
+    int mask = words.length - 1;
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      int from = 2 * rows.get(i);
+      out.setLong(16L * i, words[from & mask]);
+      out.setLong(16L * i + 8, words[(from + 1) & mask]);
+    }
+  }
+
+  private static void lookupWide(int width, Span table, Rows rows, Span out) {
+    // Constant strides let C2 drop the checks on the output, and string views are the common case.
+    if (width == 16) {
+      for (int i = 0, count = rows.count(); i < count; i++) {
+        long from = 16L * rows.get(i);
+        out.setLong(16L * i, table.getLong(from));
+        out.setLong(16L * i + 8, table.getLong(from + 8));
+      }
+    } else {
+      for (int i = 0, count = rows.count(); i < count; i++) {
+        out.copyFrom((long) i * width, table, (long) rows.get(i) * width, width);
+      }
+    }
+  }
+
+  /// Copies the values whose bit is set to `out`, which needs [#SLACK] spare bytes.
+  public void compact(int width, Span in, Mask mask, Span out) {
+    int done = simdShare(KernelKind.COMPACT, width, mask.length());
+    int kept = done > 0 ? Simd.vector(width).compact(in, 0, done, mask, out, 0) : 0;
+    Simd.scalar(width).compact(in, done, mask.length(), mask, out, kept);
+  }
+
+  /// See [Lanes#expandRuns]. There is at least one run.
+  public void expandRuns(int width, Span values, Rows ends, Span out) {
+    twin(KernelKind.EXPAND_RUNS, width, ends.get(ends.count() - 1))
+        .expandRuns(values, ends, ends.count(), out);
+  }
+
+  /// The least `k` for which some longs lie from `-2^k` up to `2^k`, given the OR of each XOR its
+  /// double.
+  public static int magnitude(long bits) {
+    return Long.SIZE - 1 - Long.numberOfLeadingZeros(bits | 1);
+  }
+
+  /// Combines `count` longs, wrapping, and returns a `k` for which no true result is beyond `2^k`
+  /// or its negative. Each operand has that many values, or just one.
+  public int combine(
+      Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
+    int a;
+    int b;
+    if (xCount == 1 || yCount == 1) {
+      long constant = (yCount == 1 ? y : x).getLong(0);
+      a = magnitude(constant ^ constant << 1);
+      b =
+          combineConstant(
+              operation, yCount == 1 ? x : y, constant, yCount != 1, Math.max(xCount, yCount), out);
+      out.repeat(0, 8L * Math.max(xCount, yCount), 8L * count);
+    } else {
+      int done = simdShare(KernelKind.COMBINE, 8, count);
+      int head = done > 0 ? Simd.vector(8).combine(operation, x, y, 0, done, out) : 0;
+      int tail = Simd.scalar(8).combine(operation, x, y, done, count, out);
+      a = Math.max(head / 64, tail / 64);
+      b = Math.max(head % 64, tail % 64);
+    }
+    return operation == Operation.MULTIPLY ? a + b : Math.max(a, b) + 1;
+  }
+
+  private int combineConstant(
+      Operation operation, Span values, long constant, boolean constantFirst, int count, Span out) {
+    boolean multiplies = operation == Operation.MULTIPLY;
+    // The negative of a value is its complement, plus one.
+    long flip = operation == Operation.SUBTRACT && constantFirst ? -1L : 0;
+    long term =
+        operation != Operation.SUBTRACT ? constant : constantFirst ? constant + 1 : -constant;
+    int done = simdShare(KernelKind.COMBINE_CONSTANT, 8, count);
+    int head =
+        done > 0 ? Simd.vector(8).combineConstant(multiplies, values, flip, term, 0, done, out) : 0;
+    return Math.max(
+        head, Simd.scalar(8).combineConstant(multiplies, values, flip, term, done, count, out));
+  }
+
+  /// Sets `sums` to those of the longs of each group, wrapping, and returns the [#magnitude] of all
+  /// the longs. `groups` has a base of 0, and may hold [GroupSums#NO_GROUP].
+  public int sumByGroup(Span values, Rows groups, int groupCount, GroupSums sums) {
+    sums.clear(groupCount);
+    Span numbers = groups.distances();
+    int count = groups.count();
+    // A pass over a vector costs about as much as adding two rows one by one.
+    int done =
+        groupCount <= Simd.VECTOR_BYTES / 4 ? simdShare(KernelKind.SUM_BY_GROUP, 8, count) : 0;
+    int head = done > 0 ? Simd.vector(8).sumByGroup(values, numbers, 0, done, groupCount, sums) : 0;
+    return Math.max(
+        head, Simd.scalar(8).sumByGroup(values, numbers, done, count, groupCount, sums));
+  }
+
+  /// As [#sumByGroup], for a 1 in each row.
+  public void countByGroup(Rows groups, int groupCount, GroupSums counts) {
+    counts.clear(groupCount);
+    int count = groups.count();
+    int done =
+        groupCount <= Simd.VECTOR_BYTES / 4 ? simdShare(KernelKind.COUNT_BY_GROUP, 4, count) : 0;
+    if (done > 0) {
+      Simd.vector(4).countByGroup(groups.distances(), 0, done, groupCount, counts);
+    }
+    Simd.scalar(4).countByGroup(groups.distances(), done, count, groupCount, counts);
+  }
+
+  /// Whether each of `count` values of up to 4 bytes is below `bound`, and has its top bit clear.
+  /// It tests a long of them at a time, which C2 vectorises by itself.
+  public static boolean allBelow(int width, Span values, int count, long bound) {
+    long top = 1L << (8 * width - 1);
+    long eachLane = Long.divideUnsigned(-1L, Mask.lowBits(8 * width));
+    // This lifts just the values from the bound on to the top bit.
+    long lift = (top - Math.min(bound, top)) * eachLane;
+    long bytes = (long) width * count;
+    long bits = liftedBits(values, (int) (bytes >>> 3), lift);
+    if (bytes % 8 != 0) {
+      long rest = values.getLongPadded(bytes & -8) & Mask.lowBits(8 * (int) (bytes % 8));
+      bits |= rest | rest + lift;
+    }
+    return (bits & top * eachLane) == 0;
+  }
+
+  private static long liftedBits(Span values, int longs, long lift) {
+    long bits = 0;
+    for (int i = 0; i < longs; i++) {
+      long word = values.getLong(8L * i);
+      bits |= word | word + lift;
+    }
+    return bits;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.eddy.memory.kernel;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+
+/// The kernels for values of one width. [ScalarLanes] is their specification, and [SimdLanes] its
+/// twin; both are written once and copied for each width by [Template].
+///
+/// Every kernel borrows its spans for the call, ignores validity and allocates nothing. `from` and
+/// `to` count values; the SIMD twin needs both to be multiples of 64.
+interface Lanes {
+  /// Unpacks FastLanes blocks of `bitWidth` (1 to the lane's bits) and adds `reference`.
+  void unpack(Span packed, int bitWidth, int blocks, long reference, Span out);
+
+  /// Sets bit `i` of `bits` to whether packed value `i`, less `low` modulo `2^bitWidth`, is at most
+  /// `span`. `bitWidth` is below the lane's bits.
+  void unpackMatch(Span packed, int bitWidth, int blocks, long low, long span, Span bits);
+
+  /// Writes the packed value at `offset` plus each of `rows`, and adds `reference`. Always scalar,
+  /// since the Vector API cannot gather from a segment.
+  default void gatherPacked(
+      Span packed, int bitWidth, int offset, Rows rows, long reference, Span out) {
+    throw new UnsupportedOperationException("gatherPacked has no SIMD twin");
+  }
+
+  /// Clears the bit of each value that, less `low` and unsigned, is above `span`. A negative value
+  /// is first XORed with `flip`, which turns float bits into keys that order as integers.
+  void match(Span values, int from, int to, long flip, long low, long span, Mask mask);
+
+  /// Clears the bit of each code that is not below `size`, or whose bit in `members` is clear.
+  void matchSet(Span codes, int from, int to, Span members, int size, Mask mask);
+
+  /// Adds `reference` to each value, wrapping.
+  void add(Span in, int from, int to, long reference, Span out);
+
+  /// Sign-extends values of a smaller width to this one, and ANDs them with `keep`. The SIMD twin
+  /// may read up to eight bytes past the last value.
+  void widen(Span in, int inWidth, int from, int to, long keep, Span out);
+
+  /// Turns integers into floats of the same width (4 or 8), multiplied by `first`, then `second`.
+  void alp(Span in, int from, int to, double first, double second, Span out);
+
+  /// Writes the table's value at each row. The SIMD twin, for widths 4 and 8, needs a table of
+  /// exactly four vectors, whose first `size` values are those in use.
+  void lookup(Span table, int size, Rows rows, int from, int to, Span out);
+
+  /// Appends the values whose bit is set to the `kept` already in `out`, and returns the new
+  /// number. `out` needs [Kernels#SLACK] spare bytes.
+  int compact(Span in, int from, int to, Mask mask, Span out, int kept);
+
+  /// Repeats value `r` up to position `ends[r]`; the ends ascend. `out` needs [Kernels#SLACK] spare
+  /// bytes.
+  void expandRuns(Span values, Rows ends, int runs, Span out);
+
+  /// Combines longs, and returns the [Kernels#magnitude] of those of `x`, times 64, plus that of
+  /// those of `y`.
+  int combine(Operation operation, Span x, Span y, int from, int to, Span out);
+
+  /// Multiplies longs by `constant`; or else XORs them with `flip`, and adds it. Returns their
+  /// [Kernels#magnitude].
+  int combineConstant(
+      boolean multiplies, Span x, long flip, long constant, int from, int to, Span out);
+
+  /// Adds each long to its group's sum, wrapping, and returns their [Kernels#magnitude]. The SIMD
+  /// twin makes a pass for every four groups. Only the sums below `groupCount` mean anything.
+  int sumByGroup(Span values, Span groups, int from, int to, int groupCount, GroupSums sums);
+
+  /// As [#sumByGroup], for a 1 in each row. The SIMD twin, for width 4, makes a pass for each
+  /// group.
+  void countByGroup(Span groups, int from, int to, int groupCount, GroupSums counts);
+}

@@ -1,0 +1,8 @@
+package dev.eddy.memory.kernel;
+
+/// What [Kernels#combine] does with two longs. Each wraps on overflow.
+public enum Operation {
+  ADD,
+  SUBTRACT,
+  MULTIPLY
+}

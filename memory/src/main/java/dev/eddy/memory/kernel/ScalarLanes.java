@@ -1,0 +1,308 @@
+package dev.eddy.memory.kernel;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+
+/// The scalar twins, as a [Template]. They never slice a segment, since that allocates under C1.
+///
+/// Packed rows are handled a long at a time, as several lanes side by side.
+final class ScalarLanes implements Lanes {
+  private static final int WIDTH = Template.widthOf(MethodHandles.lookup());
+  private static final int BITS = 8 * WIDTH;
+  private static final int LANES_PER_LONG = 8 / WIDTH;
+  private static final long LANE = Mask.lowBits(BITS);
+
+  /// Multiplying by this copies a value to every lane of a long.
+  private static final long EACH_LANE = Long.divideUnsigned(-1L, LANE);
+
+  private static final long TOP_BITS = EACH_LANE << (BITS - 1);
+
+  /// Multiplying [#TOP_BITS] by this lines them up at the top of the long.
+  private static final long COLLECT = collector();
+
+  /// The bytes of one row whose result bits fit a long.
+  private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
+
+  /// The row that holds each 16 values of a block.
+  private static final byte[] ROWS = rows();
+
+  private static byte[] rows() {
+    byte[] rows = new byte[FastLanes.BLOCK / 16];
+    for (int row = 0; row < BITS; row++) {
+      int first = FastLanes.rowStart(row) / 16;
+      Arrays.fill(rows, first, first + LANES_PER_LONG, (byte) row);
+    }
+    return rows;
+  }
+
+  private static long collector() {
+    long multiplier = 0;
+    for (int lane = 0; lane < LANES_PER_LONG; lane++) {
+      multiplier |= 1L << (lane * (BITS - 1));
+    }
+    return multiplier;
+  }
+
+  @Override
+  public void unpack(Span packed, int bitWidth, int blocks, long reference, Span out) {
+    long references = (reference & LANE) * EACH_LANE;
+    for (int row = 0; row < blocks * BITS; row++) {
+      int firstBit = row * bitWidth;
+      int shift = firstBit & BITS - 1;
+      long firstWord = (long) (firstBit / BITS) * FastLanes.ROW_BYTES;
+      long lastWord = (long) ((firstBit + bitWidth - 1) / BITS) * FastLanes.ROW_BYTES;
+      long fromFirst = Mask.lowBits(Math.min(bitWidth, BITS - shift)) * EACH_LANE;
+      long fromLast = Mask.lowBits(bitWidth) * EACH_LANE ^ fromFirst;
+      long target =
+          ((long) (row / BITS) * FastLanes.BLOCK + FastLanes.rowStart(row & BITS - 1)) * WIDTH;
+      for (int at = 0; at < FastLanes.ROW_BYTES; at += 8) {
+        long values =
+            (packed.getLong(firstWord + at) >>> shift & fromFirst)
+                | (packed.getLong(lastWord + at) << (BITS - shift) & fromLast);
+        out.setLong(target + at, addLanes(values, references));
+      }
+    }
+  }
+
+  private static long load(Span values, long index) {
+    return WIDTH == 2 ? values.getShort(2 * index) : values.signedAt(WIDTH, index);
+  }
+
+  private static long addLanes(long a, long b) {
+    return WIDTH == 8 ? a + b : (a & ~TOP_BITS) + (b & ~TOP_BITS) ^ ((a ^ b) & TOP_BITS);
+  }
+
+  @Override
+  public void unpackMatch(Span packed, int bitWidth, int blocks, long low, long span, Span bits) {
+    long valueBits = Mask.lowBits(bitWidth) * EACH_LANE;
+    long negatedLow = (-low & Mask.lowBits(bitWidth)) * EACH_LANE;
+    // A lane's top bit is spare, and survives subtracting from this only if the value is in range.
+    long limit = span * EACH_LANE | TOP_BITS;
+    for (int row = 0; row < blocks * BITS; row++) {
+      int firstBit = row * bitWidth;
+      int shift = firstBit & BITS - 1;
+      long firstWord = (long) (firstBit / BITS) * FastLanes.ROW_BYTES;
+      long lastWord = (long) ((firstBit + bitWidth - 1) / BITS) * FastLanes.ROW_BYTES;
+      long fromFirst = Mask.lowBits(Math.min(bitWidth, BITS - shift)) * EACH_LANE;
+      long fromLast = valueBits ^ fromFirst;
+      long position = (long) (row / BITS) * FastLanes.BLOCK + FastLanes.rowStart(row & BITS - 1);
+      for (int unit = 0; unit < FastLanes.ROW_BYTES; unit += UNIT_BYTES) {
+        long found = 0;
+        for (int at = 0; at < UNIT_BYTES; at += 8) {
+          long values =
+              (packed.getLong(firstWord + unit + at) >>> shift & fromFirst)
+                  | (packed.getLong(lastWord + unit + at) << (BITS - shift) & fromLast);
+          long inRange = limit - (values + negatedLow & valueBits) & TOP_BITS;
+          found |= (inRange * COLLECT) >>> (64 - LANES_PER_LONG) << (at / WIDTH);
+        }
+        bits.setAt(UNIT_BYTES / BITS, (position * WIDTH + unit) / UNIT_BYTES, found);
+      }
+    }
+  }
+
+  @Override
+  public void gatherPacked(
+      Span packed, int bitWidth, int offset, Rows rows, long reference, Span out) {
+    MemorySegment source = packed.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long sourceAt = packed.offset();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    long base = (long) offset + rows.base();
+    long blockBytes = (long) FastLanes.ROW_BYTES * bitWidth;
+    long valueBits = Mask.lowBits(bitWidth);
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      long position = base + distances.get(Span.I32, distancesAt + 4L * i);
+      int firstBit = ROWS[(int) position >>> 4 & 63] * bitWidth;
+      long lane =
+          sourceAt + (position >>> 10) * blockBytes + (position * WIDTH & FastLanes.ROW_BYTES - 1);
+      long first = laneAt(source, lane + wordStart(firstBit));
+      long last = laneAt(source, lane + wordStart(firstBit + bitWidth - 1));
+      long bits =
+          WIDTH == 8
+              ? first >>> firstBit | last << -firstBit
+              : (first | last << BITS) >>> (firstBit & BITS - 1);
+      setLane(target, targetAt + (long) WIDTH * i, (bits & valueBits) + reference);
+    }
+  }
+
+  /// Where the row of packed words that holds this bit of each lane starts in its block.
+  private static int wordStart(int bit) {
+    return (bit & -BITS) * (FastLanes.ROW_BYTES / BITS);
+  }
+
+  private static long laneAt(MemorySegment bytes, long at) {
+    return LANE
+        & (WIDTH == 8
+            ? bytes.get(Span.I64, at)
+            : WIDTH == 4
+                ? bytes.get(Span.I32, at)
+                : WIDTH == 2 ? bytes.get(Span.I16, at) : bytes.get(ValueLayout.JAVA_BYTE, at));
+  }
+
+  private static void setLane(MemorySegment bytes, long at, long value) {
+    if (WIDTH == 8) {
+      bytes.set(Span.I64, at, value);
+    } else if (WIDTH == 4) {
+      bytes.set(Span.I32, at, (int) value);
+    } else if (WIDTH == 2) {
+      bytes.set(Span.I16, at, (short) value);
+    } else {
+      bytes.set(ValueLayout.JAVA_BYTE, at, (byte) value);
+    }
+  }
+
+  @Override
+  public void match(Span values, int from, int to, long flip, long low, long span, Mask mask) {
+    for (int start = from; start < to; start += 64) {
+      long word = mask.word(start >>> 6);
+      if (word != 0) {
+        long found = 0;
+        for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
+          long value = load(values, (long) start + i);
+          long distance = (value ^ (value >> 63 & flip)) - low & LANE;
+          // The borrow of `span - distance`, as a branch here mispredicts at middling selectivity.
+          long beyond = ((~span & distance) | (~(span ^ distance) & span - distance)) >>> 63;
+          found |= (beyond ^ 1) << i;
+        }
+        mask.setWord(start >>> 6, word & found);
+      }
+    }
+  }
+
+  @Override
+  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
+    for (int start = from; start < to; start += 64) {
+      long word = mask.word(start >>> 6);
+      if (word != 0) {
+        long found = 0;
+        for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
+          long code = load(codes, (long) start + i) & LANE;
+          if (code >= 0 && code < size) {
+            found |= (members.getLong(code >>> 6 << 3) >>> code & 1) << i;
+          }
+        }
+        mask.setWord(start >>> 6, word & found);
+      }
+    }
+  }
+
+  @Override
+  public void add(Span in, int from, int to, long reference, Span out) {
+    for (int i = from; i < to; i++) {
+      out.setAt(WIDTH, i, load(in, i) + reference);
+    }
+  }
+
+  @Override
+  public void widen(Span in, int inWidth, int from, int to, long keep, Span out) {
+    for (int i = from; i < to; i++) {
+      out.setAt(WIDTH, i, in.signedAt(inWidth, i) & keep);
+    }
+  }
+
+  @Override
+  public void alp(Span in, int from, int to, double first, double second, Span out) {
+    for (int i = from; i < to; i++) {
+      out.setAt(WIDTH, i, Kernels.alpBits(WIDTH, load(in, i), first, second));
+    }
+  }
+
+  @Override
+  public void lookup(Span table, int size, Rows rows, int from, int to, Span out) {
+    // C2 would read the spans' fields again after each store, which for all it knows may hit them.
+    MemorySegment values = table.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long valuesAt = table.offset() + (long) WIDTH * rows.base();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    for (int i = from; i < to; i++) {
+      long at = valuesAt + (long) WIDTH * distances.get(Span.I32, distancesAt + 4L * i);
+      setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
+    }
+  }
+
+  @Override
+  public int compact(Span in, int from, int to, Mask mask, Span out, int kept) {
+    int next = kept;
+    for (int start = from; start < to; start += 64) {
+      for (long word = mask.word(start >>> 6); word != 0; word &= word - 1) {
+        out.setAt(WIDTH, next++, load(in, start + Long.numberOfTrailingZeros(word)));
+      }
+    }
+    return next;
+  }
+
+  @Override
+  public void expandRuns(Span values, Rows ends, int runs, Span out) {
+    long start = 0;
+    for (int run = 0; run < runs; run++) {
+      long repeated = (load(values, run) & LANE) * EACH_LANE;
+      long end = (long) ends.get(run) * WIDTH;
+      // Overshooting is cheaper than finding the end of a short run; the next run overwrites it.
+      do {
+        for (int at = 0; at < Kernels.SLACK; at += 8) {
+          out.setLong(start + at, repeated);
+        }
+        start += Kernels.SLACK;
+      } while (start < end);
+      start = end;
+    }
+  }
+
+  @Override
+  public int combine(Operation operation, Span x, Span y, int from, int to, Span out) {
+    long xBits = 0;
+    long yBits = 0;
+    for (int i = from; i < to; i++) {
+      long a = x.getLong(8L * i);
+      long b = y.getLong(8L * i);
+      xBits |= a ^ a << 1;
+      yBits |= b ^ b << 1;
+      out.setLong(
+          8L * i,
+          operation == Operation.MULTIPLY ? a * b : operation == Operation.ADD ? a + b : a - b);
+    }
+    return 64 * Kernels.magnitude(xBits) + Kernels.magnitude(yBits);
+  }
+
+  @Override
+  public int combineConstant(
+      boolean multiplies, Span x, long flip, long constant, int from, int to, Span out) {
+    long bits = 0;
+    for (int i = from; i < to; i++) {
+      long a = x.getLong(8L * i);
+      bits |= a ^ a << 1;
+      out.setLong(8L * i, multiplies ? a * constant : (a ^ flip) + constant);
+    }
+    return Kernels.magnitude(bits);
+  }
+
+  @Override
+  public int sumByGroup(
+      Span values, Span groups, int from, int to, int groupCount, GroupSums sums) {
+    long[] copies = sums.copies;
+    long bits = 0;
+    for (int i = from; i < to; i++) {
+      long value = values.getLong(8L * i);
+      bits |= value ^ value << 1;
+      copies[GroupSums.place(groups.getInt(4L * i), i)] += value;
+    }
+    return Kernels.magnitude(bits);
+  }
+
+  @Override
+  public void countByGroup(Span groups, int from, int to, int groupCount, GroupSums counts) {
+    long[] copies = counts.copies;
+    for (int i = from; i < to; i++) {
+      copies[GroupSums.place(groups.getInt(4L * i), i)]++;
+    }
+  }
+}

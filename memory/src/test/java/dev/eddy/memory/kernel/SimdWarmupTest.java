@@ -1,0 +1,106 @@
+package dev.eddy.memory.kernel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.eddy.memory.Span;
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+
+/// Follows one real kernel in and out of use, in a JVM that has compiled none.
+class SimdWarmupTest {
+  private static final int VALUES = 4096;
+  private static final int SLOT = KernelKind.ADD.slot(4);
+  private static final Span SPAN =
+      new Span().wrap(Arena.global().allocate(4 * VALUES, 64), 0, 4 * VALUES);
+
+  @Test
+  void onlyLargeScansTrainAndLostCodeIsNoticed() throws Exception {
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--add-modules=jdk.incubator.vector",
+                // Compiles in the foreground, so that the machine's load makes no difference.
+                "-Xbatch",
+                "-cp",
+                System.getProperty("java.class.path"),
+                SimdWarmupTest.class.getName())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+    assertThat(output.lines().filter(line -> !line.contains("incubator")))
+        .containsExactly(
+            "the first large scan: scalar",
+            "small executions: scalar",
+            "a large scan: SIMD",
+            "small executions, later: SIMD",
+            "deoptimised: scalar",
+            "small executions: scalar",
+            "a large scan: SIMD",
+            "deoptimised, on a virtual thread: scalar");
+  }
+
+  public static void main(String[] arguments) throws InterruptedException {
+    SimdGate gate = new SimdGate();
+    report("the first large scan", largeScan(gate, 1_000));
+    for (int time = 0; time < 2; time++) {
+      report("small executions", smallExecutions(gate));
+      report("a large scan", largeScan(gate, 50_000));
+      if (time == 0) {
+        report("small executions, later", smallExecutions(gate));
+        deoptimise(VALUES);
+        report("deoptimised", firstCall(gate));
+      }
+    }
+    deoptimise(-VALUES);
+    Thread.startVirtualThread(() -> report("deoptimised, on a virtual thread", firstCall(gate)))
+        .join();
+  }
+
+  private static void report(String when, boolean simd) {
+    System.out.println(when + ": " + (simd ? "SIMD" : "scalar"));
+  }
+
+  private static boolean firstCall(SimdGate gate) {
+    gate.startScan();
+    return gate.admits(KernelKind.ADD, 4, VALUES);
+  }
+
+  /// Together they are far longer than a large scan, and outlast its training.
+  private static boolean smallExecutions(SimdGate gate) {
+    for (int execution = 0; execution < 300; execution++) {
+      gate.startScan();
+      gate.admits(KernelKind.ADD, 4, (int) SimdGate.LARGE_SCAN_VALUES - 1);
+      LockSupport.parkNanos(KernelWarmup.EAGER_PAUSE_NANOS);
+    }
+    return SimdWarmup.isPromoted(SLOT);
+  }
+
+  private static boolean largeScan(SimdGate gate, int calls) {
+    gate.startScan();
+    gate.admits(KernelKind.ADD, 4, (int) SimdGate.LARGE_SCAN_VALUES);
+    for (int call = 0; call < calls; call++) {
+      if (gate.admits(KernelKind.ADD, 4, VALUES / 8)) {
+        return true;
+      }
+      LockSupport.parkNanos(KernelWarmup.EAGER_PAUSE_NANOS);
+    }
+    return false;
+  }
+
+  /// Takes a branch that training never does, which makes the JVM throw the compiled code away.
+  private static void deoptimise(int begin) throws InterruptedException {
+    Span span = begin > 0 ? SPAN : null;
+    for (int i = 0; i < 10; i++) {
+      try {
+        Simd.vector(4).add(span, Math.abs(begin), 2 * VALUES, 0, span);
+      } catch (IndexOutOfBoundsException | NullPointerException expected) {
+        // Only the branch matters.
+      }
+    }
+    Thread.sleep(KernelWarmup.TRUST_NANOS / 1_000_000 + 1);
+  }
+}
