@@ -20,6 +20,7 @@
 
   <modules>
     <module>bom</module>
+    <module>testkit</module>
     <module>memory</module>
     <module>encodings</module>
     <module>io</module>
@@ -49,6 +50,8 @@
     <eddy.target>target</eddy.target>
     <!-- What a module's tests add to their JVM's command line. -->
     <eddy.test.jvmArgs/>
+    <!-- The parts of testkit that a module's tests use, with | between them. testkit/pom.xml explains. -->
+    <eddy.testkit>none</eddy.testkit>
     <!-- What Chronicle needs of a JVM. -->
     <eddy.chronicle.jvmArgs>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dchronicle.analytics.disable=true</eddy.chronicle.jvmArgs>
     <!-- What Spark needs of a JVM that its own scripts did not start. -->
@@ -226,8 +229,17 @@
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
+                <compileSourceRoots>
+                  <root>${project.build.testSourceDirectory}</root>
+                  <root>${maven.multiModuleProjectDirectory}/testkit/src/shared/java</root>
+                </compileSourceRoots>
+                <testExcludes>
+                  <exclude>%regex[dev/eddy/(?!(testkit/)?(${eddy.testkit})[/.])(testkit/[a-z]+/.*|Internals.java)]</exclude>
+                </testExcludes>
                 <compilerArgs combine.children="append">
                   <arg>--add-modules=jdk.incubator.vector</arg>
+                  <!-- Otherwise javac would compile an unlisted part of testkit, and Maven would miss changes to it. -->
+                  <arg>--source-path=${project.build.testSourceDirectory}</arg>
                 </compilerArgs>
               </configuration>
             </execution>

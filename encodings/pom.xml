@@ -14,6 +14,7 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector -Deddy.checked=true</eddy.test.jvmArgs>
+    <eddy.testkit>arrays</eddy.testkit>
   </properties>
 
   <dependencies>
@@ -28,20 +29,4 @@
       <optional>true</optional>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- The tests of whole files use the sample builders too. -->
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

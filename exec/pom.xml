@@ -13,7 +13,8 @@
   <description>Eddy's executor and public entry points. This is the artifact to depend on.</description>
 
   <properties>
-    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector</eddy.test.jvmArgs>
+    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+    <eddy.testkit>Internals|arrays|corpus|expression|model|reference|sources|tables|write</eddy.testkit>
   </properties>
 
   <dependencies>
@@ -27,4 +28,53 @@
       <version>1.6.30</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Large libraries that only tests use. The launchers skip tests, and so do not download them. -->
+    <profile>
+      <id>test-libraries</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.vortex</groupId>
+          <artifactId>vortex-jni</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-c-data</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-vector</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-netty</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor-v3</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -10,13 +10,14 @@
   </parent>
 
   <artifactId>eddy-fuzz</artifactId>
-  <description>Tests across modules, and against DuckDB and the Rust reference.</description>
+  <description>Campaigns across modules, tests against DuckDB and the Rust reference, and what releases promised.</description>
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
     <agent.version>1.18.17</agent.version>
     <agent.jar>${settings.localRepository}/net/bytebuddy/byte-buddy-agent/${agent.version}/byte-buddy-agent-${agent.version}.jar</agent.jar>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <eddy.testkit>Internals|[a-z]+</eddy.testkit>
   </properties>
 
   <dependencies>
@@ -57,13 +58,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>dev.eddy</groupId>
-      <artifactId>eddy-encodings</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <scope>test</scope>
@@ -76,11 +70,6 @@
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-c-data</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-compression</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

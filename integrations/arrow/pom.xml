@@ -14,7 +14,8 @@
   <description>Exchanges batches with Arrow Java and Arrow C streams, and reads and writes Arrow IPC files.</description>
 
   <properties>
-    <eddy.test.jvmArgs>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+    <eddy.testkit>Internals|arrays|convert|model|tables|write</eddy.testkit>
   </properties>
 
   <dependencies>
@@ -59,4 +60,33 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Large libraries that only tests use. The launchers skip tests, and so do not download them. -->
+    <profile>
+      <id>test-libraries</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-compression</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor-v3</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

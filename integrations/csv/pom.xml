@@ -13,6 +13,10 @@
   <artifactId>eddy-csv</artifactId>
   <description>Reads CSV and TSV files into Eddy.</description>
 
+  <properties>
+    <eddy.testkit>arrays|convert|tables</eddy.testkit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.eddy</groupId>

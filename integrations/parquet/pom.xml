@@ -13,6 +13,10 @@
   <artifactId>eddy-parquet</artifactId>
   <description>Reads Parquet files into Eddy, without Hadoop.</description>
 
+  <properties>
+    <eddy.testkit>arrays|convert|tables</eddy.testkit>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.eddy</groupId>
@@ -51,4 +55,23 @@
       <version>0.1.2</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Large libraries that only tests use. The launchers skip tests, and so do not download them. -->
+    <profile>
+      <id>test-libraries</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /// A script written against a release still parses.
 class ReleasedOptionsTest {
-  private static final Path RELEASED = Path.of("..", "released");
+  private static final Path RELEASED = Path.of("..", "fuzz", "released");
 
   @Test
   void everyReleasesCommandsAndOptionsAreStillThere() throws IOException {

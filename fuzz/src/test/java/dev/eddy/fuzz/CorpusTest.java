@@ -8,6 +8,7 @@ import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Table;
 import dev.eddy.error.UnsupportedException;
+import dev.eddy.testkit.corpus.CorpusCase;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -11,6 +11,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.data.Schema;
 import dev.eddy.io.verify.Report;
 import dev.eddy.io.verify.Verifier;
+import dev.eddy.testkit.tables.NormalForm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /// Files that a release wrote open whole. Each release's `rows.txt` lists them, with a digest of
 /// the rows that they were written from.
 class ReleasedFilesTest {
-  private static final Path RELEASED = Path.of("..", "released");
+  private static final Path RELEASED = Path.of("released");
   private static final Path SOURCES = Path.of("src/test/releases/0.95.0");
 
   static List<Path> releases() throws IOException {

@@ -2,15 +2,16 @@ package dev.eddy.encodings.array;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.sample.ArrayTree;
-import dev.eddy.encodings.sample.Cascade;
-import dev.eddy.encodings.sample.Values;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.EddyException;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.testkit.arrays.ArrayTree;
+import dev.eddy.testkit.arrays.Cascade;
+import dev.eddy.testkit.arrays.Harness;
+import dev.eddy.testkit.arrays.Question;
+import dev.eddy.testkit.arrays.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -3,10 +3,10 @@ package dev.eddy.encodings.array;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.eddy.encodings.Harness;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.testkit.arrays.Harness;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;

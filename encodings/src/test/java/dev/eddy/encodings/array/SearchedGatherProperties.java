@@ -2,11 +2,11 @@ package dev.eddy.encodings.array;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.testkit.arrays.Cascade;
+import dev.eddy.testkit.arrays.Harness;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;

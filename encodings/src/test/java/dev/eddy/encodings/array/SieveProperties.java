@@ -2,12 +2,12 @@ package dev.eddy.encodings.array;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
 import dev.eddy.encodings.predicate.Like;
-import dev.eddy.encodings.sample.Cascade;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
+import dev.eddy.testkit.arrays.Cascade;
+import dev.eddy.testkit.arrays.Harness;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.List;

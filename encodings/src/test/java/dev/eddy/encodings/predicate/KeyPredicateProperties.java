@@ -2,13 +2,13 @@ package dev.eddy.encodings.predicate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.array.Question;
-import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.testkit.arrays.Harness;
+import dev.eddy.testkit.arrays.Question;
+import dev.eddy.testkit.arrays.Values;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.eddy.memory.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
+import dev.eddy.testkit.arrays.Harness;
+import dev.eddy.testkit.arrays.Values;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collections;

@@ -2,14 +2,14 @@ package dev.eddy.memory.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.eddy.encodings.Harness;
-import dev.eddy.encodings.sample.Packing;
-import dev.eddy.encodings.sample.Values;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
+import dev.eddy.testkit.arrays.Harness;
+import dev.eddy.testkit.arrays.Packing;
+import dev.eddy.testkit.arrays.Values;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,6 +1,6 @@
 package dev.eddy.fuzz.campaign;
 
-import dev.eddy.fuzz.model.Specimen;
+import dev.eddy.testkit.model.Specimen;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

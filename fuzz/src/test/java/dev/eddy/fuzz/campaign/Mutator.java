@@ -2,9 +2,9 @@ package dev.eddy.fuzz.campaign;
 
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
-import dev.eddy.encodings.sample.Values;
-import dev.eddy.fuzz.model.Segments;
 import dev.eddy.io.layout.FlatLayout;
+import dev.eddy.testkit.arrays.Values;
+import dev.eddy.testkit.model.Segments;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,8 +1,8 @@
 package dev.eddy.fuzz.campaign;
 
-import dev.eddy.fuzz.model.Specimen;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.ReadRequest;
+import dev.eddy.testkit.model.Specimen;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

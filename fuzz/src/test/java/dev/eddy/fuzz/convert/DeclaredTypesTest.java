@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.eddy.arrow.ArrowInput;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.parquet.ParquetInput;
+import dev.eddy.testkit.convert.Converted;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ class DeclaredTypesTest {
   @TempDir Path folder;
 
   private Converted convert(String name) throws IOException {
-    Path file = Converted.resource(name + "." + format, folder);
+    Path file = Converted.resource(getClass(), name + "." + format, folder);
     if (format.equals("arrow")) {
       try (ArrowInput input = ArrowInput.open(file)) {
         return new Converted(folder, input.schema(), input::copyTo);

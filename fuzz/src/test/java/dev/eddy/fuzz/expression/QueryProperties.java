@@ -7,6 +7,7 @@ import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.Facades;
+import dev.eddy.testkit.expression.RandomColumn;
 import java.lang.foreign.MemorySegment;
 import java.sql.Connection;
 import java.sql.DriverManager;

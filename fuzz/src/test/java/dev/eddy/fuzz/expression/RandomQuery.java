@@ -1,9 +1,10 @@
 package dev.eddy.fuzz.expression;
 
-import static dev.eddy.fuzz.expression.RandomColumn.pick;
+import static dev.eddy.testkit.expression.RandomColumn.pick;
 
 import dev.eddy.Select;
 import dev.eddy.Table;
+import dev.eddy.testkit.expression.RandomColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

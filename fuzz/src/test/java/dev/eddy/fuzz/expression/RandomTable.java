@@ -6,6 +6,7 @@ import dev.eddy.data.Schema;
 import dev.eddy.memory.Facades;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Type;
+import dev.eddy.testkit.expression.RandomColumn;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;

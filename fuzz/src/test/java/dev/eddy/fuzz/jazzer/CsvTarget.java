@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.eddy.TableWriter;
 import dev.eddy.csv.CsvInput;
 import dev.eddy.error.LimitReachedException;
-import dev.eddy.fuzz.model.Untrusted;
+import dev.eddy.testkit.model.Untrusted;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

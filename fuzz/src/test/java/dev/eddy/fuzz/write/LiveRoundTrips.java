@@ -3,6 +3,8 @@ package dev.eddy.fuzz.write;
 import dev.eddy.Eddy;
 import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.fuzz.compat.Python;
+import dev.eddy.testkit.write.RandomTable;
+import dev.eddy.testkit.write.RoundTrip;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,12 +31,12 @@ class LiveRoundTrips {
         tables.add(RandomTable.ofMaps(random));
         Scheme forced = seed % 2 == 0 ? null : Scheme.values()[seed / 2 % Scheme.values().length];
         Path ours = work.resolve(seed + "-eddy.vortex");
-        RoundTripProperties.write(eddy, tables.getLast(), ours, forced, random);
+        RoundTrip.write(eddy, tables.getLast(), ours, forced, random);
         files.addAll(List.of(ours.toString(), work.resolve(seed + ".vortex").toString()));
       }
       Python.run(Python.NEWEST, "recompress.py", files);
       for (int seed = 0; seed < TABLES; seed++) {
-        RoundTripProperties.checkRows(eddy, work.resolve(seed + ".vortex"), tables.get(seed));
+        RoundTrip.checkRows(eddy, work.resolve(seed + ".vortex"), tables.get(seed));
       }
     }
   }

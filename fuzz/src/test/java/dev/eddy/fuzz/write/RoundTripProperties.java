@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
-import dev.eddy.Internals;
 import dev.eddy.Table;
-import dev.eddy.TableWriter;
-import dev.eddy.WriteOptions;
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.testkit.reference.ReferenceReader;
+import dev.eddy.testkit.write.ObjectReader;
+import dev.eddy.testkit.write.RandomTable;
+import dev.eddy.testkit.write.RoundTrip;
+import dev.eddy.testkit.write.WrittenFiles;
 import dev.vortex.api.DataSource;
 import dev.vortex.api.Expression;
 import java.io.IOException;
@@ -19,7 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -56,40 +57,10 @@ class RoundTripProperties {
     RandomTable expected = RandomTable.ofMaps(random);
     Path file = Files.createTempFile("round-trip", ".vortex");
     try (Eddy eddy = Eddy.builder().simd(false).build()) {
-      write(eddy, expected, file, forced ? scheme : null, random);
-      checkRows(eddy, file, expected);
+      RoundTrip.write(eddy, expected, file, forced ? scheme : null, random);
+      RoundTrip.checkRows(eddy, file, expected);
     } finally {
       Files.delete(file);
-    }
-  }
-
-  static void write(Eddy eddy, RandomTable rows, Path file, Scheme forced, Random random) {
-    // Blocks are multiples of 8 rows. Otherwise the reference exports a struct's bools at a bit
-    // offset, which Arrow Java's importer ignores.
-    WriteOptions options =
-        eddy.write(file, rows.schema())
-            .blockRows(new int[] {104, 1000, 2048, 8192}[random.nextInt(4)])
-            .segmentBytes(new int[] {0, 20_000, 1 << 20}[random.nextInt(3)])
-            .zoneMaps(random.nextInt(5) > 0)
-            .compact(random.nextInt(5) == 0);
-    try (TableWriter writer = Internals.force(options, forced).open()) {
-      ObjectWriter.write(rows, writer, random);
-      writer.commit();
-    }
-  }
-
-  static void checkRows(Eddy eddy, Path file, RandomTable expected) {
-    try (Table table = eddy.open(file)) {
-      assertThat(table.schema()).isEqualTo(expected.schema());
-      assertThat(WrittenFiles.verify(table).problems()).isEmpty();
-      for (int column = 0; column < expected.schema().size(); column++) {
-        try (Cursor cursor = table.select(expected.schema().name(column)).prepare().cursor()) {
-          assertSame(
-              file + ", " + expected.schema().type(column),
-              ObjectReader.read(cursor.execute(), 0),
-              expected.columns().get(column));
-        }
-      }
     }
   }
 
@@ -98,12 +69,12 @@ class RoundTripProperties {
     RandomTable expected = RandomTable.of(random);
     Path file = Files.createTempFile("round-trip", ".vortex");
     try (Eddy eddy = Eddy.builder().simd(false).build()) {
-      write(eddy, expected, file, forced, random);
+      RoundTrip.write(eddy, expected, file, forced, random);
       assertThat(eddy.memoryUsed()).isZero();
       try (Table table = eddy.open(file)) {
         assertThat(table.schema()).isEqualTo(expected.schema());
         assertThat(WrittenFiles.verify(table).problems()).isEmpty();
-        DataSource reference = ObjectReader.openWithReference(file);
+        DataSource reference = ReferenceReader.open(file);
         for (int column = 0; column < expected.schema().size(); column++) {
           try {
             checkColumn(table, reference, column, expected.columns().get(column), random);
@@ -129,12 +100,12 @@ class RoundTripProperties {
     String name = table.schema().name(column);
     DataType type = table.schema().type(column);
     try (Cursor cursor = table.select(name).prepare().cursor()) {
-      assertSame("Eddy", ObjectReader.read(cursor.execute(), 0), values);
+      RoundTrip.assertSame("Eddy", ObjectReader.read(cursor.execute(), 0), values);
     }
     // The reference's binding cannot return UUIDs; its equality filter checks those.
     if (!type.toString().contains("uuid") && !hasNullableStructInStrictOne(type)) {
-      assertSame(
-          "the reference", ObjectReader.read(reference, name, type, Optional.empty()), values);
+      RoundTrip.assertSame(
+          "the reference", ReferenceReader.read(reference, name, type, Optional.empty()), values);
     }
     List<Object> present =
         values.stream().filter(value -> value != null && !(value instanceof List)).toList();
@@ -144,12 +115,13 @@ class RoundTripProperties {
             type.kind() == Kind.UTF8 || type.kind() == Kind.BINARY ? 8 : 0, Filter.Operator.EQ));
     for (Filter.Operator operator : present.isEmpty() ? List.<Filter.Operator>of() : operators) {
       Filter filter = new Filter(name, type, operator, present.get(random.nextInt(present.size())));
-      assertSame("Eddy, " + filter, filter.rowsByEddy(table), filter.expectedRows(values, false));
+      RoundTrip.assertSame(
+          "Eddy, " + filter, filter.rowsByEddy(table), filter.expectedRows(values, false));
       Optional<Expression> expression = filter.forReference();
       if (expression.isPresent()) {
-        assertSame(
+        RoundTrip.assertSame(
             "the reference, " + filter,
-            ObjectReader.read(reference, "row", DataType.i64(), expression),
+            ReferenceReader.read(reference, "row", DataType.i64(), expression),
             filter.expectedRows(values, true));
       }
     }
@@ -166,12 +138,4 @@ class RoundTripProperties {
   }
 
   /// Names the first difference, since the lists are long.
-  private static void assertSame(String reader, List<Object> actual, List<Object> expected) {
-    assertThat(actual.size()).as("rows from %s", reader).isEqualTo(expected.size());
-    for (int i = 0; i < expected.size(); i++) {
-      if (!Objects.equals(actual.get(i), expected.get(i))) {
-        assertThat(actual.get(i)).as("row %d from %s", i, reader).isEqualTo(expected.get(i));
-      }
-    }
-  }
 }

@@ -1,0 +1,151 @@
+package dev.eddy.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.eval.Evaluator;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.expr.Expr;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.bind.Binder;
+import dev.eddy.plan.term.ParameterInfo;
+import dev.eddy.plan.term.Term;
+import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.expression.RandomColumn;
+import dev.eddy.testkit.expression.RandomSql;
+import dev.eddy.testkit.expression.Sheet;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/// Evaluating and rebinding allocate nothing, even where no escape analysis can hide it.
+class NoGarbageTest {
+  private static final int EXPRESSIONS = 400;
+
+  private static final List<String> REBOUND =
+      List.of(
+          "i32 BETWEEN ? AND ?",
+          "d38 > ?",
+          "d25 IN (?, ?)",
+          "f32 IN (?, 1)",
+          "f64 < ?",
+          "s = ?",
+          "s IN (?, ?)",
+          "s ILIKE ?",
+          "s LIKE ?",
+          "uu > ?",
+          "bin <= ?",
+          "dt = ?",
+          "ts_ns < ?",
+          "tm > ?",
+          "b = ?",
+          "i8 * ? + d4",
+          "coalesce(s, ?)",
+          "(f64 / ?)::utf8::f32",
+          "dt > DATE '2020-01-01' - ?");
+
+  private static final byte[] BYTES = {1, 2, 3};
+  private static final String[] TEXTS = {"%a_b%", "é😀 and a good deal more%"};
+
+  @Test
+  void underTheFirstTierCompiler() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process child =
+        new ProcessBuilder(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                NoGarbageTest.class.getName())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+    assertThat(output.strip()).isEqualTo("measured " + EXPRESSIONS);
+  }
+
+  public static void main(String[] arguments) {
+    Random random = new Random(1);
+    try (Sheet sheet = new Sheet()) {
+      for (RandomColumn column : RandomColumn.ALL) {
+        sheet.add(
+            column.name(),
+            column.type(),
+            Stream.generate(() ->
+                    random.nextInt(6) == 0 ? null : column.value(random, random.nextInt(8) == 0))
+                .limit(20)
+                .toArray());
+      }
+      int measured = 0;
+      for (String sql : REBOUND) {
+        measure(sheet, sql);
+        measured++;
+      }
+      while (measured < EXPRESSIONS) {
+        String sql = new RandomSql(random).any(1 + random.nextInt(2));
+        measured += succeeds(sheet, sql) ? 1 : 0;
+      }
+      System.out.println("measured " + measured);
+    }
+  }
+
+  private static boolean succeeds(Sheet sheet, String sql) {
+    try {
+      measure(sheet, sql);
+      return true;
+    } catch (BadQueryException overflow) {
+      return false;
+    }
+  }
+
+  /// Prints the expression if it never settles at no garbage.
+  private static void measure(Sheet sheet, String sql) {
+    Binder binder = sheet.binder();
+    Term term = binder.output(Expr.parse(sql)).term();
+    List<ParameterInfo> infos = binder.parameters();
+    Parameters parameters = new Parameters(infos, sheet.memory);
+    Evaluator evaluator = new Evaluator(term, parameters);
+    Vector[] inputs = sheet.inputs(term);
+    try {
+      long allocated =
+          Garbage.ON_THIS_THREAD.least(
+              50,
+              () -> {
+                for (int run = 0; run < 20; run++) {
+                  for (int i = 0; i < infos.size(); i++) {
+                    bind(parameters, infos.get(i), run);
+                  }
+                  parameters.commit();
+                  sheet.workspace.scratch().reset();
+                  evaluator.evaluate(inputs, 20, sheet.workspace);
+                }
+              });
+      if (allocated > 0) {
+        System.out.println(sql + " allocates " + allocated);
+      }
+    } finally {
+      parameters.release();
+    }
+  }
+
+  private static void bind(Parameters parameters, ParameterInfo info, int run) {
+    int index = info.index();
+    switch (info.type().kind()) {
+      case BOOL -> parameters.setBoolean(index, run % 2 == 0);
+      case F32, F64 -> parameters.setDouble(index, run / 3.0);
+      case DECIMAL -> parameters.setDecimal(index, run, run % 3);
+      case UTF8 -> parameters.setString(index, TEXTS[run % 2]);
+      case BINARY -> parameters.setBytes(index, BYTES);
+      case UUID -> parameters.setUuid(index, run, run);
+      case DATE -> parameters.setDate(index, run);
+      case TIME -> parameters.setTime(index, run, TimeUnit.SECONDS);
+      case TIMESTAMP -> parameters.setTimestamp(index, run, TimeUnit.MILLISECONDS);
+      default -> parameters.setLong(index, run);
+    }
+  }
+}

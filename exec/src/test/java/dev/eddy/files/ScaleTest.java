@@ -1,0 +1,55 @@
+package dev.eddy.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Runs each check of [ScaleProbe] with a heap of 64 MB.
+class ScaleTest {
+  @TempDir Path folder;
+
+  private void probe(String check, String flag) throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                flag,
+                "-Xmx64m",
+                "-ea",
+                "-XX:+UseSerialGC",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path"),
+                ScaleProbe.class.getName(),
+                check,
+                folder.toString())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    assertThat(output.strip()).endsWith("passed");
+  }
+
+  @Test
+  @Tag("slow")
+  void aDirectoryOfTenThousandFiles() throws Exception {
+    probe("files", "-XX:+TieredCompilation");
+  }
+
+  @Test
+  @Tag("slow")
+  void filesOfTenThousandColumns() throws Exception {
+    ScaleProbe.writeWide(folder, 8);
+    probe("columns", "-XX:+TieredCompilation");
+  }
+
+  /// Without escape analysis, nothing hides an allocation.
+  @Test
+  void aWarmCursorMakesNoGarbage() throws Exception {
+    probe("garbage", "-XX:TieredStopAtLevel=1");
+  }
+}

@@ -1,0 +1,2 @@
+/// The cases of the conformance corpus.
+package dev.eddy.testkit.corpus;

@@ -1,0 +1,2 @@
+/// What every module's tests may use. It needs nothing of Eddy.
+package dev.eddy.testkit;

@@ -1,0 +1,2 @@
+/// Reads files with the Rust reference.
+package dev.eddy.testkit.reference;

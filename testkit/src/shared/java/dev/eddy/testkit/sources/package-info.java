@@ -1,0 +1,2 @@
+/// Byte sources whose reads a test controls.
+package dev.eddy.testkit.sources;
