@@ -32,6 +32,7 @@ module dev.eddy.encodings {
   exports dev.eddy.encodings.scalar to
       dev.eddy.io;
   exports dev.eddy.encodings.wire to
+      dev.eddy,
       dev.eddy.io;
   exports dev.eddy.encodings.workspace to
       dev.eddy,

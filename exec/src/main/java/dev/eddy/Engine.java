@@ -12,7 +12,6 @@ import dev.eddy.io.cache.Caches;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.memory.BufferPool;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Monitors;
@@ -59,8 +58,7 @@ final class Engine {
     catalog = new Catalog(readers.descriptors(), caches, limits);
     meter = new Meter(caches);
     batches =
-        Facades.get()
-            .batchViews(pool.account(MemoryAccount.Purpose.RETAINED_BATCHES, "retained batches"));
+        new BatchViews(pool.account(MemoryAccount.Purpose.RETAINED_BATCHES, "retained batches"));
   }
 
   Table open(Supplier<ByteSource> source) {

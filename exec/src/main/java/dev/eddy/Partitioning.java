@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType;
 import dev.eddy.exec.files.FolderRules;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 
 /// What the `key=value` folders of a table of many files mean. Immutable.
 ///
@@ -33,6 +33,6 @@ public final class Partitioning {
   /// @throws IllegalArgumentException if the type is nested
   /// @throws IllegalStateException if this is [#none]
   public Partitioning withType(String key, DataType type) {
-    return new Partitioning(rules.withType(requireNonNull(key), Facades.get().unwrap(type)));
+    return new Partitioning(rules.withType(requireNonNull(key), Type.of(type)));
   }
 }

@@ -5,7 +5,6 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.index.KeyIndex;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.pipeline.TakePipeline;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.kernel.Simd;
 import dev.eddy.plan.bind.Statement;
@@ -33,7 +32,7 @@ public final class Query implements AutoCloseable {
     this.ref = ref;
     this.statement = statement;
     this.key = key;
-    schema = Facades.get().wrap(statement.schema());
+    schema = statement.schema();
     version = plan(table, statement, key);
   }
 

@@ -12,7 +12,6 @@ import dev.eddy.exec.pipeline.Preload;
 import dev.eddy.exec.rows.BitmapReader;
 import dev.eddy.exec.rows.RowSet;
 import dev.eddy.expr.Expr;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.Dataset;
@@ -57,7 +56,7 @@ public final class Table implements AutoCloseable {
     this.data = data;
     fields = data.columns();
     advice = data.typeAdvice();
-    schema = Facades.get().wrap(fields);
+    schema = fields;
     this.snapshot = snapshot.apply(() -> engine.remove(this));
   }
 

@@ -6,7 +6,6 @@ import dev.eddy.exec.write.Ingest;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.FileWriter;
 import dev.eddy.io.write.WriteSettings;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
@@ -38,7 +37,7 @@ public final class TableWriter implements AutoCloseable {
   TableWriter(Engine engine, Schema schema, WriteSettings settings, Supplier<ByteSink> sink) {
     this.engine = engine;
     this.schema = schema;
-    Fields columns = Facades.get().unwrap(schema);
+    Fields columns = Fields.of(schema);
     MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.WRITERS, "a writer");
     FileWriter file = new FileWriter(columns, settings, memory, engine.settings.kernels(), sink);
     ingest = new Ingest(columns, file, memory);
@@ -231,7 +230,7 @@ public final class TableWriter implements AutoCloseable {
   /// the writer's types; their names and nullability may differ.
   public TableWriter append(Batch batch) {
     synchronized (lock) {
-      ingest.append(Facades.get().unwrap(batch.schema()), ((ChunkView) batch).chunk());
+      ingest.append(Fields.of(batch.schema()), ((ChunkView) batch).chunk());
     }
     return this;
   }

@@ -9,7 +9,6 @@ import dev.eddy.data.ListColumn;
 import dev.eddy.data.Schema;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import java.lang.foreign.MemorySegment;
@@ -152,8 +151,7 @@ class WriteMapsTest {
 
   @Test
   void aVariantIsRefusedByTheNameOfItsColumn() {
-    Schema schema =
-        Facades.get().wrap(new Fields(List.of("tags"), List.of(Type.map(Type.UTF8, Type.VARIANT))));
+    Schema schema = new Fields(List.of("tags"), List.of(Type.map(Type.UTF8, Type.VARIANT)));
     assertThatThrownBy(() -> eddy.write(folder.resolve("variant"), schema).open())
         .isInstanceOf(UnsupportedException.class)
         .hasMessageContainingAll("\"tags\"", "variant");

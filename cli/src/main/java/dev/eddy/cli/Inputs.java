@@ -14,7 +14,7 @@ import dev.eddy.exec.files.FolderRules;
 import dev.eddy.exec.files.ListedFile;
 import dev.eddy.exec.files.Listing;
 import dev.eddy.exec.files.Tables;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 import dev.eddy.parquet.ParquetInput;
 import java.io.Closeable;
 import java.io.IOException;
@@ -106,7 +106,7 @@ final class Inputs implements Closeable {
     FolderRules rules = options.noPartitions ? FolderRules.IGNORED : FolderRules.INFERRED;
     for (Map.Entry<String, DataType> given : retyping.types().entrySet()) {
       if (isFolderKey(given.getKey())) {
-        rules = rules.withType(given.getKey(), Facades.get().unwrap(given.getValue()));
+        rules = rules.withType(given.getKey(), Type.of(given.getValue()));
       }
     }
     return Tables.open(eddy, Listing.describe(listed.paths()), files, rules);

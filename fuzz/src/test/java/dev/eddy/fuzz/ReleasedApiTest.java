@@ -39,6 +39,8 @@ class ReleasedApiTest {
     assertThat(breaks(before, before + "      more(): int [abstract]\n    public class p.D\n"))
         .isEmpty();
     assertThat(breaks(before, before.replace("size(): int", "size(): long"))).hasSize(1);
+    assertThat(breaks(before, before.replace("final class", "sealed class"))).isEmpty();
+    assertThat(breaks(before, before.replace("final class", "abstract sealed class"))).hasSize(1);
     assertThat(breaks(before, before.replace("module m", "module n"))).hasSize(3);
     assertThat(
             breaks(before, before.replace("      run", "      stop(): void [abstract]\n      run")))
@@ -76,7 +78,8 @@ class ReleasedApiTest {
         members.add(line.strip());
       } else if (line.startsWith("    ")) {
         members = new HashSet<>();
-        types.put(module + ": " + line.strip(), members);
+        // No program can extend a final class or a sealed one, so either may become the other.
+        types.put(module + ": " + line.strip().replace(" sealed class ", " final class "), members);
       }
     }
     return types;

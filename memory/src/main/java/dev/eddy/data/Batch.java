@@ -1,5 +1,7 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.BatchView;
+
 /// Some rows of a result, by column.
 ///
 /// A cursor's batch and its columns are borrowed: they belong to the thread that drives the cursor,

@@ -1,9 +1,10 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.BytesView;
 import java.lang.foreign.MemorySegment;
 
 /// Values made of bytes. Only the methods that say so allocate.
-public sealed interface BinaryColumn extends Column permits StringColumn {
+public sealed interface BinaryColumn extends Column permits StringColumn, BytesView {
   /// The number of bytes.
   int length(int row);
 

@@ -1,5 +1,7 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.ColumnView;
+
 /// One column of a [Batch], borrowed for as long as the batch is, and by the same threads. A null
 /// reads as 0 or empty.
 ///

@@ -1,10 +1,12 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.BatchView;
+
 /// Typed access to columns of equal length: those of a [Batch], or the fields of a [StructColumn].
 ///
 /// Each accessor throws [IllegalArgumentException] if the column is of another type. None
 /// allocates. The columns are borrowed with their batch.
-public sealed interface Columns permits Batch, StructColumn {
+public sealed interface Columns permits Batch, StructColumn, BatchView {
   Schema schema();
 
   /// The column at `index`, whatever its type.

@@ -1,5 +1,6 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.NumberViews;
 import java.math.BigDecimal;
 
 /// Decimals of any precision.

@@ -1,5 +1,7 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.NestedViews;
+
 /// Lists: row `r` holds `length(r)` rows of [#elements], starting at `offset(r)`.
 ///
 /// Lists may share elements or leave some unused, and need not lie in order.

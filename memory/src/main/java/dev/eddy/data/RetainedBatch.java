@@ -1,5 +1,7 @@
 package dev.eddy.data;
 
+import dev.eddy.memory.batch.BatchCopy;
+
 /// A batch that owns its memory until it, or its engine, is closed.
 ///
 /// Any threads may read it, provided that none closes it meanwhile.

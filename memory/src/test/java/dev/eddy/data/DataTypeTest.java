@@ -25,7 +25,7 @@ class DataTypeTest {
     types.put("utf8", DataType.utf8());
     types.put("binary", DataType.binary());
     types.put("uuid", DataType.uuid());
-    types.put("variant", new DataType(Type.VARIANT));
+    types.put("variant", Type.VARIANT);
     types.put("decimal(15,2)", DataType.decimal(15, 2));
     types.put("decimal(15,-2)", DataType.decimal(15, -2));
     types.put("date", DataType.date());
@@ -90,8 +90,7 @@ class DataTypeTest {
 
   @Test
   void aSchemaTakesAnyNameAndFindsTheFirstOfARepeat() {
-    Schema schema =
-        new Schema(new Fields(List.of("", "a.b", ""), List.of(Type.I8, Type.U8, Type.F32)));
+    Schema schema = new Fields(List.of("", "a.b", ""), List.of(Type.I8, Type.U8, Type.F32));
     assertThat(Stream.of("", "a.b", "A.B").map(schema::indexOf)).containsExactly(0, 1, -1);
     assertThat(schema.type(2)).isEqualTo(DataType.f32());
   }

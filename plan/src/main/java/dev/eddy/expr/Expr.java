@@ -1,7 +1,7 @@
 package dev.eddy.expr;
 
 import dev.eddy.data.DataType;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Parser;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.syntax.Syntax.Form;
@@ -241,12 +241,12 @@ public sealed interface Expr permits Syntax {
 
   /// A value that cannot be converted fails the execution. The type's nullability is ignored.
   default Expr cast(DataType type) {
-    return Syntax.of(Form.CAST, Facades.get().unwrap(type), this);
+    return Syntax.of(Form.CAST, Type.of(type), this);
   }
 
   /// A value that cannot be converted gives null.
   default Expr tryCast(DataType type) {
-    return Syntax.of(Form.TRY_CAST, Facades.get().unwrap(type), this);
+    return Syntax.of(Form.TRY_CAST, Type.of(type), this);
   }
 
   /// Names a selected column.

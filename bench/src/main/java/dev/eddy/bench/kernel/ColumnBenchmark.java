@@ -3,8 +3,8 @@ package dev.eddy.bench.kernel;
 import dev.eddy.data.Batch;
 import dev.eddy.data.LongColumn;
 import dev.eddy.memory.BufferPool;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
@@ -68,7 +68,7 @@ public class ColumnBenchmark {
     }
     chunk.setRows(ROWS, 0, null);
     ChunkView view =
-        Facades.get().batchViews(memory).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
+        new BatchViews(memory).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
     view.bind(chunk, scratch);
     batch = view.batch();
     for (int round = 0; round < 200; round++) {

@@ -12,7 +12,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.testkit.tables.NormalForm;
 import java.io.ByteArrayOutputStream;
@@ -145,9 +145,7 @@ class FunctionsTest {
     }
     List<String> actual = texts(table, sql);
 
-    assertThat(
-            DuckDbProperties.duckName(
-                Facades.get().unwrap(table.select(sql).prepare().schema().type(0))))
+    assertThat(DuckDbProperties.duckName(Type.of(table.select(sql).prepare().schema().type(0))))
         .as(sql)
         .isEqualTo(type);
     assertThat(actual).hasSameSizeAs(expected);

@@ -6,7 +6,7 @@ import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.expression.RandomColumn;
 import java.lang.foreign.MemorySegment;
 import java.sql.Connection;
@@ -175,8 +175,7 @@ class QueryProperties {
       }
       List<String> types =
           IntStream.range(0, items)
-              .mapToObj(
-                  i -> DuckDbProperties.duckName(Facades.get().unwrap(query.schema().type(i))))
+              .mapToObj(i -> DuckDbProperties.duckName(Type.of(query.schema().type(i))))
               .toList();
       return new Answer(types, rows, null);
     } catch (BadQueryException e) {

@@ -3,7 +3,6 @@ package dev.eddy.fuzz.expression;
 import dev.eddy.Eddy;
 import dev.eddy.TableWriter;
 import dev.eddy.data.Schema;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.expression.RandomColumn;
@@ -31,8 +30,7 @@ record RandomTable(String name, int rows, boolean extreme, byte[] file) {
     for (RandomColumn column : RandomColumn.ALL) {
       List<Object> values = values(column, rows, extreme, random);
       columns.add(values);
-      schema.add(
-          column.name(), Facades.get().wrap(column.type().withNullability(values.contains(null))));
+      schema.add(column.name(), column.type().withNullability(values.contains(null)));
       List<String> texts =
           values.stream()
               .map(value -> value == null ? "NULL" : Sql.text(column.text(value)))

@@ -6,7 +6,7 @@ import dev.eddy.arrowschema.ArrowField;
 import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
 import dev.eddy.error.EddyIoException;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Fields;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +57,7 @@ public final class ArrowBatches {
       TableWriter writer, VectorSchemaRoot batch, DictionaryProvider dictionaries) {
     List<ArrowField> fields = Vectors.fieldsOf(batch, dictionaries);
     Schema schema = ArrowField.columns(fields).build();
-    Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema));
+    Fields.of(writer.schema()).requireRoomFor(Fields.of(schema));
     if (batch.getRowCount() == 0) {
       return;
     }

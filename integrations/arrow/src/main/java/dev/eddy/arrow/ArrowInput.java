@@ -7,7 +7,7 @@ import dev.eddy.arrowschema.RangeIndex;
 import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
 import dev.eddy.error.EddyIoException;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Fields;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoubleConsumer;
@@ -61,7 +61,7 @@ public final class ArrowInput implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("the input is closed");
     }
-    Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema));
+    Fields.of(writer.schema()).requireRoomFor(Fields.of(schema));
     try (ArrowFile file = new ArrowFile(path)) {
       if (!file.schema().equals(declared)) {
         throw new EddyIoException(path + " changed while it was being read");

@@ -1,10 +1,10 @@
 package dev.eddy.arrow;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
+import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -36,10 +36,7 @@ final class BatchExport implements AutoCloseable {
     Chunk chunk = batch.chunk();
     for (int i = 0; i < chunk.columnCount(); i++) {
       // A row that a lookup missed is null even in a column whose type has no nulls.
-      add(
-          chunk.column(i),
-          Facades.get().unwrap(batch.batch().schema()).type(i).nullable(),
-          chunk.rowCount());
+      add(chunk.column(i), Fields.of(batch.batch().schema()).type(i).nullable(), chunk.rowCount());
     }
     return new ArrowRecordBatch(
         chunk.rowCount(),

@@ -4,7 +4,6 @@ import dev.eddy.Cursor;
 import dev.eddy.data.Batch;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.arrays.Values;
 import dev.eddy.testkit.arrays.Variant;
@@ -73,7 +72,7 @@ final class ArrowRows {
             .mapToObj(i -> value(elements, type.element(), i))
             .toList();
       }
-      default -> number(vector.getDataBuffer(), Facades.get().unwrap(type), row);
+      default -> number(vector.getDataBuffer(), Type.of(type), row);
     };
   }
 

@@ -3,6 +3,7 @@ package dev.eddy.csv;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.csv.CsvInput.Option;
+import dev.eddy.csv.cell.DateFieldOrder;
 import dev.eddy.error.BadQueryException;
 import java.util.List;
 import java.util.function.Predicate;
@@ -76,7 +77,7 @@ final class Conventions {
         column);
   }
 
-  DateOrder requireDateOrder(ColumnEvidence column) {
+  DateFieldOrder requireDateOrder(ColumnEvidence column) {
     DateEvidence dates = column.dates;
     if (options.dateOrder() != null) {
       return options.dateOrder();
@@ -88,13 +89,13 @@ final class Conventions {
           options.spell(Option.DATE_ORDER, "ymd"),
           column);
     } else if (dates.needsMonthFirst != null) {
-      return DateOrder.MDY;
+      return DateFieldOrder.MDY;
     } else if (dates.needsDayFirst != null || dates.open == null) {
-      return DateOrder.DMY;
+      return DateFieldOrder.DMY;
     } else if (dayFirstSeen != monthFirstSeen) {
-      return dayFirstSeen ? DateOrder.DMY : DateOrder.MDY;
+      return dayFirstSeen ? DateFieldOrder.DMY : DateFieldOrder.MDY;
     } else if (dates.dotted) {
-      return DateOrder.DMY;
+      return DateFieldOrder.DMY;
     }
     throw doubt(
         dates.open.in(column.name) + " may have the day or the month first",

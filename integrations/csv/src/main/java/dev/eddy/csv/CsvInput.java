@@ -3,10 +3,11 @@ package dev.eddy.csv;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.TableWriter;
+import dev.eddy.csv.cell.DateFieldOrder;
 import dev.eddy.csv.cell.GivenType;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Fields;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -92,7 +93,7 @@ public final class CsvInput implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("the input is closed");
     }
-    Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema()));
+    Fields.of(writer.schema()).requireRoomFor(Fields.of(schema()));
     Meter meter = new Meter(files.stream().mapToLong(TypedFile::size).sum(), progress);
     long rows = 0;
     for (TypedFile file : files) {
@@ -119,7 +120,7 @@ public final class CsvInput implements AutoCloseable {
     private @Nullable Boolean backslashEscapes;
     private Charset encoding = StandardCharsets.UTF_8;
     private @Nullable Character decimalMark;
-    private @Nullable DateOrder dateOrder;
+    private @Nullable DateFieldOrder dateOrder;
     private @Nullable Long headerLine;
     private boolean rowNames;
     private boolean padShortRows;
@@ -191,7 +192,12 @@ public final class CsvInput implements AutoCloseable {
     }
 
     public Builder dateOrder(DateOrder order) {
-      dateOrder = requireNonNull(order);
+      dateOrder =
+          switch (order) {
+            case DMY -> DateFieldOrder.DMY;
+            case MDY -> DateFieldOrder.MDY;
+            case YMD -> DateFieldOrder.YMD;
+          };
       return this;
     }
 

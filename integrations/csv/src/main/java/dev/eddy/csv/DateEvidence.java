@@ -1,6 +1,7 @@
 package dev.eddy.csv;
 
 import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateFieldOrder;
 import dev.eddy.csv.cell.DateText;
 import dev.eddy.data.DataType;
 import java.util.List;
@@ -12,7 +13,7 @@ final class DateEvidence {
   /// The days that a count of nanoseconds since 1970 reaches, less one for offsets.
   private static final long NANOSECOND_DAYS = TimeUnit.NANOSECONDS.toDays(Long.MAX_VALUE) - 2;
 
-  private final @Nullable DateOrder given;
+  private final @Nullable DateFieldOrder given;
   private final boolean declared;
   private long count;
   private boolean hasTime;
@@ -44,7 +45,7 @@ final class DateEvidence {
   private boolean yearFirstFits = true;
 
   /// @param declared whether the caller has said that the column holds dates or times
-  DateEvidence(@Nullable DateOrder given, boolean declared) {
+  DateEvidence(@Nullable DateFieldOrder given, boolean declared) {
     this.given = given;
     this.declared = declared;
   }
@@ -66,8 +67,8 @@ final class DateEvidence {
   }
 
   private boolean addDate(Row row, Cell cell, DateText date) {
-    long day = date.epochDay(given == null ? DateOrder.DMY : given);
-    long swapped = given == null && date.orderIsOpen() ? date.epochDay(DateOrder.MDY) : day;
+    long day = date.epochDay(given == null ? DateFieldOrder.DMY : given);
+    long swapped = given == null && date.orderIsOpen() ? date.epochDay(DateFieldOrder.MDY) : day;
     if (day == DateText.INVALID && swapped == DateText.INVALID) {
       return false;
     } else if (swapped == DateText.INVALID) {
@@ -79,7 +80,7 @@ final class DateEvidence {
       dotted &= date.isDotted() && !date.hasShortYear();
     }
     if (date.orderIsOpen()) {
-      yearFirstFits = yearFirstFits && date.epochDay(DateOrder.YMD) != DateText.INVALID;
+      yearFirstFits = yearFirstFits && date.epochDay(DateFieldOrder.YMD) != DateText.INVALID;
       firstNumbers |= 1L << date.firstNumber();
       lastNumbers |= 1L << date.lastNumber();
     }

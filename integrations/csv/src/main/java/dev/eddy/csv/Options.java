@@ -2,6 +2,7 @@ package dev.eddy.csv;
 
 import dev.eddy.csv.CsvInput.Option;
 import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateFieldOrder;
 import dev.eddy.data.DataType;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -25,7 +26,7 @@ record Options(
     @Nullable Boolean backslashEscapes,
     Charset encoding,
     @Nullable Character decimalMark,
-    @Nullable DateOrder dateOrder,
+    @Nullable DateFieldOrder dateOrder,
     @Nullable Long headerLine,
     boolean rowNames,
     boolean padShortRows,

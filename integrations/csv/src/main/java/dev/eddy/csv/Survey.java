@@ -3,6 +3,7 @@ package dev.eddy.csv;
 import dev.eddy.csv.CsvInput.Option;
 import dev.eddy.csv.Inference.Part;
 import dev.eddy.csv.cell.Cell;
+import dev.eddy.csv.cell.DateFieldOrder;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
@@ -112,7 +113,8 @@ final class Survey {
         DataType type = schema.type(index);
         boolean text = type.kind() == DataType.Kind.UTF8;
         char mark = text ? '.' : surveyed.conventions.requireDecimalMark(cells);
-        DateOrder order = text ? DateOrder.DMY : surveyed.conventions.requireDateOrder(cells);
+        DateFieldOrder order =
+            text ? DateFieldOrder.DMY : surveyed.conventions.requireDateOrder(cells);
         formats.add(new ColumnFormat(cells.name, type, cells.position, mark, order));
       }
     }

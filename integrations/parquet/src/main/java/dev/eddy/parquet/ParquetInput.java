@@ -5,7 +5,7 @@ import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
 import dev.eddy.error.CancelledException;
 import dev.eddy.error.EddyIoException;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Fields;
 import dev.hardwood.reader.ColumnReaders;
 import java.nio.file.Path;
 import java.util.Map;
@@ -58,7 +58,7 @@ public final class ParquetInput implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("the input is closed");
     }
-    Facades.get().unwrap(writer.schema()).requireRoomFor(Facades.get().unwrap(schema));
+    Fields.of(writer.schema()).requireRoomFor(Fields.of(schema));
     try (ParquetFile file = new ParquetFile(path)) {
       ColumnTree columns = columnsOf(file);
       if (!columns.schema().equals(schema)) {

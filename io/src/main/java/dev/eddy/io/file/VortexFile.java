@@ -9,6 +9,7 @@ import dev.eddy.io.ByteSource;
 import dev.eddy.io.cache.Caches;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.cache.SegmentStore;
+import dev.eddy.io.layout.Footer;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.io.layout.LayoutReader;
 import dev.eddy.io.layout.StructLayout;

@@ -5,7 +5,6 @@ import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.io.cache.SegmentStore;
-import dev.eddy.io.file.Footer;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;

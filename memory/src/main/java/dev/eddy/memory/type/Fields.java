@@ -1,45 +1,29 @@
 package dev.eddy.memory.type;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
-/// The fields of a struct, whose names may repeat in a file. `Schema` is its public face.
-public final class Fields {
+import dev.eddy.data.Schema;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// The fields of a struct, whose names may repeat in a file. Every [Schema] is one.
+public final class Fields extends Schema {
   private final List<String> names;
   private final List<Type> types;
-  private final Map<String, Integer> positions;
 
   public Fields(List<String> names, List<Type> types) {
-    if (names.size() != types.size()) {
-      throw new IllegalArgumentException(
-          names.size() + " field names for " + types.size() + " types");
-    }
+    super(names, types);
     this.names = List.copyOf(names);
     this.types = List.copyOf(types);
-    positions = HashMap.newHashMap(names.size());
-    for (int i = 0; i < names.size(); i++) {
-      positions.putIfAbsent(names.get(i), i);
-    }
   }
 
-  public int size() {
-    return names.size();
+  public static Fields of(Schema schema) {
+    return (Fields) requireNonNull(schema);
   }
 
-  public String name(int index) {
-    return names.get(index);
-  }
-
+  @Override
   public Type type(int index) {
     return types.get(index);
-  }
-
-  public int indexOf(String name) {
-    return positions.getOrDefault(name, -1);
   }
 
   public List<String> names() {
@@ -73,26 +57,5 @@ public final class Fields {
               type.listSize() == value.listSize() && holds(type.element(), value.element());
           default -> type.nullable().equals(value.nullable());
         };
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Fields fields
-        && names.equals(fields.names)
-        && types.equals(fields.types);
-  }
-
-  @Override
-  public int hashCode() {
-    return names.hashCode() * 31 + types.hashCode();
-  }
-
-  @Override
-  public String toString() {
-    StringJoiner text = new StringJoiner(", ", "{", "}");
-    for (int i = 0; i < size(); i++) {
-      text.add(name(i) + ": " + type(i));
-    }
-    return text.toString();
   }
 }

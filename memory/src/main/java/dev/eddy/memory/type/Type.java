@@ -2,14 +2,13 @@ package dev.eddy.memory.type;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.data.DataType.Kind;
+import dev.eddy.data.DataType;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/// A logical type, and how its values are held in memory. `DataType` is its public face.
-public final class Type {
+/// A logical type, and how its values are held in memory. Every [DataType] is one.
+public final class Type extends DataType {
   public static final int MAX_PRECISION = 76;
 
   public static final Type NULL = new Type(Kind.NULL, true, Shape.NULLS, 0, Details.NONE);
@@ -53,8 +52,6 @@ public final class Type {
     static final Details NONE = new Details(0, 0, null, null, null, null, null);
   }
 
-  private final Kind kind;
-  private final boolean nullable;
   private final Shape shape;
   private final int width;
   private final boolean unsigned;
@@ -68,8 +65,15 @@ public final class Type {
   // Both nullabilities are made together, so that switching between them allocates nothing.
   private Type(
       Kind kind, boolean nullable, Shape shape, int width, Details details, @Nullable Type twin) {
-    this.kind = kind;
-    this.nullable = nullable;
+    super(
+        kind,
+        nullable,
+        details.size,
+        details.scale,
+        details.unit,
+        details.text,
+        details.fields,
+        details.element);
     this.shape = shape;
     this.width = width;
     this.unsigned = kind == Kind.U8 || kind == Kind.U16 || kind == Kind.U32 || kind == Kind.U64;
@@ -78,6 +82,10 @@ public final class Type {
         twin != null
             ? twin
             : kind == Kind.NULL ? this : new Type(kind, !nullable, shape, width, details, this);
+  }
+
+  public static Type of(DataType type) {
+    return (Type) requireNonNull(type);
   }
 
   private static Type plain(Kind kind, Shape shape, int width) {
@@ -176,8 +184,8 @@ public final class Type {
     Type storage = extension.storage();
     Details d = storage.details;
     return new Type(
-        storage.kind,
-        storage.nullable,
+        storage.kind(),
+        storage.isNullable(),
         storage.shape,
         storage.width,
         new Details(d.size, d.scale, d.unit, d.text, d.fields, d.element, extension));
@@ -199,20 +207,13 @@ public final class Type {
     }
   }
 
-  public Kind kind() {
-    return kind;
-  }
-
-  public boolean isNullable() {
-    return nullable;
-  }
-
+  @Override
   public Type nullable() {
     return withNullability(true);
   }
 
   public Type withNullability(boolean nullable) {
-    return nullable == this.nullable ? this : twin;
+    return nullable == isNullable() ? this : twin;
   }
 
   public Shape shape() {
@@ -230,11 +231,11 @@ public final class Type {
 
   /// Whether this is one of u8 to i64.
   public boolean isInteger() {
-    return kind.compareTo(Kind.U8) >= 0 && kind.compareTo(Kind.I64) <= 0;
+    return kind().compareTo(Kind.U8) >= 0 && kind().compareTo(Kind.I64) <= 0;
   }
 
   public boolean isFloat() {
-    return kind == Kind.F16 || kind == Kind.F32 || kind == Kind.F64;
+    return kind() == Kind.F16 || kind() == Kind.F32 || kind() == Kind.F64;
   }
 
   public boolean isTemporal() {
@@ -257,90 +258,23 @@ public final class Type {
             ? details.extension.storage()
             : isTemporal()
                 ? integer(width, true)
-                : kind == Kind.UUID ? fixedSizeList(U8, 16) : null;
-    return storage == null ? null : storage.withNullability(nullable);
+                : kind() == Kind.UUID ? fixedSizeList(U8, 16) : null;
+    return storage == null ? null : storage.withNullability(isNullable());
   }
 
-  public int precision() {
-    return detailsIf(kind == Kind.DECIMAL, "precision").size;
-  }
-
-  public int scale() {
-    return detailsIf(kind == Kind.DECIMAL, "scale").scale;
-  }
-
-  public TimeUnit unit() {
-    return requireNonNull(detailsIf(isTemporal(), "unit").unit);
-  }
-
-  public @Nullable String zone() {
-    return detailsIf(kind == Kind.TIMESTAMP, "zone").text;
-  }
-
+  @Override
   public Fields fields() {
-    return requireNonNull(detailsIf(kind == Kind.STRUCT, "fields").fields);
+    return Fields.of(super.fields());
   }
 
+  @Override
   public Type element() {
-    return requireNonNull(detailsIf(details.element != null, "element type").element);
-  }
-
-  public int listSize() {
-    return detailsIf(kind == Kind.FIXED_SIZE_LIST, "list size").size;
+    return of(super.element());
   }
 
   /// The type of a struct's field when it is read alone: nullable if the struct is.
   public Type fieldAsSeen(int index) {
     Type field = fields().type(index);
-    return nullable ? field.nullable() : field;
-  }
-
-  private Details detailsIf(boolean present, String what) {
-    if (!present) {
-      throw new IllegalStateException(this + " has no " + what);
-    }
-    return details;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Type type
-        && kind == type.kind
-        && nullable == type.nullable
-        && (details == type.details || details.equals(type.details));
-  }
-
-  @Override
-  public int hashCode() {
-    return (kind.hashCode() * 31 + details.size) * 2 + (nullable ? 1 : 0);
-  }
-
-  @Override
-  public String toString() {
-    String name = kind.name().toLowerCase(Locale.ROOT);
-    String text =
-        switch (kind) {
-          case DECIMAL -> name + "(" + precision() + "," + scale() + ")";
-          case DATE -> unit() == TimeUnit.DAYS ? name : name + "(ms)";
-          case TIME, TIMESTAMP ->
-              name + "(" + unitSymbol() + (details.text == null ? "" : "," + details.text) + ")";
-          case STRUCT -> name + fields();
-          case LIST -> name + "<" + element() + ">";
-          case FIXED_SIZE_LIST -> name + "<" + element() + "," + listSize() + ">";
-          case MAP ->
-              name + "<" + element().fields().type(0) + "," + element().fields().type(1) + ">";
-          case UNSUPPORTED -> name + "(" + details.text + ")";
-          default -> name;
-        };
-    return nullable && shape != Shape.NULLS ? text + "?" : text;
-  }
-
-  private String unitSymbol() {
-    return switch (unit()) {
-      case NANOSECONDS -> "ns";
-      case MICROSECONDS -> "us";
-      case MILLISECONDS -> "ms";
-      default -> "s";
-    };
+    return isNullable() ? field.nullable() : field;
   }
 }

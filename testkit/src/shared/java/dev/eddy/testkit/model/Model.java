@@ -1,7 +1,6 @@
 package dev.eddy.testkit.model;
 
 import dev.eddy.Table;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -112,7 +111,7 @@ public record Model(Fields fields, List<List<Object>> columns) {
   public static Model read(Table table, List<String> names) {
     List<Type> types =
         names.stream()
-            .map(name -> Facades.get().unwrap(table.schema().type(table.schema().indexOf(name))))
+            .map(name -> Type.of(table.schema().type(table.schema().indexOf(name))))
             .toList();
     return new Model(
         new Fields(names, types), names.stream().map(name -> Results.values(table, name)).toList());

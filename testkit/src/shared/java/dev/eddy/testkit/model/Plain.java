@@ -1,7 +1,6 @@
 package dev.eddy.testkit.model;
 
 import dev.eddy.data.Column;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.arrays.Values;
@@ -41,7 +40,7 @@ public final class Plain {
   }
 
   public static Object read(Column column, int row) {
-    return of(Facades.get().unwrap(column.type()), Results.value(column, row));
+    return of(Type.of(column.type()), Results.value(column, row));
   }
 
   /// SQL's order, of values that are not null.

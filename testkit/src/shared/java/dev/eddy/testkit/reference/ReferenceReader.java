@@ -1,7 +1,6 @@
 package dev.eddy.testkit.reference;
 
 import dev.eddy.data.DataType;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.type.Type;
 import dev.vortex.api.DataSource;
 import dev.vortex.api.Expression;
@@ -77,7 +76,7 @@ public final class ReferenceReader {
             .mapToObj(i -> value(elements, type.element(), i))
             .toList();
       }
-      default -> number(vector.getDataBuffer(), Facades.get().unwrap(type), row);
+      default -> number(vector.getDataBuffer(), Type.of(type), row);
     };
   }
 

@@ -2,7 +2,7 @@ package dev.eddy.testkit.write;
 
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.memory.Facades;
+import dev.eddy.memory.type.Type;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -42,7 +42,7 @@ public final class RandomValues {
   private RandomValues() {}
 
   public static int width(DataType type) {
-    return Facades.get().unwrap(type).width();
+    return Type.of(type).width();
   }
 
   public static Supplier<Object> of(

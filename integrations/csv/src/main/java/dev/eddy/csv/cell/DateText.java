@@ -1,6 +1,5 @@
 package dev.eddy.csv.cell;
 
-import dev.eddy.csv.DateOrder;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
@@ -273,7 +272,7 @@ public final class DateText {
   }
 
   /// The days since 1970-01-01, or [#INVALID].
-  public long epochDay(DateOrder order) {
+  public long epochDay(DateFieldOrder order) {
     if (!orderIsOpen) {
       return epochDay(first, second, third);
     }

@@ -1,10 +1,8 @@
 package dev.eddy.csv.cell;
 
 import dev.eddy.TableWriter;
-import dev.eddy.csv.DateOrder;
 import dev.eddy.data.DataType;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.text.TypeNames;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -28,15 +26,15 @@ public final class GivenType {
   private final ValueWriter monthFirst;
 
   /// The order of the first date that could be read in only one.
-  private @Nullable DateOrder order;
+  private @Nullable DateFieldOrder order;
 
   /// @param name the column's, for messages
   /// @throws IllegalArgumentException if the type is nested, or its zone is unknown
   public GivenType(String name, DataType type) {
     this.name = name;
     this.type = checked(type);
-    dayFirst = new ValueWriter(type, '.', DateOrder.DMY, number, date);
-    monthFirst = new ValueWriter(type, '.', DateOrder.MDY, number, date);
+    dayFirst = new ValueWriter(type, '.', DateFieldOrder.DMY, number, date);
+    monthFirst = new ValueWriter(type, '.', DateFieldOrder.MDY, number, date);
   }
 
   /// The type with a name that `DataType.toString` prints or that `CAST` accepts.
@@ -55,7 +53,7 @@ public final class GivenType {
                 .map(argument -> argument.strip().replaceFirst("^(['\"])(.*)\\1$", "$2"))
                 .toList();
     try {
-      return checked(Facades.get().wrap(TypeNames.require(name, arguments)));
+      return checked(TypeNames.require(name, arguments));
     } catch (BadQueryException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
@@ -85,7 +83,8 @@ public final class GivenType {
     ValueWriter values = dayFirst;
     switch (type.kind()) {
       case UTF8, BINARY, UUID, TIME -> {}
-      case DATE, TIMESTAMP -> values = orderOf(cell.trim()) == DateOrder.MDY ? monthFirst : values;
+      case DATE, TIMESTAMP ->
+          values = orderOf(cell.trim()) == DateFieldOrder.MDY ? monthFirst : values;
       default -> {
         if (number.parse(cell.trim(), ',') && number.isMarked() && number.parse(cell, '.')) {
           throw refusal(cell, "may have a decimal mark or a thousands separator");
@@ -97,20 +96,20 @@ public final class GivenType {
     }
   }
 
-  private DateOrder orderOf(Cell cell) {
+  private DateFieldOrder orderOf(Cell cell) {
     if (!date.parse(cell) || !date.orderIsOpen()) {
-      return DateOrder.DMY;
+      return DateFieldOrder.DMY;
     }
-    long day = date.epochDay(DateOrder.DMY);
-    long swapped = date.epochDay(DateOrder.MDY);
+    long day = date.epochDay(DateFieldOrder.DMY);
+    long swapped = date.epochDay(DateFieldOrder.MDY);
     if (day == swapped) {
-      return DateOrder.DMY;
+      return DateFieldOrder.DMY;
     }
     boolean dotted = date.isDotted() && !date.hasShortYear();
     if (day != DateText.INVALID && swapped != DateText.INVALID && !dotted) {
       throw refusal(cell, "may have the day or the month first");
     }
-    DateOrder own = day == DateText.INVALID ? DateOrder.MDY : DateOrder.DMY;
+    DateFieldOrder own = day == DateText.INVALID ? DateFieldOrder.MDY : DateFieldOrder.DMY;
     if (order != null && order != own) {
       throw refusal(cell, "differs from the dates before it in the order of day and month");
     }

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.eddy.TableWriter;
-import dev.eddy.csv.DateOrder;
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import java.math.BigInteger;
@@ -29,12 +28,12 @@ public final class ValueWriter {
   private final Kind kind;
   private final @Nullable ZoneId zone;
   private final char decimalMark;
-  private final DateOrder dateOrder;
+  private final DateFieldOrder dateOrder;
   private final NumberText number;
   private final DateText date;
 
   public ValueWriter(
-      DataType type, char decimalMark, DateOrder dateOrder, NumberText number, DateText date) {
+      DataType type, char decimalMark, DateFieldOrder dateOrder, NumberText number, DateText date) {
     this.type = type;
     this.decimalMark = decimalMark;
     this.dateOrder = dateOrder;

@@ -1,5 +1,7 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.BinaryColumn;
+import dev.eddy.data.StringColumn;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
 import dev.eddy.memory.type.Type;
@@ -10,7 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /// The view of string, binary, UUID and variant columns.
-final class BytesView extends ColumnView implements StringColumn {
+public final class BytesView extends ColumnView implements StringColumn, BinaryColumn {
   BytesView(String name, Type type) {
     super(name, type, null);
   }

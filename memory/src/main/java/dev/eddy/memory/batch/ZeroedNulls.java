@@ -1,4 +1,4 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;

@@ -1,5 +1,9 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.Column;
+import dev.eddy.data.ListColumn;
+import dev.eddy.data.Schema;
+import dev.eddy.data.StructColumn;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
@@ -7,17 +11,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The views of columns that hold other columns.
-final class NestedViews {
+public final class NestedViews {
   private NestedViews() {}
 
   /// See [StructColumn].
-  static final class Structs extends ColumnView implements StructColumn {
+  public static final class Structs extends ColumnView implements StructColumn {
     private final Schema schema;
     private final ColumnView[] fields;
 
     Structs(String name, Type type) {
       super(name, type, null);
-      schema = new Schema(type.fields());
+      schema = type.fields();
       fields = of(type.fields());
     }
 
@@ -49,7 +53,7 @@ final class NestedViews {
   }
 
   /// See [ListColumn].
-  static final class Lists extends ColumnView implements ListColumn {
+  public static final class Lists extends ColumnView implements ListColumn {
     private final ColumnView elements;
 
     Lists(String name, Type type) {

@@ -1,19 +1,19 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.RetainedBatch;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.vector.VectorBuilder;
 
 /// A batch in buffers of its own.
-final class BatchCopy extends BatchView implements RetainedBatch {
-  private final RetainedBatches owner;
+public final class BatchCopy extends BatchView implements RetainedBatch {
+  private final BatchViews owner;
   private final GrowableBuffer rowIndices;
   private final VectorBuilder[] builders;
 
-  BatchCopy(Fields schema, RetainedBatches owner, MemoryAccount memory) {
+  BatchCopy(Fields schema, BatchViews owner, MemoryAccount memory) {
     super(schema, owner);
     this.owner = owner;
     rowIndices = new GrowableBuffer(memory);

@@ -1,19 +1,27 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.eddy.data.Batch;
+import dev.eddy.data.BooleanColumn;
+import dev.eddy.data.Column;
+import dev.eddy.data.DecimalColumn;
+import dev.eddy.data.DoubleColumn;
+import dev.eddy.data.FixedWidthColumn;
+import dev.eddy.data.FloatColumn;
+import dev.eddy.data.ListColumn;
+import dev.eddy.data.LongColumn;
+import dev.eddy.data.RetainedBatch;
+import dev.eddy.data.StringColumn;
+import dev.eddy.data.StructColumn;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.BufferPool;
-import dev.eddy.memory.Facades;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Spans;
-import dev.eddy.memory.batch.BatchViews;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -41,7 +49,7 @@ class BatchProperties {
   private final BufferPool pool = new BufferPool(16 << 20);
   private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
   private final Scratch scratch = new Scratch(memory);
-  private final BatchViews views = Facades.get().batchViews(memory);
+  private final BatchViews views = new BatchViews(memory);
   private ChunkView view;
 
   @AfterProperty

@@ -1,5 +1,7 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.Column;
+import dev.eddy.data.DataType;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Spans;
 import dev.eddy.memory.type.Fields;

@@ -1,5 +1,11 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.BooleanColumn;
+import dev.eddy.data.DecimalColumn;
+import dev.eddy.data.DoubleColumn;
+import dev.eddy.data.FixedWidthColumn;
+import dev.eddy.data.FloatColumn;
+import dev.eddy.data.LongColumn;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
@@ -11,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /// The views of columns with a fixed number of bits for each row.
-final class NumberViews {
+public final class NumberViews {
   private NumberViews() {}
 
   static Longs longs(String name, Type type) {
@@ -45,7 +51,7 @@ final class NumberViews {
   }
 
   /// See [BooleanColumn].
-  static final class Booleans extends ColumnView implements BooleanColumn {
+  public static final class Booleans extends ColumnView implements BooleanColumn {
     Booleans(String name, Type type) {
       super(name, type, null);
     }
@@ -58,8 +64,8 @@ final class NumberViews {
 
   /// See [LongColumn]. With two classes, each caller's loop holds only the code for its own width,
   /// and one that meets both still inlines them.
-  abstract static sealed class Longs extends ColumnView implements LongColumn
-      permits WideLongs, NarrowLongs {
+  public abstract static sealed class Longs extends ColumnView
+      implements LongColumn, FixedWidthColumn permits WideLongs, NarrowLongs {
     final long valueBits;
 
     Longs(String name, Type type) {
@@ -114,7 +120,7 @@ final class NumberViews {
   }
 
   /// See [FloatColumn].
-  static final class Floats extends ColumnView implements FloatColumn {
+  public static final class Floats extends ColumnView implements FloatColumn, FixedWidthColumn {
     Floats(String name, Type type) {
       super(name, type, new Doubles(name, type));
     }
@@ -136,7 +142,7 @@ final class NumberViews {
   }
 
   /// See [DoubleColumn].
-  static final class Doubles extends ColumnView implements DoubleColumn {
+  public static final class Doubles extends ColumnView implements DoubleColumn, FixedWidthColumn {
     Doubles(String name, Type type) {
       super(name, type, null);
     }
@@ -160,7 +166,7 @@ final class NumberViews {
   }
 
   /// See [DecimalColumn].
-  static final class Decimals extends ColumnView implements DecimalColumn {
+  public static final class Decimals extends ColumnView implements DecimalColumn {
     private static final int WORDS = 4;
 
     Decimals(String name, Type type) {

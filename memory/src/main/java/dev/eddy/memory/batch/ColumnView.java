@@ -1,5 +1,16 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.BinaryColumn;
+import dev.eddy.data.BooleanColumn;
+import dev.eddy.data.Column;
+import dev.eddy.data.DataType;
+import dev.eddy.data.DecimalColumn;
+import dev.eddy.data.DoubleColumn;
+import dev.eddy.data.FloatColumn;
+import dev.eddy.data.ListColumn;
+import dev.eddy.data.LongColumn;
+import dev.eddy.data.StringColumn;
+import dev.eddy.data.StructColumn;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
@@ -16,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /// A getter is inlined into its caller's loop, where C2 has room for only a dozen segment accesses,
 /// and a branch that any caller has ever taken stays in all of them. So values are zeroed under
 /// their nulls as the batch is bound, and a getter makes one access with no test but the row's.
-abstract sealed class ColumnView implements Column
+public abstract sealed class ColumnView implements Column
     permits BytesView,
         NestedViews.Lists,
         NestedViews.Structs,
@@ -29,7 +40,6 @@ abstract sealed class ColumnView implements Column
   private static final Vector UNBOUND = new Vector();
 
   final Type type;
-  private final DataType publicType;
   private final String name;
 
   /// Another typed view of the same vector, where a type has two.
@@ -48,7 +58,6 @@ abstract sealed class ColumnView implements Column
   ColumnView(String name, Type type, @Nullable ColumnView alternative) {
     this.name = name;
     this.type = type;
-    publicType = new DataType(type);
     this.alternative = alternative;
   }
 
@@ -117,7 +126,7 @@ abstract sealed class ColumnView implements Column
 
   @Override
   public final DataType type() {
-    return publicType;
+    return type;
   }
 
   @Override

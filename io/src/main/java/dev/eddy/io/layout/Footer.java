@@ -1,4 +1,4 @@
-package dev.eddy.io.file;
+package dev.eddy.io.layout;
 
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/// A file's tables of encoding ids and segments. Guarded by the file's [VortexFile#readMetadata].
+/// A file's tables of encoding ids and segments. Guarded by the file's lock for reading metadata.
 public final class Footer {
   private static final int SEGMENT_SPEC_BYTES = 16;
 
@@ -27,7 +27,7 @@ public final class Footer {
   private final int segmentSpecs;
   private final Map<Integer, Segment> segments = new HashMap<>();
 
-  Footer(FlatBuffer flat, SegmentStore store) {
+  public Footer(FlatBuffer flat, SegmentStore store) {
     this.flat = flat;
     this.store = store;
     arrayIds = ids(flat, flat.reference(flat.root(), 0));

@@ -1,22 +1,25 @@
-package dev.eddy.data;
+package dev.eddy.memory.batch;
 
+import dev.eddy.data.Batch;
+import dev.eddy.data.Column;
+import dev.eddy.data.Columns;
+import dev.eddy.data.RetainedBatch;
+import dev.eddy.data.Schema;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.vector.Scratch;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The public face of a [Chunk] of flat vectors. It is made once, and shows each chunk in turn.
-sealed class BatchView implements Batch, ChunkView permits BatchCopy {
-  private final Schema schema;
-  private final RetainedBatches retained;
+public sealed class BatchView implements Batch, Columns, ChunkView permits BatchCopy {
+  private final Fields schema;
+  private final BatchViews retained;
   private final ColumnView[] columns;
   private @Nullable Chunk chunk;
 
-  BatchView(Fields schema, RetainedBatches retained) {
-    this.schema = new Schema(schema);
+  BatchView(Fields schema, BatchViews retained) {
+    this.schema = schema;
     this.retained = retained;
     columns = ColumnView.of(schema);
   }
@@ -89,6 +92,6 @@ sealed class BatchView implements Batch, ChunkView permits BatchCopy {
 
   @Override
   public final RetainedBatch retain() {
-    return retained.copy(schema.fields, chunk());
+    return retained.copy(schema, chunk());
   }
 }
