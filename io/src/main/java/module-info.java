@@ -19,6 +19,10 @@ module dev.eddy.io {
   exports dev.eddy.io.source to
       dev.eddy.chronicle,
       dev.eddy;
-  exports dev.eddy.io.write to
+  exports dev.eddy.io.write.file to
+      dev.eddy;
+  exports dev.eddy.io.write.sink to
+      dev.eddy;
+  exports dev.eddy.io.write.stage to
       dev.eddy;
 }

@@ -2,7 +2,7 @@ package dev.eddy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.exec.write.ArrowColumn;
+import dev.eddy.io.write.stage.ArrowColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.eddy;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
-import dev.eddy.exec.write.Ingest;
 import dev.eddy.io.ByteSink;
-import dev.eddy.io.write.FileWriter;
-import dev.eddy.io.write.WriteSettings;
+import dev.eddy.io.write.file.FileWriter;
+import dev.eddy.io.write.file.WriteSettings;
+import dev.eddy.io.write.stage.Ingest;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.ChunkView;
 import dev.eddy.memory.type.Fields;

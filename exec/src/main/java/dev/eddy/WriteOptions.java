@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.data.Schema;
 import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.io.ByteSink;
-import dev.eddy.io.write.WriteSettings;
+import dev.eddy.io.write.file.WriteSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.eddy.cli;
 
 import dev.eddy.io.ByteSink;
-import dev.eddy.io.write.FileSink;
+import dev.eddy.io.write.sink.FileSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;

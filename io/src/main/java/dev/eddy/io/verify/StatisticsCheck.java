@@ -1,7 +1,7 @@
 package dev.eddy.io.verify;
 
-import dev.eddy.encodings.compress.Extremes;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.io.layout.Extremes;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Shape;

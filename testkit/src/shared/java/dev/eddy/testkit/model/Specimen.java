@@ -8,7 +8,7 @@ import dev.eddy.TableWriter;
 import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.file.Seal;
-import dev.eddy.io.write.ChannelSink;
+import dev.eddy.io.write.sink.ChannelSink;
 import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.Checkout;
 import dev.eddy.testkit.arrays.Cascade;

@@ -1,4 +1,4 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.file;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.wire.Extensions;

@@ -1,4 +1,4 @@
-package dev.eddy.exec.write;
+package dev.eddy.io.write.stage;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;

@@ -1,6 +1,6 @@
-package dev.eddy.exec.write;
+package dev.eddy.io.write.stage;
 
-import dev.eddy.io.write.FileWriter;
+import dev.eddy.io.write.file.FileWriter;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;

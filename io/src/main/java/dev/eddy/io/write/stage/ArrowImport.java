@@ -1,4 +1,4 @@
-package dev.eddy.exec.write;
+package dev.eddy.io.write.stage;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Mask;

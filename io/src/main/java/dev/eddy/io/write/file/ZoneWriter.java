@@ -1,12 +1,12 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.file;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.compress.Compressor;
-import dev.eddy.encodings.compress.Extremes;
 import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.scalar.ScalarValues;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.io.layout.Extremes;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;

@@ -1,4 +1,4 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.file;
 
 import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.memory.MemoryAccount;

@@ -1,4 +1,4 @@
-package dev.eddy.encodings.compress;
+package dev.eddy.io.layout;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.predicate.Keys;

@@ -1,4 +1,4 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.sink;
 
 import dev.eddy.io.ByteSink;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.eddy.io.write;
+package dev.eddy.io.write.file;
 
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.memory.type.Shape;
