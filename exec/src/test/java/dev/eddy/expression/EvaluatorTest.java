@@ -133,6 +133,77 @@ class EvaluatorTest {
   }
 
   @Test
+  void aComputedSubjectMeansTheSameAsRepeatingIt() {
+    byte[] zero = new byte[16];
+    sheet
+        .add("x", Type.I64, 0, 1, 2, 3, null, 2)
+        .add("y", Type.I32, 1, null, 0, 4, 2, 3)
+        .add("f", Type.F32, 1.0, 2.5, null, Double.NaN, 0.0, 3.0)
+        .add("s", Type.UTF8, "A", "2", null, "a text that is not held inline", "b", "")
+        .add("key", Type.UUID, zero, zero, zero, null, zero, zero);
+    List<String> others = List.of("y", "f", "2", "NULL", "6 // y", "s", "'a'", "key", "x < 2");
+    for (String subject : List.of("(x + 1)", "(-f)", "lower(s)", "(x > y)", "(6 // x)")) {
+      for (String a : others) {
+        for (String b : others) {
+          for (List<String> pair :
+              List.of(
+                  List.of("@ BETWEEN (#) AND ($)", "@ >= (#) AND @ <= ($)"),
+                  List.of("@ NOT BETWEEN (#) AND ($)", "@ < (#) OR @ > ($)"),
+                  List.of("@ IN (#, $)", "@ = (#) OR @ = ($)"),
+                  List.of("@ NOT IN (#, $)", "@ <> (#) AND @ <> ($)"),
+                  List.of(
+                      "CASE @ WHEN # THEN 6 // y WHEN $ THEN x END",
+                      "CASE WHEN @ = (#) THEN 6 // y WHEN @ = ($) THEN x END"))) {
+            List<String> sql =
+                pair.stream()
+                    .map(form -> form.replace("@", subject).replace("#", a).replace("$", b))
+                    .toList();
+            assertThat(outcome(sql.getFirst()))
+                .as(sql.getFirst())
+                .isEqualTo(outcome(sql.getLast()));
+          }
+        }
+      }
+    }
+  }
+
+  /// The values, or the first line of the error.
+  private Object outcome(String sql) {
+    try {
+      return sheet.select(sql);
+    } catch (BadQueryException e) {
+      return e.getMessage().lines().findFirst().orElseThrow();
+    }
+  }
+
+  @Test
+  void aFilterSkipsTheHighEndWhereTheLowEndIsNull() {
+    sheet.add("x", Type.I64, 1, 1, 9).add("low", Type.I64, 0, null, 0).add("d", Type.I64, 1, 0, 1);
+    assertThat(sheet.where("x + 1 BETWEEN low AND 6 // d")).containsExactly(0);
+  }
+
+  @Test
+  void subjectsNestAHundredDeep() {
+    sheet.add("x", Type.I32, 0, 1, 2, null).add("one", Type.I32, 1, 1, 1, 1);
+    String rotated = "x";
+    String constant = "0";
+    String between = "x = 1";
+    String notIn = "x = 1";
+    for (int depth = 0; depth < 100; depth++) {
+      rotated = "CASE " + rotated + " WHEN 0 THEN 1 WHEN 1 THEN 2 WHEN 2 THEN 0 END";
+      constant = "CASE " + constant + " WHEN 0 THEN 1 WHEN 1 THEN 2 WHEN 2 THEN 0 END";
+      between = "(" + between + ") BETWEEN one AND 1";
+      notIn = "(" + notIn + ") NOT IN (one, 2)";
+    }
+    assertThat(sheet.select(rotated)).containsExactly("1", "2", "0", null);
+    assertThat(sheet.select(constant)).containsExactly("1", "1", "1", "1");
+    assertThat(sheet.select(constant + " BETWEEN x AND one"))
+        .containsExactly("true", "true", "false", null);
+    assertThat(sheet.select(between)).containsExactly("false", "true", "false", null);
+    assertThat(sheet.select(notIn)).containsExactly("false", "true", "false", null);
+  }
+
+  @Test
   void noRowsGiveNoRows() {
     sheet.add("x", Type.I32).add("s", Type.UTF8);
     for (String sql :

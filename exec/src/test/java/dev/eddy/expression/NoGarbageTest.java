@@ -44,6 +44,8 @@ class NoGarbageTest {
           "tm > ?",
           "b = ?",
           "i8 * ? + d4",
+          "i8 * ? BETWEEN i32 AND d4",
+          "CASE lower(s) WHEN ? THEN 1 WHEN s THEN 2 END",
           "coalesce(s, ?)",
           "(f64 / ?)::utf8::f32",
           "dt > DATE '2020-01-01' - ?");

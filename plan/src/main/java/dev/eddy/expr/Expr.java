@@ -4,9 +4,9 @@ import dev.eddy.data.DataType;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Parser;
 import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.syntax.Syntax.Form;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Matching;
 import dev.eddy.plan.term.Operator;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -39,123 +39,125 @@ public sealed interface Expr permits Syntax {
   static Expr column(String name, String... fields) {
     List<String> path = new ArrayList<>(List.of(name));
     path.addAll(List.of(fields));
-    return Syntax.of(Form.NAME, new Syntax.Name(path));
+    return new Syntax.Name(path, null);
   }
 
   /// A `?`. Each use is a parameter of its own, numbered from left to right.
   static Expr parameter() {
-    return Syntax.of(Form.PARAMETER, "?");
+    return new Syntax.Parameter(null);
   }
 
   static Expr nullLiteral() {
-    return Syntax.of(Form.LITERAL, Literals.NULL);
+    return new Syntax.Literal(Literals.NULL, null);
   }
 
   static Expr literal(boolean value) {
-    return Syntax.of(Form.LITERAL, Literals.of(value));
+    return new Syntax.Literal(Literals.of(value), null);
   }
 
   static Expr literal(long value) {
-    return Syntax.of(Form.LITERAL, Literals.integer(BigDecimal.valueOf(value)));
+    return new Syntax.Literal(Literals.integer(BigDecimal.valueOf(value)), null);
   }
 
   static Expr literal(double value) {
-    return Syntax.of(Form.LITERAL, Literals.of(value));
+    return new Syntax.Literal(Literals.of(value), null);
   }
 
   static Expr literal(BigDecimal value) {
-    return Syntax.of(Form.LITERAL, Literals.decimal(value));
+    return new Syntax.Literal(Literals.decimal(value), null);
   }
 
   static Expr literal(String value) {
-    return Syntax.of(Form.LITERAL, Literals.of(value));
+    return new Syntax.Literal(Literals.of(value), null);
   }
 
   static Expr literal(byte[] value) {
-    return Syntax.of(Form.LITERAL, Literals.of(value));
+    return new Syntax.Literal(Literals.of(value), null);
   }
 
   static Expr literal(UUID value) {
-    return Syntax.of(Form.LITERAL, Literals.of(value));
+    return new Syntax.Literal(Literals.of(value), null);
   }
 
   static Expr literal(LocalDate value) {
-    return Syntax.of(Form.LITERAL, Literals.date(value.toEpochDay()));
+    return new Syntax.Literal(Literals.date(value.toEpochDay()), null);
   }
 
   static Expr literal(LocalTime value) {
-    return Syntax.of(
-        Form.LITERAL, Literals.time(value.toSecondOfDay(), value.get(ChronoField.NANO_OF_SECOND)));
+    return new Syntax.Literal(
+        Literals.time(value.toSecondOfDay(), value.get(ChronoField.NANO_OF_SECOND)), null);
   }
 
   /// A timestamp without a zone.
   static Expr literal(LocalDateTime value) {
-    return Syntax.of(
-        Form.LITERAL,
+    return new Syntax.Literal(
         Literals.timestamp(
-            value.toEpochSecond(ZoneOffset.UTC), value.get(ChronoField.NANO_OF_SECOND), null));
+            value.toEpochSecond(ZoneOffset.UTC), value.get(ChronoField.NANO_OF_SECOND), null),
+        null);
   }
 
   /// A timestamp in UTC.
   static Expr literal(Instant value) {
-    return Syntax.of(
-        Form.LITERAL, Literals.timestamp(value.getEpochSecond(), value.getNano(), "UTC"));
+    return new Syntax.Literal(
+        Literals.timestamp(value.getEpochSecond(), value.getNano(), "UTC"), null);
   }
 
   /// A length of time, such as `"1 day 12 hours"`, to add, to subtract or for `time_bucket`.
   ///
   /// @throws dev.eddy.error.BadQueryException if the text is not one
   static Expr interval(String text) {
-    return Syntax.of(Form.INTERVAL, Literals.interval(text));
+    return new Syntax.IntervalLiteral(Literals.interval(text), null);
   }
 
   /// `CASE WHEN condition THEN result ELSE otherwise END`.
   static Expr when(Expr condition, Expr result, Expr otherwise) {
-    return Syntax.of(Form.CASE, "", condition, result, otherwise);
+    return new Syntax.Case(null, Syntax.of(List.of(condition, result, otherwise)), null);
   }
 
   /// The first of the values that is not null.
   static Expr coalesce(Expr first, Expr... rest) {
-    return Syntax.of(Form.CALL, "coalesce", first, List.of(rest));
+    List<Expr> values = new ArrayList<>(List.of(first));
+    values.addAll(List.of(rest));
+    return new Syntax.Call("coalesce", Syntax.of(values), null);
   }
 
   /// A function or an aggregate, by its SQL name. `call("count")` counts rows.
   static Expr call(String function, Expr... arguments) {
-    return Syntax.of(Form.CALL, function, arguments);
+    return new Syntax.Call(function, Syntax.of(List.of(arguments)), null);
   }
 
   /// `count(DISTINCT value)`.
   static Expr countDistinct(Expr value) {
-    return call("count", Syntax.of(Form.DISTINCT, "", value));
+    return call("count", new Syntax.Distinct(Syntax.of(value), null));
   }
 
   default Expr eq(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.EQ, this, other);
+    return new Syntax.Compare(Comparison.EQ, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr ne(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.NE, this, other);
+    return new Syntax.Compare(Comparison.NE, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr lt(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.LT, this, other);
+    return new Syntax.Compare(Comparison.LT, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr le(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.LE, this, other);
+    return new Syntax.Compare(Comparison.LE, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr gt(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.GT, this, other);
+    return new Syntax.Compare(Comparison.GT, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr ge(Expr other) {
-    return Syntax.of(Form.COMPARE, Comparison.GE, this, other);
+    return new Syntax.Compare(Comparison.GE, Syntax.of(this), Syntax.of(other), null);
   }
 
   /// Includes both ends.
   default Expr between(Expr low, Expr high) {
-    return Syntax.of(Form.BETWEEN, "", this, low, high);
+    return new Syntax.Between(Syntax.of(this), Syntax.of(low), Syntax.of(high), null);
   }
 
   /// False if there are no values.
@@ -165,16 +167,16 @@ public sealed interface Expr permits Syntax {
 
   /// False if there are no values.
   default Expr in(List<? extends Expr> values) {
-    return Syntax.of(Form.IN, "", this, values);
+    return new Syntax.In(Syntax.of(this), Syntax.of(values), null);
   }
 
   /// `IN ?`: the list is one parameter, which each execution may give any number of values.
   default Expr inParameter() {
-    return Syntax.of(Form.IN_PARAMETER, "", this, parameter());
+    return new Syntax.InParameter(Syntax.of(this), null);
   }
 
   default Expr isNull() {
-    return Syntax.of(Form.IS_NULL, "", this);
+    return new Syntax.IsNull(Syntax.of(this), null);
   }
 
   default Expr isNotNull() {
@@ -183,79 +185,81 @@ public sealed interface Expr permits Syntax {
 
   /// In the pattern, `%` is any text and `_` any one code point.
   default Expr like(Expr pattern) {
-    return Syntax.of(Form.LIKE, Syntax.matching(false, ""), this, pattern);
+    return new Syntax.Like(Matching.of(false, ""), Syntax.of(this), Syntax.of(pattern), null);
   }
 
   /// `escape`, an ASCII character, makes the next character of the pattern stand for itself.
   default Expr like(Expr pattern, char escape) {
-    return Syntax.of(Form.LIKE, Syntax.matching(false, String.valueOf(escape)), this, pattern);
+    return new Syntax.Like(
+        Matching.of(false, String.valueOf(escape)), Syntax.of(this), Syntax.of(pattern), null);
   }
 
   /// As [#like(Expr)], ignoring case.
   default Expr ilike(Expr pattern) {
-    return Syntax.of(Form.LIKE, Syntax.matching(true, ""), this, pattern);
+    return new Syntax.Like(Matching.of(true, ""), Syntax.of(this), Syntax.of(pattern), null);
   }
 
   /// As [#like(Expr, char)], ignoring case.
   default Expr ilike(Expr pattern, char escape) {
-    return Syntax.of(Form.LIKE, Syntax.matching(true, String.valueOf(escape)), this, pattern);
+    return new Syntax.Like(
+        Matching.of(true, String.valueOf(escape)), Syntax.of(this), Syntax.of(pattern), null);
   }
 
   default Expr and(Expr other) {
-    return Syntax.of(Form.AND, "", this, other);
+    return new Syntax.Logical(Syntax.Connective.AND, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr or(Expr other) {
-    return Syntax.of(Form.OR, "", this, other);
+    return new Syntax.Logical(Syntax.Connective.OR, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr not() {
-    return Syntax.of(Form.NOT, "", this);
+    return new Syntax.Not(Syntax.of(this), null);
   }
 
   default Expr plus(Expr other) {
-    return Syntax.of(Form.ARITHMETIC, Operator.ADD, this, other);
+    return new Syntax.Arithmetic(Operator.ADD, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr minus(Expr other) {
-    return Syntax.of(Form.ARITHMETIC, Operator.SUBTRACT, this, other);
+    return new Syntax.Arithmetic(Operator.SUBTRACT, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr times(Expr other) {
-    return Syntax.of(Form.ARITHMETIC, Operator.MULTIPLY, this, other);
+    return new Syntax.Arithmetic(Operator.MULTIPLY, Syntax.of(this), Syntax.of(other), null);
   }
 
   /// SQL's `/`, which gives a float even for two integers.
   default Expr dividedBy(Expr other) {
-    return Syntax.of(Form.ARITHMETIC, Operator.DIVIDE, this, other);
+    return new Syntax.Arithmetic(Operator.DIVIDE, Syntax.of(this), Syntax.of(other), null);
   }
 
   /// SQL's `%`, which has the sign of this value.
   default Expr remainder(Expr other) {
-    return Syntax.of(Form.ARITHMETIC, Operator.REMAINDER, this, other);
+    return new Syntax.Arithmetic(Operator.REMAINDER, Syntax.of(this), Syntax.of(other), null);
   }
 
   default Expr negate() {
-    return Syntax.of(Form.SIGN, "-", this);
+    return new Syntax.Sign(true, Syntax.of(this), null);
   }
 
   /// A value that cannot be converted fails the execution. The type's nullability is ignored.
   default Expr cast(DataType type) {
-    return Syntax.of(Form.CAST, Type.of(type), this);
+    return new Syntax.Cast(Type.of(type), false, Syntax.of(this), null);
   }
 
   /// A value that cannot be converted gives null.
   default Expr tryCast(DataType type) {
-    return Syntax.of(Form.TRY_CAST, Type.of(type), this);
+    return new Syntax.Cast(Type.of(type), true, Syntax.of(this), null);
   }
 
   /// Names a selected column.
   default Expr as(String name) {
-    return Syntax.of(Form.ALIAS, name, this);
+    return new Syntax.Alias(name, Syntax.of(this), null);
   }
 
   /// As a sort key, puts the greatest values first. Nulls still come last.
   default Expr descending() {
-    return Syntax.of(Form.ORDER, "DESC", this);
+    return new Syntax.Order(true, Syntax.of(this), null);
   }
 }

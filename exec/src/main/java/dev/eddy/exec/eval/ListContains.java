@@ -14,6 +14,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.List;
 
 /// Whether any element of a list equals a value. Null elements match nothing.
@@ -23,18 +24,25 @@ final class ListContains extends ExprNode {
   private final ExprNode wanted;
   private final Evaluator equality;
 
-  /// The elements of the live lists, end to end, and beside each the value wanted.
-  private final Vector[] pairs = new Vector[2];
+  /// The inputs of `equality`: the elements of the live lists, end to end, and unless it is a
+  /// constant, the value wanted beside each.
+  private final Vector[] inputs;
 
-  ListContains(Term.Call call, ExprNode lists, ExprNode wanted, Parameters parameters) {
+  /// Where those two stand among the inputs, or -1 if `equality` does not read one.
+  private final int elementInput;
+
+  private final int wantedInput;
+
+  ListContains(
+      Term.Call call, Term equality, ExprNode lists, ExprNode wanted, Parameters parameters) {
     type = call.type();
     this.lists = lists;
     this.wanted = wanted;
-    List<Term> inputs =
-        List.of(
-            Builtin.element(call.operands().getFirst().type()),
-            Builtin.wanted(call.operands().getLast().type()));
-    equality = new Evaluator((Term) call.option(), inputs, parameters);
+    this.equality = new Evaluator(equality, parameters);
+    List<Term.Column> columns = Terms.columns(equality);
+    inputs = new Vector[columns.size()];
+    elementInput = columns.indexOf(Builtin.element(call.operands().getFirst().type()));
+    wantedInput = columns.indexOf(Builtin.wanted(call.operands().getLast().type()));
   }
 
   @Override
@@ -59,9 +67,13 @@ final class ListContains extends ExprNode {
       }
     }
     if (total > 0) {
-      pairs[0] = take(list.child(0), elements, w);
-      pairs[1] = equality.reads(1) ? take(value, owners, w) : value;
-      Vector equal = equality.evaluate(pairs, elements.count(), w);
+      if (elementInput >= 0) {
+        inputs[elementInput] = take(list.child(0), elements, w);
+      }
+      if (wantedInput >= 0) {
+        inputs[wantedInput] = take(value, owners, w);
+      }
+      Vector equal = equality.evaluate(inputs, elements.count(), w);
       Mask hits = ResultVectors.live(equal.bits(), equal, scratch);
       for (int at = hits.nextSet(0); at < hits.length(); at = hits.nextSet(at + 1)) {
         result.bits().set(owners.get(at));

@@ -4,13 +4,10 @@ import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.syntax.Syntax.Form;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Family;
-import dev.eddy.plan.term.Matching;
-import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -42,14 +39,11 @@ public final class Binder {
   /// by its SQL.
   public Output output(Expr expression) {
     Syntax node = (Syntax) expression;
-    Syntax value = node.form() == Form.ALIAS ? node.operand(0) : node;
-    String name =
-        switch (node.form()) {
-          case ALIAS -> (String) node.detail();
-          case NAME -> ((Syntax.Name) node.detail()).parts().getLast();
-          default -> node.toString();
-        };
-    return new Output(name, value(value));
+    if (node instanceof Syntax.Alias alias) {
+      return new Output(alias.name(), value(alias.operand()));
+    }
+    String name = node instanceof Syntax.Name column ? column.parts().getLast() : node.toString();
+    return new Output(name, value(node));
   }
 
   public Term value(Syntax node) {
@@ -84,67 +78,70 @@ public final class Binder {
 
   /// Operands are bound from left to right, which numbers the parameters.
   private Term bind(Syntax node) {
-    Object detail = node.detail();
-    return switch (node.form()) {
-      case NAME -> name(node);
-      case LITERAL -> (Term) detail;
-      case PARAMETER -> coercion.newParameter();
-      case COMPARE ->
+    return switch (node) {
+      case Syntax.Name name -> name(name);
+      case Syntax.Literal literal -> literal.term();
+      case Syntax.Parameter _ -> coercion.newParameter();
+      case Syntax.Compare compare ->
           operations.compare(
-              (Comparison) detail, bind(node.operand(0)), bind(node.operand(1)), node);
-      case BETWEEN -> between(node);
-      case IN -> in(node);
-      case IN_PARAMETER -> inParameter(node);
-      case IS_NULL -> new Term.IsNull(bind(node.operand(0)), false);
-      case LIKE ->
-          operations.like(bind(node.operand(0)), bind(node.operand(1)), (Matching) detail, node);
-      case AND -> Logic.and(conditions(node));
-      case OR -> Logic.or(conditions(node));
-      case NOT -> Logic.not(condition(node.operand(0), "NOT"));
-      case ARITHMETIC ->
-          node.operand(0).form() == Form.INTERVAL || node.operand(1).form() == Form.INTERVAL
-              ? functions.shift(node)
-              : operations.arithmetic(
-                  (Operator) detail, bind(node.operand(0)), bind(node.operand(1)), node);
-      case SIGN -> operations.sign(detail.equals("-"), bind(node.operand(0)), node);
-      case CAST, TRY_CAST ->
-          operations.convert(
-              bind(node.operand(0)), (Type) detail, node.form() == Form.TRY_CAST, node);
-      case CASE, SWITCH -> branches(node);
-      case CALL -> call(node);
-      case INTERVAL ->
+              compare.comparison(), bind(compare.left()), bind(compare.right()), node);
+      case Syntax.Between between -> between(between);
+      case Syntax.In in -> in(in);
+      case Syntax.InParameter in -> inParameter(in);
+      case Syntax.IsNull test -> new Term.IsNull(bind(test.operand()), false);
+      case Syntax.Like like ->
+          operations.like(bind(like.text()), bind(like.pattern()), like.matching(), node);
+      case Syntax.Logical logical -> logical(logical);
+      case Syntax.Not not -> Logic.not(condition(not.operand(), "NOT"));
+      case Syntax.Arithmetic math -> arithmetic(math);
+      case Syntax.Sign sign -> operations.sign(sign.negative(), bind(sign.operand()), node);
+      case Syntax.Cast cast ->
+          operations.convert(bind(cast.operand()), cast.type(), cast.lenient(), node);
+      case Syntax.Case branches -> branches(branches);
+      case Syntax.Call call -> call(call);
+      case Syntax.IntervalLiteral _ ->
           throw node.error(
               "an interval can only be added to a date or a time, or be the width of a time_bucket");
-      case STAR -> throw node.error("* cannot stand here");
-      case DISTINCT -> throw node.error("only count takes DISTINCT");
-      case ORDER -> throw node.error(detail + " belongs to ORDER BY, and cannot stand here");
-      case ALIAS -> throw node.error("AS names a selected column, and cannot stand here");
+      case Syntax.Star _ -> throw node.error("* cannot stand here");
+      case Syntax.Distinct _ -> throw node.error("only count takes DISTINCT");
+      case Syntax.Order order ->
+          throw node.error(order.keyword() + " belongs to ORDER BY, and cannot stand here");
+      case Syntax.Alias _ -> throw node.error("AS names a selected column, and cannot stand here");
     };
   }
 
-  private Term name(Syntax node) {
-    boolean isColumn = schema.indexOf(((Syntax.Name) node.detail()).parts().getFirst()) >= 0;
+  private Term arithmetic(Syntax.Arithmetic node) {
+    if (node.right() instanceof Syntax.IntervalLiteral right) {
+      return functions.shift(node, right.interval(), node.left());
+    }
+    return node.left() instanceof Syntax.IntervalLiteral left
+        ? functions.shift(node, left.interval(), node.right())
+        : operations.arithmetic(node.operator(), bind(node.left()), bind(node.right()), node);
+  }
+
+  private Term name(Syntax.Name node) {
+    boolean isColumn = schema.indexOf(node.parts().getFirst()) >= 0;
     Term selected = isColumn ? null : Names.selected(aliases, node);
     return selected != null ? selected : Names.resolve(schema, node);
   }
 
-  private Term aggregate(Aggregation function, Syntax node) {
-    List<Syntax> operands = node.operands();
-    Form first = operands.isEmpty() ? Form.STAR : operands.getFirst().form();
-    if (function == Aggregation.COUNT && first == Form.STAR) {
+  private Term aggregate(Aggregation function, Syntax.Call node) {
+    List<Syntax> arguments = node.arguments();
+    if (function == Aggregation.COUNT
+        && (arguments.isEmpty() || arguments.getFirst() instanceof Syntax.Star)) {
       return new Term.Aggregate(function, List.of(), Type.I64);
     }
-    if (operands.size() != 1) {
+    if (arguments.size() != 1) {
       throw node.error(function + " takes one argument");
     }
-    return function == Aggregation.COUNT && first == Form.DISTINCT
-        ? Aggregates.call(Aggregation.COUNT_DISTINCT, bind(operands.getFirst().operand(0)), node)
-        : Aggregates.call(function, bind(operands.getFirst()), node);
+    return function == Aggregation.COUNT && arguments.getFirst() instanceof Syntax.Distinct distinct
+        ? Aggregates.call(Aggregation.COUNT_DISTINCT, bind(distinct.operand()), node)
+        : Aggregates.call(function, bind(arguments.getFirst()), node);
   }
 
   /// The place where a function's name is given its meaning.
-  private Term call(Syntax node) {
-    String name = (String) node.detail();
+  private Term call(Syntax.Call node) {
+    String name = node.name();
     Aggregation aggregation = Aggregation.named(name.toLowerCase(Locale.ROOT));
     if (aggregation != null) {
       return aggregate(aggregation, node);
@@ -156,8 +153,8 @@ public final class Binder {
     };
   }
 
-  private static Term rowIndex(Syntax node) {
-    if (!node.operands().isEmpty()) {
+  private static Term rowIndex(Syntax.Call node) {
+    if (!node.arguments().isEmpty()) {
       throw node.error("row_index takes no arguments");
     }
     return Term.Column.ROW_INDEX;
@@ -167,46 +164,46 @@ public final class Binder {
     return coercion.require(bind(node), Type.BOOL, what, node);
   }
 
-  private List<Term> conditions(Syntax node) {
+  private Term logical(Syntax.Logical node) {
     List<Term> terms = new ArrayList<>();
     for (Syntax operand : node.operands()) {
-      terms.add(condition(operand, node.form().name()));
+      terms.add(condition(operand, node.connective().name()));
     }
-    return terms;
+    return node.connective() == Syntax.Connective.AND ? Logic.and(terms) : Logic.or(terms);
   }
 
-  private Term between(Syntax node) {
-    Term value = bind(node.operand(0));
-    Term low = operations.compare(Comparison.GE, value, bind(node.operand(1)), node.operand(1));
-    Term high = operations.compare(Comparison.LE, value, bind(node.operand(2)), node.operand(2));
-    return Logic.and(List.of(low, high));
+  private Term between(Syntax.Between node) {
+    Term subject = Subjects.standIn(bind(node.value()));
+    Term low = operations.compare(Comparison.GE, subject, bind(node.low()), node.low());
+    Term high = operations.compare(Comparison.LE, subject, bind(node.high()), node.high());
+    return Subjects.share(subject, Logic.and(List.of(low, high)));
   }
 
-  private Term in(Syntax node) {
-    List<Syntax> operands = node.operands();
-    Term value = bind(operands.getFirst());
+  private Term in(Syntax.In node) {
+    Term subject = Subjects.standIn(bind(node.value()));
     List<Term> equalities = new ArrayList<>();
-    for (Syntax item : operands.subList(1, operands.size())) {
-      equalities.add(operations.compare(Comparison.EQ, value, bind(item), item));
+    for (Syntax item : node.items()) {
+      equalities.add(operations.compare(Comparison.EQ, subject, bind(item), item));
     }
-    return Logic.or(equalities);
+    return Subjects.share(subject, Logic.or(equalities));
   }
 
-  private Term inParameter(Syntax node) {
-    Term value = value(node.operand(0));
+  private Term inParameter(Syntax.InParameter node) {
+    Term value = value(node.value());
     if (Family.of(value.type()) == Family.NULL) {
       throw node.error("nothing tells the type of this list");
     }
-    Term list = coercion.list(coercion.adapt(bind(node.operand(1)), value.type(), value, node));
+    Term list = coercion.list(coercion.adapt(coercion.newParameter(), value.type(), value, node));
     return Term.Check.of(value, new Condition.Members(List.of(list), false));
   }
 
-  private Term branches(Syntax node) {
-    List<Syntax> parts = node.operands();
-    Term subject = node.form() == Form.SWITCH ? bind(parts.getFirst()) : null;
+  private Term branches(Syntax.Case node) {
+    List<Syntax> parts = node.branches();
+    Syntax written = node.subject();
+    Term subject = written == null ? null : Subjects.standIn(bind(written));
     List<Term> conditions = new ArrayList<>();
     List<Term> results = new ArrayList<>();
-    for (int i = subject == null ? 0 : 1; i + 1 < parts.size(); i += 2) {
+    for (int i = 0; i + 1 < parts.size(); i += 2) {
       Syntax when = parts.get(i);
       conditions.add(
           subject == null
@@ -224,12 +221,13 @@ public final class Binder {
     }
     operands.add(results.getFirst());
     boolean nullable = results.stream().anyMatch(result -> result.type().isNullable());
-    return new Term.Case(operands, results.getFirst().type().withNullability(nullable));
+    Term choice = new Term.Case(operands, results.getFirst().type().withNullability(nullable));
+    return subject == null ? choice : Subjects.share(subject, choice);
   }
 
-  private Term coalesce(Syntax node) {
+  private Term coalesce(Syntax.Call node) {
     List<Term> values = new ArrayList<>();
-    for (Syntax operand : node.operands()) {
+    for (Syntax operand : node.arguments()) {
       values.add(bind(operand));
     }
     if (values.isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.eddy.plan.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
@@ -42,9 +44,7 @@ final class Coercion {
   }
 
   static boolean isTextLiteral(Term term) {
-    return term instanceof Term.Literal literal
-        && literal.value() != null
-        && term.type().kind() == Kind.UTF8;
+    return term instanceof Term.Literal literal && literal.text() != null;
   }
 
   /// Returns `term`, or throws if it is a parameter that nothing has given a type.
@@ -82,7 +82,7 @@ final class Coercion {
       return cast(term, type);
     }
     try {
-      return Literals.read(String.valueOf(((Term.Literal) term).value()), type);
+      return Literals.read(requireNonNull(((Term.Literal) term).text()), type);
     } catch (BadQueryException e) {
       throw at.error(
           "type mismatch between "

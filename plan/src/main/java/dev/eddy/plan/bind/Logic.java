@@ -1,8 +1,10 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Condition.Bound;
+import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -23,6 +25,8 @@ final class Logic {
       case Term.And and -> or(negateEach(and.operands()));
       case Term.Or or -> and(negateEach(or.operands()));
       case Term.Not not -> not.operand();
+      case Term.Let let when !(let.body() instanceof Term.Case) ->
+          Term.Let.of(let.subject(), not(let.body()));
       case Term.Check check -> Term.Check.of(check.operand(), check.condition().negate());
       case Term.Compare compare ->
           new Term.Compare(compare.comparison().negated(), compare.left(), compare.right());
@@ -30,7 +34,9 @@ final class Logic {
           new Term.Like(like.text(), like.pattern(), like.matching(), !like.negated());
       case Term.IsNull test -> new Term.IsNull(test.operand(), !test.negated());
       case Term.Literal literal ->
-          literal.value() instanceof Boolean value ? Literals.of(!value) : literal;
+          literal.value() instanceof LiteralValue.Bool value
+              ? Literals.of(value == LiteralValue.Bool.FALSE)
+              : literal;
       default -> new Term.Not(term);
     };
   }
@@ -66,6 +72,14 @@ final class Logic {
         operands.add(withTests(operand));
       }
       return chain(operands, term instanceof Term.And);
+    }
+    if (term instanceof Term.Let(Term subject, Term.And and) && Terms.canFail(and)) {
+      // A filter drops a row at its first unknown conjunct, so later ones must not fail on it.
+      List<Term> guarded = new ArrayList<>();
+      for (Term operand : and.operands()) {
+        guarded.add(new Term.Coalesce(List.of(operand, Literals.of(false)), Type.BOOL));
+      }
+      return new Term.Let(subject, new Term.And(guarded));
     }
     Term value = term instanceof Term.Not not ? not.operand() : term;
     return value instanceof Term.Column column

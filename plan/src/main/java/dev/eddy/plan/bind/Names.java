@@ -22,8 +22,8 @@ final class Names {
 
   private Names() {}
 
-  static Term.Column resolve(Fields schema, Syntax node) {
-    List<String> parts = ((Syntax.Name) node.detail()).parts();
+  static Term.Column resolve(Fields schema, Syntax.Name node) {
+    List<String> parts = node.parts();
     List<Integer> path = new ArrayList<>();
     Type type = Type.struct(schema);
     for (String part : parts) {
@@ -50,9 +50,10 @@ final class Names {
 
   /// The selected column that `node` names, if it is a name of one part and there is one.
   static @Nullable Term selected(List<Binder.Output> outputs, Syntax node) {
-    if (node.detail() instanceof Syntax.Name(List<String> parts) && parts.size() == 1) {
+    String name = node.bareName();
+    if (name != null) {
       for (Binder.Output output : outputs) {
-        if (output.name().equals(parts.getFirst())) {
+        if (output.name().equals(name)) {
           return output.term();
         }
       }

@@ -9,6 +9,7 @@ import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Matching;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Term;
@@ -79,7 +80,7 @@ final class Operations {
   Term like(Term left, Term right, Matching matching, Syntax at) {
     Term text = coercion.require(left, Type.UTF8, "LIKE", at);
     Term pattern = coercion.require(right, Type.UTF8, "LIKE", at);
-    if (pattern instanceof Term.Literal(Type _, String written)) {
+    if (pattern instanceof Term.Literal(Type _, LiteralValue.Text(String written))) {
       int index = 0;
       while (index < written.length()) {
         index += written.charAt(index) == matching.escape() ? 2 : 1;
@@ -179,8 +180,8 @@ final class Operations {
       throw at.error(
           "type mismatch: cannot cast " + Coercion.describe(value) + " to " + TypeNames.of(type));
     }
-    if (value instanceof Term.Literal(Type _, Object written)
-        && written != null
+    if (value instanceof Term.Literal literal
+        && literal.value() != null
         && TypeRules.same(value.type(), type)) {
       // The cast stays, since a bare literal would adapt to its neighbour.
       return new Term.Cast(value, value.type().withNullability(lenient), lenient);

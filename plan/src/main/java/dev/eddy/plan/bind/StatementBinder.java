@@ -4,12 +4,9 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Fields;
-import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.syntax.Syntax.Form;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,23 +92,24 @@ public final class StatementBinder {
   public StatementBinder orderBy(List<Object> items) {
     for (Object item : items) {
       Syntax node = parseSortKey(item);
-      Syntax value = node.form() == Form.ORDER ? node.operand(0) : node;
+      Syntax value = node instanceof Syntax.Order key ? key.operand() : node;
       Term selected = Names.selected(outputs, value);
       Term key =
           Coercion.comparable(
               selected != null ? selected : positionOrValue(value), "ORDER BY", value);
-      order.add(new Statement.SortKey(key, node != value && node.detail().equals("DESC")));
+      order.add(
+          new Statement.SortKey(key, node instanceof Syntax.Order sorted && sorted.isDescending()));
       results.add(new Written(key, value));
     }
     return this;
   }
 
   private Term positionOrValue(Syntax node) {
-    if (!(node.detail() instanceof Term.Literal(Type type, BigDecimal position))
-        || !type.isInteger()) {
+    Long position = node.integerLiteral();
+    if (position == null) {
       return binder.value(node);
     }
-    if (position.signum() <= 0 || position.longValue() > outputs.size()) {
+    if (position <= 0 || position > outputs.size()) {
       throw node.error("a number here means a selected column, from 1 to " + outputs.size());
     }
     return outputs.get(position.intValue() - 1).term();
@@ -131,7 +129,7 @@ public final class StatementBinder {
       String name = text.substring(0, text.lastIndexOf(' '));
       String direction = text.substring(name.length() + 1).toUpperCase(Locale.ROOT);
       if (isName(name) && (direction.equals("ASC") || direction.equals("DESC"))) {
-        return Syntax.of(Form.ORDER, direction, Expr.column(name));
+        return new Syntax.Order(direction.equals("DESC"), Syntax.of(Expr.column(name)), null);
       }
     }
     return parseAmongOutputs(item);
@@ -140,7 +138,7 @@ public final class StatementBinder {
   /// Whether text is exactly the name of a column, or an alias.
   private boolean isName(String text) {
     for (int i = 0; i < outputs.size(); i++) {
-      if (results.get(i).at().form() == Form.ALIAS && outputs.get(i).name().equals(text)) {
+      if (results.get(i).at() instanceof Syntax.Alias && outputs.get(i).name().equals(text)) {
         return true;
       }
     }

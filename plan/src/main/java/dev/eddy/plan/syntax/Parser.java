@@ -6,7 +6,7 @@ import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Lexer.Kind;
 import dev.eddy.plan.syntax.Lexer.Token;
-import dev.eddy.plan.syntax.Syntax.Form;
+import dev.eddy.plan.syntax.Syntax.Connective;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
@@ -53,9 +53,9 @@ public final class Parser {
     Syntax expression = parser.expression(OR);
     Token suffix = parser.token;
     if (parser.accept("AS")) {
-      expression = node(Form.ALIAS, parser.anyName(), suffix, expression);
+      expression = new Syntax.Alias(parser.anyName(), expression, suffix.place());
     } else if (parser.accept("ASC") || parser.accept("DESC")) {
-      expression = node(Form.ORDER, suffix.key(), suffix, expression);
+      expression = new Syntax.Order(suffix.key().equals("DESC"), expression, suffix.place());
     }
     if (parser.token.kind() != Kind.END) {
       throw parser.expected("an operator or the end");
@@ -94,30 +94,33 @@ public final class Parser {
   private Syntax infix(Syntax left, int level) {
     if (level == MATCH) {
       Token not = token;
-      return accept("NOT") ? node(Form.NOT, "", not, match(left)) : match(left);
+      return accept("NOT") ? new Syntax.Not(match(left), not.place()) : match(left);
     }
     Token operator = advance();
     return switch (level) {
       case OR, AND ->
-          node(level == OR ? Form.OR : Form.AND, "", operator, left, expression(level + 1));
+          new Syntax.Logical(
+              level == OR ? Connective.OR : Connective.AND,
+              left,
+              expression(level + 1),
+              operator.place());
       case IS -> nullTest(left, operator);
       case COMPARE -> comparison(left, operator);
-      case SUFFIX -> node(Form.CAST, type(), operator, left);
+      case SUFFIX -> new Syntax.Cast(type(), false, left, operator.place());
       default ->
-          node(
-              Form.ARITHMETIC,
+          new Syntax.Arithmetic(
               bySymbol(Operator.values(), operator.key()),
-              operator,
               left,
-              expression(level + 1));
+              expression(level + 1),
+              operator.place());
     };
   }
 
   private Syntax nullTest(Syntax value, Token is) {
     boolean negated = accept("NOT");
     expect("NULL");
-    Syntax test = node(Form.IS_NULL, "", is, value);
-    return negated ? node(Form.NOT, "", is, test) : test;
+    Syntax test = new Syntax.IsNull(value, is.place());
+    return negated ? new Syntax.Not(test, is.place()) : test;
   }
 
   private Syntax comparison(Syntax left, Token operator) {
@@ -131,7 +134,7 @@ public final class Parser {
     if (level() == COMPARE) {
       throw Lexer.error(token.place(), "comparisons cannot be chained. Join them with AND");
     }
-    return node(Form.COMPARE, comparison, operator, left, right);
+    return new Syntax.Compare(comparison, left, right, operator.place());
   }
 
   private static <T> T bySymbol(T[] operators, String symbol) {
@@ -147,17 +150,14 @@ public final class Parser {
     if (accept("BETWEEN")) {
       Syntax low = expression(SUM);
       expect("AND");
-      return node(Form.BETWEEN, "", operator, value, low, expression(SUM));
+      return new Syntax.Between(value, low, expression(SUM), operator.place());
     }
     if (accept("IN")) {
-      Token list = token;
       if (accept("?")) {
-        return node(Form.IN_PARAMETER, "", operator, value, node(Form.PARAMETER, "?", list));
+        return new Syntax.InParameter(value, operator.place());
       }
       expect("(");
-      List<Syntax> operands = new ArrayList<>(List.of(value));
-      operands.addAll(listToClose());
-      return new Syntax(Form.IN, "", operands, operator.place());
+      return new Syntax.In(value, listToClose(), operator.place());
     }
     if (!accept("LIKE") && !accept("ILIKE")) {
       throw expected("BETWEEN, IN, LIKE or ILIKE");
@@ -166,8 +166,8 @@ public final class Parser {
     boolean escaped = accept("ESCAPE");
     Token at = token;
     String escape = escaped ? text() : "";
-    Matching matching = located(at, () -> Syntax.matching(operator.key().equals("ILIKE"), escape));
-    return node(Form.LIKE, matching, operator, value, pattern);
+    Matching matching = located(at, () -> Matching.of(operator.key().equals("ILIKE"), escape));
+    return new Syntax.Like(matching, value, pattern, operator.place());
   }
 
   private List<Syntax> listToClose() {
@@ -203,25 +203,25 @@ public final class Parser {
     if (accept("-") || accept("+")) {
       Syntax operand = expression(SIGN);
       return first.key().equals("-")
-              && operand.detail() instanceof Term.Literal number
-              && Family.of(number.type()) == Family.NUMBER
-          ? node(Form.LITERAL, Literals.negated(number), first)
-          : node(Form.SIGN, first.key(), first, operand);
+              && operand instanceof Syntax.Literal number
+              && Family.of(number.term().type()) == Family.NUMBER
+          ? new Syntax.Literal(Literals.negated(number.term()), first.place())
+          : new Syntax.Sign(first.key().equals("-"), operand, first.place());
     }
     if (accept("NOT")) {
-      return node(Form.NOT, "", first, expression(NOT));
+      return new Syntax.Not(expression(NOT), first.place());
     }
     if (accept("CASE")) {
       return branches(first);
     }
     if (accept("?")) {
-      return node(Form.PARAMETER, "?", first);
+      return new Syntax.Parameter(first.place());
     }
     if (accept("NULL")) {
-      return node(Form.LITERAL, Literals.NULL, first);
+      return new Syntax.Literal(Literals.NULL, first.place());
     }
     if (accept("TRUE") || accept("FALSE")) {
-      return node(Form.LITERAL, Literals.of(first.key().equals("TRUE")), first);
+      return new Syntax.Literal(Literals.of(first.key().equals("TRUE")), first.place());
     }
     throw expected(
         first.kind() == Kind.WORD
@@ -245,7 +245,7 @@ public final class Parser {
     while (accept(".")) {
       parts.add(anyName());
     }
-    return node(Form.NAME, new Syntax.Name(parts), name);
+    return new Syntax.Name(parts, name.place());
   }
 
   /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY` or `1 DAY`.
@@ -253,7 +253,7 @@ public final class Parser {
     Token amount = advance();
     boolean unitFollows = token.kind() == Kind.WORD && DatePart.named(token.text()) != null;
     String text = amount.text() + (unitFollows ? " " + advance().text() : "");
-    return node(Form.INTERVAL, located(amount, () -> Interval.parse(text)), name);
+    return new Syntax.IntervalLiteral(located(amount, () -> Interval.parse(text)), name.place());
   }
 
   private Syntax typedLiteral(Token name) {
@@ -275,7 +275,8 @@ public final class Parser {
         || name.key().equals("UUID")) {
       return literal(content, () -> Literals.read(content.text(), type));
     }
-    return node(Form.CAST, type, name, literal(content, () -> Literals.of(content.text())));
+    return new Syntax.Cast(
+        type, false, literal(content, () -> Literals.of(content.text())), name.place());
   }
 
   private Syntax call(Token name) {
@@ -284,44 +285,43 @@ public final class Parser {
       expect("AS");
       Type type = type();
       expect(")");
-      return node(Form.valueOf(name.key()), type, name, value);
+      return new Syntax.Cast(type, name.key().equals("TRY_CAST"), value, name.place());
     }
     Token first = token;
     if (name.key().equals("EXTRACT")) {
       Syntax part =
-          node(Form.LITERAL, Literals.of(first.kind() == Kind.TEXT ? text() : anyName()), first);
+          new Syntax.Literal(
+              Literals.of(first.kind() == Kind.TEXT ? text() : anyName()), first.place());
       expect("FROM");
       Syntax value = expression(OR);
       expect(")");
-      return node(Form.CALL, "date_part", name, part, value);
+      return new Syntax.Call("date_part", List.of(part, value), name.place());
     }
     if (accept("DISTINCT")) {
       Syntax value = expression(OR);
       expect(")");
-      return node(Form.CALL, name.text(), name, node(Form.DISTINCT, "", first, value));
+      return new Syntax.Call(
+          name.text(), List.of(new Syntax.Distinct(value, first.place())), name.place());
     }
     if (accept("*")) {
       expect(")");
-      return node(Form.CALL, name.text(), name, node(Form.STAR, "*", first));
+      return new Syntax.Call(name.text(), List.of(new Syntax.Star(first.place())), name.place());
     }
-    return new Syntax(Form.CALL, name.text(), listToClose(), name.place());
+    return new Syntax.Call(name.text(), listToClose(), name.place());
   }
 
   private Syntax branches(Token start) {
     List<Syntax> parts = new ArrayList<>();
-    Form form = token.key().equals("WHEN") ? Form.CASE : Form.SWITCH;
-    if (form == Form.SWITCH) {
-      parts.add(expression(OR));
-    }
+    Syntax subject = token.key().equals("WHEN") ? null : expression(OR);
     expect("WHEN");
     do {
       parts.add(expression(OR));
       expect("THEN");
       parts.add(expression(OR));
     } while (accept("WHEN"));
-    parts.add(accept("ELSE") ? expression(OR) : node(Form.LITERAL, Literals.NULL, token));
+    parts.add(accept("ELSE") ? expression(OR) : new Syntax.Literal(Literals.NULL, token.place()));
     expect("END");
-    return new Syntax(form, "", parts, start.place());
+    return new Syntax.Case(subject, parts, start.place());
   }
 
   private Type type() {
@@ -363,7 +363,7 @@ public final class Parser {
   }
 
   private static Syntax literal(Token at, Supplier<Term.Literal> reader) {
-    return node(Form.LITERAL, located(at, reader), at);
+    return new Syntax.Literal(located(at, reader), at.place());
   }
 
   /// Makes an error of `reader` point at a token.
@@ -373,10 +373,6 @@ public final class Parser {
     } catch (BadQueryException e) {
       throw at.place().error(String.valueOf(e.getMessage()));
     }
-  }
-
-  private static Syntax node(Form form, Object detail, Token at, Syntax... operands) {
-    return new Syntax(form, detail, List.of(operands), at.place());
   }
 
   private Token advance() {

@@ -3,7 +3,7 @@ package dev.eddy.plan.syntax;
 import dev.eddy.error.BadQueryException;
 
 /// A position in the text of an expression, for errors to point at.
-record Place(String text, int offset) {
+public record Place(String text, int offset) {
   private static final int CONTEXT = 50;
 
   /// An error that shows the text around this place, with a caret under it.

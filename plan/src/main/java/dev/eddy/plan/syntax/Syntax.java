@@ -1,18 +1,28 @@
 package dev.eddy.plan.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Interval;
+import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Matching;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// The one implementation of [Expr]: an immutable node of an expression as written.
-public final class Syntax implements Expr {
+/// An immutable node of an expression as written, and the only implementation of [Expr].
+///
+/// `toString()` is SQL that parses to the same meaning. A node that was built in code has no place.
+public abstract sealed class Syntax implements Expr {
   /// How deeply expressions may nest. A chain of AND, or of OR, counts as one level.
   public static final int MAX_DEPTH = 500;
 
@@ -21,80 +31,24 @@ public final class Syntax implements Expr {
 
   static final String TOO_DEEP = "the expression nests more than " + MAX_DEPTH + " levels deep";
 
-  /// What a node is. Each says what its detail and its operands are.
-  public enum Form {
-    /// A [Name].
-    NAME,
-    /// A [Term.Literal].
-    LITERAL,
-    /// An [Interval].
-    INTERVAL,
-    /// The `*` of `count(*)`.
-    STAR,
-    PARAMETER,
-    /// A [Comparison] of two operands.
-    COMPARE,
-    /// The value, the low end and the high end.
-    BETWEEN,
-    /// The value, then the list.
-    IN,
-    /// The value, then a parameter that stands for the whole list.
-    IN_PARAMETER,
-    IS_NULL,
-    /// The [Matching] of a text and a pattern.
-    LIKE,
-    AND,
-    OR,
-    NOT,
-    /// An [Operator] on two operands.
-    ARITHMETIC,
-    /// `+` or `-` before one operand.
-    SIGN,
-    /// Pairs of a condition and a result, then the result for all other rows.
-    CASE,
-    /// A value, pairs of what it may equal and a result, then the result for all other rows.
-    SWITCH,
-    /// The target type.
-    CAST,
-    TRY_CAST,
-    /// A function's name and its arguments.
-    CALL,
-    /// The operand of `count(DISTINCT x)`.
-    DISTINCT,
-    /// `ASC` or `DESC` after a sort key.
-    ORDER,
-    /// The name given to the operand.
-    ALIAS
-  }
-
-  /// A column, then any fields within it.
-  public record Name(List<String> parts) {
-    public Name {
-      parts = List.copyOf(parts);
-    }
-  }
-
-  private final Form form;
-  private final Object detail;
-  private final List<Syntax> children;
+  final List<Syntax> children;
   private final @Nullable Place place;
   private final int depth;
   private final long size;
 
-  Syntax(Form form, Object detail, List<Syntax> children, @Nullable Place place) {
-    this.form = form;
-    this.detail = Objects.requireNonNull(detail);
+  private Syntax(List<Syntax> children, @Nullable Place place) {
+    this(children, null, place);
+  }
+
+  /// @param chain the operator of this node, if it is AND or OR
+  private Syntax(List<Syntax> children, @Nullable Connective chain, @Nullable Place place) {
     this.children = List.copyOf(children);
     this.place = place;
     int deepest = 1;
     long nodes = 1;
     for (Syntax child : children) {
-      deepest = Math.max(deepest, child.depth + (continuesChain(child) ? 0 : 1));
+      deepest = Math.max(deepest, child.depth + (child.continues(chain) ? 0 : 1));
       nodes += child.size;
-    }
-    if (form == Form.BETWEEN || form == Form.IN || form == Form.SWITCH) {
-      // These stand for one comparison of their first operand with each of the others.
-      nodes += children.getFirst().size * (children.size() - 1);
     }
     depth = deepest;
     size = nodes;
@@ -105,73 +59,553 @@ public final class Syntax implements Expr {
     }
   }
 
-  public static Syntax of(Form form, Object detail, Expr... operands) {
-    List<Syntax> children = new ArrayList<>(operands.length);
-    for (Expr operand : operands) {
-      children.add((Syntax) operand);
+  public static Syntax of(Expr expression) {
+    return (Syntax) expression;
+  }
+
+  public static List<Syntax> of(List<? extends Expr> expressions) {
+    List<Syntax> nodes = new ArrayList<>(expressions.size());
+    for (Expr expression : expressions) {
+      nodes.add(of(expression));
     }
-    return new Syntax(form, detail, children, null);
+    return nodes;
   }
 
-  public static Syntax of(Form form, Object detail, Expr first, List<? extends Expr> rest) {
-    List<Expr> operands = new ArrayList<>(List.of(first));
-    operands.addAll(rest);
-    return of(form, detail, operands.toArray(Expr[]::new));
+  /// The name, if this is a name of one part.
+  public final @Nullable String bareName() {
+    return this instanceof Name name && name.parts.size() == 1 ? name.parts.getFirst() : null;
   }
 
-  /// The options of a LIKE; an empty `escape` means none.
-  public static Matching matching(boolean ignoreCase, String escape) {
-    if (escape.length() > 1 || (escape.length() == 1 && escape.charAt(0) > 0x7F)) {
-      throw new BadQueryException("ESCAPE takes one ASCII character, not " + Sql.text(escape));
-    }
-    return new Matching(ignoreCase, escape.isEmpty() ? Matching.NO_ESCAPE : escape.charAt(0));
+  /// The number, if this is an integer literal that a long holds.
+  public final @Nullable Long integerLiteral() {
+    return this instanceof Literal literal
+            && literal.term.type().isInteger()
+            && literal.term.value() instanceof LiteralValue.Exact exact
+        ? exact.number().longValue()
+        : null;
   }
 
-  public Form form() {
-    return form;
-  }
-
-  public Object detail() {
-    return detail;
-  }
-
-  public Syntax operand(int index) {
-    return children.get(index);
-  }
-
-  /// The operands in order. Those of a chain of AND or OR come as one list, without recursion.
-  public List<Syntax> operands() {
-    List<Syntax> operands = new ArrayList<>();
-    Deque<Syntax> pending = new ArrayDeque<>(children);
-    while (!pending.isEmpty()) {
-      Syntax next = pending.pop();
-      if (continuesChain(next)) {
-        next.children.reversed().forEach(pending::push);
-      } else {
-        operands.add(next);
-      }
-    }
-    return operands;
-  }
-
-  private boolean continuesChain(Syntax child) {
-    return child.form == form && (form == Form.AND || form == Form.OR);
-  }
-
-  /// An error that points at this node. For an engine whose limit is below [#MAX_DEPTH].
-  public Syntax checkDepth(int limit) {
+  /// Returns this, or throws if it nests deeper than an engine's own limit.
+  public final Syntax checkDepth(int limit) {
     if (depth > limit) {
       throw error("the expression nests more than " + limit + " levels deep");
     }
     return this;
   }
 
-  public BadQueryException error(String message) {
+  /// An error that points at this node.
+  public final BadQueryException error(String message) {
     return (place != null ? place : new Place(toString(), 0)).error(message);
   }
 
-  @Override
-  public String toString() {
-    return SyntaxText.of(this);
+  /// The SQL, in parentheses if it needs them as an operand.
+  String nested() {
+    return "(" + this + ")";
+  }
+
+  private boolean continues(@Nullable Connective chain) {
+    return this instanceof Logical logical && logical.connective == chain;
+  }
+
+  private static List<Syntax> prepend(Syntax first, List<Syntax> rest) {
+    List<Syntax> all = new ArrayList<>(List.of(first));
+    all.addAll(rest);
+    return all;
+  }
+
+  public enum Connective {
+    AND,
+    OR
+  }
+
+  /// A column, then any fields within it.
+  public static final class Name extends Syntax {
+    private final List<String> parts;
+
+    public Name(List<String> parts, @Nullable Place place) {
+      super(List.of(), place);
+      this.parts = List.copyOf(parts);
+    }
+
+    public List<String> parts() {
+      return parts;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return Sql.path(parts);
+    }
+  }
+
+  public static final class Literal extends Syntax {
+    private final Term.Literal term;
+
+    public Literal(Term.Literal term, @Nullable Place place) {
+      super(List.of(), place);
+      this.term = requireNonNull(term);
+    }
+
+    public Term.Literal term() {
+      return term;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return term.toString();
+    }
+  }
+
+  public static final class IntervalLiteral extends Syntax {
+    private final Interval interval;
+
+    public IntervalLiteral(Interval interval, @Nullable Place place) {
+      super(List.of(), place);
+      this.interval = requireNonNull(interval);
+    }
+
+    public Interval interval() {
+      return interval;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return interval.toString();
+    }
+  }
+
+  /// The `*` of `count(*)`.
+  public static final class Star extends Syntax {
+    public Star(@Nullable Place place) {
+      super(List.of(), place);
+    }
+
+    @Override
+    public String toString() {
+      return "*";
+    }
+  }
+
+  /// A `?`.
+  public static final class Parameter extends Syntax {
+    public Parameter(@Nullable Place place) {
+      super(List.of(), place);
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return "?";
+    }
+  }
+
+  public static final class Compare extends Syntax {
+    private final Comparison comparison;
+
+    public Compare(Comparison comparison, Syntax left, Syntax right, @Nullable Place place) {
+      super(List.of(left, right), place);
+      this.comparison = requireNonNull(comparison);
+    }
+
+    public Comparison comparison() {
+      return comparison;
+    }
+
+    public Syntax left() {
+      return children.get(0);
+    }
+
+    public Syntax right() {
+      return children.get(1);
+    }
+
+    @Override
+    public String toString() {
+      return left().nested() + " " + comparison + " " + right().nested();
+    }
+  }
+
+  public static final class Between extends Syntax {
+    public Between(Syntax value, Syntax low, Syntax high, @Nullable Place place) {
+      super(List.of(value, low, high), place);
+    }
+
+    public Syntax value() {
+      return children.get(0);
+    }
+
+    public Syntax low() {
+      return children.get(1);
+    }
+
+    public Syntax high() {
+      return children.get(2);
+    }
+
+    @Override
+    public String toString() {
+      return value().nested() + " BETWEEN " + low().nested() + " AND " + high().nested();
+    }
+  }
+
+  public static final class In extends Syntax {
+    public In(Syntax value, List<Syntax> items, @Nullable Place place) {
+      super(prepend(value, items), place);
+    }
+
+    public Syntax value() {
+      return children.get(0);
+    }
+
+    public List<Syntax> items() {
+      return children.subList(1, children.size());
+    }
+
+    @Override
+    public String toString() {
+      return value().nested() + " IN (" + Sql.join(items(), ", ", Syntax::toString) + ")";
+    }
+  }
+
+  /// `IN ?`, where one parameter stands for the whole list.
+  public static final class InParameter extends Syntax {
+    public InParameter(Syntax value, @Nullable Place place) {
+      super(List.of(value), place);
+    }
+
+    public Syntax value() {
+      return children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return value().nested() + " IN ?";
+    }
+  }
+
+  public static final class IsNull extends Syntax {
+    public IsNull(Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return operand().nested() + " IS NULL";
+    }
+  }
+
+  public static final class Like extends Syntax {
+    private final Matching matching;
+
+    public Like(Matching matching, Syntax text, Syntax pattern, @Nullable Place place) {
+      super(List.of(text, pattern), place);
+      this.matching = requireNonNull(matching);
+    }
+
+    public Matching matching() {
+      return matching;
+    }
+
+    public Syntax text() {
+      return children.get(0);
+    }
+
+    public Syntax pattern() {
+      return children.get(1);
+    }
+
+    @Override
+    public String toString() {
+      return text().nested() + matching.sql(false, pattern().nested());
+    }
+  }
+
+  /// AND or OR.
+  public static final class Logical extends Syntax {
+    private final Connective connective;
+
+    public Logical(Connective connective, Syntax left, Syntax right, @Nullable Place place) {
+      super(List.of(left, right), connective, place);
+      this.connective = connective;
+    }
+
+    public Connective connective() {
+      return connective;
+    }
+
+    /// All operands of a chain of the same connective, found without recursion.
+    public List<Syntax> operands() {
+      List<Syntax> operands = new ArrayList<>();
+      Deque<Syntax> pending = new ArrayDeque<>(children);
+      while (!pending.isEmpty()) {
+        Syntax next = pending.pop();
+        if (next.continues(connective)) {
+          pending.push(next.children.getLast());
+          pending.push(next.children.getFirst());
+        } else {
+          operands.add(next);
+        }
+      }
+      return operands;
+    }
+
+    @Override
+    public String toString() {
+      return Sql.<Syntax>join(
+          operands(),
+          " " + connective + " ",
+          operand -> operand instanceof Logical ? operand.nested() : operand.toString());
+    }
+  }
+
+  public static final class Not extends Syntax {
+    public Not(Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return "NOT " + operand().nested();
+    }
+  }
+
+  public static final class Arithmetic extends Syntax {
+    private final Operator operator;
+
+    public Arithmetic(Operator operator, Syntax left, Syntax right, @Nullable Place place) {
+      super(List.of(left, right), place);
+      this.operator = requireNonNull(operator);
+    }
+
+    public Operator operator() {
+      return operator;
+    }
+
+    public Syntax left() {
+      return children.get(0);
+    }
+
+    public Syntax right() {
+      return children.get(1);
+    }
+
+    @Override
+    public String toString() {
+      return left().nested() + " " + operator + " " + right().nested();
+    }
+  }
+
+  /// `+` or `-` before one operand.
+  public static final class Sign extends Syntax {
+    private final boolean negative;
+
+    public Sign(boolean negative, Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+      this.negative = negative;
+    }
+
+    public boolean negative() {
+      return negative;
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return (negative ? "-" : "+")
+          + (operand() instanceof Name ? operand() : "(" + operand() + ")");
+    }
+  }
+
+  public static final class Case extends Syntax {
+    private final @Nullable Syntax subject;
+
+    /// @param branches pairs of a WHEN and its result, then the ELSE
+    public Case(@Nullable Syntax subject, List<Syntax> branches, @Nullable Place place) {
+      super(subject == null ? branches : prepend(subject, branches), place);
+      this.subject = subject;
+    }
+
+    /// The `x` of `CASE x WHEN`, which each WHEN is compared with. Without one, each is a
+    /// condition.
+    public @Nullable Syntax subject() {
+      return subject;
+    }
+
+    /// Pairs of a WHEN and its result, then the ELSE.
+    public List<Syntax> branches() {
+      return children.subList(subject == null ? 0 : 1, children.size());
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return (subject == null ? "CASE" : "CASE " + subject) + Sql.branches(branches());
+    }
+  }
+
+  /// CAST, or if it is lenient, TRY_CAST.
+  public static final class Cast extends Syntax {
+    private final Type type;
+    private final boolean lenient;
+
+    public Cast(Type type, boolean lenient, Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+      this.type = requireNonNull(type);
+      this.lenient = lenient;
+    }
+
+    public Type type() {
+      return type;
+    }
+
+    public boolean lenient() {
+      return lenient;
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return (lenient ? "TRY_CAST(" : "CAST(") + operand() + " AS " + TypeNames.of(type) + ")";
+    }
+  }
+
+  /// A function or an aggregate, with its name as written.
+  public static final class Call extends Syntax {
+    private final String name;
+
+    public Call(String name, List<Syntax> arguments, @Nullable Place place) {
+      super(arguments, place);
+      this.name = requireNonNull(name);
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public List<Syntax> arguments() {
+      return children;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return name + "(" + Sql.join(children, ", ", Syntax::toString) + ")";
+    }
+  }
+
+  /// The argument of `count(DISTINCT x)`.
+  public static final class Distinct extends Syntax {
+    public Distinct(Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return "DISTINCT " + operand();
+    }
+  }
+
+  /// A sort key followed by `ASC` or `DESC`.
+  public static final class Order extends Syntax {
+    private final boolean isDescending;
+
+    public Order(boolean isDescending, Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+      this.isDescending = isDescending;
+    }
+
+    public boolean isDescending() {
+      return isDescending;
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    public String keyword() {
+      return isDescending ? "DESC" : "ASC";
+    }
+
+    @Override
+    public String toString() {
+      return operand() + " " + keyword();
+    }
+  }
+
+  /// `operand AS name`.
+  public static final class Alias extends Syntax {
+    private final String name;
+
+    public Alias(String name, Syntax operand, @Nullable Place place) {
+      super(List.of(operand), place);
+      this.name = requireNonNull(name);
+    }
+
+    public String name() {
+      return name;
+    }
+
+    public Syntax operand() {
+      return children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return operand() + " AS " + Sql.name(name);
+    }
   }
 }

@@ -4,29 +4,14 @@ import dev.eddy.memory.type.Type;
 import java.util.List;
 import java.util.Locale;
 
-/// A function of one row, which is null where any operand is. Each says what the option of its
-/// [Term.Call] is, if it has one.
-public enum Builtin {
-  /// The [DatePart] to round down to.
-  DATE_TRUNC,
-  /// The [DatePart] to give.
-  DATE_PART,
-  /// The [Interval] that each bucket spans.
-  TIME_BUCKET,
-  /// The [Interval] to add.
-  DATE_ADD,
-  /// The [Interval] to take away.
-  DATE_SUBTRACT,
+/// The scalar functions that take nothing but their operands.
+public enum Builtin implements ScalarFunction {
   /// Of text or a list.
   LENGTH,
   LOWER,
   UPPER,
   STARTS_WITH,
-  ABS,
-  /// The Integer number of digits to keep after the point.
-  ROUND,
-  /// The [Term] that compares [#element] with a constant, or with [#wanted].
-  LIST_CONTAINS;
+  ABS;
 
   /// Stands for each element of a list.
   public static Term.Column element(Type list) {
@@ -39,7 +24,12 @@ public enum Builtin {
   }
 
   @Override
-  public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+  public boolean canFail(Type result) {
+    return this == ABS && !result.isFloat();
+  }
+
+  @Override
+  public String sql(String operands) {
+    return name().toLowerCase(Locale.ROOT) + "(" + operands + ")";
   }
 }

@@ -1,6 +1,8 @@
 package dev.eddy.plan.term;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /// What a value is tested against, in a normal form that becomes one predicate.
 ///
@@ -11,6 +13,9 @@ public sealed interface Condition {
   Condition negate();
 
   List<Term> operands();
+
+  /// The same condition, with each operand replaced.
+  Condition map(UnaryOperator<Term> function);
 
   /// One comparison with a constant. Never `<>`, which is a negated `=`.
   record Bound(Comparison comparison, Term value) {}
@@ -38,6 +43,15 @@ public sealed interface Condition {
     public List<Term> operands() {
       return bounds.stream().map(Bound::value).toList();
     }
+
+    @Override
+    public Condition map(UnaryOperator<Term> function) {
+      List<Bound> mapped = new ArrayList<>(bounds.size());
+      for (Bound bound : bounds) {
+        mapped.add(new Bound(bound.comparison(), function.apply(bound.value())));
+      }
+      return new Interval(mapped, negated);
+    }
   }
 
   /// The value equals one of the operands, of which a parameter may stand for a list.
@@ -49,6 +63,11 @@ public sealed interface Condition {
     @Override
     public Condition negate() {
       return new Members(operands, !negated);
+    }
+
+    @Override
+    public Condition map(UnaryOperator<Term> function) {
+      return new Members(LetBody.map(operands, function), negated);
     }
   }
 
@@ -62,6 +81,11 @@ public sealed interface Condition {
     @Override
     public List<Term> operands() {
       return List.of(pattern);
+    }
+
+    @Override
+    public Condition map(UnaryOperator<Term> function) {
+      return new Pattern(function.apply(pattern), matching, negated);
     }
   }
 }

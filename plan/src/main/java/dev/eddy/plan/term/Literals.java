@@ -7,6 +7,8 @@ import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.text.ValueText;
 import dev.eddy.memory.time.TemporalText;
 import dev.eddy.memory.type.Type;
+import dev.eddy.plan.term.LiteralValue.Exact;
+import dev.eddy.plan.term.LiteralValue.Real;
 import dev.eddy.plan.term.Term.Literal;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -27,16 +29,17 @@ public final class Literals {
   private Literals() {}
 
   public static Literal of(boolean value) {
-    return new Literal(Type.BOOL, value);
+    return new Literal(Type.BOOL, value ? LiteralValue.Bool.TRUE : LiteralValue.Bool.FALSE);
   }
 
   /// Beside a decimal, a double means the digits that it prints as: 0.1, not 0.1000000000000000055.
   public static Literal of(double value) {
     if (!Double.isFinite(value) || value == 0) {
-      return new Literal(Type.F64, value);
+      return new Literal(Type.F64, new Real(value));
     }
     return new Literal(
-        Type.F64, value == Math.rint(value) ? new BigDecimal(value) : BigDecimal.valueOf(value));
+        Type.F64,
+        new Exact(value == Math.rint(value) ? new BigDecimal(value) : BigDecimal.valueOf(value)));
   }
 
   public static Literal of(String value) {
@@ -44,15 +47,16 @@ public final class Literals {
       throw new BadQueryException(
           "the text holds half of a surrogate pair, which UTF-8 cannot encode");
     }
-    return new Literal(Type.UTF8, value);
+    return new Literal(Type.UTF8, new LiteralValue.Text(value));
   }
 
   public static Literal of(byte[] value) {
-    return new Literal(Type.BINARY, HexFormat.of().withUpperCase().formatHex(value));
+    return new Literal(
+        Type.BINARY, new LiteralValue.Binary(HexFormat.of().withUpperCase().formatHex(value)));
   }
 
   public static Literal of(UUID value) {
-    return new Literal(Type.UUID, Objects.requireNonNull(value));
+    return new Literal(Type.UUID, new LiteralValue.Uuid(Objects.requireNonNull(value)));
   }
 
   public static Literal hex(String digits) {
@@ -66,10 +70,10 @@ public final class Literals {
   public static Literal integer(BigDecimal value) {
     int bits = value.toBigInteger().bitLength();
     if (bits < 64) {
-      return new Literal(bits < 32 ? Type.I32 : Type.I64, value);
+      return new Literal(bits < 32 ? Type.I32 : Type.I64, new Exact(value));
     }
     return value.precision() <= TypeNames.HUGE_INTEGER.precision()
-        ? new Literal(TypeNames.HUGE_INTEGER, value)
+        ? new Literal(TypeNames.HUGE_INTEGER, new Exact(value))
         : decimal(value);
   }
 
@@ -83,7 +87,8 @@ public final class Literals {
     int needed = Math.max(value.precision(), value.scale());
     int digits = Math.max(needed, Math.min(writtenDigits, Type.MAX_PRECISION));
     return new Literal(
-        digits <= Type.MAX_PRECISION ? Type.decimal(digits, value.scale()) : Type.F64, value);
+        digits <= Type.MAX_PRECISION ? Type.decimal(digits, value.scale()) : Type.F64,
+        new Exact(value));
   }
 
   /// Reads digits with any sign, point and exponent. The value is exact even if the type is f64.
@@ -98,7 +103,7 @@ public final class Literals {
       throw tooLong();
     }
     if (text.contains("e") || text.contains("E")) {
-      return new Literal(Type.F64, value);
+      return new Literal(Type.F64, new Exact(value));
     }
     return text.contains(".")
         ? decimal(value, (int) text.chars().filter(Character::isDigit).count())
@@ -121,18 +126,20 @@ public final class Literals {
   }
 
   public static Literal negated(Literal number) {
-    if (number.value() instanceof BigDecimal value
-        && (value.signum() != 0 || !number.type().isFloat())) {
-      return TypeRules.isIntegerLiteral(number)
-          ? integer(value.negate())
-          : new Literal(number.type(), value.negate());
+    if (number.value() instanceof Real real) {
+      return new Literal(number.type(), new Real(-real.number()));
     }
-    return new Literal(
-        number.type(), -((Number) Objects.requireNonNull(number.value())).doubleValue());
+    BigDecimal value = ((Exact) Objects.requireNonNull(number.value())).number();
+    if (value.signum() == 0 && number.type().isFloat()) {
+      return new Literal(number.type(), new Real(-0.0));
+    }
+    return TypeRules.isIntegerLiteral(number)
+        ? integer(value.negate())
+        : new Literal(number.type(), new Exact(value.negate()));
   }
 
   public static Literal date(long epochDay) {
-    return new Literal(Type.DATE, BigDecimal.valueOf(epochDay * TemporalText.DAY_SECONDS));
+    return new Literal(Type.DATE, seconds(epochDay * TemporalText.DAY_SECONDS, 0));
   }
 
   public static Literal time(long seconds, int nanos) {
@@ -147,8 +154,9 @@ public final class Literals {
     return nanos % 1000 == 0 ? TimeUnit.MICROSECONDS : TimeUnit.NANOSECONDS;
   }
 
-  private static BigDecimal seconds(long seconds, int nanos) {
-    return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9).stripTrailingZeros());
+  private static Exact seconds(long seconds, int nanos) {
+    return new Exact(
+        BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(nanos, 9).stripTrailingZeros()));
   }
 
   /// Reads text as a number, a bool, a UUID or a time, of the same family as `type`, losing no

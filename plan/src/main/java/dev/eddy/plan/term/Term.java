@@ -1,12 +1,9 @@
 package dev.eddy.plan.term;
 
 import dev.eddy.memory.type.Type;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// An expression whose names are resolved and whose types are checked. Immutable.
@@ -39,23 +36,10 @@ public sealed interface Term {
   }
 
   /// A constant, kept exactly as written even where its type would round it.
-  ///
-  /// @param value null; a Boolean; a BigDecimal for a number, or for the seconds of a temporal
-  ///   value; a Double for a float that no BigDecimal can hold; a UUID; or a String, which for
-  ///   binary holds hexadecimal digits
-  record Literal(Type type, @Nullable Object value) implements Term {
-    /// The bytes of a text, binary or UUID value.
-    public byte[] bytes() {
-      if (value instanceof UUID uuid) {
-        return ByteBuffer.allocate(16)
-            .putLong(uuid.getMostSignificantBits())
-            .putLong(uuid.getLeastSignificantBits())
-            .array();
-      }
-      String text = (String) Objects.requireNonNull(value);
-      return Family.of(type) == Family.TEXT
-          ? text.getBytes(StandardCharsets.UTF_8)
-          : HexFormat.of().parseHex(text);
+  record Literal(Type type, @Nullable LiteralValue value) implements Term {
+    /// The text, if this is a text literal that is not null.
+    public @Nullable String text() {
+      return value instanceof LiteralValue.Text text ? text.text() : null;
     }
 
     @Override
@@ -247,6 +231,73 @@ public sealed interface Term {
     }
   }
 
+  /// A BETWEEN, an IN or a `CASE x WHEN` whose subject is computed once, and then compared with
+  /// several values.
+  ///
+  /// Parts of the body mean nothing outside it, so code that walks or rewrites terms must use
+  /// [#operands] and [#map]. Only the subject is sure to be computed for every row.
+  ///
+  /// @param body has a [Subject] on the left of each of its comparisons
+  record Let(Term subject, Term body) implements Term {
+    /// A Let, or `body` with the subject in its place if it has no second use.
+    public static Term of(Term subject, Term body) {
+      LetBody inliner = new LetBody(subject, UnaryOperator.identity());
+      Term inlined = inliner.rebuild(body);
+      return inliner.uses() > 1 ? new Let(subject, body) : inlined;
+    }
+
+    /// The subject, then the values compared with it and any results, in the order written.
+    public List<Term> operands() {
+      List<Term> operands = new ArrayList<>();
+      operands.add(subject);
+      UnaryOperator<Term> collect =
+          other -> {
+            operands.add(other);
+            return other;
+          };
+      new LetBody(subject, collect).rebuild(body);
+      return operands;
+    }
+
+    /// Replaces each of the [#operands], in order, by a term of the same type.
+    public Term map(UnaryOperator<Term> function) {
+      Term value = function.apply(subject);
+      return value instanceof Column
+          ? new LetBody(value, function).rebuild(body)
+          : new Let(value, new LetBody(new Subject(value, value.type()), function).rebuild(body));
+    }
+
+    @Override
+    public Type type() {
+      return body.type();
+    }
+
+    @Override
+    public String toString() {
+      return TermText.of(this);
+    }
+  }
+
+  /// The subject of the nearest [Let] around it. It has no operands.
+  ///
+  /// @param value only for printing. Equality ignores it, since the Let compares it once.
+  record Subject(Term value, Type type) implements Term {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Subject subject && type.equals(subject.type);
+    }
+
+    @Override
+    public int hashCode() {
+      return type.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return TermText.of(this);
+    }
+  }
+
   /// One value for each group of rows. `count(*)` has no operand, and the others have one.
   record Aggregate(Aggregation function, List<Term> operands, Type type) implements Term {
     public Aggregate {
@@ -259,8 +310,7 @@ public sealed interface Term {
     }
   }
 
-  /// @param option what the function takes besides values, as it says; else empty text
-  record Call(Builtin function, Object option, List<Term> operands, Type type) implements Term {
+  record Call(ScalarFunction function, List<Term> operands, Type type) implements Term {
     public Call {
       operands = List.copyOf(operands);
     }

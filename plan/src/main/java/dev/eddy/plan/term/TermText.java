@@ -8,14 +8,24 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Condition.Bound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.UUID;
 
 /// Prints a term as SQL, for plans and messages.
 final class TermText {
+  /// The start of each subject that has been printed. Later uses repeat only this, since repeating
+  /// all of it would make nested subjects exponentially long.
+  private final IdentityHashMap<Term, String> subjects = new IdentityHashMap<>(0);
+
   private TermText() {}
 
   static String of(Term term) {
+    return new TermText().text(term);
+  }
+
+  private String text(Term term) {
     return switch (term) {
       case Term.Column column ->
           column.path().size() > 1 || column.isRowIndex() ? column.name() : Sql.name(column.name());
@@ -30,17 +40,21 @@ final class TermText {
           nested(test.operand()) + (test.negated() ? " IS NOT NULL" : " IS NULL");
       case Term.And and ->
           Sql.<Term>join(
-              and.operands(), " AND ", part -> part instanceof Term.Or ? nested(part) : of(part));
+              and.operands(),
+              " AND ",
+              part -> shape(part) instanceof Term.Or ? nested(part) : text(part));
       case Term.Or or ->
           Sql.<Term>join(
-              or.operands(), " OR ", part -> part instanceof Term.And ? nested(part) : of(part));
+              or.operands(),
+              " OR ",
+              part -> shape(part) instanceof Term.And ? nested(part) : text(part));
       case Term.Not not -> "NOT " + nested(not.operand());
       case Term.Arithmetic math ->
           nested(math.left()) + " " + math.operator() + " " + nested(math.right());
       case Term.Negate negate -> "-" + nested(negate.operand());
       case Term.Cast cast ->
           (cast.lenient() ? "TRY_CAST(" : "CAST(")
-              + cast.operand()
+              + text(cast.operand())
               + " AS "
               + TypeNames.of(cast.type())
               + ")";
@@ -49,26 +63,48 @@ final class TermText {
               + (aggregate.function() == Aggregation.COUNT_DISTINCT ? "(DISTINCT " : "(")
               + (aggregate.operands().isEmpty() ? "*" : aggregate.operands().getFirst())
               + ")";
-      case Term.Call call -> call(call);
-      case Term.Case branches -> "CASE" + Sql.branches(branches.operands());
+      case Term.Call call -> call.function().sql(Sql.join(call.operands(), ", ", this::text));
+      case Term.Let let -> let(let);
+      case Term.Subject subject -> subject(subject.value());
+      case Term.Case branches -> "CASE" + Sql.branches(texts(branches.operands()));
       case Term.Coalesce coalesce ->
-          "coalesce(" + Sql.join(coalesce.operands(), ", ", TermText::of) + ")";
+          "coalesce(" + Sql.join(coalesce.operands(), ", ", this::text) + ")";
     };
   }
 
-  private static String call(Term.Call call) {
-    String values = Sql.join(call.operands(), ", ", TermText::of);
-    return call.function()
-        + switch (call.function()) {
-          case DATE_TRUNC, DATE_PART -> "('" + call.option() + "', " + values + ")";
-          case TIME_BUCKET -> "(" + call.option() + ", " + values + ")";
-          case DATE_ADD, DATE_SUBTRACT, ROUND -> "(" + values + ", " + call.option() + ")";
-          default -> "(" + values + ")";
-        };
+  private List<String> texts(List<Term> terms) {
+    List<String> texts = new ArrayList<>(terms.size());
+    for (Term term : terms) {
+      texts.add(text(term));
+    }
+    return texts;
   }
 
-  private static String nested(Term term) {
-    return switch (term) {
+  private String let(Term.Let let) {
+    String text = text(let.body());
+    subjects.remove(let.subject());
+    return text;
+  }
+
+  private String subject(Term value) {
+    String text = subjects.get(value);
+    if (text == null) {
+      text = text(value);
+      subjects.put(value, Sql.brief(text));
+    }
+    return text;
+  }
+
+  /// The term whose operator is outermost in the text of `term`.
+  private static Term shape(Term term) {
+    if (term instanceof Term.Subject subject) {
+      return shape(subject.value());
+    }
+    return term instanceof Term.Let let ? let.body() : term;
+  }
+
+  private String nested(Term term) {
+    return switch (shape(term)) {
       case Term.Column _,
           Term.Literal _,
           Term.Parameter _,
@@ -77,16 +113,16 @@ final class TermText {
           Term.Coalesce _,
           Term.Aggregate _,
           Term.Call _ ->
-          of(term);
-      default -> "(" + of(term) + ")";
+          text(term);
+      default -> "(" + text(term) + ")";
     };
   }
 
-  private static String check(String value, Condition condition) {
+  private String check(String value, Condition condition) {
     String not = condition.negated() ? " NOT" : "";
     return switch (condition) {
       case Condition.Members members ->
-          value + not + " IN (" + Sql.join(members.operands(), ", ", TermText::of) + ")";
+          value + not + " IN (" + Sql.join(members.operands(), ", ", this::text) + ")";
       case Condition.Pattern pattern ->
           value + pattern.matching().sql(pattern.negated(), nested(pattern.pattern()));
       case Condition.Interval(List<Bound> bounds, boolean negated) -> {
@@ -122,15 +158,18 @@ final class TermText {
     Type type = literal.type();
     return switch (literal.value()) {
       case null -> "NULL";
-      case Boolean value -> value ? "TRUE" : "FALSE";
-      case UUID value -> "UUID '" + value + "'";
-      case Double value ->
-          Double.isFinite(value) ? withExponent(value.toString()) : "CAST('" + value + "' AS f64)";
-      case BigDecimal value when type.isTemporal() -> temporal(type, value);
-      case BigDecimal value when type.isFloat() -> withExponent(value.toString());
-      case BigDecimal value -> value.toPlainString();
-      case Object value ->
-          type.kind() == Kind.BINARY ? "X'" + value + "'" : Sql.text(value.toString());
+      case LiteralValue.Bool value -> value.name();
+      case LiteralValue.Uuid(UUID value) -> "UUID '" + value + "'";
+      case LiteralValue.Real(double value) ->
+          Double.isFinite(value)
+              ? withExponent(Double.toString(value))
+              : "CAST('" + value + "' AS f64)";
+      case LiteralValue.Exact(BigDecimal value) ->
+          type.isTemporal()
+              ? temporal(type, value)
+              : type.isFloat() ? withExponent(value.toString()) : value.toPlainString();
+      case LiteralValue.Binary(String hex) -> "X'" + hex + "'";
+      case LiteralValue.Text(String text) -> Sql.text(text);
     };
   }
 

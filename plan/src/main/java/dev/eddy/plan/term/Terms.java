@@ -29,7 +29,14 @@ public final class Terms {
 
   /// Whether a term reads no column, and so has one value for a whole execution.
   public static boolean isConstant(Term term) {
-    return !contains(term, part -> part instanceof Term.Column || part instanceof Term.Aggregate);
+    return !contains(term, Terms::variesByRow);
+  }
+
+  /// Whether a term varies by row even if its operands do not.
+  public static boolean variesByRow(Term term) {
+    return term instanceof Term.Column
+        || term instanceof Term.Aggregate
+        || term instanceof Term.Subject;
   }
 
   public static boolean hasAggregate(Term term) {
@@ -43,6 +50,20 @@ public final class Terms {
       size += size(operand);
     }
     return size;
+  }
+
+  /// Whether a term has at most this many parts. It looks at no more than that.
+  public static boolean hasAtMost(Term term, int parts) {
+    return partsLeft(term, parts) >= 0;
+  }
+
+  private static int partsLeft(Term term, int budget) {
+    int left = budget - 1;
+    List<Term> operands = operands(term);
+    for (int i = 0; left >= 0 && i < operands.size(); i++) {
+      left = partsLeft(operands.get(i), left);
+    }
+    return left;
   }
 
   /// The tests of single columns within a term.
@@ -70,13 +91,24 @@ public final class Terms {
 
   /// Whether a term is sure to be null where all its columns are.
   public static boolean isNullStrict(Term term) {
+    return isNullStrict(term, false);
+  }
+
+  /// @param subjectIsStrict the answer for a [Term.Subject]
+  private static boolean isNullStrict(Term term, boolean subjectIsStrict) {
+    if (term instanceof Term.Let let) {
+      return isNullStrict(let.body(), isNullStrict(let.subject()));
+    }
+    if (term instanceof Term.Subject) {
+      return subjectIsStrict;
+    }
     if (term instanceof Term.Column || term instanceof Term.IsNull || term instanceof Term.Case) {
       return term instanceof Term.Column;
     }
     boolean needsAll =
         term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
     for (Term operand : operands(term)) {
-      if (isNullStrict(operand) != needsAll) {
+      if (isNullStrict(operand, subjectIsStrict) != needsAll) {
         return !needsAll;
       }
     }
@@ -85,6 +117,9 @@ public final class Terms {
 
   /// Whether evaluating a term on some row could throw.
   public static boolean canFail(Term term) {
+    if (term instanceof Term.Let let) {
+      return canFail(let.subject()) || canFail(let.body());
+    }
     boolean risky =
         switch (term) {
           case Term.Arithmetic arithmetic ->
@@ -93,13 +128,7 @@ public final class Terms {
           case Term.Cast cast ->
               !cast.lenient() && !TypeRules.alwaysConverts(cast.operand().type(), cast.type());
           case Term.Like like -> like.matching().escape() != Matching.NO_ESCAPE;
-          case Term.Call call ->
-              switch (call.function()) {
-                case DATE_TRUNC, TIME_BUCKET, DATE_ADD, DATE_SUBTRACT -> true;
-                case ABS, ROUND -> !call.type().isFloat();
-                case LIST_CONTAINS -> canFail((Term) call.option());
-                case DATE_PART, LENGTH, LOWER, UPPER, STARTS_WITH -> false;
-              };
+          case Term.Call call -> call.function().canFail(call.type());
           default -> false;
         };
     if (risky) {
@@ -118,7 +147,8 @@ public final class Terms {
   /// A term's direct parts, in the order written.
   public static List<Term> operands(Term term) {
     return switch (term) {
-      case Term.Column _, Term.Literal _, Term.Parameter _ -> List.of();
+      case Term.Column _, Term.Literal _, Term.Parameter _, Term.Subject _ -> List.of();
+      case Term.Let let -> let.operands();
       case Term.Check check -> {
         List<Term> operands = new ArrayList<>(List.of(check.operand()));
         operands.addAll(check.condition().operands());

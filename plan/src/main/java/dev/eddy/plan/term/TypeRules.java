@@ -35,7 +35,7 @@ public final class TypeRules {
   public static Type beside(Term term, Type other) {
     if (isIntegerLiteral(term)
         && other.isInteger()
-        && term instanceof Term.Literal(Type _, BigDecimal value)) {
+        && term instanceof Term.Literal(Type _, LiteralValue.Exact(BigDecimal value))) {
       BigInteger integer = value.toBigInteger();
       int bits = 8 * other.width();
       if (other.isUnsigned()

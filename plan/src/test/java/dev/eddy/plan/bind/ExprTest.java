@@ -10,6 +10,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Parser;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExprTest {
@@ -151,9 +153,56 @@ class ExprTest {
             })
         .isInstanceOf(BadQueryException.class)
         .hasMessageContaining("parts");
-    assertThatThrownBy(() -> Expr.parse("x" + " BETWEEN 0 AND 1".repeat(60)))
-        .isInstanceOf(BadQueryException.class)
-        .hasMessageContaining("parts");
+  }
+
+  @Test
+  void aComputedSubjectIsBoundOnce() {
+    for (String level :
+        List.of(
+            "CASE %s WHEN 1 THEN 2 WHEN 2 THEN 3 WHEN i8 THEN 0 ELSE 1 END",
+            "(%s) BETWEEN i8 AND i32", "(%s) NOT IN (i8, 1, i32)")) {
+      for (String innermost : List.of("x", "1")) {
+        String sql = innermost;
+        for (int depth = 0; depth < 100; depth++) {
+          sql = level.formatted(sql);
+        }
+        Term term = binder.output(Expr.parse(sql)).term();
+        Term again = binder.output(Expr.parse(sql)).term();
+        assertThat(Terms.size(term)).isLessThan(100 * 12);
+        assertThat(term.toString()).hasSizeLessThan(100 * 400);
+        assertThat(term).isEqualTo(again).hasSameHashCodeAs(again);
+      }
+    }
+  }
+
+  @Test
+  void aLetShowsAndReplacesOnlyWholeTerms() {
+    Term.Let let = (Term.Let) bind("CASE x + 1 WHEN i8 THEN i32 WHEN 2 THEN x END");
+    assertThat(let.operands())
+        .map(Term::toString)
+        .containsExactly("x + 1", "i8", "i32", "2", "x", "NULL");
+    assertThat(let.map(part -> part == let.subject() ? bind("x - 1") : part))
+        .isEqualTo(bind("CASE x - 1 WHEN i8 THEN i32 WHEN 2 THEN x END"))
+        .isNotEqualTo(let)
+        .hasToString("CASE WHEN (x - 1) = i8 THEN i32 WHEN (x - 1) = 2 THEN x ELSE NULL END");
+    assertThat(let.map(part -> part == let.subject() ? bind("x") : part))
+        .isEqualTo(bind("CASE x WHEN i8 THEN i32 WHEN 2 THEN x END"));
+  }
+
+  private Term bind(String sql) {
+    return binder.output(Expr.parse(sql)).term();
+  }
+
+  @Test
+  void aNodeSaysWhetherItIsABareNameOrAnInteger() {
+    List<Syntax> nodes =
+        Stream.of("a", "a.b", "-3", "3.0", "9223372036854775808", "'3'")
+            .map(Parser::parse)
+            .toList();
+    assertThat(nodes).map(Syntax::bareName).containsExactly("a", null, null, null, null, null);
+    assertThat(nodes)
+        .map(Syntax::integerLiteral)
+        .containsExactly(null, null, -3L, null, null, null);
   }
 
   @Test

@@ -8,9 +8,9 @@ import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.time.CivilDate;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Interval;
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 
 /// The functions of a date, a time or a timestamp, in UTC. Each value is first split into a day and
@@ -41,11 +41,9 @@ public final class CalendarNode extends CallNode {
     outputTickNanos = call.type().isTemporal() ? call.type().unit().toNanos(1) : 1;
     outputDayTicks = DAY_NANOS / outputTickNanos;
     Interval bucket =
-        switch (call.function()) {
-          case DATE_TRUNC -> ((DatePart) call.option()).length();
-          case TIME_BUCKET -> (Interval) call.option();
-          default -> null;
-        };
+        call.function() instanceof ScalarFunction.DateTrunc trunc
+            ? trunc.unit().length()
+            : call.function() instanceof ScalarFunction.TimeBucket buckets ? buckets.width() : null;
     // A bucket that divides the day starts at a multiple of its length, whatever the origin.
     long micros =
         bucket == null
@@ -90,13 +88,17 @@ public final class CalendarNode extends CallNode {
   }
 
   private long apply(long day, long nanos) {
-    return switch (call.function()) {
-      case DATE_PART -> part((DatePart) call.option(), day, nanos);
-      case DATE_TRUNC -> truncate((DatePart) call.option(), day, nanos);
-      case TIME_BUCKET -> bucket((Interval) call.option(), day, nanos);
-      default ->
-          shift((Interval) call.option(), call.function() == Builtin.DATE_ADD ? 1 : -1, day, nanos);
-    };
+    ScalarFunction function = call.function();
+    if (function instanceof ScalarFunction.Extract extract) {
+      return part(extract.part(), day, nanos);
+    }
+    if (function instanceof ScalarFunction.DateTrunc trunc) {
+      return truncate(trunc.unit(), day, nanos);
+    }
+    if (function instanceof ScalarFunction.DateAdd add) {
+      return shift(add.interval(), add.subtract() ? -1 : 1, day, nanos);
+    }
+    return bucket(((ScalarFunction.TimeBucket) function).width(), day, nanos);
   }
 
   private long join(long day, long nanos) {

@@ -8,7 +8,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 
-/// A [Builtin] of one operand, computed for the rows that are reached and are not null.
+/// A scalar function of one operand, computed for the rows that are reached and are not null.
 abstract class CallNode extends ExprNode {
   final Term.Call call;
   private final ExprNode operand;

@@ -12,6 +12,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 
 /// `abs` and `round`. Halves round away from zero.
@@ -24,7 +25,7 @@ public final class NumberNode extends CallNode {
   public NumberNode(Term.Call call, ExprNode operand) {
     super(call, operand);
     abs = call.function() == Builtin.ABS;
-    digits = abs ? 0 : (Integer) call.option();
+    digits = call.function() instanceof ScalarFunction.Round round ? round.digits() : 0;
     fixedPoint = new FixedPoint(call.type().isFloat() ? Type.I64 : call.type());
   }
 

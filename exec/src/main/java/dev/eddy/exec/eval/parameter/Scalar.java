@@ -8,8 +8,8 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Term;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,7 @@ public final class Scalar {
   }
 
   private static final MutableInteger ZERO = new MutableInteger(BigInteger.ZERO);
+  private static final MutableInteger ONE = new MutableInteger(BigInteger.ONE);
 
   private State state = State.NULL;
   private final MutableInteger unscaled;
@@ -39,19 +40,20 @@ public final class Scalar {
 
   /// A literal, which takes no more room than it needs and is never changed.
   public Scalar(Term.Literal literal) {
-    Object value =
-        literal.value() instanceof Boolean bool
-            ? BigDecimal.valueOf(bool ? 1 : 0)
-            : literal.value();
-    unscaled =
-        value instanceof BigDecimal number ? new MutableInteger(number.unscaledValue()) : ZERO;
-    switch (value) {
-      case null -> {}
-      case BigDecimal number -> setExact(number.scale());
-      case Double number -> setFloat(number);
-      default -> {
+    LiteralValue value = literal.value();
+    if (value instanceof LiteralValue.Exact exact) {
+      unscaled = new MutableInteger(exact.number().unscaledValue());
+      setExact(exact.number().scale());
+    } else if (value instanceof LiteralValue.Bool) {
+      unscaled = value == LiteralValue.Bool.TRUE ? ONE : ZERO;
+      setExact(0);
+    } else {
+      unscaled = ZERO;
+      if (value instanceof LiteralValue.Real real) {
+        setFloat(real.number());
+      } else if (value instanceof LiteralValue.ByteString string) {
         state = State.BYTES;
-        literalBytes = literal.bytes();
+        literalBytes = string.bytes();
       }
     }
   }

@@ -1,0 +1,171 @@
+package dev.eddy.exec.eval;
+
+import dev.eddy.exec.eval.arithmetic.CompareNode;
+import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
+import dev.eddy.exec.eval.arithmetic.FloatArithmetic;
+import dev.eddy.exec.eval.cast.CastNode;
+import dev.eddy.exec.eval.function.CalendarNode;
+import dev.eddy.exec.eval.function.LikeNode;
+import dev.eddy.exec.eval.function.NumberNode;
+import dev.eddy.exec.eval.function.TextNodes;
+import dev.eddy.exec.eval.node.Broadcast;
+import dev.eddy.exec.eval.node.ChoiceNode;
+import dev.eddy.exec.eval.node.Constant;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.node.LetNode;
+import dev.eddy.exec.eval.node.LogicNodes;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.eval.parameter.Scalar;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.LiteralValue;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Turns one term into expression nodes, in time that follows its size. It is dropped afterwards.
+final class ExprCompiler {
+  private final Inputs inputs;
+  private final Parameters parameters;
+  private final Map<Term.Column, Integer> positions = new HashMap<>();
+  private final IdentityHashMap<Term, Integer> computed = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, Boolean> constants = new IdentityHashMap<>();
+
+  /// That of the Let whose body is being compiled.
+  private LetNode.@Nullable Subject subject;
+
+  /// @param terms what each of the `inputs` holds
+  ExprCompiler(List<? extends Term> terms, Inputs inputs, Parameters parameters) {
+    this.inputs = inputs;
+    this.parameters = parameters;
+    for (int i = 0; i < terms.size(); i++) {
+      if (terms.get(i) instanceof Term.Column column) {
+        positions.put(column, i);
+      } else {
+        computed.put(terms.get(i), i);
+      }
+    }
+  }
+
+  ExprNode compile(Term term) {
+    return compile(term, false);
+  }
+
+  /// As [Terms#isConstant], but it looks at each part once, however deep that lies.
+  private boolean isConstant(Term term) {
+    Boolean known = constants.get(term);
+    if (known != null) {
+      return known;
+    }
+    List<Term> operands = Terms.operands(term);
+    boolean constant = !Terms.variesByRow(term);
+    for (int i = 0; constant && i < operands.size(); i++) {
+      constant = isConstant(operands.get(i));
+    }
+    constants.put(term, constant);
+    return constant;
+  }
+
+  /// @param once whether the term is within a constant, and so is computed for a single row
+  private ExprNode compile(Term term, boolean once) {
+    if (!once && isConstant(term)) {
+      return new Broadcast(term.type(), compile(term, true));
+    }
+    // Compared one by one, since hashing each part of a term would walk all of it each time.
+    for (Map.Entry<Term, Integer> input : computed.entrySet()) {
+      if (!once && input.getKey().equals(term)) {
+        return inputs.node(input.getValue());
+      }
+    }
+    return switch (term) {
+      case Term.Aggregate _ ->
+          throw new IllegalArgumentException(term + " is not among the inputs");
+      case Term.Column column -> inputs.node(Objects.requireNonNull(positions.get(column)));
+      case Term.Literal literal -> new Constant(term, new Scalar(literal));
+      case Term.Parameter parameter -> new Constant(term, parameters.value(parameter.index()));
+      case Term.Check check -> new CheckNode(check, compile(check.operand(), once), parameters);
+      case Term.Compare compare ->
+          new CompareNode(compare, compile(compare.left(), once), compile(compare.right(), once));
+      case Term.Like like ->
+          new LikeNode(like, compile(like.text(), once), compile(like.pattern(), once), parameters);
+      case Term.IsNull test -> new LogicNodes.IsNull(compile(test.operand(), once), test.negated());
+      case Term.And and ->
+          new LogicNodes.Chain(term.type(), compileAll(and.operands(), once), false);
+      case Term.Or or -> new LogicNodes.Chain(term.type(), compileAll(or.operands(), once), true);
+      case Term.Not not -> new LogicNodes.Not(compile(not.operand(), once));
+      case Term.Arithmetic math -> arithmetic(term, math, once);
+      case Term.Negate negate -> arithmetic(term, negation(negate), once);
+      case Term.Let let -> let(let, once);
+      case Term.Subject _ -> Objects.requireNonNull(subject);
+      case Term.Call call -> call(call, compileAll(call.operands(), once));
+      case Term.Cast cast -> CastNode.of(cast, compile(cast.operand(), once));
+      case Term.Case branches ->
+          new ChoiceNode(term.type(), compileAll(branches.operands(), once), true, parameters);
+      case Term.Coalesce coalesce ->
+          new ChoiceNode(term.type(), compileAll(coalesce.operands(), once), false, parameters);
+    };
+  }
+
+  private ExprNode let(Term.Let let, boolean once) {
+    ExprNode value = compile(let.subject(), once);
+    LetNode.Subject outer = subject;
+    LetNode.Subject inner = new LetNode.Subject();
+    subject = inner;
+    ExprNode body = compile(let.body(), once);
+    subject = outer;
+    return new LetNode(value, inner, body);
+  }
+
+  private ExprNode[] compileAll(List<Term> terms, boolean once) {
+    ExprNode[] nodes = new ExprNode[terms.size()];
+    for (int i = 0; i < nodes.length; i++) {
+      nodes[i] = compile(terms.get(i), once);
+    }
+    return nodes;
+  }
+
+  private ExprNode arithmetic(Term written, Term.Arithmetic term, boolean once) {
+    ExprNode left = compile(term.left(), once);
+    ExprNode right = compile(term.right(), once);
+    return term.type().isFloat()
+        ? new FloatArithmetic(term, left, right)
+        : new ExactArithmetic(written, term, left, right);
+  }
+
+  private ExprNode call(Term.Call call, ExprNode[] operands) {
+    ScalarFunction function = call.function();
+    if (function instanceof ScalarFunction.Calendar) {
+      return new CalendarNode(call, operands[0]);
+    }
+    if (function instanceof ScalarFunction.Round) {
+      return new NumberNode(call, operands[0]);
+    }
+    if (function instanceof ScalarFunction.ListContains contains) {
+      return new ListContains(call, contains.equality(), operands[0], operands[1], parameters);
+    }
+    return switch ((Builtin) function) {
+      case LENGTH -> new TextNodes.Length(call, operands[0]);
+      case LOWER, UPPER -> new TextNodes.ChangeCase(call, operands[0]);
+      case STARTS_WITH -> new TextNodes.StartsWith(call, operands[0], operands[1]);
+      case ABS -> new NumberNode(call, operands[0]);
+    };
+  }
+
+  /// A subtraction from zero, which for floats is the negative zero, so that zeros change sign too.
+  private static Term.Arithmetic negation(Term.Negate term) {
+    Type type = term.type();
+    Term zero =
+        new Term.Literal(
+            type,
+            type.isFloat() ? new LiteralValue.Real(-0.0) : new LiteralValue.Exact(BigDecimal.ZERO));
+    return new Term.Arithmetic(Operator.SUBTRACT, zero, term.operand(), type);
+  }
+}
