@@ -4,6 +4,7 @@ import dev.eddy.csv.cell.Cell;
 import dev.eddy.csv.cell.Look;
 import dev.eddy.csv.cell.NumberText;
 import dev.eddy.csv.cell.Words;
+import dev.eddy.memory.text.TextBuffer;
 
 /// Says which cells a reader of CSV would take for something else, unless they were quoted.
 ///

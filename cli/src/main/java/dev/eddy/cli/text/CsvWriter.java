@@ -5,6 +5,7 @@ import dev.eddy.data.Column;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.TextBuffer;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,6 @@
 package dev.eddy.cli.text;
 
+import dev.eddy.memory.text.TextBuffer;
 import java.util.Arrays;
 
 /// Makes text from files safe to show on a terminal, and measures it in terminal columns.

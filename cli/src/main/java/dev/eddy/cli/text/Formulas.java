@@ -1,5 +1,7 @@
 package dev.eddy.cli.text;
 
+import dev.eddy.memory.text.TextBuffer;
+
 /// Which text gets a leading `'` in CSV, so that a spreadsheet does not run it.
 public enum Formulas {
   /// None.

@@ -3,6 +3,7 @@ package dev.eddy.cli.text;
 import dev.eddy.data.Batch;
 import dev.eddy.data.Column;
 import dev.eddy.data.Schema;
+import dev.eddy.memory.text.TextBuffer;
 import java.io.OutputStream;
 import java.util.Arrays;
 

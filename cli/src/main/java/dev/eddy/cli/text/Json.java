@@ -1,5 +1,7 @@
 package dev.eddy.cli.text;
 
+import dev.eddy.memory.text.TextBuffer;
+
 /// JSON's strings.
 final class Json {
   private static final String NAMED_ESCAPES = "\"\\\b\f\n\r\t";

@@ -2,6 +2,7 @@ package dev.eddy.cli.text;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
+import dev.eddy.memory.text.TextBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 

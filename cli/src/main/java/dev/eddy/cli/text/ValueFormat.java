@@ -10,16 +10,18 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.ListColumn;
 import dev.eddy.data.Schema;
+import dev.eddy.memory.text.BinaryFormatter;
+import dev.eddy.memory.text.NumberFormatter;
+import dev.eddy.memory.text.TemporalFormatter;
+import dev.eddy.memory.text.TextBuffer;
 
 /// The one spelling of each value of a type, which every output format starts from. It allocates
 /// nothing for a value, and keeps scratch, so one thread only.
 final class ValueFormat {
   private static final int MAX_LONG_PRECISION = 18;
-  private static final String BASE64 =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
   private final Kind kind;
-  private final Numbers numbers;
+  private final NumberFormatter numbers;
   private final TextBuffer scratch;
   private final ValueFormat[] children;
   private final TextBuffer[] keys;
@@ -30,7 +32,7 @@ final class ValueFormat {
   /// In a day for dates, and in a second for times and timestamps.
   private final long ticks;
 
-  private ValueFormat(DataType type, Numbers numbers, TextBuffer scratch) {
+  private ValueFormat(DataType type, NumberFormatter numbers, TextBuffer scratch) {
     this.numbers = numbers;
     this.scratch = scratch;
     kind = type.kind();
@@ -59,7 +61,7 @@ final class ValueFormat {
 
   /// The format of whole rows, whose [#field]s are the formats of their columns.
   static ValueFormat ofRows(Schema schema) {
-    return new ValueFormat(DataType.struct(schema), new Numbers(), new TextBuffer());
+    return new ValueFormat(DataType.struct(schema), new NumberFormatter(), new TextBuffer());
   }
 
   ValueFormat field(int index) {
@@ -95,13 +97,13 @@ final class ValueFormat {
         if (wide) {
           numbers.decimal(column.asDecimals(), row, scale, out);
         } else {
-          Numbers.decimal(column.asLongs().get(row), scale, out);
+          NumberFormatter.decimal(column.asLongs().get(row), scale, out);
         }
       }
-      case DATE -> Times.date(Math.floorDiv(column.asLongs().get(row), ticks), out);
-      case TIME -> Times.time(column.asLongs().get(row), ticks, out);
+      case DATE -> TemporalFormatter.date(Math.floorDiv(column.asLongs().get(row), ticks), out);
+      case TIME -> TemporalFormatter.time(column.asLongs().get(row), ticks, out);
       case TIMESTAMP -> {
-        Times.timestamp(column.asLongs().get(row), ticks, out);
+        TemporalFormatter.timestamp(column.asLongs().get(row), ticks, out);
         out.repeat('Z', zoned ? 1 : 0);
       }
       case UTF8, VARIANT -> out.add(column.asBinaries(), row);
@@ -160,12 +162,10 @@ final class ValueFormat {
 
   private static void uuid(BinaryColumn column, int row, TextBuffer out) {
     for (int i = 0; i < column.length(row); i++) {
-      out.repeat('-', i == 4 || i == 6 || i == 8 || i == 10 ? 1 : 0);
-      out.addHex(column.byteAt(row, i), 2);
+      BinaryFormatter.uuidByte(i, column.byteAt(row, i), out);
     }
   }
 
-  // The JDK's encoder takes only whole arrays.
   private static void base64(TextBuffer bytes, TextBuffer out) {
     for (int at = 0; at < bytes.length(); at += 3) {
       int count = Math.min(3, bytes.length() - at);
@@ -174,7 +174,7 @@ final class ValueFormat {
         bits |= bytes.at(at + i) << (16 - 8 * i);
       }
       for (int i = 0; i < 4; i++) {
-        out.add(i <= count ? BASE64.charAt((bits >>> (18 - 6 * i)) & 63) : '=');
+        out.add(BinaryFormatter.base64Digit(bits, count, i));
       }
     }
   }

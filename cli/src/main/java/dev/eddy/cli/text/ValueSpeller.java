@@ -3,6 +3,7 @@ package dev.eddy.cli.text;
 import dev.eddy.data.Column;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.memory.text.TextBuffer;
 
 /// Gives single values of a type as strings, spelled as in the output. One thread only.
 public final class ValueSpeller {

@@ -22,15 +22,15 @@ final class BinaryVariant {
     0, 0, 0, 1, 2, 4, 8, 8, 5, 9, 17, 4, 8, 8, 4, 4, 4, 8, 8, 8, 16
   };
 
-  private final JsonNumbers numbers;
+  private final JsonScalars scalars;
   private final Span metadata = new Span();
   private final Span value = new Span();
 
   /// Members may point at the same bytes, so a small value could otherwise unfold without end.
   private long bytesLeft;
 
-  BinaryVariant(JsonNumbers numbers) {
-    this.numbers = numbers;
+  BinaryVariant(JsonScalars scalars) {
+    this.scalars = scalars;
   }
 
   /// Borrows a row of `dictionaries`, which names the members of the values that follow.
@@ -123,12 +123,12 @@ final class BinaryVariant {
     switch (kind) {
       case 0 -> out.put("null");
       case 1, 2 -> out.put(kind == 1 ? "true" : "false");
-      case 3, 4, 5, 6 -> out.put(numbers.integer(bits, false));
-      case 7 -> out.put(numbers.floating(Double.longBitsToDouble(bits), false));
-      case 8, 9, 10 -> out.put(numbers.decimal(value, at + 1, width - 1, (int) bits & 0xFF));
-      case 11 -> out.put(numbers.date(bits));
-      case 12, 13 -> out.put(numbers.timestamp(bits, TimeUnit.MICROSECONDS, kind == 12));
-      case 14 -> out.put(numbers.floating(Float.intBitsToFloat((int) bits), true));
+      case 3, 4, 5, 6 -> out.put(scalars.integer(bits, false));
+      case 7 -> out.put(scalars.floating(Double.longBitsToDouble(bits), false));
+      case 8, 9, 10 -> out.put(scalars.decimal(value, at + 1, width - 1, (int) bits & 0xFF));
+      case 11 -> out.put(scalars.date(bits));
+      case 12, 13 -> out.put(scalars.timestamp(bits, TimeUnit.MICROSECONDS, kind == 12));
+      case 14 -> out.put(scalars.floating(Float.intBitsToFloat((int) bits), true));
       case 15, 16 -> {
         long start = within(value, at + width, bits);
         spend(bits);
@@ -138,9 +138,9 @@ final class BinaryVariant {
           out.string(value, start, bits);
         }
       }
-      case 17 -> out.put(numbers.time(bits, TimeUnit.MICROSECONDS));
-      case 18, 19 -> out.put(numbers.timestamp(bits, TimeUnit.NANOSECONDS, kind == 18));
-      default -> out.uuid(value, at);
+      case 17 -> out.put(scalars.time(bits, TimeUnit.MICROSECONDS));
+      case 18, 19 -> out.put(scalars.timestamp(bits, TimeUnit.NANOSECONDS, kind == 18));
+      default -> out.put(scalars.uuid(value, at));
     }
   }
 }

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class JsonRenderer {
   private static final int USUAL_BYTES = 32;
 
-  final JsonNumbers numbers = new JsonNumbers();
-  final BinaryVariant binary = new BinaryVariant(numbers);
+  final JsonScalars scalars = new JsonScalars();
+  final BinaryVariant binary = new BinaryVariant(scalars);
   final JsonText out = new JsonText();
 
   /// The unshredded rest of the current row's objects, on its way to be merged.

@@ -6,6 +6,8 @@ import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.text.BinaryFormatter;
+import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Views;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +23,6 @@ final class JsonText {
 
   /// [Views#cut] reads this far past the last value.
   private static final int SLACK = 12;
-
-  private static final String BASE64 =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
   private @Nullable Scratch scratch;
   private Span bytes = new Span();
@@ -70,6 +69,12 @@ final class JsonText {
     for (int i = 0; i < ascii.length(); i++) {
       bytes.setByte(size++, (byte) ascii.charAt(i));
     }
+  }
+
+  void put(TextBuffer json) {
+    reserve(json.length());
+    json.copyTo(bytes, size);
+    size += json.length();
   }
 
   /// Copies text that is JSON already.
@@ -126,19 +131,8 @@ final class JsonText {
       long group = binary.getLongPadded(at + done) & Mask.lowBits(8 * present);
       int bigEndian = Integer.reverseBytes((int) group) >>> 8;
       for (int i = 0; i < 4; i++) {
-        put(i > present ? '=' : BASE64.charAt((bigEndian >>> (18 - 6 * i)) & 63));
+        put(BinaryFormatter.base64Digit(bigEndian, present, i));
       }
-    }
-    put('"');
-  }
-
-  void uuid(Span binary, long at) {
-    put('"');
-    for (int i = 0; i < 16; i++) {
-      if (i >= 4 && i <= 10 && i % 2 == 0) {
-        put('-');
-      }
-      hex(binary.getByte(at + i) & 0xFF);
     }
     put('"');
   }

@@ -3,6 +3,7 @@ package dev.eddy.encodings.json;
 import dev.eddy.data.DataType;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -184,7 +185,7 @@ public abstract class Shredding {
     public void write(JsonRenderer renderer, Vector values, int row, Span json, long rest) {
       JsonText out = renderer.out;
       if (type.shape() != Shape.VIEWS) {
-        out.put(number(renderer.numbers, values, row));
+        out.put(scalar(renderer.scalars, values, row));
         return;
       }
       Span bytes = values.byteSpan(row);
@@ -192,22 +193,22 @@ public abstract class Shredding {
       switch (type.kind()) {
         case UTF8 -> out.string(bytes, at, values.byteLength(row));
         case BINARY -> out.base64(bytes, at, values.byteLength(row));
-        case UUID -> out.uuid(bytes, at);
+        case UUID -> out.put(renderer.scalars.uuid(bytes, at));
         default -> out.put(bytes, at, at + values.byteLength(row));
       }
     }
 
-    private CharSequence number(JsonNumbers numbers, Vector values, int row) {
+    private TextBuffer scalar(JsonScalars scalars, Vector values, int row) {
       return switch (type.kind()) {
-        case BOOL -> values.bits().get(row) ? "true" : "false";
-        case F16, F32, F64 -> numbers.floating(values.doubleAt(row), type.width() < 8);
+        case BOOL -> scalars.bool(values.bits().get(row));
+        case F16, F32, F64 -> scalars.floating(values.doubleAt(row), type.width() < 8);
         case DECIMAL ->
-            numbers.decimal(values.data(), (long) row * type.width(), type.width(), type.scale());
+            scalars.decimal(values.data(), (long) row * type.width(), type.width(), type.scale());
         case DATE ->
-            numbers.date(Math.floorDiv(values.longAt(row), type.unit().convert(1, TimeUnit.DAYS)));
-        case TIME -> numbers.time(values.longAt(row), type.unit());
-        case TIMESTAMP -> numbers.timestamp(values.longAt(row), type.unit(), type.zone() != null);
-        default -> numbers.integer(values.longAt(row), type.isUnsigned());
+            scalars.date(Math.floorDiv(values.longAt(row), type.unit().convert(1, TimeUnit.DAYS)));
+        case TIME -> scalars.time(values.longAt(row), type.unit());
+        case TIMESTAMP -> scalars.timestamp(values.longAt(row), type.unit(), type.zone() != null);
+        default -> scalars.integer(values.longAt(row), type.isUnsigned());
       };
     }
   }

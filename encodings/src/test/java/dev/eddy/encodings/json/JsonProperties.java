@@ -32,7 +32,7 @@ import net.jqwik.api.lifecycle.AfterProperty;
 /// The JSON of a variant's leaves against the JDK's text, and the limits on its containers.
 class JsonProperties {
   private final Harness harness = new Harness(Kernels.Mode.SCALAR);
-  private final JsonNumbers numbers = new JsonNumbers();
+  private final JsonScalars numbers = new JsonScalars();
 
   @AfterProperty
   void nothingLeaks() {

@@ -1,7 +1,7 @@
 package dev.eddy.memory.number;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.memory.time.TemporalText;
+import dev.eddy.memory.time.CivilDate;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 /// A stored `n` means `n * step / 10^scale`. Dates, times and timestamps all count seconds, so
 /// values in different units compare like decimals of different scales. Immutable.
 public final class FixedPoint {
-  public static final int DAY = (int) TemporalText.DAY_SECONDS;
+  public static final int DAY = (int) CivilDate.DAY_SECONDS;
 
   public final int scale;
   public final int step;

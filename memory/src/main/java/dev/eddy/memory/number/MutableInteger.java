@@ -296,13 +296,6 @@ public final class MutableInteger {
     return sign * Math.scalb((double) rounded, dropped + 1 - raised);
   }
 
-  /// Appends the digits of the magnitude, at least `least` of them, last first. Overwrites this.
-  public void consumeAsReversedDigits(StringBuilder out, int least) {
-    for (int written = 0; size > 0 || written < least; written++) {
-      out.append((char) ('0' + divide(10)));
-    }
-  }
-
   private long limb(int index) {
     return index < size ? limbs[index] & LIMB : 0;
   }

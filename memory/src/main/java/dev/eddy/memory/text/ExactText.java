@@ -5,7 +5,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
-import dev.eddy.memory.time.TemporalText;
+import dev.eddy.memory.time.TemporalParser;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
@@ -96,7 +96,7 @@ public final class ExactText {
     boolean isTime = type.kind() == Kind.TIME;
     String zone = type.kind() == Kind.TIMESTAMP ? type.zone() : null;
     boolean hasOffset = zone != null && INSTANT.matcher(text).matches();
-    TemporalText time = new TemporalText();
+    TemporalParser time = new TemporalParser();
     if (!(hasOffset || (isTime ? TIME_OF_DAY : WALL_CLOCK).matcher(text).matches())
         || !time.read(text, isTime ? type : Type.timestamp(TimeUnit.NANOSECONDS, zone))) {
       return null;

@@ -6,6 +6,8 @@ import java.time.Year;
 /// The proleptic Gregorian calendar, in which the year before 1 is 0. A *date* is a year, a month
 /// and a day packed in a long, so that it makes no garbage.
 public final class CivilDate {
+  public static final long DAY_SECONDS = 86_400;
+
   // Years are counted from March, which puts the leap day last, in eras of 400.
   private static final long ERA_DAYS = 146_097;
   private static final long DAYS_BEFORE_EPOCH = 719_468;
@@ -26,20 +28,28 @@ public final class CivilDate {
     return epochDay(year, month, Math.min(day, Month.of(month).length(Year.isLeap(year))));
   }
 
-  private static long daysBefore(long yearOfEra) {
-    return 365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100 + yearOfEra / 400;
+  public static boolean exists(long year, long month, long day) {
+    return month >= 1
+        && month <= 12
+        && day >= 1
+        && day <= Month.of((int) month).length(Year.isLeap(year));
+  }
+
+  private static int daysBefore(int yearOfEra) {
+    return 365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100;
   }
 
   public static long of(long epochDay) {
-    long dayOfEra = Math.floorMod(epochDay + DAYS_BEFORE_EPOCH, ERA_DAYS);
-    long yearOfEra = dayOfEra / 365;
-    yearOfEra -= daysBefore(yearOfEra) > dayOfEra ? 1 : 0;
-    int dayOfYear = (int) (dayOfEra - daysBefore(yearOfEra));
+    long days = epochDay + DAYS_BEFORE_EPOCH;
+    long era = Math.floorDiv(days, ERA_DAYS);
+    // The rest is in ints, which the first-tier compiler divides without a call.
+    int dayOfEra = (int) (days - era * ERA_DAYS);
+    int yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365;
+    int dayOfYear = dayOfEra - daysBefore(yearOfEra);
     int fromMarch = (5 * dayOfYear + 2) / 153;
-    long year =
-        Math.floorDiv(epochDay + DAYS_BEFORE_EPOCH, ERA_DAYS) * 400 + yearOfEra + fromMarch / 10;
-    long day = dayOfYear - (153 * fromMarch + 2) / 5 + 1;
-    return (year << 9) | (((fromMarch + 2) % 12 + 1) << 5) | day;
+    int month = fromMarch < 10 ? fromMarch + 3 : fromMarch - 9;
+    long year = 400 * era + yearOfEra + (month <= 2 ? 1 : 0);
+    return (year << 9) | (month << 5) | (dayOfYear - (153 * fromMarch + 2) / 5 + 1);
   }
 
   public static long year(long date) {

@@ -5,7 +5,8 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.text.ValueText;
-import dev.eddy.memory.time.TemporalText;
+import dev.eddy.memory.time.CivilDate;
+import dev.eddy.memory.time.TemporalParser;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.LiteralValue.Exact;
 import dev.eddy.plan.term.LiteralValue.Real;
@@ -139,7 +140,7 @@ public final class Literals {
   }
 
   public static Literal date(long epochDay) {
-    return new Literal(Type.DATE, seconds(epochDay * TemporalText.DAY_SECONDS, 0));
+    return new Literal(Type.DATE, seconds(epochDay * CivilDate.DAY_SECONDS, 0));
   }
 
   public static Literal time(long seconds, int nanos) {
@@ -196,12 +197,12 @@ public final class Literals {
   }
 
   private static @Nullable Literal readTemporal(String text, Type type) {
-    TemporalText reader = new TemporalText();
+    TemporalParser reader = new TemporalParser();
     if (!reader.read(text, type)) {
       return null;
     }
     if (type.kind() == Kind.DATE) {
-      return date(reader.seconds() / TemporalText.DAY_SECONDS);
+      return date(reader.seconds() / CivilDate.DAY_SECONDS);
     }
     return type.kind() == Kind.TIME
         ? time(reader.seconds(), reader.nanos())

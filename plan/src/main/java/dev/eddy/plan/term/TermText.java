@@ -2,8 +2,9 @@ package dev.eddy.plan.term;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TemporalFormatter;
+import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.time.TemporalText;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Condition.Bound;
 import java.math.BigDecimal;
@@ -179,10 +180,10 @@ final class TermText {
 
   private static String temporal(Type type, BigDecimal seconds) {
     boolean zoned = type.kind() == Kind.TIMESTAMP && type.zone() != null;
-    StringBuilder text = new StringBuilder(type.kind() + (zoned ? "TZ '" : " '"));
+    TextBuffer text = TextBuffer.of(type.kind() + (zoned ? "TZ '" : " '"));
     BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
-    TemporalText.write(
-        text, type, whole.longValue(), seconds.subtract(whole).movePointRight(9).intValue());
-    return text.append('\'').toString();
+    TemporalFormatter.sql(
+        type, whole.longValue(), seconds.subtract(whole).movePointRight(9).intValue(), text);
+    return text.add('\'').toString();
   }
 }

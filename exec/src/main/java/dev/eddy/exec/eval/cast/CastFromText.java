@@ -7,9 +7,9 @@ import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.text.AsciiText;
-import dev.eddy.memory.text.NumberText;
+import dev.eddy.memory.text.NumberParser;
 import dev.eddy.memory.text.ValueText;
-import dev.eddy.memory.time.TemporalText;
+import dev.eddy.memory.time.TemporalParser;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class CastFromText extends CastNode {
   private final @Nullable FixedPoint fixedPoint;
   private final AsciiText text = new AsciiText();
-  private final NumberText number = new NumberText();
-  private final TemporalText temporal = new TemporalText();
+  private final NumberParser number = new NumberParser();
+  private final TemporalParser temporal = new TemporalParser();
   private final MutableInteger value = new MutableInteger();
   private final MutableInteger fraction = new MutableInteger();
 

@@ -5,8 +5,9 @@ import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.text.AsciiText;
+import dev.eddy.memory.text.CastFormatter;
+import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.text.ValueText;
-import dev.eddy.memory.text.ValueWriter;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
@@ -18,7 +19,7 @@ final class CastToBytes extends CastNode {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private final AsciiText text = new AsciiText();
-  private final ValueWriter writer = new ValueWriter();
+  private final CastFormatter formatter = new CastFormatter();
   private Span bytes = new Span();
   private long end;
 
@@ -34,7 +35,7 @@ final class CastToBytes extends CastNode {
         room += values.byteLength(row) * (to.kind() == Kind.UTF8 ? 4L : 1L);
       }
     } else {
-      room = (long) live.count() * ValueWriter.maxLength(from);
+      room = (long) live.count() * CastFormatter.maxLength(from);
     }
     bytes = scratch.allocate(Views.checkBufferSize(room));
     end = 0;
@@ -56,7 +57,9 @@ final class CastToBytes extends CastNode {
       converted = to.kind() != Kind.UUID || values.byteLength(row) == 16;
       put(text.wrap(values, row));
     } else {
-      put(writer.write(values, row));
+      TextBuffer printed = formatter.write(values, row);
+      printed.copyTo(bytes, end);
+      end += printed.length();
     }
     Views.set(result.data(), row, bytes, 0, start, (int) (end - start));
     return converted;

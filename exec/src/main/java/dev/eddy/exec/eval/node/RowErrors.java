@@ -2,9 +2,9 @@ package dev.eddy.exec.eval.node;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.AsciiText;
+import dev.eddy.memory.text.CastFormatter;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.text.ValueWriter;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Term;
@@ -58,7 +58,7 @@ public final class RowErrors {
     return switch (values.type().kind()) {
       case UTF8 -> Sql.brief(Sql.text(new AsciiText().wrap(values, row).toString()));
       case BINARY -> "a value of " + values.byteLength(row) + " bytes";
-      default -> new ValueWriter().write(values, row).toString();
+      default -> new CastFormatter().write(values, row).toString();
     };
   }
 }

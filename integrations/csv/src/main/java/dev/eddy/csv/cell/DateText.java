@@ -1,9 +1,8 @@
 package dev.eddy.csv.cell;
 
+import dev.eddy.memory.time.CivilDate;
 import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.Month;
-import java.time.Year;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -290,9 +289,7 @@ public final class DateText {
   }
 
   private static long epochDay(int year, int month, int day) {
-    return month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))
-        ? INVALID
-        : LocalDate.of(year, month, day).toEpochDay();
+    return CivilDate.exists(year, month, day) ? CivilDate.epochDay(year, month, day) : INVALID;
   }
 
   public boolean hasTime() {

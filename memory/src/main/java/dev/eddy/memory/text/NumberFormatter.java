@@ -1,9 +1,10 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.text;
 
 import dev.eddy.data.DecimalColumn;
+import dev.eddy.memory.Span;
 
-/// Spells floats and decimals without garbage. It keeps scratch, so one thread only.
-final class Numbers {
+/// Prints floats and decimals without garbage. It has buffers of its own, so one thread at a time.
+public final class NumberFormatter {
   /// Floats from 1e-4 up to 1e16 are written without an exponent, as DuckDB and Python do.
   private static final int MIN_PLAIN_EXPONENT = -4;
 
@@ -13,21 +14,23 @@ final class Numbers {
   private static final int LIMBS = 8;
 
   private final StringBuilder spelled = new StringBuilder(32);
+  private final long[] words = new long[LIMBS / 2];
   private final long[] limbs = new long[LIMBS];
   private final long[] groups = new long[LIMBS + 1];
 
-  void f64(double value, TextBuffer out) {
+  /// The fewest digits that read back as `value`; or `NaN`, `Infinity` or `-Infinity`.
+  public void f64(double value, TextBuffer out) {
     spelled.setLength(0);
     respell(spelled.append(value), out);
   }
 
-  void f32(float value, TextBuffer out) {
+  public void f32(float value, TextBuffer out) {
     spelled.setLength(0);
     respell(spelled.append(value), out);
   }
 
   /// Writes the fewest fraction digits that still round to `value`, which an f16 can hold.
-  void f16(float value, TextBuffer out) {
+  public void f16(float value, TextBuffer out) {
     short bits = Float.floatToFloat16(value);
     double shortest = value;
     for (double scale = 1; Float.isFinite(value); scale *= 10) {
@@ -65,7 +68,7 @@ final class Numbers {
   }
 
   /// Writes `unscaled` with exactly `scale` fraction digits.
-  static void decimal(long unscaled, int scale, TextBuffer out) {
+  public static void decimal(long unscaled, int scale, TextBuffer out) {
     out.addSigned(unscaled, scale + 1);
     if (unscaled != 0 || scale > 0) {
       applyScale(scale, out);
@@ -80,11 +83,32 @@ final class Numbers {
     }
   }
 
-  void decimal(DecimalColumn column, int row, int scale, TextBuffer out) {
-    boolean negative = column.unscaledWord(row, LIMBS / 2 - 1) < 0;
+  /// A decimal whose unscaled value is the `width` bytes at `at`, in two's complement.
+  public void decimal(Span bytes, long at, int width, int scale, TextBuffer out) {
+    if (width <= 8) {
+      int unused = 64 - 8 * width;
+      decimal(bytes.getLongPadded(at) << unused >> unused, scale, out);
+      return;
+    }
+    long sign = bytes.getLong(at + width - 8) >> 63;
+    for (int i = 0; i < words.length; i++) {
+      words[i] = 8 * i < width ? bytes.getLong(at + 8L * i) : sign;
+    }
+    wideDecimal(scale, out);
+  }
+
+  public void decimal(DecimalColumn column, int row, int scale, TextBuffer out) {
+    for (int i = 0; i < words.length; i++) {
+      words[i] = column.unscaledWord(row, i);
+    }
+    wideDecimal(scale, out);
+  }
+
+  private void wideDecimal(int scale, TextBuffer out) {
+    boolean negative = words[words.length - 1] < 0;
     long carry = negative ? 1 : 0;
     for (int i = 0; i < LIMBS; i++) {
-      long word = column.unscaledWord(row, i / 2);
+      long word = words[i / 2];
       long limb = (((negative ? ~word : word) >>> (32 * (i & 1))) & 0xFFFFFFFFL) + carry;
       limbs[i] = limb & 0xFFFFFFFFL;
       carry = limb >>> 32;

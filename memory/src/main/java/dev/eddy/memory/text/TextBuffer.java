@@ -1,14 +1,15 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.text;
 
 import dev.eddy.data.BinaryColumn;
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.memory.Span;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /// UTF-8 under construction. It grows to fit, and otherwise allocates nothing. One thread only.
-final class TextBuffer {
+public final class TextBuffer {
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
   private static final int MAX_LONG_DIGITS = 19;
   private static final String HEX_DIGITS = "0123456789abcdef";
@@ -16,24 +17,24 @@ final class TextBuffer {
   private byte[] bytes = new byte[256];
   private int length;
 
-  static TextBuffer of(String text) {
+  public static TextBuffer of(String text) {
     return new TextBuffer().add(text);
   }
 
-  int length() {
+  public int length() {
     return length;
   }
 
   /// The byte at `index`, from 0 to 255.
-  int at(int index) {
+  public int at(int index) {
     return bytes[index] & 0xFF;
   }
 
-  TextBuffer clear() {
+  public TextBuffer clear() {
     return truncate(0);
   }
 
-  TextBuffer truncate(int newLength) {
+  public TextBuffer truncate(int newLength) {
     length = newLength;
     return this;
   }
@@ -51,13 +52,13 @@ final class TextBuffer {
     bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MAX_BYTES));
   }
 
-  TextBuffer add(int oneByte) {
+  public TextBuffer add(int oneByte) {
     reserve(1);
     bytes[length++] = (byte) oneByte;
     return this;
   }
 
-  TextBuffer repeat(int oneByte, int count) {
+  public TextBuffer repeat(int oneByte, int count) {
     for (int i = 0; i < count; i++) {
       add(oneByte);
     }
@@ -65,16 +66,16 @@ final class TextBuffer {
   }
 
   /// Allocates.
-  TextBuffer add(String text) {
+  public TextBuffer add(String text) {
     byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
     return add(encoded, 0, encoded.length);
   }
 
-  TextBuffer addAscii(String text) {
+  public TextBuffer addAscii(String text) {
     return addAscii(text, 0, text.length());
   }
 
-  TextBuffer addAscii(CharSequence text, int from, int to) {
+  public TextBuffer addAscii(CharSequence text, int from, int to) {
     reserve(to - from);
     for (int i = from; i < to; i++) {
       bytes[length++] = (byte) text.charAt(i);
@@ -82,11 +83,11 @@ final class TextBuffer {
     return this;
   }
 
-  TextBuffer add(TextBuffer other) {
+  public TextBuffer add(TextBuffer other) {
     return add(other.bytes, 0, other.length);
   }
 
-  TextBuffer add(TextBuffer other, int from, int to) {
+  public TextBuffer add(TextBuffer other, int from, int to) {
     return add(other.bytes, from, to);
   }
 
@@ -97,27 +98,27 @@ final class TextBuffer {
     return this;
   }
 
-  TextBuffer add(BinaryColumn column, int row) {
+  public TextBuffer add(BinaryColumn column, int row) {
     reserve(column.length(row));
     length += column.copyTo(row, bytes, length);
     return this;
   }
 
   /// Whether the bytes from `start` on are just those of `other`.
-  boolean hasTail(int start, TextBuffer other) {
+  public boolean hasTail(int start, TextBuffer other) {
     return length - start == other.length
         && Arrays.equals(bytes, start, length, other.bytes, 0, other.length);
   }
 
   /// Moves the bytes from `start` on to `target`, replacing what it held.
-  TextBuffer moveTail(int start, TextBuffer target) {
+  public TextBuffer moveTail(int start, TextBuffer target) {
     target.clear().add(this, start, length);
     length = start;
     return target;
   }
 
   /// Appends a number that is not negative, with leading zeros up to `minDigits`.
-  TextBuffer addDigits(long value, int minDigits) {
+  public TextBuffer addDigits(long value, int minDigits) {
     int digits = 1;
     for (long bound = 10; digits < MAX_LONG_DIGITS && value >= bound; bound *= 10) {
       digits++;
@@ -139,18 +140,18 @@ final class TextBuffer {
     return this;
   }
 
-  TextBuffer addUnsigned(long value, int minDigits) {
+  public TextBuffer addUnsigned(long value, int minDigits) {
     return value >= 0
         ? addDigits(value, minDigits)
         : addDigits(Long.divideUnsigned(value, 10), minDigits - 1)
             .addDigits(Long.remainderUnsigned(value, 10), 1);
   }
 
-  TextBuffer addSigned(long value, int minDigits) {
+  public TextBuffer addSigned(long value, int minDigits) {
     return value < 0 ? add('-').addUnsigned(-value, minDigits) : addDigits(value, minDigits);
   }
 
-  TextBuffer addHex(int value, int digits) {
+  public TextBuffer addHex(int value, int digits) {
     for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4) {
       add(HEX_DIGITS.charAt((value >>> shift) & 15));
     }
@@ -165,8 +166,17 @@ final class TextBuffer {
     bytes[point] = '.';
   }
 
+  void delete(int index) {
+    System.arraycopy(bytes, index + 1, bytes, index, --length - index);
+  }
+
+  /// Copies all the bytes to `target`, from `at` on.
+  public void copyTo(Span target, long at) {
+    target.copyFrom(at, bytes, 0, length);
+  }
+
   /// The code point whose bytes start at `index`, or -1 if they are not well-formed UTF-8.
-  int codePointAt(int index) {
+  public int codePointAt(int index) {
     int lead = at(index);
     if (lead < 0x80) {
       return lead;
@@ -189,12 +199,12 @@ final class TextBuffer {
   }
 
   /// The bytes that a result of [#codePointAt] stands for.
-  static int sizeOf(int codePoint) {
+  public static int sizeOf(int codePoint) {
     return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
   }
 
   /// Writes everything out, and forgets it.
-  void drainTo(OutputStream stream) throws IOException {
+  public void drainTo(OutputStream stream) throws IOException {
     int count = length;
     length = 0;
     stream.write(bytes, 0, count);

@@ -4,7 +4,7 @@ import dev.eddy.memory.number.MutableInteger;
 
 /// Reads the text of a number exactly, without garbage: a sign, digits with `_` between them, a
 /// point and an exponent; or for an integer, `0x` or `0b` and digits.
-public final class NumberText {
+public final class NumberParser {
   /// Enough to round any double rightly. A last 1 stands for any further digits that are not zero.
   private static final int KEPT_DIGITS = 780;
 

@@ -1,13 +1,19 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -15,9 +21,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-/// The hand-written spellings against the JDK's.
-class SpellingProperties {
-  private final Numbers numbers = new Numbers();
+/// The formatters against the JDK's.
+class FormatterProperties {
+  private final NumberFormatter numbers = new NumberFormatter();
 
   private static String text(Consumer<TextBuffer> writer) {
     TextBuffer out = new TextBuffer();
@@ -33,7 +39,7 @@ class SpellingProperties {
 
   @Property
   void decimals(@ForAll long unscaled, @ForAll @IntRange(min = -5, max = 30) int scale) {
-    assertThat(text(out -> Numbers.decimal(unscaled, scale, out)))
+    assertThat(text(out -> NumberFormatter.decimal(unscaled, scale, out)))
         .isEqualTo(BigDecimal.valueOf(unscaled, scale).toPlainString());
   }
 
@@ -74,42 +80,46 @@ class SpellingProperties {
 
   @Property
   void datesAndTimestamps(@ForAll int day, @ForAll long micros) {
-    assertThat(text(out -> Times.date(day, out))).isEqualTo(LocalDate.ofEpochDay(day).toString());
+    assertThat(text(out -> TemporalFormatter.date(day, out)))
+        .isEqualTo(LocalDate.ofEpochDay(day).toString());
     LocalDateTime expected =
         LocalDateTime.ofEpochSecond(
             Math.floorDiv(micros, 1_000_000),
             Math.floorMod(micros, 1_000_000) * 1000,
             ZoneOffset.UTC);
-    assertThat(text(out -> Times.timestamp(micros, 1_000_000, out)))
+    assertThat(text(out -> TemporalFormatter.timestamp(micros, 1_000_000, out)))
         .isEqualTo(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(expected));
   }
 
   @Example
   void timesBeyondTheCalendarStillPrint() {
-    assertThat(text(out -> Times.timestamp(Long.MAX_VALUE, 1, out)))
+    assertThat(text(out -> TemporalFormatter.timestamp(Long.MAX_VALUE, 1, out)))
         .isEqualTo("+292277026596-12-04T15:30:07");
-    assertThat(text(out -> Times.time(-1500, 1000, out))).isEqualTo("-00:00:01.5");
-    assertThat(text(out -> Times.time(90_000, 1, out))).isEqualTo("25:00:00");
+    assertThat(text(out -> TemporalFormatter.time(-1500, 1000, out))).isEqualTo("-00:00:01.5");
+    assertThat(text(out -> TemporalFormatter.time(90_000, 1, out))).isEqualTo("25:00:00");
+    assertThat(
+            text(out ->
+                TemporalFormatter.sql(Type.time(TimeUnit.MILLISECONDS), -2, 500_000_000, out)))
+        .isEqualTo("-00:00:01.5");
   }
 
   @Property
-  void anyBytesBecomeValidTextWithoutControls(@ForAll @Size(max = 12) byte[] bytes) {
-    TextBuffer raw = new TextBuffer();
-    for (byte b : bytes) {
-      raw.add(b);
+  void decimalsOfEveryWidth(
+      @ForAll @Size(32) byte[] bytes, @ForAll @IntRange(min = -5, max = 80) int scale) {
+    try (BufferPool pool = new BufferPool(16 << 20)) {
+      GrowableBuffer buffer =
+          new GrowableBuffer(pool.account(MemoryAccount.Purpose.CURSORS, "test"));
+      Span stored = buffer.reserve(33);
+      for (int width = 1; width <= 32; width *= 2) {
+        for (int i = 0; i < width; i++) {
+          stored.setByte(width - i, bytes[i]);
+        }
+        TextBuffer out = new TextBuffer();
+        numbers.decimal(stored, 1, width, scale, out);
+        assertThat(out)
+            .hasToString(new BigDecimal(new BigInteger(bytes, 0, width), scale).toPlainString());
+      }
+      buffer.release();
     }
-    TextBuffer shown = new TextBuffer();
-    Display.show(raw, 0, raw.length(), Integer.MAX_VALUE, shown);
-    Json.escape(raw, 0, new TextBuffer());
-    for (TextBuffer safe : new TextBuffer[] {shown, raw}) {
-      assertThat(safe.toString().getBytes(UTF_8)).hasSize(safe.length());
-      assertThat(safe.toString().chars()).allMatch(c -> c >= ' ');
-    }
-  }
-
-  @Example
-  void widthsCountTerminalColumns() {
-    assertThat(Display.width("é名😀e\u0301ｱ한")).isEqualTo(9);
-    assertThat(Display.line("名前名前", 6)).isEqualTo("名前…");
   }
 }

@@ -1,7 +1,8 @@
-package dev.eddy.memory.time;
+package dev.eddy.memory.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.memory.time.TemporalParser;
 import dev.eddy.memory.type.Type;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -13,15 +14,15 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 
 class TemporalTextProperties {
-  private final TemporalText reader = new TemporalText();
+  private final TemporalParser reader = new TemporalParser();
 
   @Example
   void aWholeCycleOfTheCalendarAgreesWithTheJdk() {
     for (LocalDate day = LocalDate.of(1800, 1, 1); day.getYear() <= 2200; day = day.plusDays(1)) {
       String text = day.format(DateTimeFormatter.ISO_LOCAL_DATE);
-      StringBuilder written = new StringBuilder();
-      TemporalText.write(written, Type.DATE, day.toEpochDay() * 86_400, 0);
-      if (!text.contentEquals(written)
+      TextBuffer written = new TextBuffer();
+      TemporalFormatter.sql(Type.DATE, day.toEpochDay() * 86_400, 0, written);
+      if (!text.equals(written.toString())
           || !reader.read(text, Type.DATE)
           || reader.seconds() != day.toEpochDay() * 86_400) {
         throw new AssertionError(
@@ -35,9 +36,9 @@ class TemporalTextProperties {
       @ForAll @LongRange(min = -10_000_000_000_000L, max = 10_000_000_000_000L) long seconds,
       @ForAll @IntRange(max = 999_999_999) int nanos) {
     Type type = Type.timestamp(TimeUnit.NANOSECONDS, "UTC");
-    StringBuilder text = new StringBuilder();
-    TemporalText.write(text, type, seconds, nanos);
-    assertThat(reader.read(text, type)).as("%s", text).isTrue();
+    TextBuffer text = new TextBuffer();
+    TemporalFormatter.sql(type, seconds, nanos, text);
+    assertThat(reader.read(text.toString(), type)).as("%s", text).isTrue();
     assertThat(reader.seconds()).isEqualTo(seconds);
     assertThat(reader.nanos()).isEqualTo(nanos);
   }

@@ -2,15 +2,11 @@ package dev.eddy.memory.time;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.type.Type;
-import java.time.Month;
-import java.time.Year;
 
-/// Reads and writes dates, times and timestamps in DuckDB's ISO forms, without garbage.
+/// Reads dates, times and timestamps in DuckDB's ISO forms, without garbage.
 ///
 /// One thread at a time.
-public final class TemporalText {
-  public static final long DAY_SECONDS = 86_400;
-
+public final class TemporalParser {
   private CharSequence text = "";
   private int at;
   private int end;
@@ -75,13 +71,10 @@ public final class TemporalText {
     long month = separator == '-' || separator == '/' ? digits(2) : -1;
     long day = accept(separator) ? digits(2) : -1;
     year = accept(" (BC)") ? 1 - year : negative ? -year : year;
-    if (month < 1
-        || month > 12
-        || day < 1
-        || day > Month.of((int) month).length(Year.isLeap(year))) {
+    if (!CivilDate.exists(year, month, day)) {
       return false;
     }
-    seconds = CivilDate.epochDay(year, (int) month, (int) day) * DAY_SECONDS;
+    seconds = CivilDate.epochDay(year, (int) month, (int) day) * CivilDate.DAY_SECONDS;
     return true;
   }
 
@@ -103,7 +96,7 @@ public final class TemporalText {
         && minute < 60
         && second >= 0
         && second < 60
-        && (seconds < DAY_SECONDS || (seconds == DAY_SECONDS && nanos == 0));
+        && (seconds < CivilDate.DAY_SECONDS || (seconds == CivilDate.DAY_SECONDS && nanos == 0));
   }
 
   private boolean readOffset(boolean heeded) {
@@ -151,51 +144,5 @@ public final class TemporalText {
       }
     }
     return true;
-  }
-
-  /// Appends a value of a temporal type. A zoned timestamp is written in UTC.
-  public static void write(StringBuilder out, Type type, long seconds, int nanos) {
-    if (type.kind() == Kind.TIME) {
-      writeTime(out, seconds, nanos);
-      return;
-    }
-    writeDate(out, Math.floorDiv(seconds, DAY_SECONDS));
-    if (type.kind() == Kind.TIMESTAMP) {
-      writeTime(out.append(' '), Math.floorMod(seconds, DAY_SECONDS), nanos);
-      out.append(type.zone() == null ? "" : "+00");
-    }
-  }
-
-  private static void writeDate(StringBuilder out, long epochDay) {
-    long date = CivilDate.of(epochDay);
-    long year = CivilDate.year(date);
-    pad(out, year > 0 ? year : 1 - year, 4).append('-');
-    pad(out, CivilDate.month(date), 2).append('-');
-    pad(out, CivilDate.day(date), 2).append(year > 0 ? "" : " (BC)");
-  }
-
-  private static void writeTime(StringBuilder out, long seconds, int nanos) {
-    pad(out, seconds / 3600, 2).append(':');
-    pad(out, seconds / 60 % 60, 2).append(':');
-    pad(out, seconds % 60, 2);
-    if (nanos != 0) {
-      int digits = 9;
-      int fraction = nanos;
-      for (; fraction % 10 == 0; digits--) {
-        fraction /= 10;
-      }
-      pad(out.append('.'), fraction, digits);
-    }
-  }
-
-  /// Appends a number that is not negative, with zeros before it up to `digits` digits.
-  public static StringBuilder pad(StringBuilder out, long value, int digits) {
-    long bound = 10;
-    for (int i = 1; i < digits; i++, bound *= 10) {
-      if (value < bound) {
-        out.append('0');
-      }
-    }
-    return out.append(value);
   }
 }
