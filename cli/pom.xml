@@ -48,6 +48,12 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>
     </dependency>
+    <!-- The compiler resolves every module that eddy-arrow requires. This one is not shipped. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-c-data</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Arrow logs through SLF4J, which warns if nothing listens. -->
     <dependency>
       <groupId>org.slf4j</groupId>

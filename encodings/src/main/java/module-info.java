@@ -12,6 +12,7 @@ module dev.eddy.encodings {
       dev.eddy.io;
   exports dev.eddy.encodings.array to
       dev.eddy,
+      dev.eddy.cli,
       dev.eddy.io,
       dev.eddy.plan;
   exports dev.eddy.encodings.compress to

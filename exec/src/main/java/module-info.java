@@ -9,4 +9,6 @@ module dev.eddy {
   requires static org.jspecify;
 
   exports dev.eddy;
+  exports dev.eddy.exec.files to
+      dev.eddy.cli;
 }

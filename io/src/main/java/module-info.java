@@ -9,20 +9,27 @@ module dev.eddy.io {
 
   exports dev.eddy.io;
   exports dev.eddy.io.cache to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.cli;
   exports dev.eddy.io.file to
       dev.eddy,
+      dev.eddy.cli,
       dev.eddy.plan;
   exports dev.eddy.io.layout to
       dev.eddy,
+      dev.eddy.cli,
       dev.eddy.plan;
   exports dev.eddy.io.source to
+      dev.eddy,
       dev.eddy.chronicle,
-      dev.eddy;
+      dev.eddy.cli;
   exports dev.eddy.io.write.file to
       dev.eddy;
   exports dev.eddy.io.write.sink to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.cli;
   exports dev.eddy.io.write.stage to
       dev.eddy;
+  exports dev.eddy.io.verify to
+      dev.eddy.cli;
 }

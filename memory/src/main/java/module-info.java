@@ -12,14 +12,16 @@ module dev.eddy.memory {
   exports dev.eddy.memory to
       dev.eddy,
       dev.eddy.arrow,
+      dev.eddy.cli,
       dev.eddy.csv,
-      dev.eddy.parquet,
       dev.eddy.encodings,
       dev.eddy.io,
+      dev.eddy.parquet,
       dev.eddy.plan;
   exports dev.eddy.memory.batch to
       dev.eddy,
-      dev.eddy.arrow;
+      dev.eddy.arrow,
+      dev.eddy.io;
   exports dev.eddy.memory.number to
       dev.eddy,
       dev.eddy.csv,
@@ -27,6 +29,7 @@ module dev.eddy.memory {
       dev.eddy.plan;
   exports dev.eddy.memory.text to
       dev.eddy,
+      dev.eddy.cli,
       dev.eddy.csv,
       dev.eddy.encodings,
       dev.eddy.plan;
@@ -47,10 +50,11 @@ module dev.eddy.memory {
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,
+      dev.eddy.cli,
       dev.eddy.csv,
-      dev.eddy.parquet,
       dev.eddy.encodings,
       dev.eddy.io,
+      dev.eddy.parquet,
       dev.eddy.plan;
   exports dev.eddy.memory.vector to
       dev.eddy,

@@ -12,7 +12,8 @@ module dev.eddy.plan {
   exports dev.eddy.plan.node to
       dev.eddy;
   exports dev.eddy.plan.bind to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.cli;
   exports dev.eddy.plan.syntax to
       dev.eddy;
   exports dev.eddy.plan.term to

@@ -8,4 +8,6 @@ module dev.eddy.csv {
   requires static org.jspecify;
 
   exports dev.eddy.csv;
+  exports dev.eddy.csv.cell to
+      dev.eddy.cli;
 }

@@ -1,0 +1,2 @@
+/// Describes a file's layout, encodings and sizes, for `eddy inspect`.
+package dev.eddy.cli.inspect;

@@ -1,0 +1,17 @@
+import org.jspecify.annotations.NullMarked;
+
+/// The eddy command. It has no API.
+@NullMarked
+module dev.eddy.cli {
+  requires dev.eddy;
+  requires dev.eddy.arrow;
+  requires dev.eddy.csv;
+  requires dev.eddy.parquet;
+  requires info.picocli;
+  requires java.logging;
+  requires jdk.management;
+  requires static org.jspecify;
+
+  opens dev.eddy.cli to
+      info.picocli;
+}

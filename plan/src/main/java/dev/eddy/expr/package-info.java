@@ -1,0 +1,2 @@
+/// SQL expressions built in code.
+package dev.eddy.expr;
