@@ -2,7 +2,6 @@ package dev.eddy.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
@@ -14,9 +13,10 @@ import dev.eddy.cli.text.JsonLinesWriter;
 import dev.eddy.cli.text.RowWriter;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.testkit.GarbageMeter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.management.ManagementFactory;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -47,7 +47,6 @@ class LargeOutputTest {
 
   @Test
   void noFormatMakesGarbageForARow() throws IOException {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     OutputStream nowhere = OutputStream.nullOutputStream();
     try (Eddy eddy = Eddy.create()) {
       Query query = eddy.open(Run.fixture("awkward.vortex", folder)).select().prepare();
@@ -59,17 +58,16 @@ class LargeOutputTest {
               new CsvWriter(schema, nowhere, new CsvWriter.Style(',', "", Formulas.THAT_RUN)),
               new JsonLinesWriter(schema, nowhere),
               new GridWriter(schema, nowhere, 120))) {
-        int batches = 2000;
-        long bytes = 0;
-        // The first round grows the buffers.
-        for (int round = 0; round < 2; round++) {
-          long before = threads.getCurrentThreadAllocatedBytes();
-          for (int i = 0; i < batches; i++) {
-            writer.write(cursor.batch());
-          }
-          bytes = threads.getCurrentThreadAllocatedBytes() - before;
-        }
-        assertThat(bytes).as(writer.getClass().getSimpleName()).isLessThan(batches * 7L);
+        GarbageMeter.THIS_THREAD.assertNoGarbage(
+            writer.getClass().getSimpleName(),
+            GarbageMeter.Run.LONG,
+            () -> {
+              try {
+                writer.write(cursor.batch());
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
       }
     }
   }

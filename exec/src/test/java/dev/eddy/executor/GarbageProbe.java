@@ -10,7 +10,8 @@ import dev.eddy.TableRef;
 import dev.eddy.data.Batch;
 import dev.eddy.data.Column;
 import dev.eddy.memory.kernel.Simd;
-import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.corpus.CorpusCase;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -21,11 +22,8 @@ import java.util.concurrent.TimeUnit;
 import org.roaringbitmap.RoaringBitmap;
 
 /// Counts the heap bytes of warm executions over all threads, in a JVM that does nothing else. It
-/// prints a line for each query that allocates, and then the number measured.
+/// fails at the first query that makes garbage, and otherwise prints the number measured.
 final class GarbageProbe {
-
-  /// On a busy machine the compiler can lag by many runs.
-  private static final int CHANCES = 30;
 
   private int measured;
   private long checksum;
@@ -61,7 +59,7 @@ final class GarbageProbe {
       try (Cursor cursor =
           test.prepare(tables.computeIfAbsent(test.file(), file -> kind.open(eddy, file)))
               .cursor()) {
-        measure(test + setting, 3, () -> drain(cursor.execute(test.begin(), test.end())));
+        measure(test + setting, Run.SHORT, () -> drain(cursor.execute(test.begin(), test.end())));
       }
     }
   }
@@ -85,21 +83,21 @@ final class GarbageProbe {
         };
     measure(
         "rebinding" + setting,
-        100,
+        Run.MEDIUM,
         () -> {
           rebind.run();
           drain(cursor.execute());
         });
     measure(
         "take" + setting,
-        100,
+        Run.MEDIUM,
         () -> {
           rebind.run();
           drain(cursor.take(rows, rows.length));
         });
     measure(
         "poll" + setting,
-        100,
+        Run.MEDIUM,
         () -> {
           rebind.run();
           cursor.execute();
@@ -116,7 +114,7 @@ final class GarbageProbe {
     long[] keys = random.longs(64, 0, Trades.ROWS + 50_000).map(Trades::noise).toArray();
     measure(
         "lookup" + setting,
-        64,
+        Run.MEDIUM,
         () -> drain(keyed.clearKeys().addKey(keys[random.nextInt(64)]).addKey(keys[0]).execute()));
 
     Cursor newest =
@@ -130,7 +128,7 @@ final class GarbageProbe {
             .setTimeout(1, TimeUnit.HOURS);
     measure(
         "lists" + setting,
-        50,
+        Run.MEDIUM,
         () -> {
           newest.inList(0).clear().addLong(random.nextInt(Trades.ROWS)).addLong(7).addLong(8);
           newest.inList(1).clear().addString("ACME").addString("CRANE AND WINCH LIMITED");
@@ -139,9 +137,9 @@ final class GarbageProbe {
 
     RoaringBitmap rows = RoaringBitmap.bitmapOf(3, 5, 70_000, 300_000);
     Cursor chosen = indexed.select().prepare().cursor();
-    measure("bitmap" + setting, 20, () -> drain(chosen.setRows(rows).execute()));
+    measure("bitmap" + setting, Run.MEDIUM, () -> drain(chosen.setRows(rows).execute()));
     chosen.setRows(BitmapTest.offHeap(rows));
-    measure("off-heap bitmap" + setting, 20, () -> drain(chosen.execute()));
+    measure("off-heap bitmap" + setting, Run.MEDIUM, () -> drain(chosen.execute()));
   }
 
   private void aggregates(Table table, String setting) {
@@ -164,24 +162,16 @@ final class GarbageProbe {
             table.select().orderBy("price"));
     for (Select select : selects) {
       Cursor cursor = select.where("id < ?").prepare().cursor().setLong(0, 10_000);
-      measure("aggregate " + selects.indexOf(select) + setting, 5, () -> drain(cursor.execute()));
+      measure(
+          "aggregate " + selects.indexOf(select) + setting,
+          Run.SHORT,
+          () -> drain(cursor.execute()));
     }
   }
 
-  private void measure(String name, int executions, Runnable execution) {
-    execution.run();
-    long bytes =
-        Garbage.ON_ALL_THREADS.least(
-            CHANCES,
-            () -> {
-              for (int i = 0; i < executions; i++) {
-                execution.run();
-              }
-            });
+  private void measure(String name, Run length, Runnable execution) {
+    GarbageMeter.ALL_THREADS.assertNoGarbage(name, length, execution);
     measured++;
-    if (bytes != 0) {
-      System.out.println(name + ": " + bytes + " bytes in " + executions + " executions");
-    }
   }
 
   private void drain(Cursor cursor) {

@@ -10,7 +10,8 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.bind.Binder;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
-import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.expression.RandomColumn;
 import dev.eddy.testkit.expression.RandomSql;
 import dev.eddy.testkit.expression.Sheet;
@@ -105,7 +106,6 @@ class NoGarbageTest {
     }
   }
 
-  /// Prints the expression if it never settles at no garbage.
   private static void measure(Sheet sheet, String sql) {
     Binder binder = sheet.binder();
     Term term = binder.output(Expr.parse(sql)).term();
@@ -114,22 +114,19 @@ class NoGarbageTest {
     Evaluator evaluator = new Evaluator(term, parameters);
     Vector[] inputs = sheet.inputs(term);
     try {
-      long allocated =
-          Garbage.ON_THIS_THREAD.least(
-              50,
-              () -> {
-                for (int run = 0; run < 20; run++) {
-                  for (int i = 0; i < infos.size(); i++) {
-                    bind(parameters, infos.get(i), run);
-                  }
-                  parameters.commit();
-                  sheet.workspace.scratch().reset();
-                  evaluator.evaluate(inputs, 20, sheet.workspace);
-                }
-              });
-      if (allocated > 0) {
-        System.out.println(sql + " allocates " + allocated);
-      }
+      int[] executions = {0};
+      GarbageMeter.THIS_THREAD.assertNoGarbage(
+          sql,
+          Run.LONG,
+          () -> {
+            int run = executions[0]++ % 20;
+            for (int i = 0; i < infos.size(); i++) {
+              bind(parameters, infos.get(i), run);
+            }
+            parameters.commit();
+            sheet.workspace.scratch().reset();
+            evaluator.evaluate(inputs, 20, sheet.workspace);
+          });
     } finally {
       parameters.release();
     }

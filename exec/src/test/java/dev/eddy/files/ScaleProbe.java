@@ -5,7 +5,6 @@ import static dev.eddy.testkit.tables.Days.range;
 import static dev.eddy.testkit.tables.Days.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
@@ -15,10 +14,11 @@ import dev.eddy.Select;
 import dev.eddy.Table;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.tables.Days;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -157,31 +157,27 @@ final class ScaleProbe {
                   table.select("id").where("symbol <> 'B' AND id <= ?").reverse().limit(1));
           for (Select select : selects) {
             Cursor cursor = select.prepare().cursor();
-            assertNoGarbage(() -> cursor.setLong(0, 1234).execute());
+            assertNoGarbage(
+                "query " + selects.indexOf(select), () -> cursor.setLong(0, 1234).execute());
           }
           Cursor taker = table.select().prepare().cursor();
           long[] wanted = {5999, 0, 2500};
-          assertNoGarbage(() -> taker.take(wanted, wanted.length));
+          assertNoGarbage("take", () -> taker.take(wanted, wanted.length));
         }
       }
     }
   }
 
-  /// First touches and the JIT allocate now and then, so it takes the best of several runs.
-  private static void assertNoGarbage(Supplier<Cursor> execution) {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long bytes = -1;
-    long rows = 0;
-    for (int chance = 0; chance < 10 && bytes != 0; chance++) {
-      long before = threads.getTotalThreadAllocatedBytes();
-      for (int i = 0; i < 5; i++) {
-        for (Cursor cursor = execution.get(); cursor.next(); ) {
-          rows += cursor.batch().rowCount();
-        }
-      }
-      bytes = threads.getTotalThreadAllocatedBytes() - before;
-    }
-    assertThat(rows).isPositive();
-    assertThat(bytes).as("heap bytes").isZero();
+  private static void assertNoGarbage(String what, Supplier<Cursor> execution) {
+    long[] rows = {0};
+    GarbageMeter.ALL_THREADS.assertNoGarbage(
+        what,
+        Run.MEDIUM,
+        () -> {
+          for (Cursor cursor = execution.get(); cursor.next(); ) {
+            rows[0] += cursor.batch().rowCount();
+          }
+        });
+    assertThat(rows[0]).isPositive();
   }
 }

@@ -6,7 +6,8 @@ import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.memory.type.Type;
-import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.arrays.Cascade;
 import dev.eddy.testkit.arrays.Values;
 import dev.eddy.testkit.tables.LayoutTree;
@@ -24,8 +25,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class NoGarbageTest {
   private static final int ROWS = 300;
   private static final long[] TAKEN = {250, 3, 3, 100};
-
-  private static final int CHANCES = 50;
 
   private final Random random = new Random(1);
 
@@ -77,16 +76,15 @@ class NoGarbageTest {
       Cursor all = table.select().prepare().cursor();
       Cursor filtered = table.select().where(filter).prepare().cursor();
       long[] rows = new long[1];
-      long bytes =
-          Garbage.ON_THIS_THREAD.least(
-              CHANCES,
-              () ->
-                  rows[0] =
-                      drain(all.execute())
-                          + drain(all.take(TAKEN, TAKEN.length))
-                          + drain(filtered.execute()));
+      GarbageMeter.THIS_THREAD.assertNoGarbage(
+          column.toString(),
+          Run.MEDIUM,
+          () ->
+              rows[0] =
+                  drain(all.execute())
+                      + drain(all.take(TAKEN, TAKEN.length))
+                      + drain(filtered.execute()));
       assertThat(rows[0]).isGreaterThanOrEqualTo(ROWS + TAKEN.length);
-      assertThat(bytes).as("bytes allocated by %s", column).isZero();
     }
   }
 

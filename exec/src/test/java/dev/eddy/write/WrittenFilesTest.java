@@ -12,7 +12,8 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.verify.Report;
-import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.reference.ReferenceReader;
 import dev.eddy.testkit.tables.NormalForm;
 import dev.eddy.testkit.write.ObjectReader;
@@ -75,24 +76,22 @@ class WrittenFilesTest {
     Path file = folder.resolve("orders.vortex");
     try (TableWriter writer = eddy.write(file, Orders.SCHEMA).open()) {
       Orders.add(writer, 0, 300_000);
-      long before = Garbage.ON_THIS_THREAD.allocated();
-      Orders.add(writer, 300_000, 800_000);
+      long bytes = GarbageMeter.THIS_THREAD.measure(() -> Orders.add(writer, 300_000, 800_000));
       // Each segment allocates its description. The smallest object for each row would be 8 MB.
-      assertThat(Garbage.ON_THIS_THREAD.allocated() - before).isLessThan(1_500_000);
+      assertThat(bytes).isLessThan(1_500_000);
       writer.commit();
     }
     try (Table table = eddy.open(file);
         Cursor cursor = table.select("price").prepare().cursor()) {
       long[] fewestRead = {Long.MAX_VALUE};
-      long least =
-          Garbage.ON_ALL_THREADS.least(
-              200,
-              () -> {
-                cursor.execute(0, 1000).next();
-                fewestRead[0] = Math.min(fewestRead[0], cursor.stats().bytesRead());
-              });
+      GarbageMeter.EDDY_THREADS.assertNoGarbage(
+          "a read with checksums",
+          Run.LONG,
+          () -> {
+            cursor.execute(0, 1000).next();
+            fewestRead[0] = Math.min(fewestRead[0], cursor.stats().bytesRead());
+          });
       assertThat(fewestRead[0]).isPositive();
-      assertThat(least).isZero();
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.EngineStats;
@@ -13,8 +12,9 @@ import dev.eddy.bench.ChildJvm;
 import dev.eddy.bench.service.Errand.Kind;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.CancelledException;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -130,7 +130,8 @@ class ObservabilityTest {
   @Test
   void nothingAllocatesWhetherRecordingOrNot() throws Exception {
     ChildJvm child = ChildJvm.run(List.of("-XX:TieredStopAtLevel=1"), Garbage.class, file);
-    assertThat(child.output().lines()).containsExactly("off: 0 bytes", "recording: 0 bytes");
+    assertThat(child.output().lines())
+        .containsExactly("measured while off", "measured while recording");
   }
 
   @Test
@@ -166,47 +167,31 @@ class ObservabilityTest {
 
   /// Counts the garbage of lookups that read and evict, over all threads but the recorder's.
   static final class Garbage {
-    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-
     private Garbage() {}
 
     public static void main(String[] arguments) {
       try (Eddy eddy = Eddy.builder().cacheLimit(600 << 10).readerThreads(1).build()) {
         Table table = eddy.open(Path.of(arguments[0]));
         Errand point = new Errand(Kind.POINT, Kind.POINT.prepare(table::select), ROWS);
-        System.out.println("off: " + least(point, eddy.stats()) + " bytes");
+        measure("while off", point, eddy.stats());
         try (Recording recording = recordEverything()) {
           recording.start();
-          System.out.println("recording: " + least(point, eddy.stats()) + " bytes");
+          measure("while recording", point, eddy.stats());
         }
       }
     }
 
-    private static long least(Errand point, EngineStats stats) {
-      long bytes = -1;
-      for (int chance = 0; chance < 50 && bytes != 0; chance++) {
-        long[] threads =
-            Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().matches("main|eddy.*"))
-                .mapToLong(Thread::threadId)
-                .toArray();
-        long before = allocated(threads);
-        long evictions = stats.evictions();
-        for (int i = 0; i < 300; i++) {
-          point.run(Errand.REACH + i * 37_001L % (ROWS - 2 * Errand.REACH));
-        }
-        boolean worked = stats.evictions() > evictions && threads.length > 1;
-        bytes = worked ? allocated(threads) - before : -1;
-      }
-      return bytes;
-    }
-
-    private static long allocated(long[] threads) {
-      long sum = 0;
-      for (long thread : threads) {
-        sum += THREADS.getThreadAllocatedBytes(thread);
-      }
-      return sum;
+    private static void measure(String when, Errand point, EngineStats stats) {
+      long evictions = stats.evictions();
+      int[] lookups = {0};
+      GarbageMeter.EDDY_THREADS.assertNoGarbage(
+          "a lookup " + when,
+          Run.LONG,
+          () -> point.run(Errand.REACH + lookups[0]++ % 300 * 37_001L % (ROWS - 2 * Errand.REACH)));
+      assertThat(stats.evictions()).isGreaterThan(evictions);
+      assertThat(Thread.getAllStackTraces().keySet())
+          .anyMatch(thread -> thread.getName().startsWith("eddy-"));
+      System.out.println("measured " + when);
     }
   }
 }

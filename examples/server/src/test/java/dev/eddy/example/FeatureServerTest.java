@@ -4,13 +4,14 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,17 +109,19 @@ class FeatureServerTest {
   }
 
   @Test
-  void theLoopMakesNoGarbage() throws IOException {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long bytes = -1;
-    // First touches and the JIT allocate now and then, so a run of requests gets a few chances.
-    for (int chance = 0; chance < 20 && bytes != 0; chance++) {
-      long before = threads.getThreadAllocatedBytes(loop.threadId());
-      for (int request = 0; request < 50; request++) {
-        assertThat(visits(client.lookUp("u-" + request))).containsExactly((long) request);
-      }
-      bytes = threads.getThreadAllocatedBytes(loop.threadId()) - before;
-    }
-    assertThat(bytes).isZero();
+  void theLoopMakesNoGarbage() {
+    int[] requests = {0};
+    GarbageMeter.of(loop)
+        .assertNoGarbage(
+            "the loop",
+            Run.LONG,
+            () -> {
+              long user = requests[0]++ % 50;
+              try {
+                assertThat(visits(client.lookUp("u-" + user))).containsExactly(user);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
   }
 }

@@ -7,7 +7,8 @@ import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Query;
 import dev.eddy.Table;
-import dev.eddy.testkit.Garbage;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import dev.eddy.testkit.tables.NormalForm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -158,16 +159,15 @@ class ExpansionTest {
         Table table = eddy.open(file.file());
         Cursor cursor = table.select(columns.toArray(String[]::new)).prepare().cursor()) {
       long[] fewestExpanded = {Long.MAX_VALUE};
-      long least =
-          Garbage.ON_THIS_THREAD.least(
-              50,
-              () -> {
-                long expanded =
-                    expandedBy(cursor.execute()) + expandedBy(cursor.take(rows, rows.length));
-                fewestExpanded[0] = Math.min(fewestExpanded[0], expanded);
-              });
+      GarbageMeter.THIS_THREAD.assertNoGarbage(
+          "pco",
+          Run.SHORT,
+          () -> {
+            long expanded =
+                expandedBy(cursor.execute()) + expandedBy(cursor.take(rows, rows.length));
+            fewestExpanded[0] = Math.min(fewestExpanded[0], expanded);
+          });
       assertThat(fewestExpanded[0]).isGreaterThan(4L * columns.size());
-      assertThat(least).isZero();
     }
   }
 }

@@ -3,10 +3,11 @@ package dev.eddy.chronicle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -25,8 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /// Requests from each kind of bytes, on a table in the same kind, with results to a third. They run
 /// in a JVM without C2, whose escape analysis could hide garbage.
 class NoGarbageTest {
-  private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-
   /// Chronicle itself allocates whenever it moves to another chunk of a mapped file.
   private static final Set<Kind> KINDS = EnumSet.complementOf(EnumSet.of(Kind.MAPPED));
 
@@ -46,8 +45,7 @@ class NoGarbageTest {
     assertThat(child.waitFor()).as(output).isZero();
     assertThat(output).doesNotContain("called by dev.eddy");
     assertThat(output.lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING")))
-        .containsExactlyElementsOf(
-            KINDS.stream().map(kind -> kind + ": serving 0, writing 0").toList());
+        .containsExactlyElementsOf(KINDS.stream().map(kind -> kind + " measured").toList());
   }
 
   @Test
@@ -64,9 +62,13 @@ class NoGarbageTest {
         Bytes<?> file = kind.create(folder);
         Users.write(eddy, file);
         Table table = BytesFiles.open(eddy, file).index("id");
-        long serving = leastGarbage(serving(table, kind.create(folder), kind.create(folder)));
-        long writing = leastGarbage(writing(kind.create(folder)));
-        System.out.println(kind + ": serving " + serving + ", writing " + writing);
+        GarbageMeter meter = GarbageMeter.THIS_THREAD;
+        meter.assertNoGarbage(
+            "serving from " + kind,
+            Run.MEDIUM,
+            serving(table, kind.create(folder), kind.create(folder)));
+        meter.assertNoGarbage("writing to " + kind, Run.MEDIUM, writing(kind.create(folder)));
+        System.out.println(kind + " measured");
       }
     }
   }
@@ -106,18 +108,5 @@ class NoGarbageTest {
         throw new AssertionError(e);
       }
     };
-  }
-
-  /// First touches allocate, so a run of calls gets many chances.
-  private static long leastGarbage(Runnable call) {
-    long bytes = -1;
-    for (int chance = 0; chance < 100 && bytes != 0; chance++) {
-      long before = THREADS.getCurrentThreadAllocatedBytes();
-      for (int i = 0; i < 5; i++) {
-        call.run();
-      }
-      bytes = THREADS.getCurrentThreadAllocatedBytes() - before;
-    }
-    return bytes;
   }
 }

@@ -3,12 +3,12 @@ package dev.eddy.io.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders.Mode;
+import dev.eddy.testkit.GarbageMeter;
+import dev.eddy.testkit.GarbageMeter.Run;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,8 +34,8 @@ class FreshJvmTest {
   void warmReadsMakeNoGarbageOnAnyThread(String compilers) throws Exception {
     assertThat(run(MeasureGarbage.class, List.of(NATIVE_ACCESS, compilers)).lines())
         .hasSize(SourceKind.values().length)
-        .contains("THREADS 0")
-        .allMatch(line -> line.endsWith(" 0") || line.endsWith(" unavailable"));
+        .contains("THREADS measured")
+        .allMatch(line -> line.endsWith(" measured") || line.endsWith(" unavailable"));
   }
 
   @Test
@@ -83,6 +83,7 @@ class FreshJvmTest {
       Arena.ofShared().allocate(1 << 20), Arena.ofShared().allocate(1 << 20)
     };
     private final PendingRead[] reads = new PendingRead[70];
+    private int rounds;
     private int unfinished;
     private Throwable firstFailure;
 
@@ -98,18 +99,21 @@ class FreshJvmTest {
       }
     }
 
-    void read(ByteSource source, int rounds) throws InterruptedException {
-      for (int round = 0; round < rounds; round++) {
-        synchronized (this) {
-          unfinished = reads.length;
-        }
-        for (int index = 0; index < reads.length; index++) {
-          reads[index].prepare(
-              index * 9973L + round, 1 + index * 57, slabs[index % 2], index * 4096L);
-          source.read(reads[index]);
-        }
-        source.flush();
+    void read(ByteSource source) {
+      synchronized (this) {
+        unfinished = reads.length;
+      }
+      int shift = rounds++ % 20;
+      for (int index = 0; index < reads.length; index++) {
+        reads[index].prepare(
+            index * 9973L + shift, 1 + index * 57, slabs[index % 2], index * 4096L);
+        source.read(reads[index]);
+      }
+      source.flush();
+      try {
         await();
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
       }
     }
 
@@ -131,23 +135,14 @@ class FreshJvmTest {
   }
 
   static final class MeasureGarbage {
-    private static final int WINDOWS = 100;
-
-    /// Prints each source's garbage over 1,400 reads. The JIT allocates a little when it starts on
-    /// a method, so the least of many windows counts; garbage for each read would be in all.
+    /// Measures bursts of reads from each kind of source.
     static void main(String[] arguments) throws Exception {
-      ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       Burst burst = new Burst();
       for (SourceKind kind : SourceKind.values()) {
         try (SourceKind.Opened opened = kind.open(Path.of(arguments[0]))) {
-          burst.read(opened.source, 10);
-          long least = Long.MAX_VALUE;
-          for (int window = 0; window < WINDOWS && least > 0; window++) {
-            long before = threads.getTotalThreadAllocatedBytes();
-            burst.read(opened.source, 20);
-            least = Math.min(least, threads.getTotalThreadAllocatedBytes() - before);
-          }
-          System.out.println(kind + " " + least);
+          GarbageMeter.ALL_THREADS.assertNoGarbage(
+              kind.toString(), Run.MEDIUM, () -> burst.read(opened.source));
+          System.out.println(kind + " measured");
         } catch (TestAbortedException e) {
           System.out.println(kind + " unavailable");
         }
@@ -159,7 +154,7 @@ class FreshJvmTest {
     static void main(String[] arguments) throws Exception {
       try (FileReaders unused = new FileReaders(Mode.AUTO, 1);
           FileReaders readers = new FileReaders(Mode.valueOf(arguments[1]), 1)) {
-        new Burst().read(readers.open(SourceKind.writeContent(Path.of(arguments[0]))), 1);
+        new Burst().read(readers.open(SourceKind.writeContent(Path.of(arguments[0]))));
         System.out.println(readers.describe());
       }
     }
