@@ -1,5 +1,6 @@
 package dev.eddy.fuzz.campaign;
 
+import dev.eddy.encodings.Encodings;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.error.LimitReachedException;
@@ -22,9 +23,9 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.instrument.ClassDefinition;
-import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -58,6 +59,9 @@ public final class Probes {
           LIKE on OnPair tokens             = encodings.onpair.TokenAutomaton.lift
           LIKE sieve on OnPair tokens       = encodings.onpair.TokenSieve.search
           """);
+
+  private static final String ALLOCATE = BufferPool.class.getName() + ".allocate";
+  private static final String PARSE = Encodings.class.getName() + ".parse";
 
   private static final ClassDesc TALLY = ClassDesc.of(Tally.class.getName());
   private static final ClassDesc PROBES = ClassDesc.of(Probes.class.getName());
@@ -107,11 +111,16 @@ public final class Probes {
       return;
     }
     installed = true;
+    Installer.getInstrumentation().redefineClasses(rewrittenClasses());
+  }
+
+  /// Fails if a class or method that a probe names is gone, since the probe would never fire.
+  static synchronized ClassDefinition[] rewrittenClasses() throws ClassNotFoundException {
     Set<Class<?>> classes = new HashSet<>(Set.of(BufferPool.class));
     for (String method : SHORTCUTS.keySet()) {
       classes.add(Class.forName(method.substring(0, method.lastIndexOf('.'))));
     }
-    Class<?> encodings = Class.forName("dev.eddy.encodings.Encodings");
+    Class<?> encodings = Encodings.class;
     classes.add(encodings);
     for (PoolEntry entry : parse(encodings).constantPool()) {
       if (entry instanceof StringEntry id
@@ -121,10 +130,19 @@ public final class Probes {
         classes.add(Class.forName(type.asInternalName().replace('/', '.')));
       }
     }
-    Instrumentation agent = Installer.getInstrumentation();
+    Set<String> missing = new TreeSet<>(SHORTCUTS.keySet());
+    missing.addAll(List.of(ALLOCATE, PARSE));
     for (Class<?> type : classes) {
-      agent.redefineClasses(new ClassDefinition(type, rewritten(type)));
+      for (MethodModel method : parse(type).methods()) {
+        missing.remove(type.getName() + "." + method.methodName().stringValue());
+      }
     }
+    if (!missing.isEmpty()) {
+      throw new IllegalStateException("probes name methods that do not exist: " + missing);
+    }
+    return classes.stream()
+        .map(type -> new ClassDefinition(type, rewritten(type)))
+        .toArray(ClassDefinition[]::new);
   }
 
   private static ClassModel parse(Class<?> type) {
@@ -152,15 +170,15 @@ public final class Probes {
 
   private static CodeTransform probe(Class<?> type, MethodModel method) {
     String name = method.methodName().stringValue();
-    String shortName = type.getSimpleName() + "." + name;
-    if (shortName.equals("BufferPool.allocate")) {
+    String fullName = type.getName() + "." + name;
+    if (fullName.equals(ALLOCATE)) {
       return atStart(code -> code.invokestatic(PROBES, "allocating", ConstantDescs.MTD_void));
     }
-    if (shortName.equals("Encodings.parse")) {
+    if (fullName.equals(PARSE)) {
       MethodTypeDesc takesNode = method.methodTypeSymbol().changeReturnType(ConstantDescs.CD_void);
       return atStart(code -> code.aload(0).invokestatic(PROBES, "parsed", takesNode));
     }
-    String counted = SHORTCUTS.get(type.getName() + "." + name);
+    String counted = SHORTCUTS.get(fullName);
     if (counted == null && type.getSuperclass() == EncodedArray.class) {
       counted =
           switch (name) {
