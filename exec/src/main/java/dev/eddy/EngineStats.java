@@ -2,17 +2,29 @@ package dev.eddy;
 
 import dev.eddy.exec.observe.Count;
 import dev.eddy.exec.observe.Meter;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount.Purpose;
+import java.util.List;
 
-/// What an engine has done since it was built. It is a live view that allocates nothing, for any
-/// thread.
+/// What an engine has done since it was built, and who holds its memory. It is a live view for any
+/// thread, and its getters allocate nothing.
 ///
 /// An execution's time, rows, hits and misses are counted when it ends. Each figure is read on its
 /// own, so two of them may be a few executions apart.
 public final class EngineStats {
+  /// Memory that is held under one name.
+  ///
+  /// @param name a description for people, such as a query's text. Its wording may change
+  /// @param count how many users have that name, such as the cursors of one query
+  /// @param bytes what they hold together
+  public record Holder(String name, int count, long bytes) {}
+
   private final Meter meter;
+  private final BufferPool pool;
 
   EngineStats(Meter meter) {
     this.meter = meter;
+    pool = meter.caches().pool();
   }
 
   /// Executions that ran to their end.
@@ -80,10 +92,59 @@ public final class EngineStats {
     return meter.caches().segments().byteSize();
   }
 
+  /// The bytes of all segments in memory: cached, pinned or being read.
+  public long segmentBytes() {
+    return pool.usedBytes(Purpose.SEGMENTS);
+  }
+
+  /// The bytes of decoded dictionaries and zone statistics.
+  public long dictionaryBytes() {
+    return pool.usedBytes(Purpose.DICTIONARIES);
+  }
+
+  /// The bytes of indexes, deleted rows and files' statistics.
+  public long tableBytes() {
+    return pool.usedBytes(Purpose.TABLES);
+  }
+
+  /// The bytes of cursors' parameters and scratch memory.
+  public long cursorBytes() {
+    return pool.usedBytes(Purpose.CURSORS);
+  }
+
+  /// The bytes of groups, distinct values and sorted rows.
+  public long operatorBytes() {
+    return pool.usedBytes(Purpose.OPERATORS);
+  }
+
+  /// The bytes of open writers.
+  public long writerBytes() {
+    return pool.usedBytes(Purpose.WRITERS);
+  }
+
+  /// The bytes of retained batches, and of the copies made for Arrow.
+  public long retainedBytes() {
+    return pool.usedBytes(Purpose.RETAINED_BATCHES);
+  }
+
+  /// Who holds the most off-heap memory, largest first. Unlike the getters, this allocates.
+  ///
+  /// @throws IllegalArgumentException if `count` is negative
+  public List<Holder> largestHolders(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("cannot list " + count + " holders");
+    }
+    return pool.largestHolders(count).stream()
+        .map(holder -> new Holder(holder.name(), holder.accounts(), holder.bytes()))
+        .toList();
+  }
+
   @Override
   public String toString() {
     return ("%d executions finished, %d abandoned, %d cancelled, %d timed out, %d failed; %d rows"
-            + " returned; %d hits, %d misses, %d evictions, %d bytes cached; %d reads of %d bytes")
+            + " returned; %d hits, %d misses, %d evictions, %d bytes cached; %d reads of %d bytes;"
+            + " bytes held: %d by segments, %d by dictionaries, %d by tables, %d by cursors, %d by"
+            + " operators, %d by writers, %d by retained batches")
         .formatted(
             executionsFinished(),
             executionsAbandoned(),
@@ -96,6 +157,13 @@ public final class EngineStats {
             evictions(),
             cachedBytes(),
             reads(),
-            bytesRead());
+            bytesRead(),
+            segmentBytes(),
+            dictionaryBytes(),
+            tableBytes(),
+            cursorBytes(),
+            operatorBytes(),
+            writerBytes(),
+            retainedBytes());
   }
 }

@@ -14,9 +14,14 @@ public final class Buffer {
   private final AtomicInteger references = new AtomicInteger();
 
   // Guarded by the pool, and constant while the buffer is in use.
-  MemorySegment slab = MemorySegment.NULL;
+  private @Nullable Slab home;
+  private MemorySegment slab = MemorySegment.NULL;
+  private @Nullable MemoryAccount account;
   long offset;
   long capacity;
+
+  /// Set by its holder without a lock. The pool only takes it as a hint, which the entry checks.
+  MemoryCache.@Nullable Entry entry;
 
   // See Loan. Only the pool changes the count.
   boolean lendable;
@@ -52,7 +57,8 @@ public final class Buffer {
   }
 
   /// Keeps the first `bytes` bytes, and returns the rest as a buffer of its own, which the caller
-  /// must release. Nothing moves. The caller holds the only reference.
+  /// must release. Both count against the same account. Nothing moves. The caller holds the only
+  /// reference.
   public Buffer split(long bytes) {
     if (bytes <= 0 || bytes >= capacity || references.get() != 1) {
       throw new IllegalArgumentException(
@@ -67,6 +73,16 @@ public final class Buffer {
   public Buffer allowLoans() {
     lendable = true;
     return this;
+  }
+
+  /// Says which cache entry holds it, so that the pool can have it evicted or moved.
+  public void setEntry(MemoryCache.Entry entry) {
+    this.entry = entry;
+  }
+
+  /// Whether more than one reference to it is out.
+  public boolean isShared() {
+    return references.get() > 1;
   }
 
   public void retain() {
@@ -86,9 +102,48 @@ public final class Buffer {
     }
   }
 
-  void handOut() {
+  Slab home() {
+    return Objects.requireNonNull(home);
+  }
+
+  /// The account that it counts against, while it is in use.
+  MemoryAccount account() {
+    return Objects.requireNonNull(account);
+  }
+
+  /// The bytes before its first aligned one. Only [#split] leaves any.
+  long padding() {
+    return -offset & (BufferPool.ALIGNMENT - 1);
+  }
+
+  boolean holds(long address) {
+    long at = address - slab.address() - offset;
+    return at >= 0 && at < capacity;
+  }
+
+  /// Whether evicting its entry would free it.
+  boolean isIdleEntry() {
+    MemoryCache.Entry holder = entry;
+    return holder != null && loans == 0 && !holder.isInUse();
+  }
+
+  void place(Slab home, long offset, long capacity) {
+    this.home = home;
+    this.slab = home.memory;
+    this.offset = offset;
+    this.capacity = capacity;
+    free = false;
+  }
+
+  void handOut(MemoryAccount account) {
+    this.account = account;
     lendable = false;
     references.set(1);
+  }
+
+  void takeBack() {
+    account = null;
+    entry = null;
   }
 
   /// Whether a [Loan] of this buffer is open.

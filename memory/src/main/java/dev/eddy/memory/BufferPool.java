@@ -1,44 +1,48 @@
 package dev.eddy.memory;
 
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.memory.MemoryAccount.Purpose;
+import dev.eddy.memory.SlabHeap.Growth;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// Carves aligned buffers from a few native slabs whose total size stays under one limit.
+/// Carves aligned buffers from native slabs whose total size stays under one limit. Buffers are
+/// taken through a [MemoryAccount]. Thread-safe.
 ///
-/// Free blocks merge with their neighbours and wait in lists by size. The objects that describe
-/// blocks are recycled, so a warm pool makes no garbage. Thread-safe.
+/// The [Ledger] decides whether an account may have more, the [SlabHeap] where a buffer lies, and
+/// [Reclamation] what gives way when there is no room. This object's monitor guards the first two.
+/// An allocation or a release takes it once. Slabs are zeroed and freed without it.
 public final class BufferPool implements AutoCloseable {
   public static final int ALIGNMENT = 64;
 
-  // A slab is zeroed when made, so small ones keep both start-up and the pause for growth short.
-  private static final long SMALLEST_SLAB = 1L << 20;
-  private static final long LARGEST_SLAB = 32L << 20;
-  private static final int SPARES_PER_REFILL = 256;
-
-  /// A cache that gives buffers back when the pool is full.
+  /// Something that gives buffers back when asked.
   public interface Reclaimer {
     /// Drops about `bytes` bytes, and returns false if it held nothing. Called with no pool lock.
     boolean reclaim(long bytes);
   }
 
-  /// `first` stays the block at offset 0, since a merge keeps the earlier of two blocks.
-  private record Slab(Arena arena, Buffer first) {}
+  /// Where slabs come from. Tests stall it or make it fail.
+  interface SlabSource {
+    MemorySegment allocate(Arena arena, long bytes);
+  }
 
-  private final long limit;
-  private final List<Slab> slabs = new ArrayList<>();
-  private final @Nullable Buffer[] freeLists = new Buffer[Long.SIZE];
-  private volatile Reclaimer[] reclaimers = {};
-  private volatile Reclaimer lastResort = _ -> false;
-  private @Nullable Buffer spares;
-  private long reservedBytes;
-  private long usedBytes;
+  final Ledger ledger;
+  private final SlabHeap heap;
+  private final Reclamation reclamation;
+  private final SlabSource slabSource;
   private long allocations;
   private boolean closed;
+
+  /// The bytes that are charged for buffers whose slabs are still being made.
+  private long growingBytes;
+
+  /// How many slabs are being made or drained, whose room other threads will soon be able to use.
+  private int hiddenSlabs;
+
+  private final BooleanSupplier noSlabIsHidden = () -> hiddenSlabs == 0;
 
   /// The bytes of the buffers that are on loan.
   private volatile long lentBytes;
@@ -47,66 +51,67 @@ public final class BufferPool implements AutoCloseable {
   private @Nullable Buffer lastLent;
 
   public BufferPool(long limit) {
+    this(limit, (arena, bytes) -> arena.allocate(bytes, ALIGNMENT));
+  }
+
+  BufferPool(long limit, SlabSource slabSource) {
     if (limit <= 0) {
       throw new IllegalArgumentException("the memory limit must be positive, not " + limit);
     }
-    this.limit = limit;
+    this.slabSource = slabSource;
+    ledger = new Ledger(limit);
+    heap = new SlabHeap(this, limit);
+    reclamation = new Reclamation(this, ledger, heap);
+  }
+
+  /// Rounds up to a multiple of [#ALIGNMENT].
+  public static long align(long bytes) {
+    return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
   }
 
   /// A new account, which needs no closing.
   ///
   /// @param name what messages call its owner
-  public MemoryAccount account(MemoryAccount.Purpose purpose, String name) {
+  public MemoryAccount account(Purpose purpose, String name) {
     return new MemoryAccount(this, purpose, name);
   }
 
-  /// Adds a cache to empty before an allocation fails. Earlier ones are asked first.
-  public synchronized void addReclaimer(Reclaimer reclaimer) {
-    Reclaimer[] grown = Arrays.copyOf(reclaimers, reclaimers.length + 1);
-    grown[grown.length - 1] = reclaimer;
-    reclaimers = grown;
+  /// Adds a cache that gives way when the pool is full. Earlier ones are asked first.
+  public void addCache(MemoryCache cache) {
+    reclamation.add(cache);
   }
 
-  /// Adds a holder of idle memory, which is asked before any cache.
-  public synchronized void addIdleReclaimer(Reclaimer reclaimer) {
-    Reclaimer[] grown = new Reclaimer[reclaimers.length + 1];
-    System.arraycopy(reclaimers, 0, grown, 1, reclaimers.length);
-    grown[0] = reclaimer;
-    reclaimers = grown;
+  /// Adds a holder of idle memory. It is asked before any cache entry is evicted, before a request
+  /// fails, and when cursors together pass their share. A full pool asks at each request, so it
+  /// must answer quickly when it has nothing.
+  public void addIdleReclaimer(Reclaimer reclaimer) {
+    reclamation.add(reclaimer);
   }
 
-  /// Sets what is asked, once, just before a request fails for the limit.
+  /// Sets what is asked, once, just before a request fails for the limit. It is not asked for a
+  /// request that passes a share, or that is larger than the whole limit.
   public void setLastResort(Reclaimer reclaimer) {
-    lastResort = reclaimer;
+    reclamation.lastResort = reclaimer;
   }
 
-  /// Returns a buffer of at least `bytes` bytes, not zeroed, which the caller must release.
-  ///
-  /// @throws LimitReachedException if it does not fit even after the caches have been emptied
-  public Buffer allocate(long bytes) {
-    Buffer buffer = tryAllocate(bytes);
-    while (buffer == null) {
-      boolean reclaimed = bytes <= limit && reclaim(bytes);
-      buffer = tryAllocate(bytes);
-      if (buffer == null && !reclaimed && lastResort.reclaim(bytes)) {
-        buffer = tryAllocate(bytes);
-      }
-      if (buffer == null && !reclaimed) {
-        throw new LimitReachedException(
-            "out of memory: %d more bytes are needed, with %d in use and a limit of %d. Raise the memory limit."
-                .formatted(bytes, usedBytes(), limit));
-      }
-    }
-    return buffer;
+  Buffer allocate(MemoryAccount account, long bytes) {
+    long size = sizeOf(account, bytes);
+    Buffer buffer = placeAtOnce(account, size);
+    return buffer != null ? buffer : reclamation.allocate(account, size, bytes);
   }
 
-  private boolean reclaim(long bytes) {
-    for (Reclaimer reclaimer : reclaimers) {
-      if (reclaimer.reclaim(bytes)) {
-        return true;
-      }
+  void checkRoom(MemoryAccount account, long bytes) {
+    reclamation.checkRoom(account, sizeOf(account, bytes), bytes);
+  }
+
+  private long sizeOf(MemoryAccount account, long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("negative buffer size " + bytes);
     }
-    return false;
+    if (bytes > Math.min(limit(), Long.MAX_VALUE / 4)) {
+      throw Shortages.overLimit(account, bytes);
+    }
+    return align(Math.max(bytes, 1));
   }
 
   private void checkOpen() {
@@ -115,208 +120,154 @@ public final class BufferPool implements AutoCloseable {
     }
   }
 
-  private synchronized @Nullable Buffer tryAllocate(long bytes) {
+  private synchronized @Nullable Buffer placeAtOnce(MemoryAccount account, long size) {
     checkOpen();
-    if (bytes < 0) {
-      throw new IllegalArgumentException("negative buffer size " + bytes);
-    }
-    if (bytes > Math.min(limit, Long.MAX_VALUE / 2)) {
+    return ledger.admits(account, size)
+        ? handOut(heap.find(heap.zoneFor(account.purpose(), size), size), account, size)
+        : null;
+  }
+
+  private @Nullable Buffer handOut(@Nullable Buffer free, MemoryAccount account, long size) {
+    if (free == null) {
       return null;
     }
-    long size = align(Math.max(bytes, 1));
-    Buffer block = findFree(size);
-    if (block == null && (block = addSlab(size)) == null) {
-      return null;
-    }
-    unlist(block);
-    if (padding(block) > 0) {
-      Buffer front = block;
-      block = splitOff(front, padding(front));
-      list(front);
-    }
-    if (block.capacity > size) {
-      list(splitOff(block, size));
-    }
-    usedBytes += size;
+    ledger.charge(account, size);
     allocations++;
-    block.handOut();
-    return block;
+    return heap.carve(free, account, size);
   }
 
-  /// Rounds up to a multiple of [#ALIGNMENT].
-  public static long align(long bytes) {
-    return (bytes + ALIGNMENT - 1) & -ALIGNMENT;
-  }
-
-  /// The bytes before a block's first aligned one. Only [Buffer#split] leaves any.
-  private static long padding(Buffer block) {
-    return -block.offset & (ALIGNMENT - 1);
-  }
-
-  private static boolean fits(Buffer block, long size) {
-    return block.capacity - padding(block) >= size;
-  }
-
-  private @Nullable Buffer findFree(long size) {
-    int own = sizeClass(size);
-    Buffer candidate = freeLists[own];
-    if (candidate != null && fits(candidate, size)) {
-      return candidate;
-    }
-    // Sizes are aligned, so a block of a larger class has room for its padding too.
-    for (int larger = own + 1; larger < freeLists.length; larger++) {
-      if (freeLists[larger] != null) {
-        return freeLists[larger];
+  /// Places a buffer in its own zone, in a new slab if need be. Returns null if there is no room,
+  /// or if other threads have just taken the account's share.
+  ///
+  /// @param large whether it must leave slabs for others, as in [Ledger#isLarge]
+  @Nullable Buffer placeOrGrow(MemoryAccount account, long size, boolean large) {
+    Zone zone = heap.zoneFor(account.purpose(), size);
+    Growth growth;
+    synchronized (this) {
+      checkOpen();
+      if (!ledger.isWithinShare(account, size)) {
+        return null;
+      }
+      Buffer free = heap.find(zone, size);
+      if (free != null) {
+        return handOut(free, account, size);
+      }
+      if ((large && !mayPinAnotherSlab(size)) || (growth = heap.startGrowth(zone, size)) == null) {
+        return null;
+      }
+      // Charged now, so that two requests that grow at once cannot both have the last of a share.
+      ledger.charge(account, size);
+      growingBytes += size;
+      if (growth.reserved() > size) {
+        hideSlab();
       }
     }
-    while (candidate != null && !fits(candidate, size)) {
-      candidate = candidate.nextFree;
-    }
-    return candidate;
+    return grow(growth, zone, account, size);
   }
 
-  private @Nullable Buffer addSlab(long size) {
-    if (limit - reservedBytes < size) {
-      dropEmptySlabs();
-    }
-    long room = (limit - reservedBytes) & -ALIGNMENT;
-    if (room < size) {
-      return null;
-    }
-    long usual = Math.clamp(reservedBytes, SMALLEST_SLAB, LARGEST_SLAB);
-    long capacity = Math.min(room, Math.max(size, usual));
-    Arena arena = Arena.ofShared();
-    Buffer block = spare();
+  private Buffer grow(Growth growth, Zone zone, MemoryAccount account, long size) {
+    Arena arena = null;
+    MemorySegment memory = null;
+    Buffer buffer = null;
     try {
-      block.slab = arena.allocate(capacity, ALIGNMENT);
+      Slab.freeAll(growth.dropped());
+      arena = Arena.ofShared();
+      memory = slabSource.allocate(arena, growth.capacity());
     } catch (OutOfMemoryError e) {
-      arena.close();
       throw new LimitReachedException(
-          "out of memory: the system refused " + capacity + " bytes", e);
-    }
-    block.offset = 0;
-    block.capacity = capacity;
-    slabs.add(new Slab(arena, block));
-    reservedBytes += capacity;
-    list(block);
-    return block;
-  }
-
-  private void dropEmptySlabs() {
-    for (int i = slabs.size() - 1; i >= 0; i--) {
-      Buffer first = slabs.get(i).first();
-      if (first.free && first.after == null) {
-        slabs.remove(i).arena().close();
-        unlist(first);
-        reservedBytes -= first.capacity;
-        recycle(first);
+          "out of memory: the system refused " + growth.capacity() + " bytes", e);
+    } finally {
+      synchronized (this) {
+        heap.endGrowth(growth);
+        ledger.charge(account, -size);
+        growingBytes -= size;
+        if (arena != null && memory != null && !closed) {
+          buffer = handOut(heap.add(zone, arena, memory), account, size);
+        }
+        if (growth.reserved() > size) {
+          showSlab();
+        }
+      }
+      if (buffer == null && arena != null) {
+        arena.close();
       }
     }
+    if (buffer == null) {
+      throw new IllegalStateException("the engine is closed");
+    }
+    return buffer;
+  }
+
+  /// As [#placeOrGrow], but in any zone's free block.
+  synchronized @Nullable Buffer placeAnywhere(MemoryAccount account, long size, boolean large) {
+    checkOpen();
+    Zone zone = heap.zoneFor(account.purpose(), size);
+    return ledger.isWithinShare(account, size)
+        ? handOut(heap.findAnywhere(zone, size, large && !mayPinAnotherSlab(size)), account, size)
+        : null;
+  }
+
+  /// Places a cache entry that is being moved, in a slab that is in use already.
+  synchronized @Nullable Buffer placeInHole(MemoryAccount account, long size) {
+    checkOpen();
+    return handOut(heap.findHole(Zone.SEGMENTS, size), account, size);
+  }
+
+  synchronized boolean mayPinAnotherSlab(long size) {
+    return heap.mayPinAnotherSlab(size, ledger.headroom / 2);
+  }
+
+  synchronized void hideSlab() {
+    hiddenSlabs++;
+  }
+
+  synchronized void showSlab() {
+    if (--hiddenSlabs == 0) {
+      notifyAll();
+    }
+  }
+
+  /// Waits for other threads to finish the slabs that they are making or draining, and returns
+  /// false if there were none. Only a request that would otherwise fail waits. A slab made for one
+  /// large buffer will have no room for others, so nobody waits for that.
+  synchronized boolean awaitHiddenSlabs() {
+    boolean any = hiddenSlabs > 0;
+    Monitors.awaitUninterruptibly(this, noSlabIsHidden);
+    return any;
   }
 
   synchronized Buffer split(Buffer buffer, long bytes) {
-    Buffer rest = splitOff(buffer, bytes);
-    rest.handOut();
-    return rest;
-  }
-
-  private Buffer splitOff(Buffer block, long size) {
-    Buffer rest = spare();
-    rest.free = false;
-    rest.slab = block.slab;
-    rest.offset = block.offset + size;
-    rest.capacity = block.capacity - size;
-    rest.before = block;
-    rest.after = block.after;
-    if (block.after != null) {
-      block.after.before = rest;
-    }
-    block.after = rest;
-    block.capacity = size;
+    Buffer rest = heap.splitOff(buffer, bytes);
+    rest.handOut(buffer.account());
     return rest;
   }
 
   synchronized void free(Buffer buffer) {
-    usedBytes -= buffer.capacity;
-    Buffer after = buffer.after;
-    if (after != null && after.free) {
-      unlist(after);
-      merge(buffer, after);
-    }
-    Buffer before = buffer.before;
-    if (before != null && before.free) {
-      unlist(before);
-      merge(before, buffer);
-      list(before);
-    } else {
-      list(buffer);
-    }
-  }
-
-  private void merge(Buffer left, Buffer right) {
-    left.capacity += right.capacity;
-    left.after = right.after;
-    if (right.after != null) {
-      right.after.before = left;
-    }
-    recycle(right);
-  }
-
-  private void list(Buffer block) {
-    int sizeClass = sizeClass(block.capacity);
-    Buffer head = freeLists[sizeClass];
-    block.free = true;
-    block.previousFree = null;
-    block.nextFree = head;
-    if (head != null) {
-      head.previousFree = block;
-    }
-    freeLists[sizeClass] = block;
-  }
-
-  private void unlist(Buffer block) {
-    block.free = false;
-    if (block.previousFree == null) {
-      freeLists[sizeClass(block.capacity)] = block.nextFree;
-    } else {
-      block.previousFree.nextFree = block.nextFree;
-    }
-    if (block.nextFree != null) {
-      block.nextFree.previousFree = block.previousFree;
-    }
-  }
-
-  private static int sizeClass(long size) {
-    return 63 - Long.numberOfLeadingZeros(size);
-  }
-
-  // Spares come in bulk, so that reads finishing in a new order do not cause a stray allocation.
-  private Buffer spare() {
-    Buffer spare = spares;
-    if (spare == null) {
-      for (int i = 1; i < SPARES_PER_REFILL; i++) {
-        recycle(new Buffer(this));
-      }
-      return new Buffer(this);
-    }
-    spares = spare.nextFree;
-    return spare;
-  }
-
-  private void recycle(Buffer block) {
-    block.before = null;
-    block.after = null;
-    block.nextFree = spares;
-    spares = block;
+    ledger.charge(buffer.account(), -buffer.capacity);
+    heap.free(buffer);
   }
 
   public long limit() {
-    return limit;
+    return ledger.limit;
   }
 
   /// Bytes in buffers that have not been released.
   public synchronized long usedBytes() {
-    return usedBytes;
+    return ledger.usedBytes();
+  }
+
+  /// As above, for the accounts of one purpose. Takes no lock.
+  public long usedBytes(Purpose purpose) {
+    return ledger.bytes(purpose);
+  }
+
+  /// Who holds the most memory, largest first. Accounts of one name and purpose count as one.
+  public List<MemoryHolder> largestHolders(int count) {
+    List<MemoryHolder> holders;
+    synchronized (this) {
+      holders = ledger.holders();
+    }
+    return MemoryHolder.largest(holders, count);
   }
 
   /// How many buffers have ever been handed out.
@@ -326,16 +277,16 @@ public final class BufferPool implements AutoCloseable {
 
   /// Bytes taken from the system.
   public synchronized long reservedBytes() {
-    return reservedBytes;
+    return heap.reservedBytes();
   }
 
   /// Lends the buffer that holds `span`, which the caller is entitled to read. Returns null if that
   /// buffer allows no loans, or the bytes are not the pool's.
   public synchronized @Nullable Loan lend(Span span) {
     long address = span.segment().address() + span.offset();
-    Buffer buffer = lastLent != null && holds(lastLent, address) ? lastLent : find(address);
-    return buffer != null && buffer.lendable && holds(buffer, address + span.length() - 1)
-        ? lend(buffer, address - buffer.slab.address(), span.length())
+    Buffer buffer = lastLent != null && lastLent.holds(address) ? lastLent : heap.bufferAt(address);
+    return buffer != null && buffer.lendable && buffer.holds(address + span.length() - 1)
+        ? lend(buffer, address - buffer.slab().address(), span.length())
         : null;
   }
 
@@ -347,7 +298,7 @@ public final class BufferPool implements AutoCloseable {
   @SuppressWarnings("NonAtomicVolatileUpdate") // The lock is held; only readers go without.
   private synchronized Loan lend(Buffer buffer, long offset, long bytes) {
     checkOpen();
-    Loan loan = new Loan(this, buffer, buffer.slab.asSlice(offset, bytes));
+    Loan loan = new Loan(this, buffer, buffer.slab().asSlice(offset, bytes));
     if (buffer.loans++ == 0) {
       buffer.retain();
       lentBytes += buffer.capacity;
@@ -356,65 +307,40 @@ public final class BufferPool implements AutoCloseable {
     return loan;
   }
 
-  private static boolean holds(Buffer buffer, long address) {
-    long at = address - buffer.slab.address() - buffer.offset;
-    return at >= 0 && at < buffer.capacity;
-  }
-
-  private @Nullable Buffer find(long address) {
-    for (Slab slab : slabs) {
-      MemorySegment memory = slab.first().slab;
-      if (address >= memory.address() && address - memory.address() < memory.byteSize()) {
-        Buffer block = slab.first();
-        while (block != null && !holds(block, address)) {
-          block = block.after;
-        }
-        return block == null || block.free ? null : block;
+  void endLoan(Buffer buffer) {
+    Slab dropped = null;
+    synchronized (this) {
+      if (--buffer.loans == 0) {
+        lastLent = null;
+        lentBytes -= buffer.capacity;
+        buffer.release();
+        dropped = closed ? heap.dropSlabsWithoutLoans() : null;
       }
     }
-    return null;
-  }
-
-  synchronized void endLoan(Buffer buffer) {
-    if (--buffer.loans == 0) {
-      lastLent = null;
-      lentBytes -= buffer.capacity;
-      buffer.release();
-      if (closed) {
-        dropSlabsWithoutLoans();
-      }
-    }
+    Slab.freeAll(dropped);
   }
 
   public boolean hasLoans() {
     return lentBytes > 0;
   }
 
-  private void dropSlabsWithoutLoans() {
-    for (int i = slabs.size() - 1; i >= 0; i--) {
-      Buffer block = slabs.get(i).first();
-      long size = block.slab.byteSize();
-      while (block != null && block.loans == 0) {
-        block = block.after;
-      }
-      if (block == null) {
-        slabs.remove(i).arena().close();
-        reservedBytes -= size;
-      }
-    }
-  }
-
   /// Frees every slab, each as soon as none of it is on loan; later access to any other buffer
   /// throws. With assertions on, a leak fails here.
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
+  public void close() {
+    Slab dropped;
+    long leaked;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      dropped = heap.dropSlabsWithoutLoans();
+      leaked = ledger.usedBytes() - growingBytes - lentBytes;
     }
-    closed = true;
-    dropSlabsWithoutLoans();
-    if (BufferPool.class.desiredAssertionStatus() && usedBytes != lentBytes) {
-      throw new AssertionError((usedBytes - lentBytes) + " bytes of buffers were never released");
+    Slab.freeAll(dropped);
+    if (BufferPool.class.desiredAssertionStatus() && leaked != 0) {
+      throw new AssertionError(leaked + " bytes of buffers were never released");
     }
   }
 }

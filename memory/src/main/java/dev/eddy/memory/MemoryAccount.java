@@ -1,14 +1,17 @@
 package dev.eddy.memory;
 
 import dev.eddy.error.LimitReachedException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
-/// One user's share of a [BufferPool]. Every buffer is taken through an account. Thread-safe.
+/// One user of a [BufferPool]. Every buffer is taken through an account, and counts against it
+/// until the buffer's last release. Thread-safe.
 public final class MemoryAccount {
-  /// What an account's memory is for.
+  /// What an account's memory is for. [Ledger] has the rules that follow from it.
   public enum Purpose {
-    /// Bytes as they lie in files.
+    /// Bytes as they lie in files, and the pages that are expanded from them.
     SEGMENTS,
-    /// Decoded dictionaries and statistics.
+    /// Decoded dictionaries and zone statistics.
     DICTIONARIES,
     /// Indexes, deleted rows and what else lasts as long as a table.
     TABLES,
@@ -16,13 +19,32 @@ public final class MemoryAccount {
     CURSORS,
     /// What an operator holds across batches, such as groups and sorted rows.
     OPERATORS,
+    /// Rows that have not been flushed yet, and the scratch memory that compresses them.
     WRITERS,
-    RETAINED_BATCHES
+    /// Batches that a caller has retained or exported.
+    RETAINED_BATCHES;
+
+    /// Whether it grows with the rows and cannot be evicted, and so must stay within a share.
+    boolean isState() {
+      return this == TABLES || this == OPERATORS || this == WRITERS || this == RETAINED_BATCHES;
+    }
+
+    /// Whether a cache may give it back.
+    boolean isCacheable() {
+      return this == SEGMENTS || this == DICTIONARIES;
+    }
   }
 
   private final BufferPool pool;
   private final Purpose purpose;
   private final String name;
+
+  /// Written under the pool's lock, and read without it.
+  final AtomicLong bytes = new AtomicLong();
+
+  // Guarded by the pool: neighbours among the accounts that hold memory.
+  @Nullable MemoryAccount previous;
+  @Nullable MemoryAccount next;
 
   MemoryAccount(BufferPool pool, Purpose purpose, String name) {
     this.pool = pool;
@@ -43,28 +65,30 @@ public final class MemoryAccount {
     return name;
   }
 
-  /// Returns a buffer of at least `bytes` bytes, not zeroed, which the caller must release.
-  ///
-  /// @throws LimitReachedException if it does not fit
-  public Buffer allocate(long bytes) {
-    return pool.allocate(bytes);
+  /// The bytes of its buffers that have not been released. Takes no lock.
+  public long bytes() {
+    return bytes.getOpaque();
   }
 
-  /// Fails unless this account could take `bytes` more, in pages, as things stand. It reserves
-  /// nothing and evicts nothing.
+  /// Returns a buffer of at least `bytes` bytes, not zeroed, which the caller must release.
+  ///
+  /// @throws LimitReachedException if it does not fit within the limit, or within this account's
+  ///   share
+  public Buffer allocate(long bytes) {
+    return pool.allocate(this, bytes);
+  }
+
+  /// Fails unless this account could now take `bytes` more, in pages. It reserves nothing and
+  /// evicts nothing, though it may take idle memory back.
   ///
   /// @throws LimitReachedException if they do not fit
   public void checkRoom(long bytes) {
-    if (bytes > pool.limit()) {
-      throw new LimitReachedException(
-          "out of memory: %s needs %d more bytes, with a limit of %d. Raise the memory limit."
-              .formatted(name, bytes, pool.limit()));
-    }
+    pool.checkRoom(this, bytes);
   }
 
-  /// The most that this writer should hold, in all, so that every writer fits. It changes as others
-  /// come and go. Takes no lock.
+  /// The most that this writer should hold between flushes, so that every writer has room to flush.
+  /// It changes as other writers and operators come and go. Takes no lock.
   public long fairShare() {
-    return pool.limit() / 2;
+    return pool.ledger.fairShare(this);
   }
 }

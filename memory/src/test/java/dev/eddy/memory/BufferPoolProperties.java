@@ -1,5 +1,6 @@
 package dev.eddy.memory;
 
+import static dev.eddy.memory.Accounts.cursor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,7 +37,7 @@ class BufferPoolProperties {
       }
       held.forEach(BufferPoolProperties::release);
       // Whatever the history, an empty pool can give its whole limit in one piece.
-      pool.allocate(limit & -64).release();
+      cursor(pool).allocate(limit & -64).release();
     }
   }
 
@@ -44,7 +45,7 @@ class BufferPoolProperties {
     long rounded = Math.max(64, Math.ceilDiv(bytes, 64) * 64);
     Buffer buffer;
     try {
-      buffer = pool.allocate(bytes);
+      buffer = cursor(pool).allocate(bytes);
     } catch (LimitReachedException e) {
       assertThat(!held.isEmpty() || rounded > pool.limit()).isTrue();
       return;
@@ -76,14 +77,14 @@ class BufferPoolProperties {
   void neighboursMergeWhateverOrderTheyAreFreedIn(@ForAll long seed) {
     try (BufferPool pool = new BufferPool(64 * 1024)) {
       // This one stays, so that the slab cannot simply be dropped and made anew.
-      Buffer first = pool.allocate(1024);
+      Buffer first = cursor(pool).allocate(1024);
       List<Buffer> rest = new ArrayList<>();
       while (pool.usedBytes() < pool.limit()) {
-        rest.add(pool.allocate(1024));
+        rest.add(cursor(pool).allocate(1024));
       }
       Collections.shuffle(rest, new Random(seed));
       rest.forEach(Buffer::release);
-      pool.allocate(63 * 1024).release();
+      cursor(pool).allocate(63 * 1024).release();
       first.release();
     }
   }
@@ -91,15 +92,16 @@ class BufferPoolProperties {
   @Example
   void theLimitIsNamedAndThePoolStaysUsable() {
     try (BufferPool pool = new BufferPool(4096)) {
-      Buffer most = pool.allocate(4000);
+      Buffer most = cursor(pool).allocate(4000);
       for (long bytes : new long[] {65, 4097, Long.MAX_VALUE}) {
-        assertThatThrownBy(() -> pool.allocate(bytes))
+        assertThatThrownBy(() -> cursor(pool).allocate(bytes))
             .isInstanceOf(LimitReachedException.class)
             .hasMessageContaining(bytes + " more bytes")
             .hasMessageContaining("limit of 4096");
       }
-      assertThatThrownBy(() -> pool.allocate(-1)).isInstanceOf(IllegalArgumentException.class);
-      pool.allocate(64).release();
+      assertThatThrownBy(() -> cursor(pool).allocate(-1))
+          .isInstanceOf(IllegalArgumentException.class);
+      cursor(pool).allocate(64).release();
       most.release();
     }
   }
@@ -107,13 +109,14 @@ class BufferPoolProperties {
   @Example
   void reclaimersAreAskedInOrderAndOnlyAsFarAsNeeded() {
     try (BufferPool pool = new BufferPool(4096)) {
-      List<Buffer> first = new ArrayList<>(List.of(pool.allocate(1024), pool.allocate(1024)));
-      List<Buffer> second = new ArrayList<>(List.of(pool.allocate(1024), pool.allocate(1024)));
-      pool.addReclaimer(_ -> releaseOne(first));
-      pool.addReclaimer(_ -> releaseOne(second));
-      assertThatThrownBy(() -> pool.allocate(4097)).isInstanceOf(LimitReachedException.class);
+      MemoryAccount memory = pool.account(MemoryAccount.Purpose.SEGMENTS, "segments");
+      List<Buffer> first = new ArrayList<>(List.of(memory.allocate(1024), memory.allocate(1024)));
+      List<Buffer> second = new ArrayList<>(List.of(memory.allocate(1024), memory.allocate(1024)));
+      pool.addIdleReclaimer(_ -> releaseOne(first));
+      pool.addIdleReclaimer(_ -> releaseOne(second));
+      assertThatThrownBy(() -> memory.allocate(4097)).isInstanceOf(LimitReachedException.class);
       assertThat(first).hasSize(2);
-      pool.allocate(3072).release();
+      memory.allocate(3072).release();
       assertThat(first).isEmpty();
       assertThat(second).hasSize(1);
       releaseOne(second);
@@ -131,7 +134,7 @@ class BufferPoolProperties {
   @Example
   void aBufferLivesUntilItsLastRelease() {
     try (BufferPool pool = new BufferPool(MIB)) {
-      Buffer buffer = pool.allocate(100);
+      Buffer buffer = cursor(pool).allocate(100);
       buffer.retain();
       buffer.release();
       assertThat(pool.usedBytes()).isEqualTo(128);
@@ -147,10 +150,10 @@ class BufferPoolProperties {
   @Example
   void aLeakFailsCloseAndItsBytesAreGone() {
     BufferPool pool = new BufferPool(MIB);
-    Span leaked = pool.allocate(64).view(new Span(), 0, 64);
+    Span leaked = cursor(pool).allocate(64).view(new Span(), 0, 64);
     assertThatThrownBy(pool::close).hasMessage("64 bytes of buffers were never released");
     assertThatThrownBy(() -> leaked.getLong(0)).isInstanceOf(IllegalStateException.class);
-    assertThatThrownBy(() -> pool.allocate(1)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> cursor(pool).allocate(1)).isInstanceOf(IllegalStateException.class);
     pool.close();
   }
 

@@ -1,5 +1,6 @@
 package dev.eddy.memory;
 
+import static dev.eddy.memory.Accounts.cursor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -20,12 +21,12 @@ class BufferSplitProperties {
     List<Buffer> held = new ArrayList<>();
     try (BufferPool pool = new BufferPool(LIMIT)) {
       // This one stays, so that the slab cannot simply be dropped and made anew.
-      Buffer first = pool.allocate(64);
+      Buffer first = cursor(pool).allocate(64);
       for (int step = 0; step < 500; step++) {
         int choice = held.isEmpty() ? 0 : random.nextInt(4);
         if (choice == 0) {
           long bytes = 1 + random.nextInt(1 << random.nextInt(12));
-          held.add(pool.allocate(bytes));
+          held.add(cursor(pool).allocate(bytes));
           assertThat(held.getLast().offset() % 64).isZero();
           assertThat(held.getLast().capacity()).isEqualTo(BufferPool.align(bytes));
         } else if (choice == 1) {
@@ -43,7 +44,7 @@ class BufferSplitProperties {
             .isEqualTo(64 + held.stream().mapToLong(Buffer::capacity).sum());
       }
       held.forEach(Buffer::release);
-      pool.allocate(LIMIT - 64).release();
+      cursor(pool).allocate(LIMIT - 64).release();
       first.release();
     }
   }
@@ -61,7 +62,7 @@ class BufferSplitProperties {
   @Example
   void refusesAnEmptyPieceAndASharedBuffer() {
     try (BufferPool pool = new BufferPool(LIMIT)) {
-      Buffer buffer = pool.allocate(128);
+      Buffer buffer = cursor(pool).allocate(128);
       assertThatIllegalArgumentException().isThrownBy(() -> buffer.split(0));
       assertThatIllegalArgumentException().isThrownBy(() -> buffer.split(128));
       buffer.retain();

@@ -44,8 +44,8 @@ class LoanTest {
 
   @Test
   void aSlabOutlivesThePoolUntilItsLastLoanEnds() {
-    Buffer lent = pool.allocate(64);
-    Buffer other = pool.allocate(8 << 20);
+    Buffer lent = memory.allocate(64);
+    Buffer other = memory.allocate(8 << 20);
     Loan first = pool.lend(lent, 8);
     Loan second = pool.lend(lent, 16);
     lent.release();

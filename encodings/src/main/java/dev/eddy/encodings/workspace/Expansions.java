@@ -1,10 +1,12 @@
 package dev.eddy.encodings.workspace;
 
 import dev.eddy.memory.Buffer;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// The frames and pages of one loaded segment that have been expanded, in pooled buffers.
@@ -63,15 +65,17 @@ public final class Expansions {
     }
   }
 
-  private final Runnable onGrowth;
+  private final MemoryAccount memory;
+  private final Consumer<Buffer> onGrowth;
   private final AtomicLong bytes = new AtomicLong();
   private volatile @Nullable ConcurrentHashMap<Key, Parts> byKey;
 
   /// The values of `byKey` again, since iterating over a map makes garbage.
   private @Nullable Parts first;
 
-  /// @param onGrowth runs after [#byteSize] has risen
-  public Expansions(Runnable onGrowth) {
+  /// @param onGrowth is given a part's buffer, once [#byteSize] includes it
+  public Expansions(MemoryAccount memory, Consumer<Buffer> onGrowth) {
+    this.memory = memory;
     this.onGrowth = onGrowth;
   }
 
@@ -88,7 +92,7 @@ public final class Expansions {
     Buffer buffer = part.buffer;
     if (buffer == null) {
       buffer = expand(w, source, number, part);
-      onGrowth.run();
+      onGrowth.accept(buffer);
     }
     return view.wrap(buffer.slab(), buffer.offset(), source.expandedBytes(number));
   }
@@ -114,7 +118,7 @@ public final class Expansions {
       Buffer buffer = part.buffer;
       if (buffer == null) {
         long size = source.expandedBytes(number);
-        buffer = w.scratch().memory().allocate(size);
+        buffer = memory.allocate(size);
         try {
           w.expand(source, number, buffer.view(w.scratch().allocate(0), 0, size));
         } catch (RuntimeException | Error e) {

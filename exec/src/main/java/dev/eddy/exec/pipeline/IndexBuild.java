@@ -6,6 +6,7 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.Worker;
 import dev.eddy.exec.index.KeyIndex;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.text.Sql;
@@ -52,7 +53,10 @@ public final class IndexBuild implements Execution {
     worker.scratch().reset();
     try {
       if (index == null) {
-        index = new KeyIndex(worker.scratch().memory(), rowCount);
+        index =
+            new KeyIndex(
+                worker.scratch().memory().pool().account(MemoryAccount.Purpose.TABLES, "an index"),
+                rowCount);
       }
       Step step = scan.step(filer);
       if (step == Step.FINISHED) {

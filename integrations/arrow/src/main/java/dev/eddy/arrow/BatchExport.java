@@ -28,7 +28,7 @@ final class BatchExport implements AutoCloseable {
   BatchExport(ChunkView batch, ArrowTypes types, BufferAllocator allocator) {
     this.batch = batch;
     this.types = types;
-    buffers = new LentBuffers(batch.memory().pool(), allocator);
+    buffers = new LentBuffers(batch.memory(), allocator);
   }
 
   /// The caller closes it, and may keep it after closing this. Call it once.

@@ -3,6 +3,7 @@ package dev.eddy.arrow;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Loan;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +18,15 @@ final class LentBuffers implements AutoCloseable {
   /// Fewer bytes than this are copied, since a loan keeps a whole block of the pool in use.
   private static final int SMALLEST_LOAN = 1024;
 
+  private final MemoryAccount memory;
   private final BufferPool pool;
   private final BufferAllocator allocator;
   private final List<ArrowBuf> buffers = new ArrayList<>();
 
-  LentBuffers(BufferPool pool, BufferAllocator allocator) {
-    this.pool = pool;
+  /// @param memory the account that copies count against
+  LentBuffers(MemoryAccount memory, BufferAllocator allocator) {
+    this.memory = memory;
+    this.pool = memory.pool();
     this.allocator = allocator;
   }
 
@@ -66,7 +70,7 @@ final class LentBuffers implements AutoCloseable {
       addEmpty();
       return;
     }
-    Buffer buffer = pool.allocate(bytes);
+    Buffer buffer = memory.allocate(bytes);
     try {
       writer.accept(buffer.view(new Span(), 0, bytes));
       add(pool.lend(buffer, bytes));

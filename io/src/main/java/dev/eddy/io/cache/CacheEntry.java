@@ -22,8 +22,11 @@ public abstract class CacheEntry {
   @Nullable CacheEntry younger;
   @Nullable CacheEntry previousOfOwner;
   @Nullable CacheEntry nextOfOwner;
-  EntryCache.@Nullable Queue queue;
   long cachedBytes;
+
+  /// Written under the cache's lock: set after the cache has taken its reference, and cleared
+  /// before the cache releases it.
+  volatile EntryCache.@Nullable Queue queue;
 
   /// How many bytes the cache had ever admitted when it last evicted this.
   long evictedAt = Long.MIN_VALUE;
@@ -59,6 +62,33 @@ public abstract class CacheEntry {
   /// Whether the content is loaded or loading. That may change at once.
   public final boolean isHeld() {
     return references.get() > 0;
+  }
+
+  /// Whether something other than a cache holds it. That may change at once.
+  public final boolean isInUse() {
+    return references.get() > (queue == null ? 0 : 1);
+  }
+
+  final boolean isHeldMoreThanOnce() {
+    return references.get() > 1;
+  }
+
+  /// If only the cache holds it, makes [#tryRetain] fail until [#endExclusive], and returns true.
+  /// The caller holds this entry's monitor throughout, so whoever wants the entry waits for that.
+  final boolean tryExclusive() {
+    if (!references.compareAndSet(1, 0)) {
+      return false;
+    }
+    // The one reference may have been an execution's, which may even have had it admitted since.
+    if (queue != null && references.get() == 0) {
+      return true;
+    }
+    endExclusive();
+    return false;
+  }
+
+  final void endExclusive() {
+    references.incrementAndGet();
   }
 
   /// Takes a further reference, for a caller that has one.

@@ -3,6 +3,7 @@ package dev.eddy.io.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryCache;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps entries loaded after their users have gone, up to a number of bytes. Thread-safe.
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /// a scan cannot evict what other queries keep returning to, however often it runs; and scans of
 /// more than fits keep hitting the part that does, rather than each pushing out what the next
 /// needs.
-public final class EntryCache implements BufferPool.Reclaimer {
+public final class EntryCache implements MemoryCache {
   /// The protected queue may fill all but this fraction of the cache.
   private static final int PROBATION_SHARE = 5;
 
@@ -113,13 +114,13 @@ public final class EntryCache implements BufferPool.Reclaimer {
     if (queue != null) {
       queue.bytes += size - entry.cachedBytes;
       entry.cachedBytes = size;
-      evictDownTo(limit, false);
+      evictDownTo(limit);
     } else if (size <= (claim == Claim.SPARE_ROOM ? limit - byteSize() : limit)
         && !entry.owner.closed) {
       // Without this, a new working set that overflows probation could never displace an old one.
       entry.hit |= claim == Claim.REUSE && entry.evictedAt >= admittedBytes - limit;
       admittedBytes += size;
-      evictDownTo(limit - size, false);
+      evictDownTo(limit - size);
       entry.retain();
       entry.cachedBytes = size;
       probation.add(entry);
@@ -127,7 +128,7 @@ public final class EntryCache implements BufferPool.Reclaimer {
     }
   }
 
-  private void evictDownTo(long bytes, boolean forQuery) {
+  private void evictDownTo(long bytes) {
     long held = byteSize();
     int evicted = 0;
     // Hits keep arriving, so second chances are rationed for this to end.
@@ -140,22 +141,76 @@ public final class EntryCache implements BufferPool.Reclaimer {
         entry.hit = false;
         protectedQueue.add(entry);
       } else {
-        entry.evictedAt = admittedBytes;
-        entry.release();
+        drop(entry);
         evicted++;
       }
     }
     if (evicted > 0) {
-      listener.evicted(this, evicted, held - byteSize(), forQuery);
+      listener.evicted(this, evicted, held - byteSize(), false);
     }
   }
 
+  /// Gives up the cache's reference to an entry that has left its queue.
+  private void drop(CacheEntry entry) {
+    entry.evictedAt = admittedBytes;
+    entry.release();
+  }
+
+  /// Takes no lock, so the answer may be out of date.
+  boolean isHot(CacheEntry entry) {
+    return entry.hit || entry.queue == protectedQueue;
+  }
+
   @Override
-  public synchronized boolean reclaim(long bytes) {
+  public synchronized long idleBytes(boolean hot, long enough) {
+    long bytes = hot ? idleBytes(protectedQueue, true, enough) : 0;
+    return bytes + idleBytes(probation, hot, enough - bytes);
+  }
+
+  private long idleBytes(Queue queue, boolean hot, long enough) {
+    long bytes = 0;
+    for (CacheEntry entry = queue.oldest; entry != null && bytes < enough; entry = entry.younger) {
+      bytes += isHot(entry) == hot && !entry.isInUse() ? entry.cachedBytes : 0;
+    }
+    return bytes;
+  }
+
+  @Override
+  public synchronized boolean evict(long bytes, boolean hotToo) {
     long held = byteSize();
-    evictDownTo(Math.max(held - Math.max(bytes, 1), 0), true);
+    long freed = 0;
+    int evicted = 0;
+    int chances = 2 * (probation.count + protectedQueue.count);
+    while (freed < bytes && (probation.count > 0 || (hotToo && protectedQueue.count > 0))) {
+      CacheEntry entry = (probation.count > 0 ? probation : protectedQueue).poll();
+      if (entry.hit && chances-- > 0) {
+        entry.hit = false;
+        protectedQueue.add(entry);
+      } else {
+        // An entry in use frees nothing yet. It leaves all the same, so as not to be visited again.
+        freed += entry.isHeldMoreThanOnce() ? 0 : entry.cachedBytes;
+        drop(entry);
+        evicted++;
+      }
+    }
+    if (evicted > 0) {
+      gaveWay(evicted, held - byteSize());
+    }
+    return evicted > 0;
+  }
+
+  /// Evicts one entry for the pool, if it is here.
+  synchronized void evict(CacheEntry entry) {
+    Queue queue = entry.queue;
+    if (queue != null) {
+      drop(queue.remove(entry));
+      gaveWay(1, entry.cachedBytes);
+    }
+  }
+
+  private void gaveWay(int entries, long bytes) {
     roomFound = byteSize();
-    return held > 0;
+    listener.evicted(this, entries, bytes, true);
   }
 
   /// Drops the entries of a file, and admits no more of them.
@@ -166,6 +221,7 @@ public final class EntryCache implements BufferPool.Reclaimer {
     }
   }
 
+  @Override
   public synchronized long byteSize() {
     return probation.bytes + protectedQueue.bytes;
   }

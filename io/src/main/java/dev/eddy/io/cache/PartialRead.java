@@ -48,7 +48,7 @@ public final class PartialRead implements Footprint {
   public void open(Segment whole) {
     Buffer allocated;
     try {
-      allocated = whole.store.pool().allocate(whole.length());
+      allocated = whole.store.caches.segmentMemory().allocate(whole.length());
     } catch (LimitReachedException e) {
       throw whole.store.failure(whole, e);
     }
@@ -117,7 +117,7 @@ public final class PartialRead implements Footprint {
       int length = (int) Math.min((long) end << pageBits, whole.length()) - at;
       references.incrementAndGet();
       reads.count(length);
-      whole.chargeExcerpt(length);
+      whole.chargePartialRead(length);
       whole.store.read(this, whole.position() + at, length, target, at);
     }
     present.or(wanted);

@@ -2,7 +2,6 @@ package dev.eddy.io.cache;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
@@ -36,13 +35,7 @@ public final class Resident extends CacheEntry {
         return;
       }
       VectorBuilder into =
-          builder != null
-              ? builder
-              : new VectorBuilder(
-                  caches
-                      .pool()
-                      .account(MemoryAccount.Purpose.DICTIONARIES, "dictionaries and statistics"),
-                  type);
+          builder != null ? builder : new VectorBuilder(caches.residentMemory(), type);
       builder = into;
       try {
         loader.load(into);

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Expansions;
 import dev.eddy.memory.Buffer;
+import dev.eddy.memory.MemoryCache;
 import dev.eddy.memory.Span;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /// One range of a file, and its bytes while anyone holds a reference. However many threads want it
 /// at once, it is read once.
-public final class Segment extends CacheEntry {
+public final class Segment extends CacheEntry implements MemoryCache.Entry {
   /// Someone who wants to hear when a segment's read ends. It waits for one segment at a time.
   public abstract static class Waiter {
     // Guarded by the segment.
@@ -35,7 +36,7 @@ public final class Segment extends CacheEntry {
   private final int firstChecksum;
 
   private final Span bytes = new Span();
-  private final Expansions expansions = new Expansions(this::keepInCache);
+  private final Expansions expansions;
   private volatile boolean finished;
   private @Nullable Buffer buffer;
   private @Nullable Throwable failure;
@@ -46,7 +47,7 @@ public final class Segment extends CacheEntry {
 
   /// What partial reads have cost, in bytes, since it was last read whole. Losing a write does no
   /// harm.
-  private long excerptCost;
+  private long partialReadCost;
 
   /// The next segment of the same batch or read, which alone touches this.
   @Nullable Segment nextInRead;
@@ -60,6 +61,7 @@ public final class Segment extends CacheEntry {
     this.store = store;
     this.position = position;
     this.length = length;
+    expansions = new Expansions(store.caches.segmentMemory(), this::keepInCache);
   }
 
   public long position() {
@@ -82,13 +84,13 @@ public final class Segment extends CacheEntry {
   public boolean suitsExcerpt(int places) {
     return (long) places * BYTES_PER_PLACE < length
         && !isHeld()
-        && store.readsExcerpts
+        && store.readsParts
         && !store.caches.segments().hasRoomFor(length)
-        && (excerptCost < 2L * length || length > store.caches.segments().limit());
+        && (partialReadCost < 2L * length || length > store.caches.segments().limit());
   }
 
-  void chargeExcerpt(int bytesRead) {
-    excerptCost += bytesRead + BYTES_PER_READ;
+  void chargePartialRead(int bytesRead) {
+    partialReadCost += bytesRead + BYTES_PER_READ;
   }
 
   /// The size of the blocks that can be checked alone, as a power of two.
@@ -117,7 +119,7 @@ public final class Segment extends CacheEntry {
       revive();
       retain();
     }
-    excerptCost = 0;
+    partialReadCost = 0;
     reads.add(this, isReuse);
   }
 
@@ -164,7 +166,9 @@ public final class Segment extends CacheEntry {
     return expansions;
   }
 
-  private void keepInCache() {
+  /// Called with each buffer that the segment has come to hold.
+  private void keepInCache(Buffer added) {
+    added.setEntry(this);
     store.caches.segments().admit(this, claim);
   }
 
@@ -184,7 +188,7 @@ public final class Segment extends CacheEntry {
     buffer = holder;
     if (holder != null) {
       holder.allowLoans().retain();
-      keepInCache();
+      keepInCache(holder);
     }
     finish();
   }
@@ -216,6 +220,36 @@ public final class Segment extends CacheEntry {
       waiters = waiter.next;
     }
     return waiter;
+  }
+
+  @Override
+  public boolean isHot() {
+    return store.caches.segments().isHot(this);
+  }
+
+  @Override
+  public void evict() {
+    store.caches.segments().evict(this);
+  }
+
+  @Override
+  public synchronized boolean move(Buffer source, Buffer target) {
+    if (!tryExclusive()) {
+      return false;
+    }
+    try {
+      if (buffer != source || source.isShared() || target.capacity() < length) {
+        return false;
+      }
+      MemorySegment.copy(bytes.segment(), bytes.offset(), target.slab(), target.offset(), length);
+      bytes.wrap(target.slab(), target.offset(), length);
+      buffer = target.allowLoans();
+      target.setEntry(this);
+      source.release();
+      return true;
+    } finally {
+      endExclusive();
+    }
   }
 
   @Override

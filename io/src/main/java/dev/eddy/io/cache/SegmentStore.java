@@ -13,7 +13,6 @@ import dev.eddy.io.source.LocalSource;
 import dev.eddy.io.source.MemorySource;
 import dev.eddy.io.source.PendingRead;
 import dev.eddy.memory.Buffer;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Monitors;
 import dev.eddy.memory.type.Type;
 import java.lang.foreign.MemorySegment;
@@ -34,7 +33,7 @@ public final class SegmentStore implements AutoCloseable {
   final Caches caches;
   final long scanBytes;
   final @Nullable MemorySegment inPlace;
-  final boolean readsExcerpts;
+  final boolean readsParts;
   private final ByteSource source;
   private volatile @Nullable Checksums checksums;
 
@@ -52,15 +51,15 @@ public final class SegmentStore implements AutoCloseable {
           case InPlaceSource other -> other.inPlace();
           default -> null;
         };
-    readsExcerpts = inPlace == null && source instanceof LocalSource;
+    readsParts = inPlace == null && source instanceof LocalSource;
   }
 
   public String name() {
     return source.name();
   }
 
-  public BufferPool pool() {
-    return caches.pool();
+  public Caches caches() {
+    return caches;
   }
 
   public long size() {
@@ -214,7 +213,7 @@ public final class SegmentStore implements AutoCloseable {
         timer.started();
       }
       try {
-        buffer = target == null ? caches.pool().allocate(bytes) : null;
+        buffer = target == null ? caches.segmentMemory().allocate(bytes) : null;
         Buffer into = target == null ? requireNonNull(buffer) : target;
         prepare(position, bytes, into.slab(), into.offset() + at);
       } catch (RuntimeException e) {

@@ -14,7 +14,6 @@ import dev.eddy.io.layout.Layout;
 import dev.eddy.io.layout.LayoutReader;
 import dev.eddy.io.layout.StructLayout;
 import dev.eddy.memory.Limits;
-import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
@@ -107,7 +106,7 @@ public final class VortexFile implements AutoCloseable {
           type().fields(),
           trustsStringMax,
           maxBytes,
-          store.pool().account(MemoryAccount.Purpose.TABLES, "statistics"));
+          store.caches().statistics());
     } finally {
       if (apart != null) {
         apart.release();

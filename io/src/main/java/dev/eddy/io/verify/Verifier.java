@@ -56,7 +56,8 @@ public final class Verifier {
 
   private Verifier(VortexFile file) {
     this.file = file;
-    scratch = new Scratch(file.store().pool().account(MemoryAccount.Purpose.CURSORS, "verify"));
+    scratch =
+        new Scratch(file.store().caches().pool().account(MemoryAccount.Purpose.CURSORS, "verify"));
     workspace = new Workspace(scratch, new Kernels(Kernels.Mode.ADAPTIVE));
   }
 
