@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Two kinds of request need not leave the hot entries or the writers' reserve. One with *priority*
 /// may also use a quarter of the headroom. An *exempt* one, for an account's first bytes, may use
-/// half.
+/// another half. The last quarter is always left.
 final class Ledger {
   private static final long MIB = 1 << 20;
 
@@ -78,8 +78,10 @@ final class Ledger {
     bytesByPurpose.setOpaque(purpose.ordinal(), total);
     usedBytes += change;
     if (purpose.isState()) {
-      smallAccountBytes +=
-          (after <= smallAccount ? after : 0) - (before <= smallAccount ? before : 0);
+      if (purpose != Purpose.WRITERS) {
+        smallAccountBytes +=
+            (after <= smallAccount ? after : 0) - (before <= smallAccount ? before : 0);
+      }
       surveyCredit = Math.min(surveyCredit - change, limit / 64);
     } else if (purpose == Purpose.CURSORS && change < 0) {
       cursorTrigger = Math.min(cursorTrigger, cursorTriggerAt(total));
@@ -161,7 +163,8 @@ final class Ledger {
     if (!account.purpose().isState()) {
       return account.purpose() != Purpose.CURSORS || bytes(Purpose.CURSORS) + size <= cursorTrigger;
     }
-    return size <= limit - usedBytes - headroom - writerReserve()
+    return isExempt(account, size)
+        || size <= limit - usedBytes - headroom - writerReserve()
         || (size <= surveyCredit && size <= room(account, size));
   }
 
@@ -171,8 +174,12 @@ final class Ledger {
   }
 
   /// An account's first bytes are outside the share, until small accounts fill half the headroom.
+  /// Writers have priority instead, so that a crowd of them cannot use up the exemption.
   private boolean isExempt(MemoryAccount account, long size) {
-    return account.bytes() + size <= smallAccount && smallAccountBytes + size <= headroom / 2;
+    return account.purpose() != Purpose.WRITERS
+        && account.bytes() + size <= smallAccount
+        && smallAccountBytes + size <= headroom / 2
+        && stateBytes() + size <= limit - headroom / 2;
   }
 
   /// Whether a request must leave the caches' protected part, and the whole headroom.
@@ -192,11 +199,10 @@ final class Ledger {
   /// The most that a state account may now take, for a request of this size, by the last survey.
   long room(MemoryAccount account, long size) {
     long room = limit - stateBytes() - workingBytes;
-    if (isExempt(account, size)) {
-      return room - headroom / 2;
-    }
     if (hasPriority(account, size)) {
-      return room - headroom / 4 * 3;
+      // Exempt bytes come out of their own part of the headroom, and not out of the writers'
+      // reserve.
+      return room + Math.min(smallAccountBytes, headroom / 2) - headroom / 4 * 3;
     }
     room -= headroom + protectedBytes;
     return account.purpose() == Purpose.WRITERS ? room : room - writerReserve();

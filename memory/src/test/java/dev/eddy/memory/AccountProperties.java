@@ -124,7 +124,7 @@ class AccountProperties {
         for (int i = 0; i < 200; i++) {
           held.addAll(takeAll(pool.account(purpose, "one of many"), i < 100 ? PAGE : 32 * KIB));
         }
-        assertThat(LIMIT - pool.usedBytes()).as("%s", purpose).isGreaterThanOrEqualTo(LIMIT / 16);
+        assertThat(LIMIT - pool.usedBytes()).as("%s", purpose).isGreaterThanOrEqualTo(LIMIT / 32);
         held.add(pool.account(Purpose.SEGMENTS, "segments").allocate(MIB));
         held.forEach(Buffer::release);
       }
