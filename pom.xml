@@ -24,6 +24,7 @@
     <module>memory</module>
     <module>encodings</module>
     <module>io</module>
+    <module>table</module>
     <module>plan</module>
     <module>exec</module>
     <module>integrations/arrow</module>
@@ -380,6 +381,7 @@
               <sourceFileExcludes>
                 <sourceFileExclude>dev/eddy/memory/**</sourceFileExclude>
                 <sourceFileExclude>dev/eddy/io/*/*.java</sourceFileExclude>
+                <sourceFileExclude>dev/eddy/table/**</sourceFileExclude>
                 <sourceFileExclude>dev/eddy/plan/**</sourceFileExclude>
               </sourceFileExcludes>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -42,6 +42,11 @@
       </dependency>
       <dependency>
         <groupId>dev.eddy</groupId>
+        <artifactId>eddy-table</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
         <artifactId>eddy-plan</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.eddy</groupId>
-      <artifactId>eddy-io</artifactId>
+      <artifactId>eddy-table</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -36,7 +36,7 @@ build_app() {
   app=$eddy_root/$module/target/app
   built=$eddy_root/$module/target/launcher
   sources=("$eddy_root/pom.xml" "$eddy_root"/bin/lib/app.sh "${BASH_SOURCE[1]}")
-  for pom in "$eddy_root"/{memory,encodings,io,plan,exec,"$module","${module%/*}",integrations/*}/pom.xml; do
+  for pom in "$eddy_root"/{memory,encodings,io,table,plan,exec,"$module","${module%/*}",integrations/*}/pom.xml; do
     folder=${pom%/*}
     if [[ -d $folder/src/main ]]; then sources+=("$pom" "$folder/src/main"); fi
   done

@@ -9,6 +9,6 @@ module dev.eddy {
   requires static org.jspecify;
 
   exports dev.eddy;
-  exports dev.eddy.exec.files to
+  exports dev.eddy.internal to
       dev.eddy.cli;
 }

@@ -10,11 +10,13 @@ module dev.eddy.io {
   exports dev.eddy.io;
   exports dev.eddy.io.cache to
       dev.eddy,
-      dev.eddy.cli;
+      dev.eddy.cli,
+      dev.eddy.table;
   exports dev.eddy.io.file to
       dev.eddy,
       dev.eddy.cli,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.io.layout to
       dev.eddy,
       dev.eddy.cli,
@@ -22,6 +24,9 @@ module dev.eddy.io {
   exports dev.eddy.io.source to
       dev.eddy,
       dev.eddy.chronicle,
+      dev.eddy.cli,
+      dev.eddy.table;
+  exports dev.eddy.io.verify to
       dev.eddy.cli;
   exports dev.eddy.io.write.file to
       dev.eddy;
@@ -30,6 +35,4 @@ module dev.eddy.io {
       dev.eddy.cli;
   exports dev.eddy.io.write.stage to
       dev.eddy;
-  exports dev.eddy.io.verify to
-      dev.eddy.cli;
 }

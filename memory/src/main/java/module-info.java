@@ -17,10 +17,20 @@ module dev.eddy.memory {
       dev.eddy.encodings,
       dev.eddy.io,
       dev.eddy.parquet,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.memory.batch to
       dev.eddy,
       dev.eddy.arrow,
+      dev.eddy.io;
+  exports dev.eddy.memory.compute to
+      dev.eddy,
+      dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.plan;
+  exports dev.eddy.memory.kernel to
+      dev.eddy,
+      dev.eddy.encodings,
       dev.eddy.io;
   exports dev.eddy.memory.number to
       dev.eddy,
@@ -32,21 +42,13 @@ module dev.eddy.memory {
       dev.eddy.cli,
       dev.eddy.csv,
       dev.eddy.encodings,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.memory.time to
       dev.eddy,
       dev.eddy.csv,
       dev.eddy.encodings,
       dev.eddy.plan;
-  exports dev.eddy.memory.compute to
-      dev.eddy,
-      dev.eddy.encodings,
-      dev.eddy.io,
-      dev.eddy.plan;
-  exports dev.eddy.memory.kernel to
-      dev.eddy,
-      dev.eddy.encodings,
-      dev.eddy.io;
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,
@@ -55,11 +57,13 @@ module dev.eddy.memory {
       dev.eddy.encodings,
       dev.eddy.io,
       dev.eddy.parquet,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.memory.vector to
       dev.eddy,
       dev.eddy.arrow,
       dev.eddy.encodings,
       dev.eddy.io,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
 }

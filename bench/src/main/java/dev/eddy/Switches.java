@@ -1,6 +1,6 @@
 package dev.eddy;
 
-import dev.eddy.exec.Mechanism;
+import dev.eddy.exec.context.Mechanism;
 
 /// Reaches what the API keeps to itself, for the profiler.
 public final class Switches {

@@ -1,47 +1,47 @@
 package dev.eddy;
 
-import dev.eddy.exec.Worker;
+import dev.eddy.exec.context.TaskContext;
 
 /// What a cursor's current or last execution has done. It is a live view that allocates nothing,
 /// for the thread that drives the cursor.
 public final class CursorStats {
-  final Worker worker;
+  final TaskContext context;
 
-  CursorStats(Worker worker) {
-    this.worker = worker;
+  CursorStats(TaskContext context) {
+    this.context = context;
   }
 
   public long rowsReturned() {
-    return worker.counters().rowsReturned;
+    return context.counters().rowsReturned;
   }
 
   /// Rows ruled out without being read.
   public long rowsPruned() {
-    return worker.counters().rowsPruned;
+    return context.counters().rowsPruned;
   }
 
   /// Zones whose statistics ruled their rows out.
   public long zonesPruned() {
-    return worker.counters().zonesPruned;
+    return context.counters().zonesPruned;
   }
 
   /// Requests made to the source. Neighbouring segments share one, and cached ones need none.
   public long reads() {
-    return worker.cache().reads().reads();
+    return context.reads().reads();
   }
 
   public long bytesRead() {
-    return worker.cache().reads().bytesRead();
+    return context.reads().bytesRead();
   }
 
   /// Segments that were in memory, or that another execution was already reading.
   public long cacheHits() {
-    return worker.cache().reads().hits();
+    return context.reads().hits();
   }
 
   /// Segments that had to be read.
   public long cacheMisses() {
-    return worker.cache().reads().misses();
+    return context.reads().misses();
   }
 
   @Override

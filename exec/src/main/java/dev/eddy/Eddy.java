@@ -3,11 +3,10 @@ package dev.eddy;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
-import dev.eddy.exec.Mechanism;
-import dev.eddy.exec.Settings;
-import dev.eddy.exec.files.Listing;
-import dev.eddy.exec.files.Tables;
-import dev.eddy.exec.parallel.Crew;
+import dev.eddy.exec.context.Mechanism;
+import dev.eddy.exec.context.Settings;
+import dev.eddy.exec.engine.Engine;
+import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders;
@@ -17,6 +16,9 @@ import dev.eddy.io.write.sink.FileSink;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.kernel.Simd;
+import dev.eddy.table.files.FolderRules;
+import dev.eddy.table.files.ListedFile;
+import dev.eddy.table.files.Listing;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
@@ -31,9 +33,6 @@ import org.jspecify.annotations.Nullable;
 /// Thread-safe. It starts no thread until a read needs one. Closing it closes everything that it
 /// opened, waits for steps and reads in flight, and frees all its memory.
 public final class Eddy implements AutoCloseable {
-  static {
-    Tables.install((eddy, name, files, rules) -> eddy.engine.openFiles(name, files, rules));
-  }
 
   final Engine engine;
   private final EngineStats stats;
@@ -62,7 +61,7 @@ public final class Eddy implements AutoCloseable {
   public Table open(Path path) {
     return Files.isDirectory(path)
         ? open(List.of(path))
-        : engine.open(() -> engine.readers.open(path));
+        : new Table(engine.open(() -> engine.readers.open(path)));
   }
 
   /// Opens files as one table, with their rows in path order. A directory stands for the `.vortex`
@@ -89,7 +88,7 @@ public final class Eddy implements AutoCloseable {
     if (copy.isEmpty()) {
       throw new IllegalArgumentException("a table needs at least one file");
     }
-    return engine.openFiles(Listing.describe(copy), Listing.of(copy), partitioning.rules);
+    return openFiles(Listing.describe(copy), Listing.of(copy), partitioning.rules);
   }
 
   /// As [#open(List)], on the files and directories that match a pattern such as
@@ -104,7 +103,12 @@ public final class Eddy implements AutoCloseable {
 
   /// As [#openGlob(String)], with the types of the folders' keys declared, or folders ignored.
   public Table openGlob(String pattern, Partitioning partitioning) {
-    return engine.openFiles(pattern, Listing.of(Listing.glob(pattern)), partitioning.rules);
+    return openFiles(pattern, Listing.of(Listing.glob(pattern)), partitioning.rules);
+  }
+
+  /// The command line also calls this, through `dev.eddy.internal`.
+  Table openFiles(String name, List<ListedFile> files, FolderRules rules) {
+    return new Table(engine.openFiles(name, files, rules));
   }
 
   /// Opens a Vortex file that is already in memory, which must stay alive and unchanged until the
@@ -115,7 +119,7 @@ public final class Eddy implements AutoCloseable {
 
   /// Opens a Vortex file from any source. The table owns the source, and closes it.
   public Table open(ByteSource source) {
-    return engine.open(() -> requireNonNull(source));
+    return new Table(engine.open(() -> requireNonNull(source)));
   }
 
   /// Prepares to write a Vortex file. It is written beside `file`, and replaces that only once it
@@ -153,7 +157,7 @@ public final class Eddy implements AutoCloseable {
 
   /// The off-heap bytes in use, by caches, cursors and retained batches.
   public long memoryUsed() {
-    return engine.pool.usedBytes();
+    return engine.memoryUsed();
   }
 
   @Override
@@ -340,7 +344,7 @@ public final class Eddy implements AutoCloseable {
               memoryLimit,
               cacheLimit < 0 ? memoryLimit / 2 : cacheLimit,
               readers,
-              new Crew(parallelism, executor),
+              new WorkerPool(parallelism, executor),
               new Limits(
                   metadataLimit, columnLimit, nestingLimit, expansionLimit, expressionDepthLimit)));
     }

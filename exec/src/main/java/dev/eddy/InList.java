@@ -1,5 +1,7 @@
 package dev.eddy;
 
+import dev.eddy.exec.engine.CursorDriver.Call;
+import dev.eddy.exec.engine.CursorHandle;
 import dev.eddy.exec.eval.parameter.Parameters;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
@@ -10,103 +12,98 @@ import java.util.concurrent.TimeUnit;
 /// Values are copied, may repeat, stay until [#clear], and take effect at the next execution. A
 /// list must be cleared or added to before its first execution.
 public final class InList {
-  private final Driver driver;
+  private final CursorHandle cursor;
   private final Parameters parameters;
   private final int index;
 
-  InList(Driver driver, Parameters parameters, int index) {
-    this.driver = driver;
-    this.parameters = parameters;
+  InList(CursorHandle cursor, int index) {
+    this.cursor = cursor;
+    parameters = cursor.driver().parameters();
     this.index = index;
   }
 
   public InList clear() {
-    synchronized (driver) {
-      usable().clearList(index);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.clearList(index);
     }
     return this;
   }
 
   public InList addBoolean(boolean value) {
-    synchronized (driver) {
-      usable().setBoolean(index, value);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setBoolean(index, value);
       return added();
     }
   }
 
   public InList addLong(long value) {
-    synchronized (driver) {
-      usable().setLong(index, value);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setLong(index, value);
       return added();
     }
   }
 
   public InList addDouble(double value) {
-    synchronized (driver) {
-      usable().setDouble(index, value);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setDouble(index, value);
       return added();
     }
   }
 
   public InList addDecimal(long unscaled, int scale) {
-    synchronized (driver) {
-      usable().setDecimal(index, unscaled, scale);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setDecimal(index, unscaled, scale);
       return added();
     }
   }
 
   public InList addDate(long epochDay) {
-    synchronized (driver) {
-      usable().setDate(index, epochDay);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setDate(index, epochDay);
       return added();
     }
   }
 
   public InList addTime(long sinceMidnight, TimeUnit unit) {
-    synchronized (driver) {
-      usable().setTime(index, sinceMidnight, unit);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setTime(index, sinceMidnight, unit);
       return added();
     }
   }
 
   public InList addTimestamp(long sinceEpoch, TimeUnit unit) {
-    synchronized (driver) {
-      usable().setTimestamp(index, sinceEpoch, unit);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setTimestamp(index, sinceEpoch, unit);
       return added();
     }
   }
 
   public InList addUuid(long mostSignificantBits, long leastSignificantBits) {
-    synchronized (driver) {
-      usable().setUuid(index, mostSignificantBits, leastSignificantBits);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setUuid(index, mostSignificantBits, leastSignificantBits);
       return added();
     }
   }
 
   public InList addString(CharSequence value) {
-    synchronized (driver) {
-      usable().setString(index, value);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setString(index, value);
       return added();
     }
   }
 
   public InList addString(MemorySegment utf8, long offset, int length) {
-    synchronized (driver) {
-      usable().setString(index, utf8, offset, length);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setString(index, utf8, offset, length);
       return added();
     }
   }
 
   public InList addBytes(MemorySegment bytes, long offset, int length) {
-    synchronized (driver) {
-      usable().setBytes(index, bytes, offset, length);
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setBytes(index, bytes, offset, length);
       return added();
     }
-  }
-
-  private Parameters usable() {
-    driver.checkUsable();
-    return parameters;
   }
 
   private InList added() {

@@ -3,8 +3,8 @@ package dev.eddy;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType;
-import dev.eddy.exec.files.FolderRules;
 import dev.eddy.memory.type.Type;
+import dev.eddy.table.files.FolderRules;
 
 /// What the `key=value` folders of a table of many files mean. Immutable.
 ///

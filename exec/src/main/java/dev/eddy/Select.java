@@ -3,143 +3,135 @@ package dev.eddy;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.engine.QuerySource;
 import dev.eddy.expr.Expr;
-import dev.eddy.memory.Limits;
-import dev.eddy.memory.type.Fields;
-import dev.eddy.plan.TypeAdvice;
-import dev.eddy.plan.bind.Statement;
-import dev.eddy.plan.bind.StatementBinder;
-import dev.eddy.plan.term.Term;
-import java.util.ArrayList;
+import dev.eddy.plan.bind.SelectClauses;
+import dev.eddy.plan.bind.SelectClauses.Clause;
+import dev.eddy.plan.bind.SelectItem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A query being described. Immutable, and shared by threads: each method returns a new
 /// description.
 ///
-/// Whatever the order of the calls, rows are filtered, then grouped, then sorted, then limited.
+/// Whatever the order of the calls, rows are filtered and then grouped, groups are filtered, and
+/// what is left is sorted, skipped and limited.
 public final class Select {
-  /// The table or reference that a query is prepared on.
-  interface Source {
-    Query prepare(Statement statement, Term.@Nullable Column key);
+  private final QuerySource source;
+  private final SelectClauses clauses;
+  private final @Nullable String lookupKey;
+
+  Select(QuerySource source, List<SelectItem> columns) {
+    this(source, SelectClauses.of(columns), null);
   }
 
-  private final Fields fields;
-  private final TypeAdvice advice;
-  private final Limits limits;
-  private final Source source;
-
-  // Each element is SQL text or an Expr. Text is parsed late, since it may be a column's name.
-  private final List<Object> columns;
-  private final List<Object> filters;
-  private final List<Object> groupKeys;
-  private final List<Object> sortKeys;
-  private final Access access;
-
-  /// Which rows are visited, in what order, and how many.
-  private record Access(@Nullable String lookupKey, boolean reversed, long limit) {}
-
-  Select(Table table, Source source, List<?> columns) {
-    limits = table.engine.limits;
-    fields = table.fields;
-    advice = table.advice;
+  private Select(QuerySource source, SelectClauses clauses, @Nullable String lookupKey) {
     this.source = source;
-    this.columns = List.copyOf(columns);
-    filters = List.of();
-    groupKeys = List.of();
-    sortKeys = List.of();
-    access = new Access(null, false, Long.MAX_VALUE);
+    this.clauses = clauses;
+    this.lookupKey = lookupKey;
   }
 
-  private Select(
-      Select base,
-      List<Object> filters,
-      List<Object> groupKeys,
-      List<Object> sortKeys,
-      Access access) {
-    fields = base.fields;
-    advice = base.advice;
-    limits = base.limits;
-    source = base.source;
-    columns = base.columns;
-    this.filters = filters;
-    this.groupKeys = groupKeys;
-    this.sortKeys = sortKeys;
-    this.access = access;
+  private Select adding(Clause clause, List<SelectItem> items) {
+    return new Select(source, clauses.adding(clause, items), lookupKey);
+  }
+
+  private Select with(Clause clause, List<SelectItem> items) {
+    return new Select(source, clauses.with(clause, items), lookupKey);
   }
 
   /// Keeps the rows for which a SQL condition is true, as well as any given before.
   public Select where(String condition) {
-    return filter(condition);
+    return adding(Clause.WHERE, SelectItem.of(condition));
   }
 
   /// Keeps the rows for which a condition is true, as well as any given before.
   public Select where(Expr condition) {
-    return filter(condition);
-  }
-
-  private Select filter(Object condition) {
-    return new Select(this, joined(filters, List.of(condition)), groupKeys, sortKeys, access);
+    return adding(Clause.WHERE, SelectItem.of(condition));
   }
 
   /// Yields one row for each distinct value of these keys and of any given before. A key is a SQL
   /// expression, or a selected column's alias or position, counted from 1.
   public Select groupBy(String... keys) {
-    return group(List.of(keys));
+    return adding(Clause.GROUP_BY, SelectItem.of(keys));
   }
 
   /// As [#groupBy(String...)].
   public Select groupBy(Expr... keys) {
-    return group(List.of(keys));
+    return adding(Clause.GROUP_BY, SelectItem.of(keys));
   }
 
-  private Select group(List<?> keys) {
-    return new Select(this, filters, joined(groupKeys, keys), sortKeys, access);
+  /// Keeps the groups for which a SQL condition is true, as well as any given before. It may use
+  /// aggregates, group keys and the aliases of selected columns. Without [#groupBy], all rows make
+  /// one group.
+  public Select having(String condition) {
+    return adding(Clause.HAVING, SelectItem.of(condition));
+  }
+
+  /// As [#having(String)].
+  public Select having(Expr condition) {
+    return adding(Clause.HAVING, SelectItem.of(condition));
   }
 
   /// Sorts by these keys, after any given before. Each is written as for [#groupBy(String...)], and
   /// may end in `ASC` or `DESC`. The sort is stable, and nulls come last.
   public Select orderBy(String... keys) {
-    return order(List.of(keys));
+    return adding(Clause.ORDER_BY, SelectItem.of(keys));
   }
 
   /// As [#orderBy(String...)], with [Expr#descending] for `DESC`.
   public Select orderBy(Expr... keys) {
-    return order(List.of(keys));
-  }
-
-  private Select order(List<?> keys) {
-    return new Select(this, filters, groupKeys, joined(sortKeys, keys), access);
-  }
-
-  private static List<Object> joined(List<Object> earlier, List<?> later) {
-    List<Object> all = new ArrayList<>(earlier);
-    all.addAll(later);
-    return List.copyOf(all);
+    return adding(Clause.ORDER_BY, SelectItem.of(keys));
   }
 
   /// Ends each execution after this many rows.
   public Select limit(long rows) {
+    checkCount(rows, "limit");
+    return rows == Long.MAX_VALUE ? with(Clause.LIMIT, List.of()) : limit(Expr.literal(rows));
+  }
+
+  /// As [#limit(long)], for an integer in SQL that reads no column, such as `?`. If it is null
+  /// there is no limit, and if it is negative, executing throws [BadQueryException].
+  public Select limit(String rows) {
+    return with(Clause.LIMIT, SelectItem.of(rows));
+  }
+
+  /// As [#limit(String)].
+  public Select limit(Expr rows) {
+    return with(Clause.LIMIT, SelectItem.of(rows));
+  }
+
+  /// Leaves out this many rows at the start of each result. They do not count towards a limit.
+  public Select offset(long rows) {
+    checkCount(rows, "offset");
+    return offset(Expr.literal(rows));
+  }
+
+  /// As [#offset(long)], written as for [#limit(String)].
+  public Select offset(String rows) {
+    return with(Clause.OFFSET, SelectItem.of(rows));
+  }
+
+  /// As [#offset(String)].
+  public Select offset(Expr rows) {
+    return with(Clause.OFFSET, SelectItem.of(rows));
+  }
+
+  private static void checkCount(long rows, String name) {
     if (rows < 0) {
-      throw new IllegalArgumentException("the limit cannot be negative: " + rows);
+      throw new IllegalArgumentException("the " + name + " cannot be negative: " + rows);
     }
-    return with(new Access(access.lookupKey(), access.reversed(), rows));
   }
 
   /// Yields the table's rows from last to first, within batches too. With a [#limit] it reads only
   /// the tail. Such a query cannot aggregate or sort.
   public Select reverse() {
-    return with(new Access(access.lookupKey(), true, access.limit()));
+    return new Select(source, clauses.reverse(), lookupKey);
   }
 
-  /// Has each execution yield one row for each of its cursor's keys, in their order, through the
-  /// [Table#index] on `column`. Such a query cannot aggregate, sort or be reversed.
+  /// Has each execution read one row for each of its cursor's keys, in their order, through the
+  /// [Table#index] on `column`. The query may aggregate or sort those rows, but cannot be reversed.
   public Select lookup(String column) {
-    return with(new Access(requireNonNull(column), access.reversed(), access.limit()));
-  }
-
-  private Select with(Access changed) {
-    return new Select(this, filters, groupKeys, sortKeys, changed);
+    return new Select(source, clauses, requireNonNull(column));
   }
 
   /// Checks names and types, and plans the query. Reads no data.
@@ -148,23 +140,6 @@ public final class Select {
   ///   index
   /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
   public Query prepare() {
-    Statement statement = bind();
-    String key = access.lookupKey();
-    return source.prepare(statement, key == null ? null : new StatementBinder(fields).column(key));
-  }
-
-  private Statement bind() {
-    try {
-      return new StatementBinder(fields, limits)
-          .select(columns)
-          .where(filters)
-          .groupBy(groupKeys)
-          .orderBy(sortKeys)
-          .finish(access.reversed(), access.limit());
-    } catch (BadQueryException e) {
-      String message = String.valueOf(e.getMessage());
-      String advised = message.startsWith("type mismatch") ? advice.addTo(message) : message;
-      throw advised.equals(message) ? e : new BadQueryException(advised, e);
-    }
+    return new Query(source.prepare(clauses, lookupKey));
   }
 }

@@ -2,6 +2,7 @@ package dev.eddy;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
+import dev.eddy.exec.engine.Engine;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.file.FileWriter;
 import dev.eddy.io.write.file.WriteSettings;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
 import dev.eddy.encodings.encode.Scheme;
+import dev.eddy.exec.engine.Engine;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.write.file.WriteSettings;
 import java.util.LinkedHashMap;

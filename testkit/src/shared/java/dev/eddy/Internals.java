@@ -1,13 +1,14 @@
 package dev.eddy;
 
 import dev.eddy.encodings.encode.Scheme;
-import dev.eddy.exec.Mechanism;
-import dev.eddy.exec.Worker;
+import dev.eddy.exec.context.Mechanism;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.scan.column.FilePlans;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.memory.kernel.Kernels;
-import dev.eddy.plan.Planner;
-import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.SingleFile;
+import dev.eddy.plan.node.ColumnScan;
+import dev.eddy.plan.node.PlanNode;
+import dev.eddy.table.part.FilePart;
 
 /// Reaches what the API keeps to itself, for tests in other packages.
 public final class Internals {
@@ -28,24 +29,40 @@ public final class Internals {
   }
 
   public static long simdCalls(Cursor cursor) {
-    return worker(cursor).workspace().kernels().simdCalls();
+    return context(cursor).workspace().kernels().simdCalls();
   }
 
-  public static Worker worker(Cursor cursor) {
-    return cursor.stats().worker;
+  public static TaskContext context(Cursor cursor) {
+    return cursor.stats().context;
   }
 
+  /// The file of a table that has only one.
   public static VortexFile file(Table table) {
-    return ((SingleFile) table.data).file();
+    return part(table).file();
   }
 
-  public static Planner planner(Table table) {
-    return ((SingleFile) table.data).planner();
+  private static FilePart part(Table table) {
+    return (FilePart) table.open.parts().part(0);
+  }
+
+  public static int loweredLayouts(Table table) {
+    return FilePlans.of(part(table)).planner().loweredLayouts();
+  }
+
+  /// The plan of a query's first column in the only file of `table`.
+  public static PlanNode filePlan(Query query, Table table) {
+    ColumnScan column = (ColumnScan) query.prepared.scanPlan.columns().getFirst();
+    return query.prepared.shapes.shapeOf(column, part(table)).plan();
+  }
+
+  /// How many distinct plans a query's files have needed.
+  public static long shapesMade(Query query) {
+    return query.prepared.shapes.shapesMade();
   }
 
   /// How many footers tables of many files have parsed.
   public static long footersRead(Eddy eddy) {
-    return eddy.engine.catalog.footersRead();
+    return eddy.engine.files.footersRead();
   }
 
   /// How many descriptors tables of many files have opened.
@@ -60,9 +77,5 @@ public final class Internals {
 
   public static void awaitOpener(Eddy eddy) {
     eddy.engine.readers.descriptors().drain();
-  }
-
-  public static QueryPlan plan(Query query) {
-    return query.version().plan();
   }
 }

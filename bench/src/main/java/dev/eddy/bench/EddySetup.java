@@ -3,7 +3,7 @@ package dev.eddy.bench;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Switches;
-import dev.eddy.exec.Mechanism;
+import dev.eddy.exec.context.Mechanism;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

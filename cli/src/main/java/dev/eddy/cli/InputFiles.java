@@ -3,10 +3,10 @@ package dev.eddy.cli;
 import static dev.eddy.cli.FileFormat.CSV;
 
 import dev.eddy.error.EddyIoException;
-import dev.eddy.exec.files.DistinctFiles;
-import dev.eddy.exec.files.Folders;
-import dev.eddy.exec.files.ListedFile;
-import dev.eddy.exec.files.Listing;
+import dev.eddy.table.files.DistinctFiles;
+import dev.eddy.table.files.Folders;
+import dev.eddy.table.files.ListedFile;
+import dev.eddy.table.files.Listing;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

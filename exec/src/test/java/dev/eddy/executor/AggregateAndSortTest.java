@@ -288,7 +288,8 @@ class AggregateAndSortTest {
                 .limit(2)
                 .prepare()
                 .explain())
-        .startsWith("Top 2 by sum(size) DESC\n  Aggregate sum(size) by symbol\n    Query ");
+        .startsWith(
+            "Limit 2\n  Top 2 by sum(size) DESC\n    Aggregate sum(size) by symbol\n      Scan ");
   }
 
   @ParameterizedTest
@@ -312,11 +313,5 @@ class AggregateAndSortTest {
             () -> table.select(select).where(where).groupBy(group).orderBy(order).prepare())
         .isInstanceOf(BadQueryException.class)
         .hasMessageContaining(message);
-  }
-
-  @Test
-  void takeRefusesAQueryWhoseRowsAreNotTheTables() {
-    assertThatThrownBy(() -> table.select("count(*)").prepare().cursor().take(new long[] {1}, 1))
-        .isInstanceOf(BadQueryException.class);
   }
 }

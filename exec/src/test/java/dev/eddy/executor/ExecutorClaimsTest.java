@@ -8,8 +8,8 @@ import dev.eddy.Internals;
 import dev.eddy.Poll;
 import dev.eddy.Query;
 import dev.eddy.Table;
-import dev.eddy.exec.Counters;
-import dev.eddy.exec.DecodeCache;
+import dev.eddy.exec.context.Counters;
+import dev.eddy.exec.scan.pin.Pins;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.ChunkView;
@@ -54,7 +54,7 @@ class ExecutorClaimsTest {
   }
 
   private static Counters counters(Cursor cursor) {
-    return Internals.worker(cursor).counters();
+    return Internals.context(cursor).counters();
   }
 
   @Test
@@ -173,10 +173,10 @@ class ExecutorClaimsTest {
       lastHeld = isLoaded(marked) ? counters.splits : lastHeld;
     }
 
-    assertThat(lastHeld - lastUse).isEqualTo(DecodeCache.WINDOW);
+    assertThat(lastHeld - lastUse).isEqualTo(Pins.WINDOW);
     assertThat(counters.splits)
         .as("splits left in the segment")
-        .isGreaterThan(lastHeld + DecodeCache.WINDOW);
+        .isGreaterThan(lastHeld + Pins.WINDOW);
   }
 
   private static boolean isLoaded(Segment segment) {
@@ -218,11 +218,9 @@ class ExecutorClaimsTest {
   @Test
   void aSharedSubtreeIsOptimizedOnceAndStaysShared() {
     open(Eddy.builder());
-    PlanNode column = Internals.plan(table.select("noise + 1").prepare()).columns().getFirst();
+    PlanNode column = Internals.filePlan(table.select("noise + 1").prepare(), table);
 
-    // The struct becomes a Field. The expression then passes it, the zones, the Concat and one
-    // chunk.
-    assertThat(Internals.planner(table).lastRewrites()).isEqualTo(5);
+    // The struct becomes a Field. The expression then passes it, the zones and the Concat.
     Concat chunks = (Concat) ((Zoned) ((Field) column).value()).data();
     assertThat(Trades.segments(table, "noise")).hasSize(5);
     assertThat(chunks.children()).singleElement().isInstanceOf(Eval.class);
@@ -233,10 +231,10 @@ class ExecutorClaimsTest {
     open(Eddy.builder());
     table.select("noise").prepare().close();
     // The zoned layout, its zone table, the chunked layout and five chunks.
-    assertThat(Internals.planner(table).loweredLayouts()).isEqualTo(8);
+    assertThat(Internals.loweredLayouts(table)).isEqualTo(8);
 
     table.select("noise").where("noise > 0").prepare().close();
-    assertThat(Internals.planner(table).loweredLayouts()).isEqualTo(8);
+    assertThat(Internals.loweredLayouts(table)).isEqualTo(8);
   }
 
   @Test

@@ -94,8 +94,8 @@ class IndexTest {
     assertThatThrownBy(() -> ticks.select().prepare().cursor().addKey(1))
         .hasMessageContaining("only a query with lookup");
     ticks.index("id").index("id");
-    assertThatThrownBy(() -> ticks.select("count(*)").lookup("id").prepare())
-        .hasMessageContaining("cannot aggregate");
+    assertThatThrownBy(() -> ticks.select().reverse().lookup("id").prepare())
+        .hasMessageContaining("cannot be reversed");
     Cursor cursor = ticks.select().lookup("id").prepare().cursor();
     assertThatThrownBy(() -> cursor.addKey("u-1")).hasMessage("a key of id (i64) cannot be text");
     assertThatThrownBy(() -> cursor.execute(0, 1)).hasMessageContaining("runs on its keys");

@@ -38,7 +38,7 @@ class ResidencyTest {
       Table table = eddy.open(Trades.file()).preload("symbol", "noise");
       Cursor cursor = table.select("noise").where("symbol = 'EDDY'").prepare().cursor();
       assertThat(bytesRead(cursor.execute())).isZero();
-      assertThat(Internals.worker(cursor).counters().arraysParsed).isZero();
+      assertThat(Internals.context(cursor).counters().arraysParsed).isZero();
       assertThat(bytesRead(table.select("size").prepare().cursor().execute())).isPositive();
       assertThat(bytesRead(table.preload().select().prepare().cursor().execute())).isZero();
     }

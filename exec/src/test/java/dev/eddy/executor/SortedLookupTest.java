@@ -50,7 +50,7 @@ class SortedLookupTest {
       cursor.setString(0, symbol).setTimestamp(1, time, NANOSECONDS).execute();
       assertThat(Ticks.checkedRows(cursor))
           .isEqualTo(earlier.reversed().stream().limit(1).toList());
-      assertThat(Internals.worker(cursor).counters().splits).isLessThanOrEqualTo(3);
+      assertThat(Internals.context(cursor).counters().splits).isLessThanOrEqualTo(3);
     }
   }
 

@@ -69,7 +69,7 @@ class TableRefTest {
     assertThatThrownBy(() -> ref.replace(next)).hasMessageContaining("has no index on id");
     assertThatThrownBy(() -> ref.replace(eddy.open(Trades.file())))
         .isInstanceOf(BadQueryException.class)
-        .hasMessageContaining("its column 0 is \"id\" i64, where queries expect \"symbol\" utf8");
+        .hasMessageContaining("it has no column version, where an open query expects");
     assertThat(versions(cursor.execute())).containsExactly(1L);
     ref.replace(next.index("id"));
     assertThat(versions(cursor.execute())).containsExactly(2L);

@@ -76,9 +76,9 @@ class ZoneSearchTest {
           .as(where)
           .isEqualTo(Trades.rowsOf(cursor.execute()));
       assertThat(back.stats().zonesPruned()).as(where).isEqualTo(cursor.stats().zonesPruned());
-      assertThat(Internals.worker(back).counters().zoneSteps)
+      assertThat(Internals.context(back).counters().zoneSteps)
           .as(where)
-          .isLessThan(Internals.worker(cursor).counters().zoneSteps * 2 + 200);
+          .isLessThan(Internals.context(cursor).counters().zoneSteps * 2 + 200);
     }
   }
 
@@ -99,6 +99,6 @@ class ZoneSearchTest {
     Trades.rowsOf(cursor.execute());
 
     assertThat(Trades.rowsOf(cursor.execute())).containsExactly(39_500L);
-    assertThat(Internals.worker(cursor).counters().zoneSteps).isBetween(10L, 200L);
+    assertThat(Internals.context(cursor).counters().zoneSteps).isBetween(10L, 200L);
   }
 }

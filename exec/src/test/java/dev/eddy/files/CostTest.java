@@ -12,7 +12,6 @@ import dev.eddy.Poll;
 import dev.eddy.Query;
 import dev.eddy.Select;
 import dev.eddy.Table;
-import dev.eddy.plan.node.FileScan;
 import dev.eddy.testkit.tables.Days;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -140,10 +139,10 @@ class CostTest {
   @Test
   void filesOfOneShapeShareOnePlan() {
     Query query = eddy.open(folder).select("id").prepare();
-    assertThat(query.explain()).contains("FileScan id in 40 files");
+    assertThat(query.explain()).contains("ColumnScan id in 40 files");
     assertThat(openedByQueries()).isZero();
     assertThat(longs(query.cursor().execute())).isEqualTo(range(0, DAYS * ROWS));
-    assertThat(((FileScan) Internals.plan(query).columns().getFirst()).shapeCount()).isOne();
+    assertThat(Internals.shapesMade(query)).isOne();
   }
 
   @ParameterizedTest

@@ -88,7 +88,7 @@ final class ScaleProbe {
         assertThat(longs(two.execute())).hasSize((int) files).containsOnly(10_000L);
         assertThat(two.stats().reads()).isLessThanOrEqualTo(4 * files);
         if (files == 1) {
-          assertThat(Internals.planner(table).loweredLayouts()).isLessThan(10);
+          assertThat(Internals.loweredLayouts(table)).isLessThan(10);
         }
         assertThat(rows(table.select("min(c0)", "max(c9999)"))).containsExactly("[0,10001]");
 

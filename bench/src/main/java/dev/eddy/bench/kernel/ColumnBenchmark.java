@@ -4,6 +4,7 @@ import dev.eddy.data.Batch;
 import dev.eddy.data.LongColumn;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.batch.BatchOwner;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
@@ -68,7 +69,8 @@ public class ColumnBenchmark {
     }
     chunk.setRows(ROWS, 0, null);
     ChunkView view =
-        new BatchViews(memory).newView(new Fields(List.of("abcdefgh".split("")), TYPES));
+        new BatchViews(memory)
+            .newView(new Fields(List.of("abcdefgh".split("")), TYPES), BatchOwner.NONE);
     view.bind(chunk, scratch);
     batch = view.batch();
     for (int round = 0; round < 200; round++) {

@@ -1,7 +1,7 @@
 package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.exec.node.Zone;
+import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;

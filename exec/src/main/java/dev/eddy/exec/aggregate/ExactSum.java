@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.array.Integers;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.SumConverter;
-import dev.eddy.exec.node.Zone;
+import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;

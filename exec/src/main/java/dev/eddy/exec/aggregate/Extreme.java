@@ -3,7 +3,7 @@ package dev.eddy.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.exec.node.Zone;
+import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Mask;

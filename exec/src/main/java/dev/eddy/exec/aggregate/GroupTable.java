@@ -3,7 +3,7 @@ package dev.eddy.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.exec.node.Zone;
+import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
@@ -15,7 +15,7 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import java.util.Arrays;
@@ -65,14 +65,14 @@ public final class GroupTable {
   /// What an accumulator keeps, and of which column.
   private record Purpose(Aggregation function, int input) {}
 
-  public GroupTable(Statement.Grouping grouping, MemoryAccount memory) {
+  public GroupTable(Relation.Aggregate grouping, MemoryAccount memory) {
     this.memory = memory;
-    inputs = grouping.inputs();
+    inputs = List.copyOf(grouping.input().columns());
     keyCount = grouping.keys().size();
-    keys = keyCount == 0 ? null : new GroupKeys(memory, grouping.keys());
+    keys = keyCount == 0 ? null : new GroupKeys(memory, List.copyOf(grouping.keys()));
     someKeys = new Chunk(keyCount);
     targets = new Slots(memory, 4);
-    aggregates = grouping.aggregates().toArray(Term.Aggregate[]::new);
+    aggregates = grouping.functions().toArray(Term.Aggregate[]::new);
     sources = new Accumulator[aggregates.length];
     Map<Purpose, Accumulator> made = new LinkedHashMap<>();
     for (int i = 0; i < sources.length; i++) {
@@ -132,7 +132,7 @@ public final class GroupTable {
     return keys == null ? 1 : keys.count();
   }
 
-  /// Adds the next rows, whose columns are [Statement.Grouping#inputs]. It may change the chunk.
+  /// Adds the next rows, whose columns are those of the aggregate's input. It may change the chunk.
   public void add(Chunk chunk, Workspace w) {
     Mask live = chunk.live();
     if (live == null) {
@@ -279,7 +279,6 @@ public final class GroupTable {
   /// Whether zone statistics could ever stand in for rows.
   public boolean isSummable() {
     return keys == null
-        && inputs.stream().allMatch(input -> input instanceof Term.Column)
         && Arrays.stream(accumulators).allMatch(accumulator -> accumulator instanceof Summable);
   }
 
@@ -312,7 +311,7 @@ public final class GroupTable {
     return true;
   }
 
-  /// Sets the columns of `out` to the [Statement.Grouping#outputs] of `count` groups.
+  /// Sets the columns of `out` to the keys and aggregates of `count` groups.
   public void read(int from, int count, Chunk out, Workspace w) {
     if (keys != null) {
       keys.read(from, count, out, w);

@@ -1,7 +1,7 @@
 package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.exec.node.Zone;
+import dev.eddy.exec.scan.column.Zone;
 
 /// An accumulator that can take a whole zone of group 0 from its statistics, in any order.
 interface Summable {

@@ -7,7 +7,6 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import java.util.List;
 
 /// Computes a term for a run of rows, a vector at a time. One thread at a time.
 public final class Evaluator {
@@ -16,24 +15,13 @@ public final class Evaluator {
 
   /// Its inputs are the [Terms#columns] of `term`, in that order.
   public Evaluator(Term term, Parameters parameters) {
-    this(term, Terms.columns(term), parameters);
-  }
-
-  /// Each column and aggregate of `term` is one of `inputs`, or lies within one.
-  public Evaluator(Term term, List<? extends Term> inputs, Parameters parameters) {
-    root = new ExprCompiler(inputs, this.inputs, parameters).compile(term);
-  }
-
-  /// Whether it looks at the input in this position.
-  public boolean reads(int position) {
-    return inputs.isRead(position);
+    root = new ExprCompiler(Terms.columns(term), inputs, parameters).compile(term);
   }
 
   /// Returns a flat vector of the term's type, which lives in scratch and may borrow from the
   /// inputs. A struct or a list chosen by CASE or COALESCE lasts only until the next call.
   ///
-  /// @param inputs flat vectors of `rowCount` rows, by default those of [Terms#columns]; never
-  ///   overwritten
+  /// @param inputs flat vectors of `rowCount` rows, those of [Terms#columns]; never overwritten
   /// @throws BadQueryException if a row that is not null, and that reaches the operation, overflows
   ///   or cannot be cast
   public Vector evaluate(Vector[] inputs, int rowCount, Workspace w) {

@@ -36,22 +36,17 @@ final class ExprCompiler {
   private final Inputs inputs;
   private final Parameters parameters;
   private final Map<Term.Column, Integer> positions = new HashMap<>();
-  private final IdentityHashMap<Term, Integer> computed = new IdentityHashMap<>();
   private final IdentityHashMap<Term, Boolean> constants = new IdentityHashMap<>();
 
   /// That of the Let whose body is being compiled.
   private LetNode.@Nullable Subject subject;
 
   /// @param terms what each of the `inputs` holds
-  ExprCompiler(List<? extends Term> terms, Inputs inputs, Parameters parameters) {
+  ExprCompiler(List<Term.Column> terms, Inputs inputs, Parameters parameters) {
     this.inputs = inputs;
     this.parameters = parameters;
     for (int i = 0; i < terms.size(); i++) {
-      if (terms.get(i) instanceof Term.Column column) {
-        positions.put(column, i);
-      } else {
-        computed.put(terms.get(i), i);
-      }
+      positions.put(terms.get(i), i);
     }
   }
 
@@ -79,12 +74,7 @@ final class ExprCompiler {
     if (!once && isConstant(term)) {
       return new Broadcast(term.type(), compile(term, true));
     }
-    // Compared one by one, since hashing each part of a term would walk all of it each time.
-    for (Map.Entry<Term, Integer> input : computed.entrySet()) {
-      if (!once && input.getKey().equals(term)) {
-        return inputs.node(input.getValue());
-      }
-    }
+
     return switch (term) {
       case Term.Aggregate _ ->
           throw new IllegalArgumentException(term + " is not among the inputs");

@@ -4,24 +4,18 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
-import java.util.BitSet;
 
 /// The vectors that an [Evaluator] is working on, borrowed for one call.
 final class Inputs {
-  private final BitSet read = new BitSet();
+
   private Vector[] vectors = {};
 
   void set(Vector[] vectors) {
     this.vectors = vectors;
   }
 
-  boolean isRead(int position) {
-    return read.get(position);
-  }
-
   /// A node that yields the vector in this position.
   ExprNode node(int position) {
-    read.set(position);
     return new ExprNode() {
       @Override
       public Vector evaluate(Mask reached, Workspace w) {

@@ -1,6 +1,6 @@
 package dev.eddy.exec.observe;
 
-import dev.eddy.exec.Worker;
+import dev.eddy.exec.context.TaskContext;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
@@ -48,16 +48,16 @@ final class QueryEvent extends Event {
     this.query = query;
   }
 
-  void report(Tracker.Outcome outcome, String table, Worker worker) {
+  void report(Tracker.Outcome outcome, String table, TaskContext context) {
     end();
     if (shouldCommit()) {
       this.table = table;
       this.outcome = outcome.text;
-      rowsReturned = worker.counters().rowsReturned;
-      rowsPruned = worker.counters().rowsPruned;
-      cacheHits = worker.cache().reads().hits();
-      cacheMisses = worker.cache().reads().misses();
-      bytesRead = worker.cache().reads().bytesRead();
+      rowsReturned = context.counters().rowsReturned;
+      rowsPruned = context.counters().rowsPruned;
+      cacheHits = context.reads().hits();
+      cacheMisses = context.reads().misses();
+      bytesRead = context.reads().bytesRead();
       commit();
     }
   }

@@ -1,6 +1,6 @@
 package dev.eddy.exec.observe;
 
-import dev.eddy.exec.Worker;
+import dev.eddy.exec.context.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /// Reports one cursor's executions to its engine's meter. One thread at a time.
@@ -46,14 +46,14 @@ public final class Tracker {
   /// Called once for each [#started].
   ///
   /// @param table the name of the table that it ran on
-  public void ended(Outcome outcome, String table, Worker worker) {
+  public void ended(Outcome outcome, String table, TaskContext context) {
     meter.add(Count.EXECUTION_NANOS, System.nanoTime() - startNanos);
     meter.add(outcome.count, 1);
-    meter.add(Count.ROWS_RETURNED, worker.counters().rowsReturned);
-    meter.add(Count.CACHE_HITS, worker.cache().reads().hits());
-    meter.add(Count.CACHE_MISSES, worker.cache().reads().misses());
+    meter.add(Count.ROWS_RETURNED, context.counters().rowsReturned);
+    meter.add(Count.CACHE_HITS, context.reads().hits());
+    meter.add(Count.CACHE_MISSES, context.reads().misses());
     if (event != null) {
-      event.report(outcome, table, worker);
+      event.report(outcome, table, context);
     }
   }
 }

@@ -1,24 +1,24 @@
 package dev.eddy.exec.parallel;
 
-import dev.eddy.exec.Wakeup;
+import dev.eddy.exec.context.Wakeup;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.Monitors;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// Cuts rows into morsels, deals them to a ring of strands, and has the driver and its helpers take
-/// turns at those. The driver uses the strands' results in row order, so the ring bounds how far
-/// the others get ahead.
+/// Cuts rows into morsels, deals them to a ring of tasks, and has the driver and its helpers take
+/// turns at those. The driver uses the tasks' results in row order, so the ring bounds how far the
+/// others get ahead.
 ///
-/// No thread waits for another: a helper with nothing to do ends its task, and the driver submits
-/// it again when there is. The public methods are for the driver.
-public final class Schedule {
-  /// A helper then ends its task, so that a long execution does not keep a shared thread to itself.
+/// No thread waits for another: a helper with nothing to do returns, and the driver submits it
+/// again when there is. Its methods are for the driver, the thread that steps the cursor.
+final class Schedule {
+  /// A helper then returns, so that a long execution does not keep a shared thread to itself.
   private static final long SLICE_NANOS = 20_000_000;
 
   /// What the driver should do next.
-  public enum Turn {
+  enum Turn {
     /// Use the head's next output, and then call [#outputUsed].
     OUTPUT,
     /// Use whatever else the head's morsel left, and then call [#retire].
@@ -31,10 +31,10 @@ public final class Schedule {
     DONE
   }
 
-  private final Crew crew;
+  private final WorkerPool workers;
   private final Wakeup driver;
-  private final Strand[] ring;
-  private final Runnable task = this::help;
+  private final ScanTask[] ring;
+  private final Runnable helper = this::help;
   private final BooleanSupplier atRest = this::isAtRest;
 
   // Guarded by this. The morsels numbered from `head` up to `tail` are in the ring.
@@ -46,23 +46,23 @@ public final class Schedule {
   private boolean running;
   private boolean driverWaits;
 
-  /// The tasks that have been submitted and have not ended, whichever execution that was for.
+  /// The helpers that have been submitted and have not ended, whichever execution that was for.
   private int helpers;
 
   private boolean refused;
   private volatile @Nullable Thread submitter;
 
-  public Schedule(Crew crew, Wakeup driver, List<? extends Strand> strands) {
-    this.crew = crew;
+  Schedule(WorkerPool workers, Wakeup driver, List<ScanTask> tasks) {
+    this.workers = workers;
     this.driver = driver;
-    ring = strands.toArray(Strand[]::new);
-    for (Strand strand : ring) {
-      strand.wakeup.setCallback(this::readEnded);
+    ring = tasks.toArray(ScanTask[]::new);
+    for (ScanTask task : ring) {
+      task.wakeup().setCallback(this::readEnded);
     }
   }
 
   /// Starts on a range of rows. The schedule is new, or has been halted.
-  public synchronized void start(long begin, long end, long morselRows) {
+  synchronized void start(long begin, long end, long morselRows) {
     head = 0;
     tail = 0;
     nextRow = begin;
@@ -74,23 +74,23 @@ public final class Schedule {
   }
 
   /// Has later morsels end at multiples of `rows`.
-  public synchronized void setMorselRows(long rows) {
+  synchronized void setMorselRows(long rows) {
     morselRows = rows;
   }
 
-  /// The position, among the strands given, of the one that holds the earliest rows.
-  public int head() {
+  /// The position, among the tasks given, of the one that holds the earliest rows.
+  int head() {
     return (int) (head % ring.length);
   }
 
-  private Strand strand(long morsel) {
+  private ScanTask task(long morsel) {
     return ring[(int) (morsel % ring.length)];
   }
 
-  /// Says what the head has for the driver. If it has nothing, this takes one step of some strand.
-  public Turn turn() {
+  /// Says what the head has for the driver. If it has nothing, this takes one step of some task.
+  Turn turn() {
     Turn turn;
-    Strand mine = null;
+    ScanTask mine = null;
     int wanted;
     synchronized (this) {
       turn = news();
@@ -99,8 +99,8 @@ public final class Schedule {
         turn = mine == null ? Turn.WAIT : turn;
       }
       driverWaits = turn == Turn.WAIT;
-      wanted = refused ? 0 : Math.min(crew.parallelism() - 1, available()) - waitingHelpers();
-      wanted = Math.clamp(wanted, 0, crew.parallelism() - 1 - helpers);
+      wanted = refused ? 0 : Math.min(workers.parallelism() - 1, available()) - waitingHelpers();
+      wanted = Math.clamp(wanted, 0, workers.parallelism() - 1 - helpers);
       helpers += wanted;
     }
     try {
@@ -120,16 +120,16 @@ public final class Schedule {
     if (head == tail) {
       return nextRow < endRow ? Turn.AGAIN : Turn.DONE;
     }
-    Strand first = strand(head);
+    ScanTask first = task(head);
     return first.taken < first.made ? Turn.OUTPUT : first.finished ? Turn.END : Turn.AGAIN;
   }
 
-  public synchronized void outputUsed() {
-    strand(head).taken++;
+  synchronized void outputUsed() {
+    task(head).taken++;
   }
 
   /// Frees the head for another morsel.
-  public synchronized void retire() {
+  synchronized void retire() {
     head++;
   }
 
@@ -141,26 +141,26 @@ public final class Schedule {
   private int available() {
     long count = Math.min(ring.length - (tail - head), Math.ceilDiv(endRow - nextRow, morselRows));
     for (long morsel = head; morsel < tail; morsel++) {
-      count += strand(morsel).canRun() ? 1 : 0;
+      count += task(morsel).canRun() ? 1 : 0;
     }
     return running ? (int) count : 0;
   }
 
-  /// The helpers that will look for a strand without being asked again.
+  /// The helpers that will look for a task without being asked again.
   private int waitingHelpers() {
     int count = helpers;
     for (long morsel = head; morsel < tail; morsel++) {
-      Thread owner = strand(morsel).owner;
+      Thread owner = task(morsel).owner;
       count -= owner != null && owner != Thread.currentThread() ? 1 : 0;
     }
     return count;
   }
 
   /// Takes `last` if it can go on, since its data is in this core's cache; or else the earliest.
-  private @Nullable Strand take(@Nullable Strand last) {
-    Strand chosen = null;
+  private @Nullable ScanTask take(@Nullable ScanTask last) {
+    ScanTask chosen = null;
     for (long morsel = tail - 1; morsel >= head && (last == null || chosen != last); morsel--) {
-      chosen = strand(morsel).canRun() ? strand(morsel) : chosen;
+      chosen = task(morsel).canRun() ? task(morsel) : chosen;
     }
     if (!running || (chosen == null && !canOpen())) {
       return null;
@@ -171,29 +171,29 @@ public final class Schedule {
     return chosen;
   }
 
-  private Strand open() {
-    Strand strand = strand(tail++);
-    strand.begin = nextRow;
+  private ScanTask open() {
+    ScanTask task = task(tail++);
+    task.begin = nextRow;
     nextRow += Math.min(endRow - nextRow, morselRows - nextRow % morselRows);
-    strand.end = nextRow;
-    strand.opened = false;
-    strand.finished = false;
-    strand.full = false;
-    strand.failure = null;
-    strand.made = 0;
-    strand.taken = 0;
-    strand.outcome = Step.PROGRESS;
-    strand.wakeup.reset();
-    return strand;
+    task.end = nextRow;
+    task.opened = false;
+    task.finished = false;
+    task.full = false;
+    task.failure = null;
+    task.made = 0;
+    task.taken = 0;
+    task.outcome = Step.PROGRESS;
+    task.wakeup().reset();
+    return task;
   }
 
-  private synchronized void putBack(Strand strand) {
-    strand.owner = null;
-    strand.made += strand.outcome == Step.OUTPUT ? 1 : 0;
-    strand.finished = strand.outcome == Step.FINISHED;
-    strand.full = strand.isFull();
-    if (strand.failure != null) {
-      // No row after it will be wanted from a strand.
+  private synchronized void putBack(ScanTask task) {
+    task.owner = null;
+    task.made += task.outcome == Step.OUTPUT ? 1 : 0;
+    task.finished = task.outcome == Step.FINISHED;
+    task.full = task.isFull();
+    if (task.failure != null) {
+      // No row after it will be wanted from a task.
       nextRow = endRow;
     }
     if (!running) {
@@ -205,7 +205,7 @@ public final class Schedule {
     int submitted = 0;
     submitter = count == 0 ? null : Thread.currentThread();
     try {
-      while (submitted < count && crew.submit(task)) {
+      while (submitted < count && workers.submit(helper)) {
         submitted++;
       }
     } finally {
@@ -224,20 +224,20 @@ public final class Schedule {
 
   private void help() {
     if (submitter == Thread.currentThread()) {
-      // The executor ran the task in place, where it would hold up the driver's bounded step.
+      // The executor ran this in place, where it would hold up the driver's bounded step.
       giveUp(1);
       return;
     }
     long deadline = System.nanoTime() + SLICE_NANOS;
-    for (Strand strand = next(null, true);
-        strand != null;
-        strand = next(strand, System.nanoTime() - deadline < 0)) {
-      strand.advance();
+    for (ScanTask task = next(null, true);
+        task != null;
+        task = next(task, System.nanoTime() - deadline < 0)) {
+      task.advance();
     }
   }
 
-  /// Puts a helper's strand back, and takes its next one; with null, the helper has left.
-  private @Nullable Strand next(@Nullable Strand last, boolean staying) {
+  /// Puts a helper's task back, and takes its next one; with null, the helper has left.
+  private @Nullable ScanTask next(@Nullable ScanTask last, boolean staying) {
     synchronized (this) {
       if (last != null) {
         putBack(last);
@@ -250,21 +250,21 @@ public final class Schedule {
       }
       driverWaits = false;
     }
-    // No strand is held here, since this runs the user's callback, which may close the cursor.
+    // No task is held here, since this runs the user's callback, which may close the cursor.
     driver.signal();
     return staying ? takeOrLeave(last) : null;
   }
 
-  private synchronized @Nullable Strand takeOrLeave(@Nullable Strand last) {
-    Strand strand = take(last);
-    helpers -= strand == null ? 1 : 0;
-    return strand;
+  private synchronized @Nullable ScanTask takeOrLeave(@Nullable ScanTask last) {
+    ScanTask task = take(last);
+    helpers -= task == null ? 1 : 0;
+    return task;
   }
 
-  /// Runs on whichever thread ended a read that a strand waits for.
+  /// Runs on whichever thread ended a read that a task waits for.
   private void readEnded() {
     synchronized (this) {
-      // A thread within a step looks at every strand when it puts its own back.
+      // A thread within a step looks at every task when it puts its own back.
       if (!driverWaits || isHeldBy(Thread.currentThread())) {
         return;
       }
@@ -275,23 +275,23 @@ public final class Schedule {
 
   private boolean isHeldBy(Thread thread) {
     boolean held = false;
-    for (Strand strand : ring) {
-      held |= strand.owner == thread;
+    for (ScanTask task : ring) {
+      held |= task.owner == thread;
     }
     return held;
   }
 
   private boolean isAtRest() {
     boolean resting = true;
-    for (Strand strand : ring) {
-      resting &= strand.owner == null;
+    for (ScanTask task : ring) {
+      resting &= task.owner == null;
     }
     return resting;
   }
 
   /// Lets no step start, and returns whether none is under way. If one is, the driver is signalled
   /// when the last has ended.
-  public synchronized boolean tryHalt() {
+  synchronized boolean tryHalt() {
     running = false;
     driverWaits = !isAtRest();
     return !driverWaits;
@@ -299,7 +299,7 @@ public final class Schedule {
 
   /// Lets no step start, and waits for those under way. Any thread that stands in for the driver
   /// may call it.
-  public synchronized void halt() {
+  synchronized void halt() {
     running = false;
     driverWaits = false;
     if (isHeldBy(Thread.currentThread())) {

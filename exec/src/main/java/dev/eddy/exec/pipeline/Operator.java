@@ -2,8 +2,9 @@ package dev.eddy.exec.pipeline;
 
 import dev.eddy.memory.batch.Chunk;
 
-/// A stage that chunks are pushed into, in row order. It never blocks. One thread at a time.
-interface Operator {
-  /// Borrows `chunk`, which it may change, until the pipeline's next step.
-  void push(Chunk chunk);
+/// A stage that takes rows and gives rows. For one input it may give none or many chunks, or wait.
+public interface Operator extends Sink {
+  /// The rows of the last OUTPUT or MORE_OUTPUT, at least one. The next stage borrows the chunk,
+  /// and may change it.
+  Chunk output();
 }

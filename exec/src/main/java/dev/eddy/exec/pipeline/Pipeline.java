@@ -2,203 +2,178 @@ package dev.eddy.exec.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.error.LimitReachedException;
-import dev.eddy.exec.Worker;
-import dev.eddy.exec.node.BoundFilter;
-import dev.eddy.exec.parallel.Crew;
-import dev.eddy.memory.batch.ChunkView;
-import dev.eddy.plan.Dataset;
-import dev.eddy.plan.QueryPlan;
-import dev.eddy.plan.bind.Statement;
-import java.util.function.Supplier;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.vector.Scratch;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A scan, its operators and a sink, with the worker that they share. It is built once for a
-/// cursor, and re-armed for each execution. One thread at a time.
-public final class Pipeline implements Execution {
-  /// The driver scans this many rows alone, so that a small execution never pays for other threads.
-  private static final long SOLO_ROWS = 64 * 1024;
+/// Moves chunks from a source through operators into a sink, one bounded step at a time. It is
+/// built once, and serves every execution. One thread at a time.
+///
+/// A step calls the last stage that still holds input, or else the source, and hands any output on
+/// as far as it goes. So a stage is called only when all after it are done with its last output.
+public final class Pipeline {
+  private static final int NO_MARK = -1;
 
-  private final Worker worker;
-  private final boolean reversed;
-  private final ChunkView view;
-  private final QueryScan scan;
-  private final Limit limit;
+  private final Scratch scratch;
+  private final Pipeline[] dependencies;
+  private final Source source;
+  private final Sink[] stages;
 
-  /// The stage that the scan pushes into.
-  private final Operator head;
+  // For each stage: the input that it is not done with, and where scratch memory stood after that
+  // input was made.
+  private final @Nullable Chunk[] inputs;
+  private final int[] marks;
 
-  /// In the order that rows pass through them.
-  private final Barrier[] barriers;
+  private int dependenciesFinished;
 
-  /// What the barriers hold, for when it outgrows the memory limit.
-  private final String held;
+  /// The first stage that has not finished, or -1 for the source. It gets no more input.
+  private int head;
 
-  /// Null if the driver always works alone.
-  private final @Nullable Supplier<ParallelScan> sharing;
+  private int keptMark = NO_MARK;
 
-  /// Built when an execution first outgrows [#SOLO_ROWS].
-  private @Nullable ParallelScan shared;
-
-  /// Whether the scan will pause, and leave its other rows to [#shared].
-  private boolean solo;
-
-  private final @Nullable TailProbe probe;
-  private boolean probing;
-  private long begin;
-  private long end;
-
-  /// How many sources have finished: the scan, and then each barrier.
-  private int drained;
-
-  /// @param plan yields what the statement has [Statement#scanned]
-  /// @param view where each batch is shown
+  /// @param dependencies run to their ends first, since they fill what these stages read
+  /// @param stages each but the last is an [Operator]
   public Pipeline(
-      Statement statement, QueryPlan plan, Dataset data, Worker worker, ChunkView view, Crew crew) {
-    this.worker = worker;
-    reversed = statement.reversed();
-    this.view = view;
-    limit = new Limit(statement.limit(), new BatchSink(worker, view));
-    Statement.Grouping grouping = statement.grouping();
-    SortSink sort =
-        statement.order().isEmpty()
-            ? null
-            : new SortSink(statement, statement.outputs().size(), worker, limit);
-    Operator last = sort == null ? limit : sort;
-    if (grouping == null) {
-      head = last;
-      barriers = sort == null ? new Barrier[0] : new Barrier[] {sort};
-      held =
-          sort == null
-              ? ""
-              : "ORDER BY holds its rows in memory, so select fewer or add a small limit";
-      BoundFilter bound = sort == null ? null : sort.boundFilter(statement, plan, data);
-      scan = new QueryScan(plan, data, worker, bound, null);
-      probe =
-          sort == null || bound == null || reversed
-              ? null
-              : new TailProbe(statement, plan, data, worker, scan, sort);
-    } else {
-      AggregateSink aggregate =
-          new AggregateSink(
-              grouping, worker, new Compute(grouping.outputs(), statement.results(), worker, last));
-      head = new Compute(grouping.scanned(), grouping.inputs(), worker, aggregate);
-      barriers = sort == null ? new Barrier[] {aggregate} : new Barrier[] {aggregate, sort};
-      held = "GROUP BY and count(DISTINCT) hold their distinct values in memory";
-      scan = aggregate.newScan(plan, data);
-      probe = null;
-    }
-    Operator first = barriers.length == 0 ? limit : barriers[0];
-    sharing =
-        crew.parallelism() == 1 || reversed
-            ? null
-            : () -> new ParallelScan(statement, plan, data, worker, crew, first);
-    worker.onRelease(this::releaseBarriers);
+      TaskContext context,
+      List<Pipeline> dependencies,
+      Source source,
+      List<? extends Sink> stages) {
+    scratch = context.scratch();
+    this.dependencies = dependencies.toArray(Pipeline[]::new);
+    this.source = source;
+    this.stages = stages.toArray(Sink[]::new);
+    inputs = new Chunk[stages.size()];
+    marks = new int[stages.size()];
   }
 
-  /// Starts on a range of rows, which lies within the table.
-  public void start(long begin, long end) {
-    worker.startExecution();
-    limit.start();
-    drained = 0;
-    this.begin = begin;
-    this.end = end;
-    probing = probe != null && probe.start(begin, end);
-    if (!probing) {
-      startScan();
+  /// Starts an execution. If this throws, the caller must still call [#stop].
+  public void start() {
+    for (int i = stages.length - 1; i >= 0; i--) {
+      stages[i].start();
     }
+    source.start();
+    for (Pipeline dependency : dependencies) {
+      dependency.start();
+    }
+    dependenciesFinished = 0;
+    reopen();
   }
 
-  private void startScan() {
-    scan.start(begin, end, reversed);
-    solo = sharing != null;
-    if (solo) {
-      int splitRows = worker.settings().splitRows();
-      scan.pauseAfter(splitRows > 0 ? 2L * splitRows : SOLO_ROWS);
-    }
+  /// Goes back to the source after finishing, for a source that has been given more rows.
+  public void reopen() {
+    Arrays.fill(inputs, null);
+    head = -1;
+    keptMark = NO_MARK;
   }
 
-  @Override
+  /// Does a bounded amount of work. Answers OUTPUT if the last stage did, and otherwise PROGRESS,
+  /// WAITING or FINISHED.
   public Step step() {
-    view.unbind();
-    worker.scratch().reset();
-    if (limit.isReached()) {
-      return shared == null || shared.tryStop() ? Step.FINISHED : Step.WAITING;
+    int holder = NO_MARK;
+    for (int i = stages.length - 1; i > head && holder < 0; i--) {
+      if (inputs[i] != null) {
+        holder = i;
+      } else if (stages[i].isSatisfied()) {
+        if (!source.tryHalt()) {
+          return Step.WAITING;
+        }
+        head = i;
+      }
     }
-    try {
-      return stepStages();
-    } catch (LimitReachedException e) {
-      throw barriers.length == 0 ? e : new LimitReachedException(held + ": " + e.getMessage(), e);
-    } finally {
-      worker.cache().reads().submit();
+    if (head < 0 && dependenciesFinished < dependencies.length) {
+      return stepDependency();
     }
+    rewind(Math.max(holder < 0 ? NO_MARK : marks[holder], keptMark));
+    return run(holder < 0 ? head : holder);
   }
 
-  private Step stepStages() {
-    if (drained < barriers.length && barriers[drained].catchUp()) {
-      return Step.PROGRESS;
-    }
-    Step step = drained == 0 ? stepScan() : barriers[drained - 1].emit();
-    if (drained == barriers.length) {
-      return step;
-    }
+  private Step stepDependency() {
+    Pipeline dependency = dependencies[dependenciesFinished];
+    Step step = dependency.step();
     if (step == Step.FINISHED) {
-      drained++;
-      worker.cache().clear();
+      dependency.source.stop();
+      dependenciesFinished++;
     }
     return step == Step.WAITING ? step : Step.PROGRESS;
   }
 
-  private Step stepScan() {
-    if (probing) {
-      Step step = requireNonNull(probe).step();
-      if (step != Step.FINISHED) {
-        return step;
-      }
-      probing = false;
-      startScan();
-      return Step.PROGRESS;
+  private void rewind(int mark) {
+    if (mark == NO_MARK) {
+      scratch.reset();
+    } else {
+      scratch.rewind(mark);
+      scratch.mark();
     }
-    if (shared != null && shared.isRunning()) {
-      Step step = shared.step();
-      if (step != Step.FINISHED || shared.nextRow() == end) {
-        return step;
-      }
-      scan.start(shared.nextRow(), end, false);
-      return Step.PROGRESS;
-    }
-    Step step = scan.step(head);
-    if (step != Step.FINISHED || !solo || scan.nextRow() >= end) {
-      return step;
-    }
-    solo = false;
-    if (shared == null) {
-      shared = requireNonNull(sharing).get();
-    }
-    shared.start(scan.nextRow(), end);
-    return Step.PROGRESS;
   }
 
-  @Override
+  private Step run(int first) {
+    for (int at = first; at < stages.length; ) {
+      Step step = call(at);
+      if (step == Step.FINISHED) {
+        at = ++head;
+      } else if (step != Step.OUTPUT && step != Step.MORE_OUTPUT) {
+        return step == Step.WAITING ? step : Step.PROGRESS;
+      } else if (at == stages.length - 1) {
+        return Step.OUTPUT;
+      } else {
+        Chunk output = at < 0 ? source.output() : ((Operator) stages[at]).output();
+        at = at < 0 ? source.operatorsApplied() : at + 1;
+        inputs[at] = output;
+        marks[at] = scratch.mark();
+      }
+    }
+    return Step.FINISHED;
+  }
+
+  private Step call(int at) {
+    if (at == head) {
+      return at < 0 ? source.next() : stages[at].finish();
+    }
+    Step step = stages[at].accept(requireNonNull(inputs[at]));
+    if (step == Step.NEED_INPUT || step == Step.OUTPUT) {
+      inputs[at] = null;
+    }
+    return step;
+  }
+
+  /// Has later steps leave alone the scratch memory that is in use now, so that the last output
+  /// stays valid until [#releaseOutputs].
+  public void keepOutput() {
+    keptMark = scratch.mark();
+  }
+
+  public void releaseOutputs() {
+    keptMark = NO_MARK;
+  }
+
+  /// See [Source#tryHalt].
+  public boolean tryHalt() {
+    boolean halted = source.tryHalt();
+    for (Pipeline dependency : dependencies) {
+      halted &= dependency.tryHalt();
+    }
+    return halted;
+  }
+
+  /// See [Source#halt]. No step may follow.
   public void halt() {
-    if (shared != null) {
-      shared.halt();
+    source.halt();
+    for (Pipeline dependency : dependencies) {
+      dependency.halt();
     }
   }
 
-  @Override
+  /// Ends or abandons the execution, if there is one. No other thread works on it afterwards.
   public void stop() {
-    view.unbind();
-    if (shared != null) {
-      shared.stop();
+    for (Pipeline dependency : dependencies) {
+      dependency.stop();
     }
-    worker.endExecution();
-    releaseBarriers();
-  }
-
-  private void releaseBarriers() {
-    for (Barrier barrier : barriers) {
-      barrier.release();
+    source.stop();
+    for (Sink stage : stages) {
+      stage.stop();
     }
   }
 }

@@ -1,12 +1,18 @@
 package dev.eddy.exec.pipeline;
 
-/// How one step of a pipeline ended.
+/// What a stage answers when it is called, and how a step of a whole pipeline ends.
 public enum Step {
-  /// Rows went to the next stage. They stay valid until the next step.
+  /// It is done with its input, and has no output for it.
+  NEED_INPUT,
+  /// It has output, and is done with any input.
   OUTPUT,
-  /// Work was done, and there is more to do at once.
+  /// It has output, and must then be called again with the same input.
+  MORE_OUTPUT,
+  /// It did some work, and must be called again with the same input.
   PROGRESS,
-  /// Nothing can be done until a segment arrives, and the worker is then signalled.
+  /// It can do nothing until a read or another thread's work ends, which signals its context. It
+  /// must then be called again with the same input.
   WAITING,
+  /// It will give no more rows.
   FINISHED
 }

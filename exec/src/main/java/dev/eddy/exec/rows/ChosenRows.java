@@ -1,6 +1,7 @@
 package dev.eddy.exec.rows;
 
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.table.rows.RowSet;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.ImmutableBitmapDataProvider;
 import org.roaringbitmap.longlong.ImmutableLongBitmapDataProvider;

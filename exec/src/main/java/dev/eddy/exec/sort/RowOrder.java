@@ -3,7 +3,7 @@ package dev.eddy.exec.sort;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
 
@@ -18,13 +18,13 @@ final class RowOrder {
   private final boolean[] descending;
 
   /// @param terms what each column of the rows holds
-  RowOrder(List<Statement.SortKey> keys, List<Term> terms) {
+  RowOrder(List<Relation.SortKey> keys, List<Term.Column> terms) {
     columns = new int[keys.size()];
     orders = new Order[keys.size()];
     descending = new boolean[keys.size()];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = terms.indexOf(keys.get(i).term());
-      orders[i] = Order.of(keys.get(i).term().type());
+      columns[i] = terms.indexOf(keys.get(i).column());
+      orders[i] = Order.of(keys.get(i).column().type());
       descending[i] = keys.get(i).descending();
     }
   }

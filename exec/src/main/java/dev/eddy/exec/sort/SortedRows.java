@@ -10,7 +10,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.plan.bind.Statement;
+import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,7 +28,7 @@ public final class SortedRows {
 
   private static final int COPIED_PER_STEP = 1 << 12;
 
-  private final long limit;
+  private long limit = Long.MAX_VALUE;
   private final RowOrder order;
   private final MergeSort sort;
   private final Vector[] incoming;
@@ -41,9 +41,7 @@ public final class SortedRows {
   private boolean bounded;
 
   /// @param terms what each column holds
-  public SortedRows(
-      List<Term> terms, List<Statement.SortKey> keys, long limit, MemoryAccount memory) {
-    this.limit = limit;
+  public SortedRows(List<Term.Column> terms, List<Relation.SortKey> keys, MemoryAccount memory) {
     order = new RowOrder(keys, terms);
     incoming = new Vector[terms.size() + 1];
     held = new Vector[incoming.length];
@@ -52,10 +50,15 @@ public final class SortedRows {
     spares = builders(terms, memory);
   }
 
-  private static VectorBuilder[] builders(List<Term> terms, MemoryAccount memory) {
+  private static VectorBuilder[] builders(List<Term.Column> terms, MemoryAccount memory) {
     return Stream.concat(terms.stream().map(Term::type), Stream.of(Type.I64))
         .map(type -> new VectorBuilder(memory, type))
         .toArray(VectorBuilder[]::new);
+  }
+
+  /// Has it keep only so many rows, at least one. It must hold none.
+  public void setLimit(long rows) {
+    limit = rows;
   }
 
   /// Copies those of the next rows that could be in the result. [#isFull] must be false.

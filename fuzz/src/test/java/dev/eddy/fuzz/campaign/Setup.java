@@ -2,7 +2,7 @@ package dev.eddy.fuzz.campaign;
 
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
-import dev.eddy.exec.Mechanism;
+import dev.eddy.exec.context.Mechanism;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

@@ -35,9 +35,9 @@ class ExpansionTest {
 
   /// Runs an execution to its end, and returns the number of parts that it expanded.
   private static long expandedBy(Cursor cursor) {
-    long before = Internals.worker(cursor).workspace().partsExpanded();
+    long before = Internals.context(cursor).workspace().partsExpanded();
     while (cursor.next()) {}
-    return Internals.worker(cursor).workspace().partsExpanded() - before;
+    return Internals.context(cursor).workspace().partsExpanded() - before;
   }
 
   private static Cursor cursor(Table table, String column) {
@@ -133,7 +133,7 @@ class ExpansionTest {
                     assertThat(cursor.batch().longs(0).get(0))
                         .isEqualTo(source.at((int) cursor.batch().rowIndex(0)));
                   }
-                  return Internals.worker(cursor).workspace().partsExpanded();
+                  return Internals.context(cursor).workspace().partsExpanded();
                 }
               };
           long expanded = 0;

@@ -14,7 +14,7 @@ public final class BatchCopy extends BatchView implements RetainedBatch {
   private final VectorBuilder[] builders;
 
   BatchCopy(Fields schema, BatchViews owner, MemoryAccount memory) {
-    super(schema, owner);
+    super(schema, owner, BatchOwner.NONE);
     this.owner = owner;
     rowIndices = new GrowableBuffer(memory);
     builders = new VectorBuilder[schema.size()];

@@ -16,12 +16,18 @@ public sealed class BatchView implements Batch, Columns, ChunkView permits Batch
   private final Fields schema;
   private final BatchViews retained;
   private final ColumnView[] columns;
+  private final BatchOwner lender;
   private @Nullable Chunk chunk;
+  private boolean rowNumbersRead;
 
-  BatchView(Fields schema, BatchViews retained) {
+  BatchView(Fields schema, BatchViews retained, BatchOwner lender) {
+    this.lender = lender;
     this.schema = schema;
     this.retained = retained;
     columns = ColumnView.of(schema);
+    for (ColumnView column : columns) {
+      column.keepReachable(lender);
+    }
   }
 
   @Override
@@ -32,6 +38,7 @@ public sealed class BatchView implements Batch, Columns, ChunkView permits Batch
   @Override
   public final void bind(Chunk chunk, @Nullable Scratch scratch) {
     this.chunk = chunk;
+    rowNumbersRead = false;
     for (int i = 0; i < columns.length; i++) {
       columns[i].bind(chunk.column(i), chunk.rowCount(), scratch);
     }
@@ -87,11 +94,21 @@ public sealed class BatchView implements Batch, Columns, ChunkView permits Batch
 
   @Override
   public final long rowIndex(int row) {
-    return chunk().rowIndex(Objects.checkIndex(row, rowCount()));
+    long number = chunk().rowIndex(Objects.checkIndex(row, rowCount()));
+    noteRowNumbersRead();
+    return number;
+  }
+
+  private void noteRowNumbersRead() {
+    if (!rowNumbersRead) {
+      rowNumbersRead = true;
+      lender.rowNumbersRead();
+    }
   }
 
   @Override
   public final RetainedBatch retain() {
+    noteRowNumbersRead();
     return retained.copy(schema, chunk());
   }
 }

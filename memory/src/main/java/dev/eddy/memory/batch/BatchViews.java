@@ -15,8 +15,8 @@ public final class BatchViews implements AutoCloseable {
     this.memory = memory;
   }
 
-  public ChunkView newView(Fields schema) {
-    return new BatchView(schema, this);
+  public ChunkView newView(Fields schema, BatchOwner owner) {
+    return new BatchView(schema, this, owner);
   }
 
   synchronized BatchCopy copy(Fields schema, Chunk source) {

@@ -55,6 +55,9 @@ public abstract sealed class ColumnView implements Column
   private long validityOffset;
   private boolean bound;
 
+  @SuppressWarnings("unused") // It is only held.
+  private BatchOwner owner = BatchOwner.NONE;
+
   ColumnView(String name, Type type, @Nullable ColumnView alternative) {
     this.name = name;
     this.type = type;
@@ -82,6 +85,14 @@ public abstract sealed class ColumnView implements Column
       views[i] = of(fields.name(i), fields.type(i));
     }
     return views;
+  }
+
+  /// See [BatchOwner].
+  void keepReachable(BatchOwner lender) {
+    owner = lender;
+    if (alternative != null) {
+      alternative.keepReachable(lender);
+    }
   }
 
   /// Shows the first `rowCount` rows of `vector`, borrowing it until [#unbind].

@@ -26,6 +26,14 @@ public final class NestedViews {
     }
 
     @Override
+    void keepReachable(BatchOwner lender) {
+      super.keepReachable(lender);
+      for (ColumnView field : fields) {
+        field.keepReachable(lender);
+      }
+    }
+
+    @Override
     void bind(Vector vector, int rowCount, @Nullable Scratch scratch) {
       super.bind(vector, rowCount, scratch);
       for (int i = 0; i < fields.length; i++) {
@@ -59,6 +67,12 @@ public final class NestedViews {
     Lists(String name, Type type) {
       super(name, type, null);
       elements = of(name + "[]", type.element());
+    }
+
+    @Override
+    void keepReachable(BatchOwner lender) {
+      super.keepReachable(lender);
+      elements.keepReachable(lender);
     }
 
     @Override

@@ -26,6 +26,18 @@ public final class Fields extends Schema {
     return types.get(index);
   }
 
+  /// The field of this name that has `occurrence` others of the same name before it, or -1.
+  public int indexOf(String name, int occurrence) {
+    int index = indexOf(name);
+    for (int left = occurrence; left > 0 && index >= 0; left--) {
+      do {
+        index++;
+      } while (index < size() && !name(index).equals(name));
+      index = index < size() ? index : -1;
+    }
+    return index;
+  }
+
   public List<String> names() {
     return names;
   }

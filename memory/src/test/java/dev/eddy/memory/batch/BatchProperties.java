@@ -63,7 +63,7 @@ class BatchProperties {
     Chunk chunk = new Chunk(1);
     chunk.setColumn(0, vector);
     chunk.setRows(vector.length(), 100, null);
-    view = views.newView(new Fields(List.of("x"), List.of(vector.type())));
+    view = views.newView(new Fields(List.of("x"), List.of(vector.type())), BatchOwner.NONE);
     view.bind(chunk, scratch);
     return view.batch();
   }

@@ -3,6 +3,7 @@ package dev.eddy.plan.bind;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Comparison;
@@ -11,9 +12,12 @@ import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import dev.eddy.table.ColumnPath;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /// Resolves the names and checks the types of one query's expressions. One thread at a time.
 public final class Binder {
@@ -24,10 +28,24 @@ public final class Binder {
   private final Coercion coercion = new Coercion();
   private final Operations operations = new Operations(coercion);
   private final Functions functions = new Functions(coercion, operations, this::bind);
+  private final ColumnIds ids = new ColumnIds();
+  private final TableScope table;
   private List<Output> aliases = List.of();
+
+  /// While HAVING is bound, outside its aggregates: the group keys. Otherwise null.
+  private @Nullable Collection<Term> groupKeys;
 
   public Binder(Fields schema) {
     this.schema = schema;
+    table = new TableScope(schema, ids);
+  }
+
+  ColumnIds ids() {
+    return ids;
+  }
+
+  public TableScope table() {
+    return table;
   }
 
   /// Parses SQL, except that text which is exactly a column's name means that column.
@@ -68,7 +86,30 @@ public final class Binder {
   }
 
   public Term.Column column(int index) {
-    return Names.column(List.of(index), schema.name(index), schema.type(index));
+    return table.column(ColumnPath.of(schema, index));
+  }
+
+  /// Binds HAVING as terms that must all be true. Outside an aggregate, a name means a column that
+  /// is a group key if there is one, and else a selected column.
+  List<Term> groupConjuncts(Syntax filter, Collection<Term> keys) {
+    groupKeys = keys;
+    Term condition = condition(filter, "HAVING");
+    groupKeys = null;
+    return Logic.conjuncts(condition);
+  }
+
+  /// Binds a LIMIT or an OFFSET as an i64 that reads no column.
+  Term rowCount(Syntax node, String clause) {
+    Term count = bind(node);
+    if (!Terms.isConstant(count)) {
+      throw node.error(clause + " takes a constant or a parameter, and cannot read a column");
+    }
+    if (count instanceof Term.Literal literal && node.integerLiteral() != null) {
+      return new Term.Literal(Type.I64, literal.value());
+    }
+    return count.type().isInteger()
+        ? Coercion.cast(count, Type.I64)
+        : coercion.require(count, Type.I64, clause, node);
   }
 
   /// The parameters so far, numbered in the order bound.
@@ -120,9 +161,12 @@ public final class Binder {
   }
 
   private Term name(Syntax.Name node) {
-    boolean isColumn = schema.indexOf(node.parts().getFirst()) >= 0;
-    Term selected = isColumn ? null : Names.selected(aliases, node);
-    return selected != null ? selected : Names.resolve(schema, node);
+    Term selected = Names.selected(aliases, node);
+    if (selected != null && schema.indexOf(node.parts().getFirst()) < 0) {
+      return selected;
+    }
+    Term column = table.column(Names.resolve(schema, node));
+    return selected != null && groupKeys != null && !groupKeys.contains(column) ? selected : column;
   }
 
   private Term aggregate(Aggregation function, Syntax.Call node) {
@@ -144,7 +188,11 @@ public final class Binder {
     String name = node.name();
     Aggregation aggregation = Aggregation.named(name.toLowerCase(Locale.ROOT));
     if (aggregation != null) {
-      return aggregate(aggregation, node);
+      Collection<Term> outside = groupKeys;
+      groupKeys = null;
+      Term aggregate = aggregate(aggregation, node);
+      groupKeys = outside;
+      return aggregate;
     }
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "coalesce" -> coalesce(node);
@@ -153,11 +201,11 @@ public final class Binder {
     };
   }
 
-  private static Term rowIndex(Syntax.Call node) {
+  private Term rowIndex(Syntax.Call node) {
     if (!node.arguments().isEmpty()) {
       throw node.error("row_index takes no arguments");
     }
-    return Term.Column.ROW_INDEX;
+    return table.column(ColumnPath.ROW_INDEX);
   }
 
   private Term condition(Syntax node, String what) {

@@ -8,6 +8,7 @@ import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
+import dev.eddy.table.ColumnPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +23,8 @@ final class Names {
 
   private Names() {}
 
-  static Term.Column resolve(Fields schema, Syntax.Name node) {
+  /// @throws BadQueryException if there is no such column or field
+  static ColumnPath resolve(Fields schema, Syntax.Name node) {
     List<String> parts = node.parts();
     List<Integer> path = new ArrayList<>();
     Type type = Type.struct(schema);
@@ -42,10 +44,9 @@ final class Names {
         throw node.error(unknown(schema, parts, path.size(), type.fields()));
       }
       path.add(index);
-      Type field = type.fields().type(index);
-      type = type.isNullable() ? field.nullable() : field;
+      type = type.fields().type(index);
     }
-    return column(path, parts.size() == 1 ? parts.getFirst() : Sql.path(parts), type);
+    return new ColumnPath(parts, 0);
   }
 
   /// The selected column that `node` names, if it is a name of one part and there is one.
@@ -61,13 +62,7 @@ final class Names {
     return null;
   }
 
-  static Term.Column column(List<Integer> path, String name, Type type) {
-    Term.Column column = new Term.Column(path, name, type);
-    requireSupported(column, type);
-    return column;
-  }
-
-  private static void requireSupported(Object column, Type type) {
+  static void requireSupported(Object column, Type type) {
     switch (type.kind()) {
       case UNSUPPORTED ->
           throw new UnsupportedException(

@@ -13,13 +13,13 @@ public sealed interface Filter {
   /// @param test what to test for; null keeps every value that is not null
   record Match(Term.@Nullable Test test, PlanNode input) implements Filter {}
 
-  /// Keeps the rows where the bool `input` is true.
-  record IsTrue(PlanNode input) implements Filter {}
+  /// Keeps the rows where `input`, which yields the bool `term`, is true.
+  record IsTrue(Term term, PlanNode input) implements Filter {}
 
   record AllOf(List<Filter> parts) implements Filter {}
 
   record AnyOf(List<Filter> parts) implements Filter {}
 
   /// Keeps exactly the rows that `filter` drops.
-  record Except(Filter filter) implements Filter {}
+  record Except(Match filter) implements Filter {}
 }

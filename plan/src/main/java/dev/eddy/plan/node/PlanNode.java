@@ -14,11 +14,10 @@ public abstract sealed class PlanNode
         Eval,
         Extract,
         Field,
-        FileScan,
+        ColumnScan,
         ListPack,
         Pack,
         RowIdx,
-        Screen,
         SegmentScan,
         Take,
         Zoned {

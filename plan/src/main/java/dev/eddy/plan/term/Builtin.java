@@ -1,7 +1,6 @@
 package dev.eddy.plan.term;
 
 import dev.eddy.memory.type.Type;
-import java.util.List;
 import java.util.Locale;
 
 /// The scalar functions that take nothing but their operands.
@@ -15,12 +14,12 @@ public enum Builtin implements ScalarFunction {
 
   /// Stands for each element of a list.
   public static Term.Column element(Type list) {
-    return new Term.Column(List.of(0), "element", list.element());
+    return new Term.Column(-1, list.element(), "element", false);
   }
 
   /// Stands for the value that a row's list is searched for.
   public static Term.Column wanted(Type type) {
-    return new Term.Column(List.of(1), "wanted", type);
+    return new Term.Column(-2, type, "wanted", false);
   }
 
   @Override

@@ -12,21 +12,20 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Term {
   Type type();
 
-  /// A column, or a field within one.
+  /// A column of a relation: one that a table stores, a field within one, or a computed one.
   ///
-  /// @param path field numbers, from the root
-  /// @param name a top-level column's own name, or the SQL for a nested field
-  /// @param type nullable if any ancestor is
-  record Column(List<Integer> path, String name, Type type) implements Term {
-    /// The number of each row in its table, which reads like a column that no file stores.
-    public static final Column ROW_INDEX = new Column(List.of(-1), "row_index()", Type.I64);
-
-    public Column {
-      path = List.copyOf(path);
+  /// @param id no other column of the query has it
+  /// @param sql what messages call it
+  /// @param isOperation whether `sql` needs parentheses as an operand
+  record Column(int id, Type type, String sql, boolean isOperation) implements Term {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Column column && id == column.id && type.equals(column.type);
     }
 
-    public boolean isRowIndex() {
-      return path.equals(ROW_INDEX.path);
+    @Override
+    public int hashCode() {
+      return id;
     }
 
     @Override

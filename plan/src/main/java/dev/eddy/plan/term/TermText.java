@@ -28,8 +28,7 @@ final class TermText {
 
   private String text(Term term) {
     return switch (term) {
-      case Term.Column column ->
-          column.path().size() > 1 || column.isRowIndex() ? column.name() : Sql.name(column.name());
+      case Term.Column column -> column.sql();
       case Term.Literal literal -> literal(literal);
       case Term.Parameter parameter -> "?" + parameter.index();
       case Term.Check check -> check(nested(check.operand()), check.condition());
@@ -105,17 +104,21 @@ final class TermText {
   }
 
   private String nested(Term term) {
+    return isOperation(term) ? "(" + text(term) + ")" : text(term);
+  }
+
+  static boolean isOperation(Term term) {
     return switch (shape(term)) {
-      case Term.Column _,
-          Term.Literal _,
+      case Term.Column column -> column.isOperation();
+      case Term.Literal _,
           Term.Parameter _,
           Term.Cast _,
           Term.Case _,
           Term.Coalesce _,
           Term.Aggregate _,
           Term.Call _ ->
-          text(term);
-      default -> "(" + text(term) + ")";
+          false;
+      default -> true;
     };
   }
 

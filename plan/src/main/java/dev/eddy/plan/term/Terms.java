@@ -4,8 +4,10 @@ import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /// Facts about terms that planning needs.
 public final class Terms {
@@ -168,6 +170,60 @@ public final class Terms {
       case Term.Call call -> call.operands();
       case Term.Aggregate aggregate -> aggregate.operands();
     };
+  }
+
+  /// Puts a column in the place of each largest part of a term that has one. Constants stay.
+  public static Term replace(Term term, Map<Term, Term.Column> columns) {
+    Term.Column column = columns.get(term);
+    return column != null && !isConstant(term)
+        ? column
+        : map(term, operand -> replace(operand, columns));
+  }
+
+  /// The same term with each operand changed to another of its type. A condition's constants stay.
+  private static Term map(Term term, UnaryOperator<Term> change) {
+    return switch (term) {
+      case Term.Column _, Term.Literal _, Term.Parameter _, Term.Subject _ -> term;
+      case Term.Let let -> let.map(change);
+      case Term.Check check -> Term.Check.of(change.apply(check.operand()), check.condition());
+      case Term.Compare(Comparison comparison, Term left, Term right) ->
+          new Term.Compare(comparison, change.apply(left), change.apply(right));
+      case Term.Like(Term text, Term pattern, Matching matching, boolean negated) ->
+          new Term.Like(change.apply(text), change.apply(pattern), matching, negated);
+      case Term.IsNull test -> new Term.IsNull(change.apply(test.operand()), test.negated());
+      case Term.And and -> new Term.And(map(and.operands(), change));
+      case Term.Or or -> new Term.Or(map(or.operands(), change));
+      case Term.Not not -> new Term.Not(change.apply(not.operand()));
+      case Term.Arithmetic(Operator operator, Term left, Term right, Type type) ->
+          new Term.Arithmetic(operator, change.apply(left), change.apply(right), type);
+      case Term.Negate negate -> new Term.Negate(change.apply(negate.operand()), negate.type());
+      case Term.Cast cast ->
+          new Term.Cast(change.apply(cast.operand()), cast.type(), cast.lenient());
+      case Term.Case choice -> new Term.Case(map(choice.operands(), change), choice.type());
+      case Term.Coalesce first -> new Term.Coalesce(map(first.operands(), change), first.type());
+      case Term.Call call ->
+          new Term.Call(call.function(), map(call.operands(), change), call.type());
+      case Term.Aggregate call ->
+          new Term.Aggregate(call.function(), map(call.operands(), change), call.type());
+    };
+  }
+
+  private static List<Term> map(List<Term> terms, UnaryOperator<Term> change) {
+    List<Term> changed = new ArrayList<>(terms.size());
+    for (Term term : terms) {
+      changed.add(change.apply(term));
+    }
+    return changed;
+  }
+
+  /// The term that is true where all of some others are. There is at least one.
+  public static Term conjunction(List<Term> conjuncts) {
+    return conjuncts.size() == 1 ? conjuncts.getFirst() : new Term.And(conjuncts);
+  }
+
+  /// Whether the SQL of a term needs parentheses as an operand.
+  public static boolean isOperation(Term term) {
+    return TermText.isOperation(term);
   }
 
   /// The bool type, nullable if any operand of `term` is.

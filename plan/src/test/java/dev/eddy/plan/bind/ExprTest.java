@@ -96,11 +96,7 @@ class ExprTest {
   @Test
   void columnsAreDistinctAndInOrder() {
     Term term = binder.output(Expr.parse("s.a + x * s.a")).term();
-    assertThat(Terms.columns(term))
-        .extracting(Term.Column::path)
-        .containsExactly(
-            List.of(BinderCasesTest.SCHEMA.indexOf("s"), 0),
-            List.of(BinderCasesTest.SCHEMA.indexOf("x")));
+    assertThat(Terms.columns(term)).extracting(Term.Column::sql).containsExactly("s.a", "x");
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -109,7 +110,7 @@ public final class Sheet implements AutoCloseable {
 
   public Vector[] inputs(Term term) {
     return Terms.columns(term).stream()
-        .map(column -> vectors.get(column.path().getFirst()))
+        .map(column -> vectors.get(names.stream().map(Sql::name).toList().indexOf(column.sql())))
         .toArray(Vector[]::new);
   }
 

@@ -15,10 +15,10 @@ import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.text.ValueText;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.TypeAdvice;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.ParameterInfo;
+import dev.eddy.table.TypeAdvice;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -272,7 +272,7 @@ public final class Parameters {
   }
 
   /// Forgets every value, and frees all off-heap memory, that of predicates and evaluators too.
-  public void release() {
+  public synchronized void release() {
     for (int i = 0; i < releases.size(); i++) {
       releases.get(i).run();
     }

@@ -1,0 +1,2 @@
+/// Turns a logical plan into pipelines.
+package dev.eddy.exec.build;

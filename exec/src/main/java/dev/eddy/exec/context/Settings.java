@@ -1,0 +1,23 @@
+package dev.eddy.exec.context;
+
+import dev.eddy.memory.kernel.Kernels;
+import java.util.Set;
+
+/// How an engine's executions cut up and decode their work.
+///
+/// @param batchRows the most rows in a batch
+/// @param splitRows the rows in each split, or 0 to follow the layout's chunks
+/// @param denseThreshold the share of rows kept from which whole blocks are decoded, not single
+///   rows
+/// @param readAheadBytes later splits start no reads while an execution holds this many bytes
+public record Settings(
+    int batchRows,
+    int splitRows,
+    double denseThreshold,
+    long readAheadBytes,
+    Kernels.Mode kernels,
+    Set<Mechanism> switchedOff) {
+  public boolean uses(Mechanism mechanism) {
+    return !switchedOff.contains(mechanism);
+  }
+}

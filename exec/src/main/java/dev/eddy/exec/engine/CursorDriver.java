@@ -1,0 +1,612 @@
+package dev.eddy.exec.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.error.BadQueryException;
+import dev.eddy.error.CancelledException;
+import dev.eddy.exec.build.PipelineBuilder;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.context.Wakeup;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.fetch.KeyList;
+import dev.eddy.exec.observe.Tracker;
+import dev.eddy.exec.observe.Tracker.Outcome;
+import dev.eddy.exec.pipeline.Pipeline;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.ChosenRows;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.table.Snapshot;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitmapDataProvider;
+import org.roaringbitmap.longlong.LongBitmapDataProvider;
+
+/// The life of one cursor's executions: starting, stepping, waiting, cancelling and closing.
+///
+/// Whatever touches the cursor's memory does so inside its [CallGuard]. The methods that start an
+/// execution or bind a value are called between [#enter] and [Call#close].
+public final class CursorDriver {
+  private enum State {
+    IDLE,
+    RUNNING,
+    DONE,
+    FREED
+  }
+
+  /// One call by the cursor's user. Closing it ends the call.
+  public final class Call implements AutoCloseable {
+    @Override
+    public void close() {
+      exit();
+    }
+  }
+
+  /// Queued once the cursor's user has dropped it.
+  static final class HandleReference extends WeakReference<CursorHandle> {
+    final CursorDriver driver;
+
+    HandleReference(CursorHandle handle, ReferenceQueue<CursorHandle> queue, CursorDriver driver) {
+      super(handle, queue);
+      this.driver = driver;
+    }
+  }
+
+  private static final long NO_TIMEOUT = 0;
+
+  final CursorPipelines pipelines;
+  final CursorVersions versions;
+  private final PreparedQuery query;
+  private final Engine engine;
+  private final HandleReference handle;
+  private final CallGuard guard = new CallGuard();
+  private final Call call = new Call();
+  private final Parameters parameters;
+  private final @Nullable KeyList keys;
+  private final ChosenRows chosen;
+  private final TableInput table = new TableInput();
+  private final TaskContext context;
+  private final Wakeup wakeup;
+  private final @Nullable Tracker tracker;
+
+  private volatile boolean cancelled;
+  private volatile boolean closed;
+
+  /// Whether it has run since it last gave its memory up.
+  private volatile boolean holdsMemory;
+
+  /// Its place in the [CursorRegistry], which guards it.
+  int registryIndex = -1;
+
+  private State state = State.IDLE;
+  private @Nullable Pipeline pipeline;
+  private long timeoutNanos = NO_TIMEOUT;
+  private boolean hasDeadline;
+  private long deadline;
+
+  /// The thread that took the last step, and whether it was given a batch.
+  private @Nullable Thread reader;
+
+  private boolean batchOut;
+
+  /// Whether a collection has been asked for since the last step, on the chance that it was
+  /// dropped.
+  private boolean suspected;
+
+  /// While a callback is promised, the cursor may be reachable through nothing else.
+  @SuppressWarnings("unused")
+  private @Nullable CursorHandle awaited;
+
+  CursorDriver(PreparedQuery query, CursorHandle owner, boolean counted) {
+    this.query = query;
+    engine = query.source.engine;
+    handle = new HandleReference(owner, engine.cursors.dropped, this);
+    String name = Sql.brief(query.plan.sql());
+    MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.CURSORS, name);
+    MemoryAccount stateMemory = engine.pool.account(MemoryAccount.Purpose.OPERATORS, name);
+    parameters = new Parameters(query.plan.parameters(), memory);
+    parameters.advise(query.advice);
+    keys = query.key == null ? null : new KeyList(query.key.path(), query.key.type(), memory);
+    chosen = new ChosenRows(memory);
+    context = new TaskContext(engine.settings, memory, stateMemory, parameters);
+    wakeup = context.wakeup();
+    wakeup.setCallback(this::runCallback);
+    tracker = counted ? new Tracker(engine.meter, query.plan.sql()) : null;
+    versions = new CursorVersions(query.source);
+    pipelines = new CursorPipelines(query, table, context);
+  }
+
+  /// Lists the cursor with all that must close it, or throws if one of those has closed.
+  void register() {
+    engine.cursors.add(this);
+    if (!query.source.cursors.add(this) || !query.cursors.add(this)) {
+      unregister();
+      query.checkOpen();
+    }
+  }
+
+  private void unregister() {
+    query.cursors.remove(this);
+    query.source.cursors.remove(this);
+    engine.cursors.remove(this);
+  }
+
+  private void runCallback() {
+    CursorHandle owner = handle.get();
+    if (owner != null) {
+      owner.runCallback();
+    }
+  }
+
+  public TaskContext context() {
+    return context;
+  }
+
+  public Parameters parameters() {
+    return parameters;
+  }
+
+  /// @throws BadQueryException unless the query is a lookup
+  public KeyList keys() {
+    if (keys == null) {
+      throw new BadQueryException("only a query with lookup(column) takes keys");
+    }
+    return keys;
+  }
+
+  /// Begins a user's call.
+  ///
+  /// @throws IllegalStateException if the cursor is closed, or is in another call
+  public Call enter() {
+    guard.enter();
+    if (closed) {
+      try (Call _ = call) {
+        free();
+      }
+      throw new IllegalStateException("the cursor is closed");
+    }
+    return call;
+  }
+
+  private void exit() {
+    List<Snapshot> leaving = versions.takeLeaving();
+    guard.exit();
+    release(leaving);
+  }
+
+  private static void release(List<Snapshot> snapshots) {
+    for (int i = 0; i < snapshots.size(); i++) {
+      try {
+        snapshots.get(i).release();
+      } catch (RuntimeException e) {
+        // An old table's source failed to close, which is no fault of the request at hand.
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+      }
+    }
+  }
+
+  public void setTimeout(long nanos) {
+    timeoutNanos = nanos;
+  }
+
+  /// Abandons any execution, and returns the rows for the caller to choose. It must then call
+  /// [#rowsChosen].
+  public ChosenRows chooseRows() {
+    abandon();
+    return chosen;
+  }
+
+  public void rowsChosen() {
+    versions.rowsChosen();
+  }
+
+  public void clearChosenRows() {
+    chosen.clear();
+  }
+
+  /// Has later executions run on the version that is current now.
+  public void holdVersion() {
+    versions.hold(query.source.snapshots.acquire());
+  }
+
+  /// Has later executions run on the version that `other` holds.
+  public void holdVersionOf(CursorDriver other) {
+    if (other.query.source != query.source) {
+      throw new IllegalArgumentException("the two cursors were prepared on different tables");
+    }
+    Snapshot shared;
+    try (Call _ = other == this ? null : other.enter()) {
+      shared = other.versions.shareHeld();
+    }
+    if (shared == null) {
+      throw new IllegalStateException("the other cursor holds no version: call holdVersion on it");
+    }
+    // The query was checked against the versions since it was prepared, and this may be older.
+    String difference = query.differenceIn(shared.parts().columns());
+    versions.hold(shared);
+    if (difference != null) {
+      versions.hold(null);
+      throw new BadQueryException("the query cannot run on that version: " + difference);
+    }
+  }
+
+  public void releaseVersion() {
+    versions.hold(null);
+  }
+
+  /// Starts on all rows, or for a lookup on its keys.
+  public void execute() {
+    if (keys == null) {
+      scan(0, Long.MAX_VALUE);
+      return;
+    }
+    Snapshot snapshot = begin(0, Long.MAX_VALUE);
+    try {
+      Pipeline lookup = pipelines.fetch();
+      keys.resolve(query.indexIn(snapshot), pipelines.builder().requests().reserve(keys.count()));
+      start(lookup, query.selectsRowNumbers);
+    } finally {
+      leaveUnlessStarted();
+    }
+  }
+
+  /// Starts on a range of rows, which may run past the end of the table.
+  public void scan(long beginRow, long endRow) {
+    refuseLookup();
+    begin(beginRow, endRow);
+    try {
+      if (beginRow > 0) {
+        versions.checkGivenRows();
+      }
+      start(pipelines.scan(), query.selectsRowNumbers);
+    } finally {
+      leaveUnlessStarted();
+    }
+  }
+
+  /// Starts on the first `count` of some row numbers.
+  public void take(long[] rows, int count) {
+    long rowCount = begin(0, Long.MAX_VALUE).parts().rowCount();
+    try {
+      Pipeline take = pipelines.fetch();
+      versions.checkGivenRows();
+      versions.echoRowNumbers();
+      Span copy = pipelines.builder().requests().reserve(count);
+      for (int i = 0; i < count; i++) {
+        long row = rows[i];
+        if (row < 0 || row >= rowCount) {
+          throw new IndexOutOfBoundsException("row " + row + " of a table of " + rowCount);
+        }
+        copy.setLong(8L * i, row);
+      }
+      start(take, false);
+    } finally {
+      leaveUnlessStarted();
+    }
+  }
+
+  /// Starts to add row numbers to exactly one bitmap.
+  public void collect(@Nullable BitmapDataProvider narrow, @Nullable LongBitmapDataProvider wide) {
+    refuseLookup();
+    begin(0, Long.MAX_VALUE);
+    try {
+      start(pipelines.collect(narrow, wide), true);
+    } finally {
+      leaveUnlessStarted();
+    }
+  }
+
+  /// Runs a pipeline that yields no batch over all rows, to its end.
+  void run(Function<PipelineBuilder, Pipeline> job) {
+    try (Call _ = enter()) {
+      begin(0, Long.MAX_VALUE);
+      try {
+        start(job.apply(pipelines.builder()), false);
+      } finally {
+        leaveUnlessStarted();
+      }
+    }
+    next();
+  }
+
+  private void refuseLookup() {
+    if (keys != null) {
+      throw new BadQueryException("a lookup runs on its keys: call execute() with no rows");
+    }
+  }
+
+  /// Abandons any execution, and acquires the snapshot for the next. The caller must then call
+  /// [#leaveUnlessStarted].
+  private Snapshot begin(long beginRow, long endRow) {
+    abandon();
+    cancelled = false;
+    if (!holdsMemory) {
+      holdsMemory = true;
+    }
+    parameters.commit();
+    Snapshot snapshot = versions.begin();
+    table.set(snapshot, beginRow, endRow, chosen.rows());
+    return snapshot;
+  }
+
+  private void start(Pipeline started, boolean showsRowNumbers) {
+    if (chosen.rows() != null) {
+      versions.checkChosenRows();
+    }
+    pipeline = started;
+    context.startExecution();
+    pipelines.builder().evaluateLimits();
+    started.start();
+    if (showsRowNumbers) {
+      versions.rowNumbersShown();
+    }
+    state = State.RUNNING;
+    hasDeadline = timeoutNanos != NO_TIMEOUT;
+    deadline = hasDeadline ? System.nanoTime() + timeoutNanos : 0;
+    if (tracker != null) {
+      tracker.started();
+    }
+  }
+
+  private void leaveUnlessStarted() {
+    if (state != State.RUNNING) {
+      abandon();
+    }
+  }
+
+  public void abandon() {
+    stop(Outcome.ABANDONED);
+  }
+
+  /// Keeps the promise of a callback, whose read may never be heard of again. Call it outside the
+  /// guard.
+  public void wakeIfWaiting() {
+    if (wakeup.isArmed()) {
+      wakeup.signal();
+    }
+  }
+
+  /// Steps, and waits for reads, until there is a batch. Returns false after the last.
+  public boolean next() {
+    Step step;
+    do {
+      step = stepOrWait();
+    } while (step == Step.PROGRESS || step == Step.WAITING);
+    return step == Step.OUTPUT;
+  }
+
+  Step stepOrWait() {
+    if (Thread.currentThread().isInterrupted()) {
+      cancelled = true;
+    }
+    Step step = step();
+    if (step == Step.WAITING && hasDeadline) {
+      wakeup.await(deadline);
+    } else if (step == Step.WAITING) {
+      wakeup.await();
+    }
+    return step;
+  }
+
+  /// Takes one step. It answers WAITING only once the callback is sure to follow.
+  public Step poll() {
+    Step step = step();
+    return step == Step.WAITING && !wakeup.arm() ? Step.PROGRESS : step;
+  }
+
+  private Step step() {
+    guard.enter();
+    try (Call _ = call) {
+      // Cleared first, so that a cancellation is either seen below or ends the wait that follows.
+      wakeup.clear();
+      if (closed) {
+        boolean wasRunning = state == State.RUNNING;
+        free();
+        throw wasRunning
+            ? new CancelledException(
+                "the execution was cancelled by closing its cursor, query, table or engine")
+            : new IllegalStateException("the cursor is closed");
+      }
+      if (state == State.IDLE) {
+        throw new IllegalStateException(
+            "there is no execution under way: call execute or take first");
+      }
+      return state == State.DONE ? Step.FINISHED : stepPipeline();
+    }
+  }
+
+  private Step stepPipeline() {
+    takeBatchBack();
+    reader = Thread.currentThread();
+    suspected = false;
+    Outcome outcome = Outcome.FAILED;
+    try {
+      if (cancelled) {
+        outcome = Outcome.CANCELLED;
+        throw new CancelledException("the execution was cancelled");
+      }
+      if (hasDeadline && System.nanoTime() - deadline >= 0) {
+        outcome = Outcome.TIMED_OUT;
+        throw new CancelledException(
+            "the execution passed its deadline. Raise the cursor's timeout");
+      }
+      Step step;
+      try {
+        step = requireNonNull(pipeline).step();
+      } finally {
+        context.reads().submit();
+      }
+      if (step == Step.OUTPUT) {
+        showBatch();
+      }
+      awaited = step == Step.WAITING ? handle.get() : null;
+      outcome = step == Step.FINISHED ? Outcome.FINISHED : null;
+      return step;
+    } finally {
+      if (outcome != null) {
+        stop(outcome);
+      }
+    }
+  }
+
+  private void showBatch() {
+    CursorHandle owner = handle.get();
+    if (owner != null) {
+      batchOut = true;
+      owner.view().bind(pipelines.batch(), context.scratch());
+    }
+  }
+
+  private void takeBatchBack() {
+    CursorHandle owner = batchOut ? handle.get() : null;
+    if (owner != null) {
+      owner.view().unbind();
+    }
+    batchOut = false;
+  }
+
+  private void stop(Outcome outcome) {
+    Pipeline ended = pipeline;
+    if (ended != null) {
+      takeBatchBack();
+      ended.stop();
+      pipeline = null;
+      context.scratch().trim();
+      report(outcome);
+    }
+    state = outcome == Outcome.FINISHED ? State.DONE : State.IDLE;
+    table.clear();
+    versions.end();
+  }
+
+  private void report(Outcome outcome) {
+    if (tracker != null && state == State.RUNNING) {
+      tracker.ended(outcome, versions.tableName(), context);
+    }
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /// Any thread may call this.
+  public void cancel() {
+    cancelled = true;
+    wakeup.signal();
+  }
+
+  /// Any thread may call this. From within the cursor's own step, the work is left to its next
+  /// call.
+  public void close() {
+    closed = true;
+    if (guard.enterForHousekeeping()) {
+      try (Call _ = call) {
+        if (mayBeReadElsewhere()) {
+          // The batch keeps its own bytes, and has no need of the table.
+          requireNonNull(pipeline).halt();
+          versions.hold(null);
+          versions.end();
+        } else {
+          freeFromOutside();
+        }
+      }
+    }
+    wakeup.signal();
+  }
+
+  private boolean mayBeReadElsewhere() {
+    return batchOut
+        && reader != Thread.currentThread()
+        && requireNonNull(reader).isAlive()
+        && !handle.refersTo(null);
+  }
+
+  /// Frees the cursor so that another thread that was driving it is told that it was cancelled, and
+  /// not that it made a mistake.
+  private void freeFromOutside() {
+    boolean runningElsewhere = state == State.RUNNING && reader != Thread.currentThread();
+    free();
+    state = runningElsewhere ? State.RUNNING : State.FREED;
+  }
+
+  /// Closes the cursor and frees its memory, even if a batch is out.
+  void destroy() {
+    closed = true;
+    if (guard.enterForHousekeeping()) {
+      try (Call _ = call) {
+        freeFromOutside();
+      }
+    } else {
+      free();
+      release(versions.takeLeaving());
+    }
+  }
+
+  private void free() {
+    releaseAll();
+    state = State.FREED;
+    unregister();
+  }
+
+  private void releaseAll() {
+    abandon();
+    versions.hold(null);
+    context.resources().release();
+    holdsMemory = false;
+    awaited = null;
+    parameters.release();
+    chosen.release();
+    if (keys != null) {
+      keys.release();
+    }
+  }
+
+  boolean holdsMemory() {
+    return holdsMemory;
+  }
+
+  /// Gives up the memory that no one is using, and returns whether there was any. Any thread may
+  /// call this, from within any allocation, so it never waits.
+  boolean giveWay() {
+    if (!guard.tryEnterForHousekeeping()) {
+      return false;
+    }
+    try {
+      if (pipeline == null) {
+        context.resources().release();
+        holdsMemory = false;
+        return true;
+      }
+      boolean deserted =
+          handle.refersTo(null) || (closed && batchOut && !requireNonNull(reader).isAlive());
+      if (deserted && pipeline.tryHalt()) {
+        // Closing a table may block, so that and the listing are left to the registry's next sweep.
+        closed = true;
+        releaseAll();
+        handle.enqueue();
+        return true;
+      }
+      return false;
+    } finally {
+      guard.exit();
+    }
+  }
+
+  /// Whether it has a batch out to a thread that has ended, and so was probably dropped. It says so
+  /// only once for each batch.
+  boolean looksDropped() {
+    if (!guard.tryEnterForHousekeeping()) {
+      return false;
+    }
+    boolean news = batchOut && !suspected && !requireNonNull(reader).isAlive();
+    suspected |= news;
+    guard.exit();
+    return news;
+  }
+}

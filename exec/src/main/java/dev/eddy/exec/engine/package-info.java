@@ -1,0 +1,2 @@
+/// The life of engines, prepared queries and cursors, behind the API.
+package dev.eddy.exec.engine;

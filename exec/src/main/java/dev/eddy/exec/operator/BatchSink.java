@@ -1,0 +1,35 @@
+package dev.eddy.exec.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import org.jspecify.annotations.Nullable;
+
+/// Ends a cursor's pipeline: flattens each chunk, and offers it as the next batch.
+public final class BatchSink implements Operator {
+  private final TaskContext context;
+  private @Nullable Chunk output;
+
+  public BatchSink(TaskContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public Step accept(Chunk input) {
+    for (int i = 0; i < input.columnCount(); i++) {
+      input.setColumn(i, Vectors.flatten(input.column(i), context.workspace()));
+    }
+    context.counters().rowsReturned += input.rowCount();
+    output = input;
+    return Step.OUTPUT;
+  }
+
+  @Override
+  public Chunk output() {
+    return requireNonNull(output);
+  }
+}

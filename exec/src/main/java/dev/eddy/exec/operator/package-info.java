@@ -1,0 +1,2 @@
+/// Operators and sinks that keep no rows.
+package dev.eddy.exec.operator;

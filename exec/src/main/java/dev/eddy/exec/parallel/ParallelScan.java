@@ -1,0 +1,260 @@
+package dev.eddy.exec.parallel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.error.EddyException;
+import dev.eddy.error.EddyIoException;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.ParallelSink;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.TableScan;
+import dev.eddy.memory.batch.Chunk;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// A scan that shares its rows with other threads. Each runs a copy of the pipeline's first stages
+/// on *morsels* of rows, and this gives what they make to the later stages, in row order.
+///
+/// The *driver*, the thread that steps the cursor, scans the first rows alone, so that a small
+/// execution never pays for other threads. Only it calls this.
+public final class ParallelScan implements Source {
+  private static final long SOLO_ROWS = 64 * 1024;
+
+  /// With two, a thread has other work while a task waits for a read, or for the driver.
+  private static final int TASKS_PER_THREAD = 2;
+
+  private static final long MAX_TASK_BYTES = 4 << 20;
+  private static final long FIRST_STREAMED_ROWS = 16 * 1024;
+  private static final long MIN_REDUCED_ROWS = 64 * 1024;
+  private static final long MAX_MORSEL_ROWS = 256 * 1024;
+
+  private enum Phase {
+    /// The driver's scan will pause, and leave its other rows to the tasks.
+    SOLO,
+    SHARED,
+    /// A task has failed, and the others are being stopped.
+    GIVING_UP,
+    /// The driver's scan has all the rows that are left.
+    ALONE
+  }
+
+  private final TaskContext context;
+  private final TableInput input;
+  private final TableScan scan;
+  private final int operators;
+  private final boolean flattens;
+  private final @Nullable ParallelSink sink;
+  private final Function<TaskContext, Branch> branches;
+  private final WorkerPool workers;
+
+  // Built when an execution first outgrows the driver's share.
+  private ScanTask[] tasks = {};
+  private @Nullable Schedule schedule;
+
+  private Phase phase = Phase.ALONE;
+  private long morselRows;
+
+  /// Whether the tasks reduce their morsels, rather than pass their rows on as they come.
+  private boolean reduces;
+
+  /// The task's chunk that the later stages were last given.
+  private @Nullable Chunk output;
+
+  /// The first row that the tasks have not dealt with; or [Long#MAX_VALUE] while a reduced morsel
+  /// is being passed on, since that is not in row order and there is no row to resume from.
+  private long nextRow;
+
+  /// @param own the driver's stages
+  /// @param flattens whether the next stage would flatten every column anyway
+  /// @param sink null unless the branch leads straight to it
+  /// @param branches builds the same stages for a task
+  public ParallelScan(
+      Branch own,
+      boolean flattens,
+      @Nullable ParallelSink sink,
+      Function<TaskContext, Branch> branches,
+      TableInput input,
+      TaskContext context,
+      WorkerPool workers) {
+    scan = own.scan();
+    operators = own.operators().size();
+    this.flattens = flattens;
+    this.sink = sink;
+    this.branches = branches;
+    this.input = input;
+    this.context = context;
+    this.workers = workers;
+  }
+
+  @Override
+  public void start() {
+    scan.start();
+    int splitRows = context.settings().splitRows();
+    scan.pauseAfter(splitRows > 0 ? 2L * splitRows : SOLO_ROWS);
+    phase = Phase.SOLO;
+  }
+
+  @Override
+  public Step next() {
+    if (phase == Phase.SHARED) {
+      return nextShared(requireNonNull(schedule));
+    }
+    if (phase == Phase.GIVING_UP) {
+      return tryHalt() ? goOnAlone() : Step.WAITING;
+    }
+    Step step = scan.next();
+    if (step == Step.FINISHED && phase == Phase.SOLO && scan.nextRow() < input.end()) {
+      share(scan.nextRow());
+      return Step.PROGRESS;
+    }
+    return step;
+  }
+
+  private Schedule buildTasks() {
+    ScanTask[] built = new ScanTask[TASKS_PER_THREAD * workers.parallelism()];
+    long limit = context.scratch().memory().pool().limit();
+    long budget = Math.clamp(limit / 8 / built.length, 1, MAX_TASK_BYTES);
+    for (int i = 0; i < built.length; i++) {
+      TaskContext own = context.newSibling();
+      built[i] = new ScanTask(branches.apply(own), flattens, input, own, budget);
+    }
+    tasks = built;
+    return new Schedule(workers, context.wakeup(), List.of(built));
+  }
+
+  private void share(long begin) {
+    if (schedule == null) {
+      schedule = buildTasks();
+    }
+    reduces = sink != null && sink.reducesMorsels();
+    // Reduced morsels depend on the rows alone, so that float sums come out the same each time.
+    long sixteenth = Long.highestOneBit((input.end() - begin) / 16);
+    morselRows =
+        context.settings().splitRows() > 0
+            ? context.settings().splitRows()
+            : reduces
+                ? Math.clamp(sixteenth, MIN_REDUCED_ROWS, MAX_MORSEL_ROWS)
+                : FIRST_STREAMED_ROWS;
+    phase = Phase.SHARED;
+    for (ScanTask task : tasks) {
+      task.startExecution();
+      task.settle(context, reduces);
+    }
+    nextRow = begin;
+    schedule.start(begin, input.end(), morselRows);
+  }
+
+  private Step nextShared(Schedule turns) {
+    if (output != null) {
+      output = null;
+      turns.outputUsed();
+    }
+    return switch (turns.turn()) {
+      case OUTPUT -> {
+        output = tasks[turns.head()].takeOutput();
+        nextRow = reduces ? Long.MAX_VALUE : output.rowIndex(output.rowCount() - 1) + 1;
+        yield Step.OUTPUT;
+      }
+      case END -> finishMorsel(tasks[turns.head()], turns);
+      case AGAIN -> Step.PROGRESS;
+      case WAIT -> Step.WAITING;
+      case DONE -> {
+        stop();
+        yield Step.FINISHED;
+      }
+    };
+  }
+
+  /// If the task failed, the driver goes on alone. It then meets the failure as one thread would;
+  /// or does not, if it came of the memory that the tasks took, or of a row that a top-N had no
+  /// need to compute.
+  private Step finishMorsel(ScanTask task, Schedule turns) {
+    Throwable failure = task.failure;
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure != null) {
+      // A source that has failed is not asked again.
+      if (!(failure instanceof EddyException)
+          || failure instanceof EddyIoException
+          || nextRow > input.end()) {
+        throw (RuntimeException) failure;
+      }
+      nextRow = Math.max(nextRow, task.begin);
+      phase = Phase.GIVING_UP;
+      return Step.PROGRESS;
+    }
+    if (!task.combine()) {
+      return Step.PROGRESS;
+    }
+    if (!reduces && context.settings().splitRows() == 0) {
+      resizeMorsels(task, turns);
+    }
+    nextRow = task.end;
+    task.settle(context, reduces);
+    // The tasks hold by now whatever spans the driver's rows and theirs.
+    scan.stop();
+    turns.retire();
+    return Step.PROGRESS;
+  }
+
+  private Step goOnAlone() {
+    stop();
+    scan.start(nextRow, input.end(), false, input.scope());
+    return Step.PROGRESS;
+  }
+
+  /// Aims for morsels whose output a task can hold, since the rest must wait for the driver.
+  private void resizeMorsels(ScanTask task, Schedule turns) {
+    long rows = task.end - task.begin;
+    if (rows == morselRows) {
+      long fitting = (long) Math.min(2.0 * rows, rows / task.load());
+      long least =
+          Math.min(Integer.highestOneBit(context.settings().batchRows()), FIRST_STREAMED_ROWS);
+      morselRows = Math.clamp(Long.highestOneBit(fitting), least, MAX_MORSEL_ROWS);
+      turns.setMorselRows(morselRows);
+    }
+  }
+
+  @Override
+  public Chunk output() {
+    return output != null ? output : scan.output();
+  }
+
+  @Override
+  public int operatorsApplied() {
+    return output != null ? operators : 0;
+  }
+
+  private boolean hasTasksRunning() {
+    return phase == Phase.SHARED || phase == Phase.GIVING_UP;
+  }
+
+  @Override
+  public boolean tryHalt() {
+    return !hasTasksRunning() || requireNonNull(schedule).tryHalt();
+  }
+
+  @Override
+  public void halt() {
+    if (hasTasksRunning()) {
+      requireNonNull(schedule).halt();
+    }
+  }
+
+  @Override
+  public void stop() {
+    if (hasTasksRunning()) {
+      halt();
+      for (ScanTask task : tasks) {
+        task.endExecution(context);
+      }
+    }
+    phase = Phase.ALONE;
+    output = null;
+    scan.stop();
+  }
+}

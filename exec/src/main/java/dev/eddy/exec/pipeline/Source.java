@@ -1,0 +1,27 @@
+package dev.eddy.exec.pipeline;
+
+import dev.eddy.memory.batch.Chunk;
+
+/// The first stage of a pipeline.
+public interface Source extends Stage {
+  /// Works towards the next rows. Answers OUTPUT, PROGRESS, WAITING or FINISHED.
+  Step next();
+
+  /// The rows of the last OUTPUT, at least one. The next stage borrows the chunk, and may change
+  /// it.
+  Chunk output();
+
+  /// How many of the pipeline's operators other threads have already applied to that output.
+  default int operatorsApplied() {
+    return 0;
+  }
+
+  /// Lets other threads start no more work, and returns whether they have all left. If not, the
+  /// context is signalled when they have.
+  default boolean tryHalt() {
+    return true;
+  }
+
+  /// As [#tryHalt], but waits for them. The last output stays as it is.
+  default void halt() {}
+}

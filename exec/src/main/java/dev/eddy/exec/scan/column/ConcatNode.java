@@ -1,0 +1,79 @@
+package dev.eddy.exec.scan.column;
+
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.predicate.Verdict;
+import dev.eddy.io.layout.ChunkedLayout;
+import dev.eddy.io.layout.Layout;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.node.Concat;
+import org.jspecify.annotations.Nullable;
+
+/// Hands each call to the chunk that holds its row. Pieces end where chunks do, so nothing is
+/// copied.
+final class ConcatNode extends ColumnNode<Layout> {
+  private final Concat plan;
+  private final ColumnNode<Layout>[] shapes;
+
+  // The chunk that the last call was for.
+  private int chunk;
+  private long chunkStart;
+
+  ConcatNode(NodeBuilder nodes, Concat plan) {
+    super(nodes.context());
+    this.plan = plan;
+    shapes = nodes.build(plan.children());
+  }
+
+  private Layout seek(Layout layout, long row) {
+    ChunkedLayout chunked = (ChunkedLayout) layout;
+    chunk = chunked.chunkOf(row, chunk);
+    chunkStart = chunked.start(chunk);
+    return chunked.chunk(chunk);
+  }
+
+  private ColumnNode<Layout> shape() {
+    return shapes[plan.shapeOf(chunk)];
+  }
+
+  @Override
+  public long boundary(Layout layout, long row) {
+    Layout child = seek(layout, row);
+    return chunkStart + shape().boundary(child, row - chunkStart);
+  }
+
+  @Override
+  public boolean fetch(Layout layout, long row, @Nullable Rows only) {
+    Layout child = seek(layout, row);
+    return shape().fetch(child, row - chunkStart, only);
+  }
+
+  @Override
+  public Vector read(Layout layout, long begin, Selection selection) {
+    Layout child = seek(layout, begin);
+    return shape().read(child, begin - chunkStart, selection);
+  }
+
+  @Override
+  public void match(Layout layout, Predicate predicate, long begin, Mask mask) {
+    Layout child = seek(layout, begin);
+    shape().match(child, predicate, begin - chunkStart, mask);
+  }
+
+  @Override
+  public @Nullable Verdict prove(Layout layout, Predicate predicate, long begin, Proof proof) {
+    if (!plan.hasZones()) {
+      return Verdict.SOME;
+    }
+    Layout child = seek(layout, begin);
+    proof.keepWithin(begin, chunkStart, chunkStart + child.rowCount());
+    return shape().prove(child, predicate, begin - chunkStart, proof);
+  }
+
+  @Override
+  public Zone.Search findZone(Layout layout, long row, Zone zone) {
+    Layout child = seek(layout, row);
+    return shape().findZone(child, row - chunkStart, zone);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.eddy.exec.scan.column;
+
+import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.encodings.predicate.NotNull;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.scan.pin.PartialReads;
+import dev.eddy.exec.scan.pin.Pins;
+import dev.eddy.io.cache.PartialRead;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.io.file.Failures;
+import dev.eddy.io.layout.FlatLayout;
+import dev.eddy.io.layout.Layout;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/// Reads a flat layout's array, or one field of it, straight from the encoded bytes.
+final class SegmentNode extends ColumnNode<Layout> {
+  /// Values this near one another are read together.
+  private static final long PLACE_BYTES = 4096;
+
+  /// Testing so many encoded values costs about as much as decoding one.
+  private static final double TESTS_PER_DECODE = 4;
+
+  private final NodeBuilder place;
+  private final int[] path;
+
+  SegmentNode(NodeBuilder nodes, int[] path) {
+    super(nodes.context());
+    this.place = nodes;
+    this.path = path;
+  }
+
+  @Override
+  public long boundary(Layout layout, long row) {
+    return layout.rowCount();
+  }
+
+  @Override
+  public boolean fetch(Layout layout, long row, @Nullable Rows only) {
+    FlatLayout flat = (FlatLayout) layout;
+    Pins pins = context.pins();
+    if (only != null && path.length == 0 && !pins.holds(flat.segment())) {
+      int mark = context.scratch().mark();
+      try {
+        Rows rows = within(flat, (int) row, only);
+        PartialReads.Held held =
+            pins.pinExcerpt(flat, suitsExcerpt(flat, rows) ? flat.parsedArray() : null);
+        if (held != null) {
+          PartialRead excerpt = held.excerpt();
+          boolean ready = !excerpt.isReading() && locate(flat, held, rows);
+          if (ready || excerpt.isReading() || excerpt.ask(context.reads())) {
+            return ready;
+          }
+        }
+      } finally {
+        context.scratch().rewind(mark);
+      }
+    }
+    return pins.pin(flat.segment(), layout.rowCount() - row);
+  }
+
+  /// The rows at `distances` from `row` that lie in this segment.
+  private Rows within(FlatLayout flat, int row, Rows distances) {
+    int count = distances.count();
+    while (distances.get(count - 1) >= flat.rowCount() - row) {
+      count--;
+    }
+    Rows rows = context.scratch().shift(distances, row);
+    rows.truncate(count);
+    return rows;
+  }
+
+  private static boolean suitsExcerpt(FlatLayout flat, Rows rows) {
+    Segment segment = flat.segment();
+    if (segment.isHeld()) {
+      return false;
+    }
+    long rowsPerPlace = PLACE_BYTES * flat.rowCount() / (segment.length() + 1L) + 1;
+    int places = 1;
+    for (int i = 1, placeStart = rows.get(0); i < rows.count(); i++) {
+      if (rows.get(i) - placeStart >= rowsPerPlace) {
+        placeStart = rows.get(i);
+        places++;
+      }
+    }
+    return segment.suitsExcerpt(places);
+  }
+
+  private boolean locate(FlatLayout flat, PartialReads.Held held, Rows rows) {
+    try {
+      Workspace w = context.workspace().readingExcerpt(held.excerpt().bytes());
+      return held.array().locate(w, rows, held.excerpt());
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
+  }
+
+  private Vector readExcerpt(PartialReads.Held held, int begin, Selection selection) {
+    Workspace w = context.workspace().readingExcerpt(held.excerpt().bytes());
+    Rows rows = selection.rows();
+    if (rows == null) {
+      rows = w.scratch().rows(selection.count());
+      rows.setRange(0, 0, selection.count());
+    }
+    return held.array().gather(w, w.scratch().shift(rows, begin));
+  }
+
+  /// Also points the workspace at the array's bytes.
+  private EncodedArray array(FlatLayout flat) {
+    Span bytes = flat.segment().bytes();
+    context.workspace().reading(bytes, flat.segment().expansions());
+    if (!flat.isParsed()) {
+      context.counters().arraysParsed++;
+    }
+    return flat.array(bytes, path);
+  }
+
+  @Override
+  public Vector read(Layout layout, long begin, Selection selection) {
+    FlatLayout flat = (FlatLayout) layout;
+    Workspace w = context.workspace();
+    try {
+      PartialReads.Held held = context.pins().excerptOf(flat);
+      if (held != null) {
+        return readExcerpt(held, (int) begin, selection);
+      }
+      EncodedArray array = array(flat);
+      Rows rows = selection.rows();
+      Mask dense = selection.denseMask();
+      if (rows == null) {
+        return decode(array, (int) begin, selection);
+      }
+      if (dense != null && array.type().shape() == Shape.FIXED) {
+        return Vectors.compact(decode(array, (int) begin, selection), dense, rows, w);
+      }
+      return array.gather(w, w.scratch().shift(rows, (int) begin));
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
+  }
+
+  private Vector decode(EncodedArray array, int begin, Selection selection) {
+    return selection.isUnexpanded()
+        ? array.decodeUnexpanded(context.workspace(), begin, selection.span())
+        : array.decode(context.workspace(), begin, selection.span());
+  }
+
+  @Override
+  public void match(Layout layout, Predicate predicate, long begin, Mask mask) {
+    FlatLayout flat = (FlatLayout) layout;
+    try {
+      if (predicate instanceof NotNull
+          || TESTS_PER_DECODE * mask.count()
+              >= context.settings().denseThreshold() * mask.length()) {
+        array(flat).match(context.workspace(), predicate, (int) begin, mask);
+      } else {
+        array(flat).matchGathered(context.workspace(), predicate, (int) begin, mask);
+      }
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
+  }
+
+  private RuntimeException located(FlatLayout flat, RuntimeException failure) {
+    return Failures.at(place.place() + ", segment at byte " + flat.segment().position(), failure);
+  }
+}

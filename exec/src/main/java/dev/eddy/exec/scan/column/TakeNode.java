@@ -1,0 +1,174 @@
+package dev.eddy.exec.scan.column;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.dict.DictArray;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.error.CorruptFileException;
+import dev.eddy.exec.eval.Evaluator;
+import dev.eddy.io.file.Failures;
+import dev.eddy.io.layout.DictLayout;
+import dev.eddy.io.layout.Layout;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.plan.node.Eval;
+import dev.eddy.plan.node.Take;
+import dev.eddy.plan.term.Terms;
+import org.jspecify.annotations.Nullable;
+
+/// Reads a dictionary layout. The table keeps the values. This node keeps what it works out from
+/// them, an expression's results and a predicate's verdict, for as long as the parameters stand.
+final class TakeNode extends ColumnNode<Layout> {
+  /// Enough for the dictionaries of the splits in flight, and for lookups that move among a few.
+  private static final int REMEMBERED = 8;
+
+  /// What has been worked out from one dictionary.
+  private final class Derived {
+    final GrowableBuffer verdictWords = context.resources().newBuffer();
+    final Mask verdict = new Mask();
+    final @Nullable VectorBuilder results =
+        expression == null ? null : context.resources().newBuilder(type);
+    @Nullable DictLayout dictionary;
+    long version;
+    @Nullable Vector values;
+    boolean tested;
+  }
+
+  private final NodeBuilder place;
+  private final Type type;
+  private final ColumnNode<Layout> codes;
+  private final ResidentLoader loader;
+  private final @Nullable Evaluator expression;
+  private final boolean dependsOnParameters;
+  private final Vector[] input = new Vector[1];
+  private final @Nullable Derived[] derived = new Derived[REMEMBERED];
+  private int nextToReplace;
+
+  TakeNode(NodeBuilder nodes, Take plan) {
+    super(nodes.context());
+    place = nodes;
+    type = plan.type();
+    codes = nodes.forPredicate(NodeBuilder.Variation.ALWAYS).build(plan.codes());
+    Eval eval = plan.values() instanceof Eval pushed ? pushed : null;
+    loader = new ResidentLoader(nodes, eval == null ? plan.values() : eval.children().getFirst());
+    context.resources().onRelease(this::forgetDerived);
+    expression = eval == null ? null : new Evaluator(eval.term(), context.parameters());
+    dependsOnParameters =
+        nodes.variation() == NodeBuilder.Variation.WITH_PARAMETERS
+            || (eval != null && Terms.hasParameters(eval.term()));
+  }
+
+  private void forgetDerived() {
+    nextToReplace = 0;
+    for (Derived entry : derived) {
+      if (entry != null) {
+        entry.dictionary = null;
+      }
+    }
+  }
+
+  @Override
+  public long boundary(Layout layout, long row) {
+    return codes.boundary(((DictLayout) layout).codes(), row);
+  }
+
+  @Override
+  public boolean fetch(Layout layout, long row, @Nullable Rows only) {
+    DictLayout dict = (DictLayout) layout;
+    boolean ready = loader.fetch(dict.decodedValues(), dict.values(), dict.rowCount() - row);
+    return codes.fetch(dict.codes(), row, only) && ready;
+  }
+
+  private Derived derivedFrom(DictLayout dict) {
+    long version = dependsOnParameters ? context.parameters().version() : 0;
+    Derived entry = null;
+    for (Derived candidate : derived) {
+      entry = candidate != null && candidate.dictionary == dict ? candidate : entry;
+    }
+    if (entry == null) {
+      entry = derived[nextToReplace];
+      if (entry == null) {
+        entry = new Derived();
+        derived[nextToReplace] = entry;
+      }
+      nextToReplace = (nextToReplace + 1) % REMEMBERED;
+    } else if (entry.version == version) {
+      return entry;
+    }
+    entry.dictionary = dict;
+    entry.version = version;
+    entry.values = null;
+    entry.tested = false;
+    return entry;
+  }
+
+  private Vector values(DictLayout dict) {
+    Vector stored = dict.decodedValues().vector();
+    if (expression == null) {
+      return stored;
+    }
+    Derived entry = derivedFrom(dict);
+    if (entry.values == null) {
+      VectorBuilder results = requireNonNull(entry.results);
+      input[0] = stored;
+      results.clear();
+      if (stored.length() > 0) {
+        int mark = context.scratch().mark();
+        results.append(
+            expression.evaluate(input, stored.length(), context.workspace()), 0, stored.length());
+        context.scratch().rewind(mark);
+      }
+      entry.values = results.vector();
+    }
+    return entry.values;
+  }
+
+  @Override
+  public Vector read(Layout layout, long begin, Selection selection) {
+    DictLayout dict = (DictLayout) layout;
+    Vector values = values(dict);
+    Vector stored = codes.read(dict.codes(), begin, selection);
+    Rows runEnds = stored.validity() == null ? stored.runEnds() : null;
+    Vector picks = runEnds == null ? Vectors.flatten(stored, context.workspace()) : stored.child(0);
+    Rows rows;
+    try {
+      rows = DictArray.checkedCodes(picks, values.length(), context.workspace());
+    } catch (CorruptFileException e) {
+      throw Failures.at(place.place(), e);
+    }
+    if (values.length() == 0) {
+      return Vectors.nulls(type, stored.length(), context.scratch());
+    }
+    Vector picked =
+        context
+            .scratch()
+            .vector(type, picks.length())
+            .setDictionary(rows, values, dict)
+            .setValidity(picks.validity());
+    return runEnds == null
+        ? picked
+        : stored.replaceValues(Vectors.flatten(picked, context.workspace()));
+  }
+
+  @Override
+  public void match(Layout layout, Predicate predicate, long begin, Mask mask) {
+    DictLayout dict = (DictLayout) layout;
+    Derived entry = derivedFrom(dict);
+    if (!entry.tested || place.variation() == NodeBuilder.Variation.ALWAYS) {
+      Vector values = values(dict);
+      entry
+          .verdict
+          .wrap(entry.verdictWords.reserve(Mask.byteSize(values.length())), values.length())
+          .fill(true);
+      predicate.test(values, entry.verdict, context.workspace());
+      entry.tested = true;
+      context.counters().dictionariesTested++;
+    }
+    codes.match(dict.codes(), predicate.forCodes(entry.verdict), begin, mask);
+  }
+}

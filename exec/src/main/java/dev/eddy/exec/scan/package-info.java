@@ -1,0 +1,2 @@
+/// Reads rows from a table: cuts them into splits, prunes, filters and projects them.
+package dev.eddy.exec.scan;

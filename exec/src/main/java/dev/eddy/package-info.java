@@ -1,0 +1,2 @@
+/// The API: engines, tables, queries, cursors and writers.
+package dev.eddy;

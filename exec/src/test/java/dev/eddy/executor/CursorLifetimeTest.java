@@ -1,0 +1,152 @@
+package dev.eddy.executor;
+
+import static dev.eddy.executor.Numbers.drain;
+import static dev.eddy.executor.Numbers.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.Query;
+import dev.eddy.Table;
+import dev.eddy.TableRef;
+import dev.eddy.data.LongColumn;
+import dev.eddy.error.CancelledException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.roaringbitmap.RoaringBitmap;
+
+/// Cursors that sit idle, are dropped, are closed from elsewhere or are shared by mistake.
+class CursorLifetimeTest {
+  private static final long LIMIT = 16 << 20;
+
+  private final Eddy eddy = Eddy.builder().simd(false).memoryLimit(LIMIT).build();
+
+  @AfterEach
+  void close() {
+    eddy.close();
+  }
+
+  private static void onThreadThatEnds(Runnable request) throws Exception {
+    FutureTask<Void> task = new FutureTask<>(request, null);
+    Thread.ofVirtual().start(task).join();
+    task.get();
+  }
+
+  @Test
+  void idleCursorsGiveTheirMemoryUpAndStillWork() {
+    Query query =
+        Ticks.open(eddy, 1)
+            .select("count(*)", "count(upper(symbol))")
+            .where("symbol IN ? AND name LIKE ? AND name NOT LIKE symbol")
+            .prepare();
+    List<Cursor> cursors = new ArrayList<>();
+    for (int i = 0; i < 300; i++) {
+      cursors.add(query.cursor().setString(1, "u-1%"));
+      cursors.getLast().inList(0).addString("SYM2").addString("SYM5");
+    }
+    List<String> expected = rows(cursors.getFirst().execute());
+    assertThat(expected).isNotEqualTo(List.of("0 0"));
+    for (int round = 0; round < 2; round++) {
+      for (Cursor cursor : cursors) {
+        assertThat(rows(cursor.execute())).isEqualTo(expected);
+      }
+    }
+    assertThat(eddy.stats().evictions()).isZero();
+  }
+
+  @Test
+  void cursorsDroppedWithABatchOutAreReclaimed() throws Exception {
+    Query query = Ticks.open(eddy, 1).select("name", "id").where("id <> 5").prepare();
+    for (int request = 0; request < 600; request++) {
+      onThreadThatEnds(() -> {
+        Cursor cursor = query.cursor();
+        assertThat(cursor.onReady(cursor::cancel).execute().next()).isTrue();
+      });
+    }
+    assertThat(eddy.stats().executionsAbandoned()).isPositive();
+  }
+
+  @Test
+  void aDroppedCursorLetsGoOfItsTableButNotWhileAColumnIsHeld() throws Exception {
+    TableRef ref = new TableRef(Ticks.open(eddy, 1));
+    CompletableFuture<Void> released = ref.current().whenReleased();
+    AtomicReference<LongColumn> column = new AtomicReference<>();
+    onThreadThatEnds(() -> {
+      Cursor cursor = ref.select("id").prepare().cursor().execute();
+      cursor.next();
+      column.set(cursor.batch().longs(0));
+    });
+    ref.replace(Ticks.open(eddy, 2));
+    System.gc();
+    assertThat(eddy.memoryUsed()).isPositive();
+    assertThat(column.get().get(7)).isEqualTo(Ticks.id(7));
+    assertThat(released).isNotDone();
+
+    column.set(null);
+    for (int tries = 0; tries < 100 && !released.isDone(); tries++) {
+      System.gc();
+      Thread.sleep(10);
+      assertThat(eddy.memoryUsed()).isNotNegative();
+    }
+    assertThat(released).isCompleted();
+  }
+
+  @Test
+  void aCursorClosedUnderALiveReaderKeepsItsBatchButNotItsTable() throws Exception {
+    TableRef ref = new TableRef(Ticks.open(eddy, 1).index("id"));
+    CompletableFuture<Void> released = ref.current().whenReleased();
+    Cursor cursor = ref.select("id").prepare().cursor().execute();
+    assertThat(cursor.next()).isTrue();
+    onThreadThatEnds(() -> {
+      cursor.close();
+      ref.close();
+    });
+    assertThat(released).isCompleted();
+    assertThat(cursor.batch().longs(0).get(7)).isEqualTo(Ticks.id(7));
+    assertThatThrownBy(cursor::next).isInstanceOf(CancelledException.class);
+    assertThat(eddy.memoryUsed()).isZero();
+  }
+
+  @Test
+  void aCursorWhoseReaderHasEndedIsFreedAtOnce() throws Exception {
+    Table table = Ticks.open(eddy, 1);
+    Cursor cursor = table.select("id").prepare().cursor();
+    onThreadThatEnds(() -> cursor.execute().next());
+    table.close();
+    assertThat(eddy.memoryUsed()).isZero();
+  }
+
+  @Test
+  void overlappingCallsThrowAndSoDoAllLaterOnes() throws Exception {
+    Cursor cursor = Ticks.open(eddy, 1).select("id").prepare().cursor();
+    List<Throwable> thrown = new ArrayList<>();
+    RoaringBitmap intruding =
+        new RoaringBitmap() {
+          @Override
+          public void add(long from, long to) {
+            FutureTask<Cursor> other = new FutureTask<>(cursor::execute);
+            Thread.ofVirtual().start(other);
+            thrown.add(Assertions.catchThrowable(other::get).getCause());
+          }
+        };
+    assertThatThrownBy(() -> cursor.collect(intruding)).hasMessageContaining("two threads at once");
+    assertThat(thrown).singleElement().isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(cursor::execute).hasMessageContaining("two threads at once");
+    cursor.close();
+  }
+
+  @Test
+  void threadsMayTakeTurns() throws Exception {
+    Cursor cursor = Ticks.open(eddy, 1).select("id").prepare().cursor();
+    onThreadThatEnds(cursor::execute);
+    onThreadThatEnds(cursor::next);
+    assertThat(cursor.batch().rowCount() + drain(cursor)).isEqualTo(Ticks.ROWS);
+  }
+}

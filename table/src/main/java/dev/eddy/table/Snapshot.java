@@ -1,0 +1,112 @@
+package dev.eddy.table;
+
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.table.index.KeyIndex;
+import dev.eddy.table.rows.RowSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/// One version of a table: its parts, its deleted rows and its indexes. Thread-safe.
+///
+/// The table holds one reference, and each execution holds another from its start to its end. The
+/// last reference to go frees it.
+public final class Snapshot {
+  private static final long GRACE_NANOS = 20_000_000;
+  private static final long GRACE_POLL_NANOS = 50_000;
+
+  private final Storage storage;
+  private final @Nullable RowSet deleted;
+  private final Map<ColumnPath, KeyIndex> indexes = new ConcurrentHashMap<>();
+  private final Runnable afterFreeing;
+  private final AtomicInteger references = new AtomicInteger(1);
+
+  /// Takes ownership of `parts`. The caller holds the first reference.
+  public Snapshot(PartList parts, Runnable afterFreeing) {
+    this(new Storage(parts), null, afterFreeing);
+  }
+
+  private Snapshot(Storage storage, @Nullable RowSet deleted, Runnable afterFreeing) {
+    this.storage = storage;
+    this.deleted = deleted;
+    this.afterFreeing = afterFreeing;
+  }
+
+  public PartList parts() {
+    return storage.parts();
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  /// Null if there are none.
+  public @Nullable RowSet deleted() {
+    return deleted;
+  }
+
+  /// The same rows less `more`, sharing the storage and the indexes so far. The caller holds a
+  /// reference to this, and gets the first one to the result.
+  public Snapshot without(RowSet more, MemoryAccount memory, Runnable afterFreeing) {
+    RowSet all = new RowSet(memory);
+    try {
+      all.setUnion(more, deleted == null ? more : deleted);
+    } catch (RuntimeException e) {
+      all.release();
+      throw e;
+    }
+    Snapshot derived = new Snapshot(storage.retain(), all, afterFreeing);
+    indexes.forEach(derived::addIndex);
+    return derived;
+  }
+
+  /// Takes a reference to `index`, unless its column has one already.
+  public void addIndex(ColumnPath column, KeyIndex index) {
+    indexes.computeIfAbsent(column, _ -> index.retain());
+  }
+
+  public @Nullable KeyIndex index(ColumnPath column) {
+    return indexes.get(column);
+  }
+
+  /// Takes a reference, unless the last has gone.
+  public boolean tryRetain() {
+    return tryAdd(1, 0);
+  }
+
+  /// Gives up a reference, unless it is the last. That one may block, and needs [#release].
+  public boolean tryRelease() {
+    return tryAdd(-1, 1);
+  }
+
+  private boolean tryAdd(int change, int floor) {
+    for (int count = references.get(); count > floor; count = references.get()) {
+      if (references.compareAndSet(count, count + change)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Gives the executions on this snapshot a moment to end, so that the work of freeing it falls to
+  /// the caller, who holds a reference, and not to a short request.
+  public void awaitShortExecutions() {
+    long deadline = System.nanoTime() + GRACE_NANOS;
+    while (references.get() > 1 && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(GRACE_POLL_NANOS);
+    }
+  }
+
+  /// Gives up a reference. The last one closes the parts, and waits for their reads in flight.
+  public void release() {
+    if (references.decrementAndGet() == 0) {
+      indexes.values().forEach(KeyIndex::release);
+      if (deleted != null) {
+        deleted.release();
+      }
+      storage.release(afterFreeing);
+    }
+  }
+}

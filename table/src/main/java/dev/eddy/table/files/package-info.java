@@ -1,0 +1,2 @@
+/// Finds the files of a table, and the columns that they and their folders give it.
+package dev.eddy.table.files;

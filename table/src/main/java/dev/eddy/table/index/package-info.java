@@ -1,0 +1,2 @@
+/// Indexes from keys to row numbers.
+package dev.eddy.table.index;

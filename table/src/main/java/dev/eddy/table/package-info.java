@@ -1,0 +1,2 @@
+/// Snapshots: which parts a table has at one moment, with its deleted rows and its indexes.
+package dev.eddy.table;

@@ -1,0 +1,2 @@
+/// The parts that hold rows, and the registry through which tables share their files.
+package dev.eddy.table.part;

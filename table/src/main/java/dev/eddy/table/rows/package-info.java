@@ -1,0 +1,2 @@
+/// Off-heap sets of row numbers.
+package dev.eddy.table.rows;
