@@ -21,7 +21,7 @@ class GarbageMeterTest {
   private static volatile Object sink;
 
   /// Its object takes 16 bytes, with or without compact headers.
-  private static final Runnable SIXTEEN_BYTES = () -> sink = new byte[0];
+  private static final Runnable SIXTEEN_BYTES = GarbageMeterTest::allocateAnEmptyArray;
 
   @ParameterizedTest
   @EnumSource
@@ -112,6 +112,10 @@ class GarbageMeterTest {
     work.run();
     assertThat(EDDY_THREADS.measure(work)).isEqualTo(16 + 8000);
     assertThat(THIS_THREAD.measure(SIXTEEN_BYTES)).isEqualTo(16);
+  }
+
+  private static void allocateAnEmptyArray() {
+    sink = new byte[0];
   }
 
   private static void assertCaught(GarbageMeter meter, Run length, Runnable execution) {
