@@ -42,6 +42,19 @@
       <artifactId>eddy-chronicle</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only to read its class files. -->
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.eddy</groupId>
       <artifactId>eddy-csv</artifactId>

@@ -64,7 +64,14 @@ final class ExportListing {
         .replace("@org.jspecify.annotations.Nullable()", "@Nullable");
   }
 
+  /// The modules that an application may depend on.
   static List<ModuleReference> eddyModules() {
+    return modulesWithTheCommandLine().stream()
+        .filter(module -> !module.descriptor().name().equals("dev.eddy.cli"))
+        .toList();
+  }
+
+  static List<ModuleReference> modulesWithTheCommandLine() {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
         .map(Path::of)
         .filter(entry ->
@@ -75,7 +82,7 @@ final class ExportListing {
         .toList();
   }
 
-  private static List<String> exportedToAll(ModuleDescriptor module) {
+  static List<String> exportedToAll(ModuleDescriptor module) {
     return module.exports().stream()
         .filter(export -> !export.isQualified())
         .map(ModuleDescriptor.Exports::source)

@@ -2,13 +2,10 @@ package dev.eddy.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.module.ModuleDescriptor.Requires;
-import java.lang.module.ModuleReader;
 import java.lang.module.ModuleReference;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +68,7 @@ class ModuleRulesTest {
   }
 
   @Test
-  void onlyIoUringReachesMemoryByAddress() throws IOException {
+  void onlyIoUringReachesMemoryByAddress() {
     assertThat(
             coreClassesThatUse(member ->
                 member.matches(
@@ -81,13 +78,13 @@ class ModuleRulesTest {
   }
 
   @Test
-  void nothingMapsAFileOrUsesUnsafe() throws IOException {
+  void nothingMapsAFileOrUsesUnsafe() {
     assertThat(coreClassesThatUse(member -> member.matches(".*/FileChannel\\.map|.*/Unsafe\\..*")))
         .isEmpty();
   }
 
   @Test
-  void plansReadNoData() throws IOException {
+  void plansReadNoData() {
     assertThat(
             coreClassesThatUse(member -> member.matches("dev/eddy/io/(ByteSource|source/.*)\\..*")))
         .isNotEmpty()
@@ -113,19 +110,14 @@ class ModuleRulesTest {
   }
 
   /// @param wanted tests names such as `java/lang/String.length`
-  private static Set<String> coreClassesThatUse(Predicate<String> wanted) throws IOException {
+  private static Set<String> coreClassesThatUse(Predicate<String> wanted) {
     Set<String> users = new TreeSet<>();
     for (ModuleReference module : core()) {
-      try (ModuleReader reader = module.open()) {
-        for (String file : reader.list().filter(name -> name.endsWith(".class")).toList()) {
-          try (InputStream bytes = reader.open(file).orElseThrow()) {
-            for (PoolEntry entry : ClassFile.of().parse(bytes.readAllBytes()).constantPool()) {
-              if (entry instanceof MemberRefEntry member
-                  && wanted.test(
-                      member.owner().asInternalName() + "." + member.name().stringValue())) {
-                users.add(file);
-              }
-            }
+      for (ClassModel model : Architecture.classesOf(module)) {
+        for (PoolEntry entry : model.constantPool()) {
+          if (entry instanceof MemberRefEntry member
+              && wanted.test(member.owner().asInternalName() + "." + member.name().stringValue())) {
+            users.add(model.thisClass().asInternalName());
           }
         }
       }
