@@ -23,6 +23,7 @@ final class Conjuncts {
   private final ScanContext context;
   private final TableInput input;
   private final RowFilter[] filters;
+  private final RowFilter[] readers;
 
   /// Those that can fail come last, in the order written, so that the rows they see never vary.
   private final int[] order;
@@ -71,6 +72,7 @@ final class Conjuncts {
       filters[conjuncts.size()] = extra;
       order[placed++] = conjuncts.size();
     }
+    readers = RowFilter.distinctReaders(filters);
     screens = filters.length > 1 || (filters.length == 1 && filters[0].isCompound());
     Settings settings = context.settings();
     prunes = settings.uses(Mechanism.PRUNING);
@@ -88,8 +90,8 @@ final class Conjuncts {
 
   long boundary(long row) {
     long end = Long.MAX_VALUE;
-    for (RowFilter filter : filters) {
-      end = Math.min(end, filter.boundary(input.parts(), row));
+    for (RowFilter reader : readers) {
+      end = Math.min(end, reader.boundary(input.parts(), row));
     }
     return end;
   }

@@ -6,6 +6,7 @@ import dev.eddy.exec.scan.column.Proof;
 import dev.eddy.memory.Mask;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Drops the rows that lie beyond a [RuntimeBound]. Until there is one, it passes every row.
@@ -18,6 +19,11 @@ public final class BoundFilter extends RowFilter {
     this.bound = bound;
     NodeBuilder varying = nodes.forPredicate(NodeBuilder.Variation.ALWAYS);
     match = new MatchFilter(varying, column, 1, budget, bound.predicate(), null);
+  }
+
+  @Override
+  void addReaders(Map<PlanNode, RowFilter> readers) {
+    match.addReaders(readers);
   }
 
   @Override

@@ -8,13 +8,16 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Scratch;
+import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Filters made of others. An operand sees only the rows that those before it left undecided.
 abstract class CompoundFilter extends RowFilter {
   final RowFilter[] operands;
+  private final RowFilter[] readers;
   private final WorkBudget budget;
 
   /// The operand that an unfinished [#narrow] goes on with.
@@ -23,14 +26,22 @@ abstract class CompoundFilter extends RowFilter {
   CompoundFilter(RowFilter[] operands, WorkBudget budget) {
     super(Arrays.stream(operands).mapToInt(operand -> operand.weight).sum());
     this.operands = operands;
+    readers = distinctReaders(operands);
     this.budget = budget;
+  }
+
+  @Override
+  final void addReaders(Map<PlanNode, RowFilter> known) {
+    for (RowFilter reader : readers) {
+      reader.addReaders(known);
+    }
   }
 
   @Override
   public final long boundary(PartList parts, long row) {
     long end = Long.MAX_VALUE;
-    for (RowFilter operand : operands) {
-      end = Math.min(end, operand.boundary(parts, row));
+    for (RowFilter reader : readers) {
+      end = Math.min(end, reader.boundary(parts, row));
     }
     return end;
   }
@@ -38,8 +49,8 @@ abstract class CompoundFilter extends RowFilter {
   @Override
   public final boolean fetch(PartList parts, long generation, long begin, Mask mask) {
     boolean ready = true;
-    for (RowFilter operand : operands) {
-      ready &= operand.fetch(parts, generation, begin, mask);
+    for (RowFilter reader : readers) {
+      ready &= reader.fetch(parts, generation, begin, mask);
     }
     return ready;
   }

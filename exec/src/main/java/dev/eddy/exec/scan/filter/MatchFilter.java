@@ -18,12 +18,14 @@ import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Sends one predicate down one column's nodes, a piece at a time.
 final class MatchFilter extends RowFilter {
   private final ScanContext context;
   private final ColumnNode<PartList> input;
+  private final PlanNode plan;
   private final WorkBudget budget;
   private final @Nullable Predicate fixed;
   private final @Nullable PreparedPredicate criterion;
@@ -48,6 +50,7 @@ final class MatchFilter extends RowFilter {
     super(weight);
     this.context = nodes.context();
     this.input = nodes.forTable(input);
+    plan = input;
     this.budget = budget;
     sliceRows = Math.max(Long.SIZE, Integer.highestOneBit(WorkBudget.PER_STEP / weight));
     this.fixed = fixed;
@@ -57,6 +60,11 @@ final class MatchFilter extends RowFilter {
 
   private Predicate predicate() {
     return fixed != null ? fixed : requireNonNull(criterion).predicate(context.workspace());
+  }
+
+  @Override
+  void addReaders(Map<PlanNode, RowFilter> readers) {
+    readers.putIfAbsent(plan, this);
   }
 
   @Override

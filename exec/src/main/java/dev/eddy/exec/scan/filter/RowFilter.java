@@ -10,11 +10,14 @@ import dev.eddy.exec.scan.column.Proof;
 import dev.eddy.exec.scan.column.ScanContext;
 import dev.eddy.memory.Mask;
 import dev.eddy.plan.node.Filter;
+import dev.eddy.plan.node.PlanNode;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import dev.eddy.table.PartList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Runs one [Filter] for one scan, on any rows of a table: bit `i` of a mask is row `begin + i`.
@@ -66,6 +69,19 @@ public abstract class RowFilter {
   /// Whether it tests more than one thing.
   public final boolean isCompound() {
     return this instanceof CompoundFilter;
+  }
+
+  /// Adds, for each plan that it reads and `readers` lacks, a filter that reads only that plan.
+  abstract void addReaders(Map<PlanNode, RowFilter> readers);
+
+  /// One filter for each distinct plan that some filters read. Their boundaries and fetches stand
+  /// for those of all, so that a thousand tests of one column cost no more of those than one.
+  public static RowFilter[] distinctReaders(RowFilter[] filters) {
+    Map<PlanNode, RowFilter> readers = new LinkedHashMap<>();
+    for (RowFilter filter : filters) {
+      filter.addReaders(readers);
+    }
+    return readers.values().toArray(RowFilter[]::new);
   }
 
   /// See [ColumnNode#boundary].
