@@ -47,6 +47,7 @@ final class Ledger {
   private volatile int writerCount;
 
   private @Nullable MemoryAccount firstHolder;
+  private int holderCount;
   private long usedBytes;
   private long smallAccountBytes;
   private long cursorTrigger;
@@ -100,6 +101,7 @@ final class Ledger {
       firstHolder.previous = account;
     }
     firstHolder = account;
+    holderCount++;
     if (account.purpose() == Purpose.WRITERS) {
       writerCount++;
     }
@@ -117,9 +119,15 @@ final class Ledger {
     }
     account.previous = null;
     account.next = null;
+    holderCount--;
     if (account.purpose() == Purpose.WRITERS) {
       writerCount--;
     }
+  }
+
+  /// How many accounts hold memory.
+  int holderCount() {
+    return holderCount;
   }
 
   long usedBytes() {

@@ -18,8 +18,8 @@ final class Reclamation {
   /// An ordinary buffer can go in another zone instead, so it does not search every slab.
   private static final int MOST_SLABS_TRIED = 8;
 
-  /// Cursors keep going idle, so a request that waited for the last of them might never end.
-  private static final int MOST_IDLE_ROUNDS = 48;
+  /// For accounts that give their memory back in several pieces.
+  private static final int SPARE_IDLE_ASKS = 16;
 
   private final BufferPool pool;
   private final Ledger ledger;
@@ -72,9 +72,9 @@ final class Reclamation {
         return;
       }
     }
-    int round = 0;
+    int asks = idleAsks();
     for (long excess = ledger.cursorExcess(size); excess > 0; excess = ledger.cursorExcess(size)) {
-      if (!reclaimIdle(excess, round++)) {
+      if (asks-- == 0 || !reclaimIdle(excess)) {
         break;
       }
     }
@@ -86,14 +86,14 @@ final class Reclamation {
   private @Nullable Buffer makeRoom(MemoryAccount account, long size, long bytes) {
     Zone zone = heap.zoneFor(account.purpose(), size);
     int evictions = 0;
-    int idleRounds = 0;
+    int asks = idleAsks();
     while (true) {
       boolean large = requireShare(account, size, bytes);
       Buffer buffer = pool.placeOrGrow(account, size, large);
       if (buffer != null) {
         return buffer;
       }
-      if (reclaimIdle(size, idleRounds++)) {
+      if (asks-- > 0 && reclaimIdle(size)) {
         continue;
       }
       boolean mayPin = !large || pool.mayPinAnotherSlab(size);
@@ -123,8 +123,8 @@ final class Reclamation {
       requireShare(account, size, bytes);
       return;
     }
-    for (int round = 0; !cachesCouldFree(size); round++) {
-      if (!reclaimIdle(size, round)) {
+    for (int asks = idleAsks(); !cachesCouldFree(size); asks--) {
+      if (asks == 0 || !reclaimIdle(size)) {
         throw Shortages.overLimit(account, bytes);
       }
     }
@@ -140,14 +140,24 @@ final class Reclamation {
         return ledger.isLarge(account, size);
       }
     }
-    for (int round = 0; ; round++) {
+    int asks = idleAsks();
+    while (true) {
       long room = survey(account, size);
       if (size <= room) {
         synchronized (pool) {
           return ledger.isLarge(account, size);
         }
       }
-      if (!reclaimIdle(size - room, round)) {
+      // A survey is slow, so take all that is missing before the next one.
+      long goal = ledger.bytes(Purpose.CURSORS) - (size - room);
+      boolean reclaimed = false;
+      while (asks-- > 0 && reclaimIdle(size - room)) {
+        reclaimed = true;
+        if (ledger.bytes(Purpose.CURSORS) <= goal) {
+          break;
+        }
+      }
+      if (!reclaimed) {
         throw Shortages.overShare(account, bytes, room);
       }
     }
@@ -175,14 +185,17 @@ final class Reclamation {
     }
   }
 
-  /// Asks for twice as much in each round, since what came back may have been in small pieces.
-  private boolean reclaimIdle(long bytes, int round) {
-    if (round >= MOST_IDLE_ROUNDS) {
-      return false;
+  /// How often one request may ask for idle memory: often enough to empty every account, one at a
+  /// time. Cursors keep going idle, so a request that waited for the last of them might never end.
+  private int idleAsks() {
+    synchronized (pool) {
+      return ledger.holderCount() + SPARE_IDLE_ASKS;
     }
-    long wanted = bytes > ledger.limit >> round ? ledger.limit : bytes << round;
+  }
+
+  private boolean reclaimIdle(long bytes) {
     for (Reclaimer reclaimer : idleReclaimers) {
-      if (reclaimer.reclaim(wanted)) {
+      if (reclaimer.reclaim(bytes)) {
         return true;
       }
     }

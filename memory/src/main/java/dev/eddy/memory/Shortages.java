@@ -51,13 +51,15 @@ final class Shortages {
     BufferPool pool = asker.pool();
     List<MemoryHolder> holders = pool.largestHolders(HOLDERS_NAMED);
     Purpose culprit = suspects.max(Comparator.comparingLong(pool::usedBytes)).orElseThrow();
-    long others = pool.usedBytes(culprit) - (culprit == asker.purpose() ? asker.bytes() : 0);
-    boolean isOwnFault = bytes > others - asker.bytes();
+    // All queries share the caches' accounts, so what those hold is not the asker's own.
+    long own = asker.purpose().isCacheable() ? 0 : asker.bytes();
+    long others = pool.usedBytes(culprit) - (culprit == asker.purpose() ? own : 0);
+    boolean isOwnFault = bytes > others - own;
     return new LimitReachedException(
-        "out of memory: %s needs %d more bytes, %s. %s%s"
+        "out of memory: %d more bytes are needed for %s, %s. %s%s"
             .formatted(
-                shorten(asker.name()),
                 bytes,
+                shorten(asker.name()),
                 reason,
                 holders.isEmpty()
                     ? ""
@@ -81,7 +83,7 @@ final class Shortages {
 
   private static String remedyForOwn(Purpose purpose) {
     return switch (purpose) {
-      case OPERATORS -> orRaise("Sort or group fewer rows or columns, or give the sort a limit");
+      case OPERATORS -> orRaise("Sort or group fewer rows or columns");
       case RETAINED_BATCHES -> remedyForOthers(purpose);
       default -> "Raise the memory limit.";
     };

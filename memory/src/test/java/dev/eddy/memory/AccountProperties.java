@@ -46,7 +46,7 @@ class AccountProperties {
             held.add(
                 new Held(account, account.allocate(random.nextLong(1L << random.nextInt(24)))));
           } catch (LimitReachedException e) {
-            assertThat(e).hasMessageContaining(account.name() + " needs");
+            assertThat(e).hasMessageContaining("needed for " + account.name());
           }
         } else if (choice < 5) {
           held.remove(random.nextInt(held.size())).buffer().release();
@@ -141,7 +141,7 @@ class AccountProperties {
       pages.forEach(Buffer::release);
       index.checkRoom(most);
       assertThatThrownBy(() -> index.checkRoom(most + PAGE))
-          .hasMessageContainingAll("an index needs " + (most + PAGE), "share");
+          .hasMessageContainingAll((most + PAGE) + " more bytes are needed for an index", "share");
       assertThat(most).isLessThanOrEqualTo(LIMIT - 20 * MIB - LIMIT / 8);
       cursor(pool).checkRoom(44 * MIB);
       assertThatThrownBy(() -> cursor(pool).checkRoom(45 * MIB)).hasMessageContaining("limit of");
@@ -213,6 +213,21 @@ class AccountProperties {
   }
 
   @Example
+  void aReclaimerThatFreesOneCursorAtATimeIsAskedUntilTheRequestFits() {
+    for (Purpose purpose : List.of(Purpose.SEGMENTS, Purpose.OPERATORS)) {
+      try (BufferPool pool = new BufferPool(4 * MIB)) {
+        ArrayDeque<Buffer> idle = new ArrayDeque<>();
+        while (idle.size() < 1000) {
+          idle.add(cursor(pool).allocate(4 * KIB));
+        }
+        pool.addIdleReclaimer(_ -> releaseOldest(idle, 1));
+        pool.account(purpose, "large").allocate(3 * MIB).release();
+        idle.forEach(Buffer::release);
+      }
+    }
+  }
+
+  @Example
   void runningCursorsMayPassTheShareAndDoNotAskAtEachRequest() {
     try (BufferPool pool = new BufferPool(LIMIT)) {
       AtomicInteger asked = new AtomicInteger();
@@ -265,9 +280,13 @@ class AccountProperties {
       String holder = "The largest holders: ORDER BY v, " + first.bytes() + " bytes";
       assertThatThrownBy(() -> first.allocate(PAGE))
           .hasMessageContainingAll(
-              "ORDER BY v needs " + PAGE, "share", "limit of " + LIMIT, holder, "fewer rows");
+              PAGE + " more bytes are needed for ORDER BY v",
+              "share",
+              "limit of " + LIMIT,
+              holder,
+              "fewer rows");
       assertThatThrownBy(() -> pool.account(Purpose.TABLES, "the index on id").allocate(8 * MIB))
-          .hasMessageContainingAll("the index on id needs", holder, "Run fewer sorts");
+          .hasMessageContainingAll("needed for the index on id", holder, "Run fewer sorts");
       release(held);
       for (int i = 0; i < LIMIT / PAGE; i++) {
         held.add(cursor(pool).allocate(PAGE));

@@ -46,7 +46,7 @@ public final class Probes {
           aggregate from a zone map         = exec.pipeline.ZoneAnswers.absorb
           search of ascending rows          = encodings.array.AscendingRuns.search
           rows shared among threads         = exec.pipeline.ParallelScan.start
-          part of a segment read            = io.cache.Segment.suitsExcerpt
+          part of a segment read            = io.cache.Segment.suitsPartialRead
           top-N bound as a filter           = exec.node.BoundFilter.narrow
           top-N bound from the last rows    = exec.pipeline.SortSink.keepOnlyBound
           aggregate by runs                 = exec.aggregate.Runs.lengths

@@ -16,7 +16,6 @@ public final class Caches {
   private final MemoryAccount segmentMemory;
   private final MemoryAccount residentMemory;
   private final MemoryAccount statistics;
-  private final MemoryAccount tables;
 
   /// The pool asks these caches for memory only if [#create] made them.
   public Caches(BufferPool pool, EntryCache segments, EntryCache residents) {
@@ -26,7 +25,6 @@ public final class Caches {
     segmentMemory = pool.account(Purpose.SEGMENTS, "segments");
     residentMemory = pool.account(Purpose.DICTIONARIES, "dictionaries and zone statistics");
     statistics = pool.account(Purpose.TABLES, "file statistics");
-    tables = pool.account(Purpose.TABLES, "tables");
   }
 
   public static Caches create(BufferPool pool, long segmentBytes) {
@@ -63,11 +61,6 @@ public final class Caches {
   /// The account for the bounds of each file's columns.
   public MemoryAccount statistics() {
     return statistics;
-  }
-
-  /// The account for what else lasts as long as a table.
-  public MemoryAccount tables() {
-    return tables;
   }
 
   public void setListener(CacheListener listener) {

@@ -60,7 +60,7 @@ public final class ReadBatch {
   }
 
   /// Counts a segment of which only part is read.
-  public void countExcerpt() {
+  public void countPartialRead() {
     segmentsUsed++;
     misses++;
   }

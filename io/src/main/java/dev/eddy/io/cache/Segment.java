@@ -81,7 +81,7 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
   ///
   /// It is read whole while the cache has room. After that, it displaces another only once partial
   /// reads have cost twice what that does.
-  public boolean suitsExcerpt(int places) {
+  public boolean suitsPartialRead(int places) {
     return (long) places * BYTES_PER_PLACE < length
         && !isHeld()
         && store.readsParts

@@ -9,6 +9,7 @@ import dev.eddy.memory.Buffer;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.MemoryAccount.Purpose;
+import dev.eddy.testkit.GarbageMeter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -233,6 +234,34 @@ class MemoryPressureProperties {
     }
     releaseHeld();
     cursor.allocate(LIMIT).release();
+  }
+
+  @Example
+  void evictingAndMovingMakeNoGarbage() {
+    open(LIMIT);
+    fill(new Random(7), LIMIT * 9 / 10, LIMIT / 8, 200 * KIB);
+    Segment[] all = Stream.concat(hot.stream(), cold.stream()).toArray(Segment[]::new);
+    MemoryAccount sort = pool.account(Purpose.OPERATORS, "a sort");
+    Buffer[] pages = new Buffer[(int) (LIMIT / 2 / (256 * KIB))];
+    ReadBatch reads = new ReadBatch();
+    GarbageMeter.THIS_THREAD.assertNoGarbage(
+        "a sort in a full pool",
+        GarbageMeter.Run.SHORT,
+        () -> {
+          for (Segment segment : all) {
+            reads.resetCounts();
+            segment.acquire(reads);
+            reads.submit();
+            segment.release();
+          }
+          for (int i = 0; i < pages.length; i++) {
+            pages[i] = sort.allocate(256 * KIB);
+          }
+          for (Buffer page : pages) {
+            page.release();
+          }
+        });
+    assertThat(caches.segments().byteSize()).isLessThanOrEqualTo(LIMIT / 2);
   }
 
   @Example

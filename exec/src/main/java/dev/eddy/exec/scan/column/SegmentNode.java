@@ -89,7 +89,7 @@ final class SegmentNode extends ColumnNode<Layout> {
         places++;
       }
     }
-    return segment.suitsExcerpt(places);
+    return segment.suitsPartialRead(places);
   }
 
   private boolean locate(FlatLayout flat, PartialReads.Held held, Rows rows) {

@@ -109,7 +109,7 @@ public final class Pins {
     PartialReads.Held held = excerpts.find(layout);
     if (held == null && array != null) {
       held = excerpts.add(layout, array);
-      reads.countExcerpt();
+      reads.countPartialRead();
     }
     return held == null ? null : PartialReads.stamp(held, generation);
   }
