@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
@@ -145,10 +146,13 @@ public final class Binder {
               "an interval can only be added to a date or a time, or be the width of a time_bucket");
       case Syntax.Star _ -> throw node.error("* cannot stand here");
       case Syntax.Distinct _ -> throw node.error("only count takes DISTINCT");
-      case Syntax.Order order ->
-          throw node.error(order.keyword() + " belongs to ORDER BY, and cannot stand here");
+      case Syntax.Order order -> throw misplaced(order);
       case Syntax.Alias _ -> throw node.error("AS names a selected column, and cannot stand here");
     };
+  }
+
+  private static BadQueryException misplaced(Syntax.Order order) {
+    return order.error(order.keyword() + " belongs to ORDER BY, and cannot stand here");
   }
 
   private Term arithmetic(Syntax.Arithmetic node) {

@@ -51,16 +51,20 @@ final class Functions {
       default -> {
         DatePart part = DatePart.named(lowerCaseName);
         if (part == null || !part.toString().equals(lowerCaseName)) {
-          throw node.error(
-              "unknown function "
-                  + node.name()
-                  + ". The functions are abs, coalesce, date_part, date_trunc, length, list_contains,"
-                  + " lower, round, row_index, starts_with, time_bucket, upper, and date parts such as year."
-                  + " The aggregates are avg, count, first, last, max, min and sum");
+          throw unknown(node);
         }
         yield part(part, argument(node, 0, 1), node);
       }
     };
+  }
+
+  private static BadQueryException unknown(Syntax.Call node) {
+    return node.error(
+        "unknown function "
+            + node.name()
+            + ". The functions are abs, coalesce, date_part, date_trunc, length, list_contains,"
+            + " lower, round, row_index, starts_with, time_bucket, upper, and date parts such as year."
+            + " The aggregates are avg, count, first, last, max, min and sum");
   }
 
   private static Term call(ScalarFunction function, Type type, Term... operands) {

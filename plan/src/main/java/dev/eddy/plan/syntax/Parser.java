@@ -42,6 +42,9 @@ public final class Parser {
   private Token token;
   private int depth;
 
+  /// How many calls, lists and CASEs are open.
+  private int enclosures;
+
   private Parser(String text) {
     lexer = new Lexer(text);
     token = lexer.next();
@@ -75,6 +78,17 @@ public final class Parser {
     }
     depth--;
     return left;
+  }
+
+  /// An operand of a call, a list or a CASE. These take the most stack, and each is sure to be a
+  /// level, so they are refused as soon as there are too many.
+  private Syntax enclosed() {
+    if (++enclosures > Syntax.MAX_DEPTH) {
+      throw token.place().error(Syntax.TOO_DEEP);
+    }
+    Syntax operand = expression(OR);
+    enclosures--;
+    return operand;
   }
 
   private int level() {
@@ -176,7 +190,7 @@ public final class Parser {
       if (!items.isEmpty() && !accept(",")) {
         throw expected("a comma or )");
       }
-      items.add(expression(OR));
+      items.add(enclosed());
     }
     return items;
   }
@@ -281,7 +295,7 @@ public final class Parser {
 
   private Syntax call(Token name) {
     if (name.key().equals("CAST") || name.key().equals("TRY_CAST")) {
-      Syntax value = expression(OR);
+      Syntax value = enclosed();
       expect("AS");
       Type type = type();
       expect(")");
@@ -293,12 +307,12 @@ public final class Parser {
           new Syntax.Literal(
               Literals.of(first.kind() == Kind.TEXT ? text() : anyName()), first.place());
       expect("FROM");
-      Syntax value = expression(OR);
+      Syntax value = enclosed();
       expect(")");
       return new Syntax.Call("date_part", List.of(part, value), name.place());
     }
     if (accept("DISTINCT")) {
-      Syntax value = expression(OR);
+      Syntax value = enclosed();
       expect(")");
       return new Syntax.Call(
           name.text(), List.of(new Syntax.Distinct(value, first.place())), name.place());
@@ -312,14 +326,14 @@ public final class Parser {
 
   private Syntax branches(Token start) {
     List<Syntax> parts = new ArrayList<>();
-    Syntax subject = token.key().equals("WHEN") ? null : expression(OR);
+    Syntax subject = token.key().equals("WHEN") ? null : enclosed();
     expect("WHEN");
     do {
-      parts.add(expression(OR));
+      parts.add(enclosed());
       expect("THEN");
-      parts.add(expression(OR));
+      parts.add(enclosed());
     } while (accept("WHEN"));
-    parts.add(accept("ELSE") ? expression(OR) : new Syntax.Literal(Literals.NULL, token.place()));
+    parts.add(accept("ELSE") ? enclosed() : new Syntax.Literal(Literals.NULL, token.place()));
     expect("END");
     return new Syntax.Case(subject, parts, start.place());
   }

@@ -10,15 +10,16 @@ import dev.eddy.plan.term.Condition.Bound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// Prints a term as SQL, for plans and messages.
 final class TermText {
-  /// The start of each subject that has been printed. Later uses repeat only this, since repeating
-  /// all of it would make nested subjects exponentially long.
-  private final IdentityHashMap<Term, String> subjects = new IdentityHashMap<>(0);
+  /// What the next use of the nearest Let's subject prints. After the first use it is only the
+  /// start of the subject, since repeating all of it would make nested subjects exponentially long.
+  private @Nullable String subjectText;
 
   private TermText() {}
 
@@ -27,6 +28,10 @@ final class TermText {
   }
 
   private String text(Term term) {
+    return term instanceof Term.Let let ? let(let) : spell(term);
+  }
+
+  private String spell(Term term) {
     return switch (term) {
       case Term.Column column -> column.sql();
       case Term.Literal literal -> literal(literal);
@@ -38,16 +43,8 @@ final class TermText {
           nested(like.text()) + like.matching().sql(like.negated(), nested(like.pattern()));
       case Term.IsNull test ->
           nested(test.operand()) + (test.negated() ? " IS NOT NULL" : " IS NULL");
-      case Term.And and ->
-          Sql.<Term>join(
-              and.operands(),
-              " AND ",
-              part -> shape(part) instanceof Term.Or ? nested(part) : text(part));
-      case Term.Or or ->
-          Sql.<Term>join(
-              or.operands(),
-              " OR ",
-              part -> shape(part) instanceof Term.And ? nested(part) : text(part));
+      case Term.And and -> chain(and.operands(), true);
+      case Term.Or or -> chain(or.operands(), false);
       case Term.Not not -> "NOT " + nested(not.operand());
       case Term.Arithmetic math ->
           nested(math.left()) + " " + math.operator() + " " + nested(math.right());
@@ -72,6 +69,16 @@ final class TermText {
     };
   }
 
+  private String chain(List<Term> operands, boolean and) {
+    StringJoiner text = new StringJoiner(and ? " AND " : " OR ");
+    for (Term operand : operands) {
+      boolean enclosed =
+          and ? shape(operand) instanceof Term.Or : shape(operand) instanceof Term.And;
+      text.add(enclosed ? nested(operand) : text(operand));
+    }
+    return text.toString();
+  }
+
   private List<String> texts(List<Term> terms) {
     List<String> texts = new ArrayList<>(terms.size());
     for (Term term : terms) {
@@ -81,17 +88,17 @@ final class TermText {
   }
 
   private String let(Term.Let let) {
+    String outer = subjectText;
+    // Printing the subject before the body keeps the stack shallow where subjects nest.
+    subjectText = text(let.subject());
     String text = text(let.body());
-    subjects.remove(let.subject());
+    subjectText = outer;
     return text;
   }
 
   private String subject(Term value) {
-    String text = subjects.get(value);
-    if (text == null) {
-      text = text(value);
-      subjects.put(value, Sql.brief(text));
-    }
+    String text = subjectText != null ? subjectText : text(value);
+    subjectText = Sql.brief(text);
     return text;
   }
 

@@ -120,7 +120,11 @@ class ExprTest {
   void nestingWorksUpToTheLimitAndIsRefusedBeyond() {
     for (UnaryOperator<String> wrap :
         List.<UnaryOperator<String>>of(
-            sql -> sql + " + 1", sql -> "1 + (" + sql + ")", sql -> "coalesce(" + sql + ")")) {
+            sql -> sql + " + 1",
+            sql -> "1 + (" + sql + ")",
+            sql -> "coalesce(" + sql + ")",
+            sql -> "CASE " + sql + " WHEN 1 THEN 2 WHEN 2 THEN 1 END",
+            sql -> "(" + sql + ") BETWEEN i8 AND i32")) {
       String sql = "x";
       for (int depth = 1; depth < Syntax.MAX_DEPTH; depth++) {
         sql = wrap.apply(sql);
@@ -131,7 +135,7 @@ class ExprTest {
           .isInstanceOf(BadQueryException.class)
           .hasMessageContaining("500 levels");
     }
-    for (String opening : List.of("(", "NOT ", "- ", "CASE WHEN ")) {
+    for (String opening : List.of("(", "NOT ", "- ", "CASE WHEN ", "abs(", "x IN (")) {
       assertThatThrownBy(() -> Expr.parse(opening.repeat(100_000)))
           .isInstanceOf(BadQueryException.class)
           .hasMessageContaining("500 levels");
