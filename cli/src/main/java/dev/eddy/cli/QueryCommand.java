@@ -69,6 +69,12 @@ final class QueryCommand implements Action {
   List<String> groupBy = new ArrayList<>();
 
   @Option(
+      names = "--having",
+      paramLabel = "SQL",
+      description = "Keep the groups where this is true.")
+  List<String> having = new ArrayList<>();
+
+  @Option(
       names = "--order-by",
       paramLabel = "a,b",
       description = "Sort by these, each with an optional DESC. Nulls come last.")
@@ -76,6 +82,12 @@ final class QueryCommand implements Action {
 
   @Option(names = "--limit", paramLabel = "N", description = "Stop after N rows.")
   long limit = Long.MAX_VALUE;
+
+  @Option(
+      names = "--offset",
+      paramLabel = "N",
+      description = "Skip the first N rows of the result.")
+  long offset;
 
   @Option(
       names = "--format",
@@ -106,6 +118,9 @@ final class QueryCommand implements Action {
     }
     if (limit < 0) {
       throw new UsageException("--limit cannot be negative");
+    }
+    if (offset < 0) {
+      throw new UsageException("--offset cannot be negative");
     }
     RowRange range = RowRange.parse(rows);
     if (format != null && format != Format.CSV) {
@@ -150,7 +165,10 @@ final class QueryCommand implements Action {
     for (String condition : where) {
       query = query.where(condition);
     }
-    return query.prepare();
+    for (String condition : having) {
+      query = query.having(condition);
+    }
+    return (offset == 0 ? query : query.offset(offset)).prepare();
   }
 
   private static String[] items(List<String> lists, Table table) {

@@ -54,6 +54,33 @@ class QueryTest {
   }
 
   @Test
+  void havingKeepsSomeGroups() {
+    Run run =
+        Run.piped(
+            "query",
+            awkward,
+            "--rows",
+            ":5",
+            "--select",
+            "\"a,b\" // 2 AS pair, count(*) AS n",
+            "--group-by",
+            "pair",
+            "--having",
+            "n = 2",
+            "--having",
+            "sum(\"a,b\") BETWEEN n AND 9");
+    assertThat(run.succeeded()).isEqualTo("pair,n\n1,2\n");
+  }
+
+  @Test
+  void offsetSkipsRowsBeforeTheLimitCounts() {
+    Run run = Run.piped("query", awkward, "--select", "\"a,b\" AS x", "--offset", 1, "--limit", 2);
+    assertThat(run.succeeded()).isEqualTo("x\n1\n2\n");
+    assertThat(Run.piped("query", awkward, "--offset", -1).err())
+        .contains("--offset cannot be negative");
+  }
+
+  @Test
   void jsonLinesSpellEveryType() {
     assertThat(Run.piped("query", awkward, "--limit", 4, "--format", "jsonl").succeeded())
         .isEqualTo(

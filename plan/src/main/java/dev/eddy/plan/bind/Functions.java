@@ -17,7 +17,6 @@ import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -68,7 +67,10 @@ final class Functions {
   }
 
   private static Term call(ScalarFunction function, Type type, Term... operands) {
-    boolean nullable = Arrays.stream(operands).anyMatch(operand -> operand.type().isNullable());
+    boolean nullable = false;
+    for (Term operand : operands) {
+      nullable |= operand.type().isNullable();
+    }
     return new Term.Call(function, List.of(operands), type.withNullability(nullable));
   }
 
