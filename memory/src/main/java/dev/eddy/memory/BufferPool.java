@@ -42,6 +42,7 @@ public final class BufferPool implements AutoCloseable {
   /// How many slabs are being made or drained, whose room other threads will soon be able to use.
   private int hiddenSlabs;
 
+  @SuppressWarnings("UnnecessaryLambda") // A method reference would be garbage at each wait.
   private final BooleanSupplier noSlabIsHidden = () -> hiddenSlabs == 0;
 
   /// The bytes of the buffers that are on loan.
