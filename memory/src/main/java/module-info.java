@@ -49,6 +49,12 @@ module dev.eddy.memory {
       dev.eddy.csv,
       dev.eddy.encodings,
       dev.eddy.plan;
+  exports dev.eddy.memory.hash to
+      dev.eddy,
+      dev.eddy.encodings,
+      dev.eddy.table;
+  exports dev.eddy.memory.paged to
+      dev.eddy;
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,

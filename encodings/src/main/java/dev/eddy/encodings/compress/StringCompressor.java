@@ -2,7 +2,6 @@ package dev.eddy.encodings.compress;
 
 import dev.eddy.encodings.constant.ConstantEncoder;
 import dev.eddy.encodings.dict.DictEncoder;
-import dev.eddy.encodings.dict.Dictionary;
 import dev.eddy.encodings.encode.Candidate;
 import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.encode.Sample;
@@ -11,6 +10,7 @@ import dev.eddy.encodings.fsst.FsstEncoder;
 import dev.eddy.encodings.plain.PlainEncoder;
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.zstd.ZstdEncoder;
+import dev.eddy.memory.hash.Hash;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ final class StringCompressor {
     tools.sample.fill(
         count,
         row ->
-            Dictionary.hash(
+            Hash.ofBytes(
                 strings.byteSpan(row), strings.byteOffset(row), strings.byteLength(row), 0));
     return tools.sample.distinct() <= count / 2;
   }

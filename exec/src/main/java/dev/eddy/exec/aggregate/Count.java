@@ -18,12 +18,8 @@ final class Count extends Accumulator implements Summable {
   /// In place of a column.
   static final int ROWS = -1;
 
-  private final Slots counts;
-  private final GroupSums sums = new GroupSums();
-
   Count(MemoryAccount memory, int input) {
-    super(input);
-    counts = new Slots(memory, 8);
+    super(memory, input, 8);
   }
 
   @Override
@@ -39,52 +35,61 @@ final class Count extends Accumulator implements Summable {
   /// Counts the rows that are `valid`; with null, all of them.
   void addRows(@Nullable Mask valid, Grouped rows, Workspace w) {
     Scratch scratch = w.scratch();
-    Span slots = counts.reserve(rows.groupCount());
     Rows ids = rows.ids();
     Rows ends = rows.runEnds();
     Rows weights = rows.weights();
     if (ends == null && weights == null && rows.hasFewGroups()) {
+      GroupSums sums = rows.sums();
       w.kernels().countByGroup(rows.sifted(valid, scratch), rows.groupCount(), sums);
       for (int group = 0; group < rows.groupCount(); group++) {
-        add(slots, group, sums.of(group));
+        add(group, sums.of(group));
       }
       return;
     }
     Mask counted = rows.counted(valid, scratch);
+    Span page = slots.onlyPage();
     if (ends != null) {
       for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
         int end = ends.get(run);
-        add(slots, ids.get(run), counted == null ? end - start : counted.count(start, end));
+        add(ids.get(run), counted == null ? end - start : counted.count(start, end));
       }
     } else if (weights != null) {
       for (int row = 0; row < ids.count(); row++) {
-        add(slots, ids.get(row), counted == null || counted.get(row) ? weights.get(row) : 0);
+        add(ids.get(row), counted == null || counted.get(row) ? weights.get(row) : 0);
       }
+    } else if (page == null) {
+      addEachPaged(ids, counted);
     } else if (counted == null) {
-      addEach(slots, ids);
+      addEach(page, ids);
     } else {
-      addEach(slots, ids, counted);
+      addEach(page, ids, counted);
     }
   }
 
-  private static void addEach(Span slots, Rows ids) {
+  private void addEachPaged(Rows ids, @Nullable Mask counted) {
     for (int row = 0, count = ids.count(); row < count; row++) {
-      add(slots, ids.get(row), 1);
+      add(ids.get(row), counted == null ? 1 : counted.word(row >>> 6) >>> row & 1);
     }
   }
 
-  private static void addEach(Span slots, Rows ids, Mask counted) {
+  private static void addEach(Span page, Rows ids) {
     for (int row = 0, count = ids.count(); row < count; row++) {
-      add(slots, ids.get(row), counted.word(row >>> 6) >>> row & 1);
+      add(page, 8L * ids.get(row), 1);
     }
   }
 
-  private static void add(Span slots, int group, long rows) {
-    slots.setLong(8L * group, slots.getLong(8L * group) + rows);
+  private static void addEach(Span page, Rows ids, Mask counted) {
+    for (int row = 0, count = ids.count(); row < count; row++) {
+      add(page, 8L * ids.get(row), counted.word(row >>> 6) >>> row & 1);
+    }
   }
 
-  void addToFirst(long rows) {
-    add(counts.reserve(1), 0, rows);
+  private static void add(Span page, long at, long rows) {
+    page.setLong(at, page.getLong(at) + rows);
+  }
+
+  void add(int group, long rows) {
+    add(slots.page(group), slots.offset(group), rows);
   }
 
   @Override
@@ -94,19 +99,18 @@ final class Count extends Accumulator implements Summable {
 
   @Override
   public void add(Zone zone, Workspace w) {
-    addToFirst(zone.valueCount());
+    add(0, zone.valueCount());
   }
 
   long of(int group) {
-    return counts.reserve(group + 1).getLong(8L * group);
+    return slots.getLong(group);
   }
 
   /// A set bit for each group that has a value.
   Mask any(int from, int count, Scratch scratch) {
-    Span slots = counts.reserve(from + count);
     Mask any = scratch.mask(count).fill(true);
     for (int i = 0; i < count; i++) {
-      if (slots.getLong(8L * (from + i)) == 0) {
+      if (of(from + i) == 0) {
         any.clear(i);
       }
     }
@@ -114,20 +118,14 @@ final class Count extends Accumulator implements Summable {
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
-    Span slots = counts.reserve(groups.groupCount());
-    for (int i = from; i < from + size; i++) {
-      add(slots, groups.ids().get(i), ((Count) later).of(i));
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
+    for (int i = 0; i < groups.rowCount(); i++) {
+      add(groups.ids().get(i), later.slots.getLong(from + i));
     }
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return counts.read(aggregate.type(), from, count, w.scratch());
-  }
-
-  @Override
-  void release() {
-    counts.release();
+    return readSlots(aggregate.type(), from, count, w.scratch());
   }
 }

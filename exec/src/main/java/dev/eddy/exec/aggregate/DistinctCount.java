@@ -3,9 +3,8 @@ package dev.eddy.exec.aggregate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +12,15 @@ import org.jspecify.annotations.Nullable;
 /// Counts the distinct values of a column that are not null.
 final class DistinctCount extends Accumulator {
   private final ValueIds values;
+
+  /// The distinct pairs of a group and a value; null if there is only one group.
   private final @Nullable PairIds pairs;
-  private final Slots counts;
-  private final Grouped part = new Grouped();
 
   /// @param grouped whether there may be more than one group
   DistinctCount(MemoryAccount memory, int input, Type type, boolean grouped) {
-    super(input);
+    super(memory, input, 8);
     values = new ValueIds(memory, type);
     pairs = grouped ? new PairIds(memory) : null;
-    counts = new Slots(memory, 8);
   }
 
   @Override
@@ -37,7 +35,6 @@ final class DistinctCount extends Accumulator {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Span slots = counts.reserve(rows.groupCount());
     Rows ids = values.assign(column, w);
     if (pairs == null) {
       slots.setLong(0, values.count() - (values.nullId() == ValueIds.NONE ? 0 : 1));
@@ -46,8 +43,10 @@ final class DistinctCount extends Accumulator {
     int known = pairs.count();
     pairs.assign(rows.idsByRow(w), rows.groupCount(), ids, values.count(), w);
     for (int pair = known; pair < pairs.count(); pair++) {
-      long at = 8L * pairs.half(pair, 0);
-      slots.setLong(at, slots.getLong(at) + (pairs.half(pair, 1) == values.nullId() ? 0 : 1));
+      if (pairs.second(pair) != values.nullId()) {
+        int group = pairs.first(pair);
+        slots.setLong(group, slots.getLong(group) + 1);
+      }
     }
   }
 
@@ -57,26 +56,33 @@ final class DistinctCount extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
-    DistinctCount twin = (DistinctCount) later;
-    Rows picks = w.scratch().rows(size);
-    Rows ids = w.scratch().rows(size);
-    for (int i = 0; i < size; i++) {
-      picks.set(i, twin.pairs == null ? from + i : twin.pairs.half(from + i, 1));
-      ids.set(i, twin.pairs == null ? 0 : groups.ids().get(twin.pairs.half(from + i, 0)));
+  Rows groupsOf(int from, int count, Scratch scratch) {
+    Rows groups = scratch.rows(count);
+    for (int i = 0; i < count; i++) {
+      groups.set(i, pairs == null ? 0 : pairs.first(from + i));
     }
-    add(Vectors.take(twin.values.values(), picks, w), part.byRow(ids, groups.groupCount()), w);
+    return groups;
+  }
+
+  @Override
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
+    DistinctCount twin = (DistinctCount) later;
+    Rows ids = w.scratch().rows(groups.rowCount());
+    for (int i = 0; i < ids.count(); i++) {
+      ids.set(i, twin.pairs == null ? from + i : twin.pairs.second(from + i));
+    }
+    add(twin.values.values(ids, w.scratch()), groups, w);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return counts.read(aggregate.type(), from, count, w.scratch());
+    return readSlots(aggregate.type(), from, count, w.scratch());
   }
 
   @Override
   void release() {
     values.release();
-    counts.release();
+    super.release();
     if (pairs != null) {
       pairs.release();
     }

@@ -26,18 +26,20 @@ final class ExactSum extends Accumulator implements Summable {
   private final Type type;
   private final Count count;
   private final int words;
-  private final Slots totals;
   private final SumConverter converter;
-  private final GroupSums sums = new GroupSums();
 
+  /// @param converter for the type of the sum
   /// @param count of the same column's values
-  ExactSum(MemoryAccount memory, int input, Type type, Type sumType, Count count) {
-    super(input);
+  ExactSum(MemoryAccount memory, int input, Type type, SumConverter converter, Count count) {
+    super(memory, input, 8 * wordsOfTotal(type));
     this.type = type;
     this.count = count;
-    words = Math.max(type.width() / 8, 1) + 1;
-    totals = new Slots(memory, 8 * words);
-    converter = new SumConverter(sumType);
+    words = wordsOfTotal(type);
+    this.converter = converter;
+  }
+
+  private static int wordsOfTotal(Type type) {
+    return Math.max(type.width() / 8, 1) + 1;
   }
 
   @Override
@@ -54,10 +56,9 @@ final class ExactSum extends Accumulator implements Summable {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Span slots = totals.reserve(rows.groupCount());
     Scratch scratch = w.scratch();
     if (type.width() > 8) {
-      addWide(column, rows.idsByRow(w), rows.counted(column.validity(), scratch), slots);
+      addWide(column, rows.idsByRow(w), rows.counted(column.validity(), scratch));
       return;
     }
     // A dictionary's values are widened and measured once each, and its nulls then add 0.
@@ -72,24 +73,27 @@ final class ExactSum extends Accumulator implements Summable {
     // The half of u64 that reads as negative must not be taken for small.
     boolean signedWillDo =
         !type.isUnsigned() || type.width() < 8 || isPositive(distinct, stored.length());
-    if (signedWillDo && addToFewGroups(longs, column.validity(), rows, slots, w)) {
+    if (signedWillDo && addToFewGroups(longs, column.validity(), rows, w)) {
       return;
     }
     Mask counted = rows.counted(column.validity(), scratch);
     Span values = Grouped.neutralize(longs, rows.rowCount(), counted, 0, scratch);
     Rows ends = rows.longRunEnds();
     Rows weights = rows.weights();
+    Span page = slots.onlyPage();
     if (weights != null) {
-      addWeighted(values, rows.ids(), weights, slots);
+      addWeighted(values, rows.ids(), weights);
     } else if (ends != null
         && signedWillDo
         && magnitude(codes == null ? values : distinct, stored.length()) <= safeMagnitude(rows)) {
       for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
         long sum = total(values, start, ends.get(run));
-        addLong(slots, rows.ids().get(run), sum, sum >> 63);
+        addLong(rows.ids().get(run), sum, sum >> 63);
       }
+    } else if (page == null) {
+      addEachPaged(values, rows.idsByRow(w));
     } else {
-      addEach(values, rows.idsByRow(w), slots);
+      addEach(values, rows.idsByRow(w), page);
     }
   }
 
@@ -99,17 +103,17 @@ final class ExactSum extends Accumulator implements Summable {
   }
 
   /// Returns false, having added nothing, unless few groups are listed by row and values are small.
-  private boolean addToFewGroups(
-      Span longs, @Nullable Mask valid, Grouped rows, Span slots, Workspace w) {
+  private boolean addToFewGroups(Span longs, @Nullable Mask valid, Grouped rows, Workspace w) {
     if (rows.runEnds() != null || rows.weights() != null || !rows.hasFewGroups()) {
       return false;
     }
     Rows ids = rows.sifted(valid, w.scratch());
+    GroupSums sums = rows.sums();
     if (w.kernels().sumByGroup(longs, ids, rows.groupCount(), sums) > safeMagnitude(rows)) {
       return false;
     }
     for (int group = 0; group < rows.groupCount(); group++) {
-      addLong(slots, group, sums.of(group), sums.of(group) >> 63);
+      addLong(group, sums.of(group), sums.of(group) >> 63);
     }
     return true;
   }
@@ -139,15 +143,23 @@ final class ExactSum extends Accumulator implements Summable {
     return total;
   }
 
-  private void addEach(Span values, Rows ids, Span slots) {
+  private void addEach(Span values, Rows ids, Span page) {
     long signed = type.isUnsigned() ? 0 : -1L;
     for (int row = 0, count = ids.count(); row < count; row++) {
       long value = values.getLong(8L * row);
-      addLong(slots, ids.get(row), value, value >> 63 & signed);
+      addLong(page, 16L * ids.get(row), value, value >> 63 & signed);
     }
   }
 
-  private void addWeighted(Span values, Rows ids, Rows weights, Span slots) {
+  private void addEachPaged(Span values, Rows ids) {
+    long signed = type.isUnsigned() ? 0 : -1L;
+    for (int row = 0, count = ids.count(); row < count; row++) {
+      long value = values.getLong(8L * row);
+      addLong(ids.get(row), value, value >> 63 & signed);
+    }
+  }
+
+  private void addWeighted(Span values, Rows ids, Rows weights) {
     for (int row = 0; row < ids.count(); row++) {
       long value = values.getLong(8L * row);
       long weight = weights.get(row);
@@ -155,39 +167,46 @@ final class ExactSum extends Accumulator implements Summable {
           type.isUnsigned()
               ? Math.unsignedMultiplyHigh(value, weight)
               : Math.multiplyHigh(value, weight);
-      addLong(slots, ids.get(row), value * weight, high);
+      addLong(ids.get(row), value * weight, high);
     }
   }
 
-  private static void addLong(Span slots, int group, long low, long high) {
-    long before = slots.getLong(16L * group);
+  /// Adds a 128-bit integer to a total of two words.
+  private void addLong(int group, long low, long high) {
+    addLong(slots.page(group), slots.offset(group), low, high);
+  }
+
+  private static void addLong(Span page, long at, long low, long high) {
+    long before = page.getLong(at);
+    long above = page.getLong(at + 8);
     long sum = before + low;
-    slots.setLong(16L * group, sum);
-    slots.setLong(16L * group + 8, slots.getLong(16L * group + 8) + high + carry(before, low, sum));
+    page.setLong(at, sum);
+    page.setLong(at + 8, above + high + carry(before, low, sum));
   }
 
   private static long carry(long a, long b, long sum) {
     return ((a & b) | ((a | b) & ~sum)) >>> 63;
   }
 
-  private void addWide(Vector column, Rows ids, @Nullable Mask counted, Span slots) {
+  private void addWide(Vector column, Rows ids, @Nullable Mask counted) {
     for (int row = 0; row < ids.count(); row++) {
       if (counted == null || counted.get(row)) {
-        addWords(slots, ids.get(row), column.data(), (long) row * type.width(), words - 1);
+        addWords(ids.get(row), column.data(), (long) row * type.width(), words - 1);
       }
     }
   }
 
   /// Adds the signed integer of `given` words at `from`.
-  private void addWords(Span slots, int group, Span source, long from, int given) {
-    long at = 8L * words * group;
+  private void addWords(int group, Span source, long from, int given) {
+    Span page = slots.page(group);
+    long at = slots.offset(group);
     long word = 0;
     long carry = 0;
     for (int i = 0; i < words; i++) {
       word = i < given ? source.getLong(from + 8 * i) : word >> 63;
-      long before = slots.getLong(at + 8 * i);
+      long before = page.getLong(at + 8 * i);
       long sum = before + word + carry;
-      slots.setLong(at + 8 * i, sum);
+      page.setLong(at + 8 * i, sum);
       carry = carry(before, word, sum);
     }
   }
@@ -202,35 +221,35 @@ final class ExactSum extends Accumulator implements Summable {
     Vector sums = requireNonNull(zone.sum());
     int width = sums.type().width();
     if (sums.type().isUnsigned()) {
-      addLong(totals.reserve(1), 0, sums.longAt(zone.number()), 0);
+      addLong(0, sums.longAt(zone.number()), 0);
     } else {
-      addWords(totals.reserve(1), 0, sums.data(), (long) width * zone.number(), width / 8);
+      addWords(0, sums.data(), (long) width * zone.number(), width / 8);
     }
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
-    Span slots = totals.reserve(groups.groupCount());
-    Span others = ((ExactSum) later).totals.reserve(from + size);
-    for (int i = from; i < from + size; i++) {
-      addWords(slots, groups.ids().get(i), others, 8L * words * i, words);
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
+    for (int i = 0; i < groups.rowCount(); i++) {
+      addWords(
+          groups.ids().get(i), later.slots.page(from + i), later.slots.offset(from + i), words);
     }
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    Span slots = totals.reserve(from + groups);
     Vector result =
         w.scratch()
             .fixed(aggregate.type(), groups)
             .setValidity(count.any(from, groups, w.scratch()));
     for (int i = 0; i < groups; i++) {
+      Span page = slots.page(from + i);
+      long at = slots.offset(from + i);
       if (words == 2
           && aggregate.function() == Aggregation.SUM
-          && converter.storeIfSmall(slots, 16L * (from + i), result, i)) {
+          && converter.storeIfSmall(page, at, result, i)) {
         continue;
       }
-      converter.load(slots, 8L * words * (from + i), 8 * words);
+      converter.load(page, at, 8 * words);
       if (aggregate.function() == Aggregation.AVG) {
         result
             .data()
@@ -242,10 +261,5 @@ final class ExactSum extends Accumulator implements Summable {
       }
     }
     return result;
-  }
-
-  @Override
-  void release() {
-    totals.release();
   }
 }

@@ -23,16 +23,13 @@ final class Extreme extends Accumulator implements Summable {
   /// Turns keys into unsigned ranks, of which the greatest wins, so that a slot can start at 0.
   private final long flip;
 
-  private final Slots ranks;
-
   /// @param count of the same column's values
   Extreme(MemoryAccount memory, int input, Type type, boolean greatest, Count count) {
-    super(input);
+    super(memory, input, 8);
     this.count = count;
     order = Order.of(type);
     bound = greatest ? Statistic.MAX : Statistic.MIN;
     flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
-    ranks = new Slots(memory, 8);
   }
 
   @Override
@@ -41,21 +38,29 @@ final class Extreme extends Accumulator implements Summable {
     // The key of rank 0 beats nothing.
     Span keys =
         Grouped.neutralize(order.keys(column, w), rows.rowCount(), counted, flip, w.scratch());
-    Span slots = ranks.reserve(rows.groupCount());
     Rows ids = rows.ids();
     Rows ends = rows.longRunEnds();
-    if (ends == null) {
-      offerEach(slots, rows.idsByRow(w), keys);
-      return;
-    }
-    for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
-      offer(slots, ids.get(run), best(keys, start, ends.get(run)));
+    Span page = slots.onlyPage();
+    if (ends != null) {
+      for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
+        offer(ids.get(run), best(keys, start, ends.get(run)));
+      }
+    } else if (page == null) {
+      offerEachPaged(rows.idsByRow(w), keys);
+    } else {
+      offerEach(page, rows.idsByRow(w), keys);
     }
   }
 
-  private void offerEach(Span slots, Rows ids, Span keys) {
+  private void offerEach(Span page, Rows ids, Span keys) {
     for (int row = 0, end = ids.count(); row < end; row++) {
-      offer(slots, ids.get(row), keys.getLong(8L * row));
+      offer(page, 8L * ids.get(row), keys.getLong(8L * row));
+    }
+  }
+
+  private void offerEachPaged(Rows ids, Span keys) {
+    for (int row = 0, end = ids.count(); row < end; row++) {
+      offer(ids.get(row), keys.getLong(8L * row));
     }
   }
 
@@ -68,9 +73,13 @@ final class Extreme extends Accumulator implements Summable {
     return best ^ reverse;
   }
 
-  private void offer(Span slots, int group, long key) {
-    if (Long.compareUnsigned(key ^ flip, slots.getLong(8L * group)) > 0) {
-      slots.setLong(8L * group, key ^ flip);
+  private void offer(int group, long key) {
+    offer(slots.page(group), slots.offset(group), key);
+  }
+
+  private void offer(Span page, long at, long key) {
+    if (Long.compareUnsigned(key ^ flip, page.getLong(at)) > 0) {
+      page.setLong(at, key ^ flip);
     }
   }
 
@@ -82,33 +91,25 @@ final class Extreme extends Accumulator implements Summable {
   @Override
   public void add(Zone zone, Workspace w) {
     if (zone.valueCount() != 0) {
-      offer(ranks.reserve(1), 0, order.key(requireNonNull(zone.exactBound(bound)), zone.number()));
+      offer(0, order.key(requireNonNull(zone.exactBound(bound)), zone.number()));
     }
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
-    Span slots = ranks.reserve(groups.groupCount());
-    Span others = ((Extreme) later).ranks.reserve(from + size);
-    for (int i = from; i < from + size; i++) {
-      offer(slots, groups.ids().get(i), others.getLong(8L * i) ^ flip);
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
+    for (int i = 0; i < groups.rowCount(); i++) {
+      offer(groups.ids().get(i), later.slots.getLong(from + i) ^ flip);
     }
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    Span slots = ranks.reserve(from + groups);
     Span keys = w.scratch().allocate(8L * groups);
     for (int i = 0; i < groups; i++) {
-      keys.setLong(8L * i, slots.getLong(8L * (from + i)) ^ flip);
+      keys.setLong(8L * i, slots.getLong(from + i) ^ flip);
     }
     return order
         .values(aggregate.type(), keys, groups, w.scratch())
         .setValidity(count.any(from, groups, w.scratch()));
-  }
-
-  @Override
-  void release() {
-    ranks.release();
   }
 }

@@ -14,13 +14,11 @@ import dev.eddy.plan.term.Term;
 /// Adds up floats as doubles, in row order, for `sum` and `avg`.
 final class FloatSum extends Accumulator {
   private final Count count;
-  private final Slots totals;
 
   /// @param count of the same column's values
   FloatSum(MemoryAccount memory, int input, Count count) {
-    super(input);
+    super(memory, input, 8);
     this.count = count;
-    totals = new Slots(memory, 8);
   }
 
   @Override
@@ -31,20 +29,30 @@ final class FloatSum extends Accumulator {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Span slots = totals.reserve(rows.groupCount());
     Mask counted = rows.counted(column.validity(), w.scratch());
     Span doubles = toDoubles(column, rows.rowCount(), w.scratch());
     Span values = Grouped.neutralize(doubles, rows.rowCount(), counted, 0, w.scratch());
     Rows ids = rows.ids();
     Rows ends = rows.longRunEnds();
-    if (ends == null) {
-      addEach(values, rows.idsByRow(w), slots);
-      return;
+    Span page = slots.onlyPage();
+    if (ends != null) {
+      for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
+        int group = ids.get(run);
+        set(group, total(get(group), values, start, ends.get(run)));
+      }
+    } else if (page == null) {
+      addEachPaged(values, rows.idsByRow(w));
+    } else {
+      addEach(values, rows.idsByRow(w), page);
     }
-    for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
-      int group = ids.get(run);
-      Doubles.set(slots, group, total(Doubles.get(slots, group), values, start, ends.get(run)));
-    }
+  }
+
+  private double get(int group) {
+    return Double.longBitsToDouble(slots.getLong(group));
+  }
+
+  private void set(int group, double total) {
+    slots.setLong(group, Double.doubleToRawLongBits(total));
   }
 
   private static Span toDoubles(Vector column, int count, Scratch scratch) {
@@ -58,10 +66,20 @@ final class FloatSum extends Accumulator {
     return doubles;
   }
 
-  private static void addEach(Span values, Rows ids, Span slots) {
+  private static void addEach(Span values, Rows ids, Span page) {
     for (int row = 0, end = ids.count(); row < end; row++) {
       int group = ids.get(row);
-      Doubles.set(slots, group, Doubles.get(slots, group) + Doubles.get(values, row));
+      Doubles.set(page, group, Doubles.get(page, group) + Doubles.get(values, row));
+    }
+  }
+
+  private void addEachPaged(Span values, Rows ids) {
+    for (int row = 0, end = ids.count(); row < end; row++) {
+      int group = ids.get(row);
+      Span page = slots.page(group);
+      long at = slots.offset(group);
+      double total = Double.longBitsToDouble(page.getLong(at)) + Doubles.get(values, row);
+      page.setLong(at, Double.doubleToRawLongBits(total));
     }
   }
 
@@ -74,26 +92,19 @@ final class FloatSum extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
-    Span slots = totals.reserve(groups.groupCount());
-    Span others = ((FloatSum) later).totals.reserve(from + size);
-    for (int i = from; i < from + size; i++) {
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
+    for (int i = 0; i < groups.rowCount(); i++) {
       int group = groups.ids().get(i);
-      Doubles.set(slots, group, Doubles.get(slots, group) + Doubles.get(others, i));
+      set(group, get(group) + ((FloatSum) later).get(from + i));
     }
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    Vector result = totals.read(aggregate.type(), from, groups, w.scratch());
+    Vector result = readSlots(aggregate.type(), from, groups, w.scratch());
     for (int i = 0; aggregate.function() == Aggregation.AVG && i < groups; i++) {
       Doubles.set(result.data(), i, Doubles.get(result.data(), i) / (double) count.of(from + i));
     }
     return result.setValidity(count.any(from, groups, w.scratch()));
-  }
-
-  @Override
-  void release() {
-    totals.release();
   }
 }

@@ -4,7 +4,6 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
@@ -105,18 +104,16 @@ final class GroupKeys {
   /// Sets the first columns of `out` to the keys of `count` groups.
   void read(int from, int count, Chunk out, Workspace w) {
     Rows groups = w.scratch().rows(count);
-    for (int i = 0; i < count; i++) {
-      groups.set(i, from + i);
-    }
+    groups.setRange(0, from, count);
     for (int key = columns.length - 1; key > 0; key--) {
       Rows values = w.scratch().rows(count);
       for (int i = 0; i < count; i++) {
-        values.set(i, pairs[key - 1].half(groups.get(i), 1));
-        groups.set(i, pairs[key - 1].half(groups.get(i), 0));
+        values.set(i, pairs[key - 1].second(groups.get(i)));
+        groups.set(i, pairs[key - 1].first(groups.get(i)));
       }
-      out.setColumn(key, Vectors.take(columns[key].values(), values, w));
+      out.setColumn(key, columns[key].values(values, w.scratch()));
     }
-    out.setColumn(0, Vectors.take(columns[0].values(), groups, w));
+    out.setColumn(0, columns[0].values(groups, w.scratch()));
   }
 
   void release() {

@@ -3,14 +3,15 @@ package dev.eddy.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.arithmetic.SumConverter;
 import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -19,6 +20,7 @@ import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +59,7 @@ public final class GroupTable {
 
   // As this is merged into another table: each group's number there, the accumulator that is being
   // merged (-1 for the keys), and its next entry.
-  private final Slots targets;
-  private final Rows targetRows = new Rows();
+  private final PagedBuffer targets;
   private int merging = -1;
   private int merged;
 
@@ -71,23 +72,33 @@ public final class GroupTable {
     keyCount = grouping.keys().size();
     keys = keyCount == 0 ? null : new GroupKeys(memory, List.copyOf(grouping.keys()));
     someKeys = new Chunk(keyCount);
-    targets = new Slots(memory, 4);
+    targets = new PagedBuffer(memory, 4);
     aggregates = grouping.functions().toArray(Term.Aggregate[]::new);
     sources = new Accumulator[aggregates.length];
+    Map<Term, Integer> positions = new HashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      positions.put(inputs.get(i), i);
+    }
     Map<Purpose, Accumulator> made = new LinkedHashMap<>();
+    Map<Type, SumConverter> converters = new HashMap<>();
     for (int i = 0; i < sources.length; i++) {
       List<Term> operands = aggregates[i].operands();
       sources[i] =
           accumulator(
               aggregates[i].function(),
-              operands.isEmpty() ? Count.ROWS : inputs.indexOf(operands.getFirst()),
-              made);
+              operands.isEmpty() ? Count.ROWS : requireNonNull(positions.get(operands.getFirst())),
+              made,
+              converters);
     }
     accumulators = made.values().toArray(Accumulator[]::new);
     takesGaps = made.values().stream().allMatch(Accumulator::takesGaps);
   }
 
-  private Accumulator accumulator(Aggregation function, int input, Map<Purpose, Accumulator> made) {
+  private Accumulator accumulator(
+      Aggregation function,
+      int input,
+      Map<Purpose, Accumulator> made,
+      Map<Type, SumConverter> converters) {
     if (function == Aggregation.COUNT) {
       return count(input, made);
     }
@@ -103,7 +114,11 @@ public final class GroupTable {
               type.isFloat()
                   ? new FloatSum(memory, input, count(input, made))
                   : new ExactSum(
-                      memory, input, type, Aggregation.sumType(type), count(input, made));
+                      memory,
+                      input,
+                      type,
+                      converters.computeIfAbsent(Aggregation.sumType(type), SumConverter::new),
+                      count(input, made));
           case MIN, MAX ->
               Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
                   ? new Extreme(
@@ -142,6 +157,7 @@ public final class GroupTable {
       group(chunk, w);
     }
     rowsAdded += chunk.rowCount();
+    addSlots();
     for (Accumulator accumulator : accumulators) {
       int input = accumulator.input;
       if (input != Count.ROWS
@@ -158,6 +174,13 @@ public final class GroupTable {
         accumulator.add(chunk.column(input), grouped, w);
       }
       w.scratch().rewind(mark);
+    }
+  }
+
+  /// Gives each accumulator a slot for each new group.
+  private void addSlots() {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.slots.grow(groupCount());
     }
   }
 
@@ -250,7 +273,11 @@ public final class GroupTable {
       int size = Math.min(budget, entries - later.merged);
       if (size > 0) {
         int mark = w.scratch().mark();
-        mergeEntries(later, size, w);
+        if (stage < 0) {
+          mergeKeys(later, size, w);
+        } else {
+          mergeEntries(later, size, w);
+        }
         w.scratch().rewind(mark);
       }
       budget -= size;
@@ -263,17 +290,23 @@ public final class GroupTable {
     return later.merging == accumulators.length;
   }
 
-  private void mergeEntries(GroupTable later, int size, Workspace w) {
-    int groups = later.groupCount();
-    Span numbers = later.targets.reserve(groups);
-    if (later.merging >= 0) {
-      grouped.byRow(targetRows.wrap(numbers, groups, 0), groupCount());
-      accumulators[later.merging].merge(
-          later.accumulators[later.merging], later.merged, size, grouped, w);
-    } else if (keys != null) {
+  /// Finds this table's group for each of the twin's next `size` groups.
+  private void mergeKeys(GroupTable later, int size, Workspace w) {
+    if (keys == null) {
+      later.targets.grow(1);
+      later.addSlots();
+    } else {
       requireNonNull(later.keys).read(later.merged, size, someKeys, w);
-      numbers.copyFrom(4L * later.merged, keys.assign(someKeys, w).distances(), 0, 4L * size);
+      later.targets.append(keys.assign(someKeys, w).distances(), 0, size);
     }
+    addSlots();
+  }
+
+  private void mergeEntries(GroupTable later, int size, Workspace w) {
+    Accumulator twin = later.accumulators[later.merging];
+    Rows groups = w.scratch().rows(size);
+    later.targets.gather(twin.groupsOf(later.merged, size, w.scratch()), groups.distances());
+    accumulators[later.merging].merge(twin, later.merged, grouped.byRow(groups, groupCount()), w);
   }
 
   /// Whether zone statistics could ever stand in for rows.
@@ -301,9 +334,10 @@ public final class GroupTable {
         return false;
       }
     }
+    addSlots();
     for (Accumulator accumulator : accumulators) {
       if (accumulator.input == Count.ROWS) {
-        ((Count) accumulator).addToFirst(rows);
+        ((Count) accumulator).add(0, rows);
       } else {
         ((Summable) accumulator).add(zones[accumulator.input], w);
       }
@@ -313,6 +347,7 @@ public final class GroupTable {
 
   /// Sets the columns of `out` to the keys and aggregates of `count` groups.
   public void read(int from, int count, Chunk out, Workspace w) {
+    addSlots();
     if (keys != null) {
       keys.read(from, count, out, w);
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Grouped {
   private static final int LONG_RUN = 16;
 
+  private final GroupSums sums = new GroupSums();
   private Rows ids = new Rows();
   private @Nullable Rows runEnds;
   private @Nullable Mask live;
@@ -48,12 +49,6 @@ final class Grouped {
     id.set(0, 0);
     end.set(0, rowCount);
     return byRun(id, end, 1);
-  }
-
-  /// Views `count` of the rows of `whole`, which lists them by row.
-  Grouped asPart(Grouped whole, int from, int count, Scratch scratch) {
-    Span part = scratch.slice(whole.ids.distances(), 4L * from, 4L * count);
-    return byRow(scratch.rows(part, count), whole.groupCount);
   }
 
   /// Leaves out the rows whose bit is clear. Each is still listed, in a group that exists.
@@ -106,6 +101,11 @@ final class Grouped {
   /// Whether [GroupSums] has room for every group.
   boolean hasFewGroups() {
     return groupCount <= GroupSums.NO_GROUP;
+  }
+
+  /// Space for a kernel's sums of few groups, which the accumulators use in turn.
+  GroupSums sums() {
+    return sums;
   }
 
   /// For few groups, listed by row: [#ids], with [GroupSums#NO_GROUP] for rows that do not count.

@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.vector.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct pairs of two ids from 0, in the order first seen. One thread at a time.
 final class PairIds {
-  private final LongIds ids;
-  private final Slots pairs;
+  private final LongHashTable ids;
+
+  /// For each id, the first of its pair in the low half of a long, and the second in the high.
+  private final PagedBuffer pairs;
 
   /// The id of each pair seen lately, at `first << directShift | second`.
   private final KnownIds direct;
@@ -20,8 +25,8 @@ final class PairIds {
   private int count;
 
   PairIds(MemoryAccount memory) {
-    ids = new LongIds(memory);
-    pairs = new Slots(memory, 8);
+    ids = new LongHashTable(memory);
+    pairs = new PagedBuffer(memory, 8);
     direct = new KnownIds(memory);
   }
 
@@ -29,9 +34,12 @@ final class PairIds {
     return count;
   }
 
-  /// One half of a pair: 0 for the first and 1 for the second.
-  int half(int id, int which) {
-    return pairs.reserve(count).getInt(8L * id + 4L * which);
+  int first(int id) {
+    return (int) pairs.getLong(id);
+  }
+
+  int second(int id) {
+    return (int) (pairs.getLong(id) >>> 32);
   }
 
   /// The id of each row's pair, in scratch. The halves are below the two bounds.
@@ -39,11 +47,7 @@ final class PairIds {
     int rows = firsts.count();
     Rows codes = codes(firsts, firstBound, seconds, secondBound, w.scratch());
     if (codes == null) {
-      Rows result = w.scratch().rows(rows);
-      for (int row = 0; row < rows; row++) {
-        result.set(row, idOf(firsts.get(row), seconds.get(row)));
-      }
-      return result;
+      return assignByHash(firsts, seconds, w.scratch());
     }
     Rows result = direct.translate(codes, w);
     if (result != null) {
@@ -51,7 +55,8 @@ final class PairIds {
     }
     for (int row = 0; row < rows; row++) {
       if (direct.get(codes.get(row)) == KnownIds.UNKNOWN) {
-        direct.set(codes.get(row), idOf(firsts.get(row), seconds.get(row)));
+        long pair = pair(firsts, seconds, row);
+        direct.set(codes.get(row), idOf(pair, ids.hash(pair)));
       }
     }
     return requireNonNull(direct.translate(codes, w));
@@ -72,13 +77,34 @@ final class PairIds {
     return KnownIds.combine(firsts, 1 << shift, seconds, scratch);
   }
 
-  private int idOf(int first, int second) {
-    long pair = (long) second << 32 | first;
-    int id = ids.idOf(pair, count);
-    if (id == count) {
-      pairs.reserve(++count).setLong(8L * id, pair);
+  private Rows assignByHash(Rows firsts, Rows seconds, Scratch scratch) {
+    int rows = firsts.count();
+    Span hashes = scratch.allocate(8L * rows);
+    for (int row = 0; row < rows; row++) {
+      hashes.setLong(8L * row, ids.hash(pair(firsts, seconds, row)));
     }
-    return id;
+    Rows result = scratch.rows(rows);
+    for (int row = 0; row < rows; ) {
+      for (int end = ids.prefetchNext(hashes, row, rows); row < end; row++) {
+        result.set(row, idOf(pair(firsts, seconds, row), hashes.getLong(8L * row)));
+      }
+    }
+    return result;
+  }
+
+  private static long pair(Rows firsts, Rows seconds, int row) {
+    return (long) seconds.get(row) << 32 | firsts.get(row);
+  }
+
+  private int idOf(long pair, long hash) {
+    long id = ids.putIfAbsent(hash, count);
+    return id == LongHashTable.ABSENT ? append(pair) : (int) id;
+  }
+
+  private int append(long pair) {
+    pairs.growUninitialized(ValueIds.checkCount(count + 1));
+    pairs.setLong(count, pair);
+    return count++;
   }
 
   void release() {

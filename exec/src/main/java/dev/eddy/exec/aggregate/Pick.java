@@ -6,9 +6,10 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
@@ -16,34 +17,45 @@ import org.jspecify.annotations.Nullable;
 /// Keeps one of each group's values, of any type: for `first` and `last`, and for the `min` and
 /// `max` that [Extreme] cannot find.
 ///
-/// Each chunk's winners are appended to a log, which is rewritten once half of it is stale.
+/// Each chunk's winners are appended to a log. Once half of the log is stale, a new one is started,
+/// and each later chunk moves a few groups' values to it.
+///
+/// A group's slot holds its row of a log, and in the sign bit which log. Row 0 is a null, for
+/// groups with no value yet. During [#add], rows past the end of the log are those of the chunk.
 final class Pick extends Accumulator {
+  /// The most values that are moved through scratch memory at once.
   private static final int BLOCK_ROWS = 1024;
 
+  private static final int ROW_MASK = Integer.MAX_VALUE;
+
   private final Aggregation function;
+  private final Type type;
+
+  /// Null for `first` and `last`.
   private final @Nullable Order order;
 
-  /// For each group, its row of the log. Row 0 is a null, for groups with no value yet. During
-  /// [#add], rows past the end of the log are those of the chunk.
-  private final Slots winners;
+  private PagedVector log;
+  private PagedVector oldLog;
 
-  private final Grouped part = new Grouped();
+  /// The sign bit of the slots that point into [#log].
+  private int generation;
 
-  private VectorBuilder log;
-  private VectorBuilder spare;
+  /// Only groups below this may still point into [#oldLog].
+  private int unmoved;
 
   Pick(MemoryAccount memory, int input, Type type, Aggregation function) {
-    super(input);
+    super(memory, input, 4);
     this.function = function;
+    this.type = type.nullable();
     order = function == Aggregation.MIN || function == Aggregation.MAX ? Order.of(type) : null;
-    winners = new Slots(memory, 4);
-    log = new VectorBuilder(memory, type.nullable());
-    spare = new VectorBuilder(memory, type.nullable());
+    log = new PagedVector(memory, this.type);
+    oldLog = new PagedVector(memory, this.type);
   }
 
-  private Vector logged() {
-    log.appendNulls(log.length() == 0 ? 1 : 0);
-    return log.vector();
+  private void startLog(Scratch scratch) {
+    if (log.length() == 0) {
+      log.append(Vectors.nulls(type, 1, scratch), 0, 1);
+    }
   }
 
   @Override
@@ -53,96 +65,132 @@ final class Pick extends Accumulator {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Vector logged = logged();
-    int end = logged.length();
-    Span slots = winners.reserve(rows.groupCount());
+    startLog(w.scratch());
+    int end = log.length();
     Rows changed = w.scratch().rows(rows.rowCount());
-    int changes = 0;
     // Only one row of a run can be its group's first or last.
     Rows ends = order == null ? rows.runEnds() : null;
-    Rows ids = ends == null ? rows.idsByRow(w) : rows.ids();
-    for (int i = 0; i < ids.count(); i++) {
+    changed.truncate(offer(column, ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
+    for (int i = 0; i < changed.count(); i++) {
+      int group = changed.get(i);
+      changed.set(i, (slots.getInt(group) & ROW_MASK) - end);
+      slots.setInt(group, (end + i) | generation);
+    }
+    if (changed.count() > 0) {
+      log.append(Vectors.take(column, changed, w), 0, changed.count());
+    }
+    compact(rows, w.scratch());
+  }
+
+  /// Points each group at its best row, lists the groups that changed, and returns their number.
+  ///
+  /// @param ends null if `ids` lists the groups by row, and not by run
+  private int offer(Vector column, Rows ids, @Nullable Rows ends, Rows changed) {
+    int end = log.length();
+    int changes = 0;
+    Span onlyPage = slots.onlyPage();
+    for (int i = 0, count = ids.count(); i < count; i++) {
       int row =
           ends == null
               ? i
               : function == Aggregation.LAST ? ends.get(i) - 1 : i == 0 ? 0 : ends.get(i - 1);
       int group = ids.get(i);
-      int holder = slots.getInt(4L * group);
-      if (beats(column, row, holder, logged)) {
-        if (holder < end) {
+      Span page = onlyPage != null ? onlyPage : slots.page(group);
+      long at = slots.offset(group);
+      int slot = page.getInt(at);
+      if (beats(column, row, slot)) {
+        if ((slot ^ generation) < end) {
           changed.set(changes++, group);
         }
-        slots.setInt(4L * group, end + row);
+        page.setInt(at, (end + row) | generation);
       }
     }
-    for (int i = 0; i < changes; i++) {
-      long at = 4L * changed.get(i);
-      changed.set(i, slots.getInt(at) - end);
-      slots.setInt(at, end + i);
-    }
-    changed.truncate(changes);
-    if (changes > 0) {
-      log.append(Vectors.take(column, changed, w), 0, changes);
-    }
-    if (log.length() > 2L * rows.groupCount() + 16) {
-      rewrite(slots, rows.groupCount(), w);
-    }
+    return changes;
   }
 
-  private boolean beats(Vector column, int row, int holder, Vector logged) {
+  private boolean beats(Vector column, int row, int slot) {
     if (order == null) {
-      return holder == 0 || function == Aggregation.LAST;
+      return slot == 0 || function == Aggregation.LAST;
     }
-    if (holder == 0 || column.isNull(row)) {
+    if (slot == 0 || column.isNull(row)) {
       return !column.isNull(row);
     }
+    int holder = slot ^ generation;
     int sign =
-        holder < logged.length()
-            ? order.compare(column, row, logged, holder)
-            : order.compare(column, row, column, holder - logged.length());
+        holder >= log.length()
+            ? order.compare(column, row, column, holder - log.length())
+            : order.compare(column, row, holder < 0 ? oldLog : log, slot & ROW_MASK);
     return function == Aggregation.MIN ? sign < 0 : sign > 0;
   }
 
-  private void rewrite(Span slots, int groups, Workspace w) {
-    spare.appendNulls(1);
-    for (int from = 0; from < groups; from += BLOCK_ROWS) {
-      int mark = w.scratch().mark();
-      int count = Math.min(BLOCK_ROWS, groups - from);
-      spare.append(values(from, count, w), 0, count);
-      w.scratch().rewind(mark);
+  /// Moves two groups for each row just added, so the new log is complete before it is half stale.
+  private void compact(Grouped rows, Scratch scratch) {
+    if (unmoved == 0 && log.length() > 2L * rows.groupCount() + 16) {
+      PagedVector empty = oldLog;
+      oldLog = log;
+      log = empty;
+      generation ^= Integer.MIN_VALUE;
+      unmoved = rows.groupCount();
+      startLog(scratch);
     }
-    for (int group = 0; group < groups; group++) {
-      slots.setInt(4L * group, slots.getInt(4L * group) == 0 ? 0 : group + 1);
+    if (unmoved > 0) {
+      int count = Math.min(unmoved, 2 * rows.rowCount());
+      unmoved -= count;
+      move(unmoved, unmoved + count, scratch);
+      if (unmoved == 0) {
+        oldLog.release();
+      }
     }
-    VectorBuilder stale = log;
-    log = spare;
-    spare = stale;
-    spare.release();
   }
 
-  private Vector values(int from, int count, Workspace w) {
-    Span slots = w.scratch().slice(winners.reserve(from + count), 4L * from, 4L * count);
-    return Vectors.take(logged(), w.scratch().rows(slots, count), w);
+  /// Copies to the new log the values that a range of groups still has in the old one.
+  private void move(int from, int to, Scratch scratch) {
+    for (int group = from; group < to; ) {
+      int mark = scratch.mark();
+      Rows rows = scratch.rows(Math.min(BLOCK_ROWS, to - group));
+      int found = 0;
+      for (int end = group + rows.count(); group < end; group++) {
+        int slot = slots.getInt(group);
+        if (slot != 0 && (slot ^ generation) < 0) {
+          slots.setInt(group, (log.length() + found) | generation);
+          rows.set(found++, slot & ROW_MASK);
+        }
+      }
+      rows.truncate(found);
+      log.append(oldLog.take(rows, scratch), 0, found);
+      scratch.rewind(mark);
+    }
+  }
+
+  private Vector values(int from, int count, Scratch scratch) {
+    startLog(scratch);
+    move(from, Math.min(from + count, unmoved), scratch);
+    Rows rows = scratch.rows(count);
+    for (int i = 0; i < count; i++) {
+      rows.set(i, slots.getInt(from + i) & ROW_MASK);
+    }
+    return log.take(rows, scratch);
   }
 
   @Override
-  void merge(Accumulator later, int from, int size, Grouped groups, Workspace w) {
+  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
     Pick twin = (Pick) later;
     // The one group of a query without keys exists even if it has no rows.
     if (twin.log.length() > 0) {
-      add(twin.values(from, size, w), part.asPart(groups, from, size, w.scratch()), w);
+      add(twin.values(from, groups.rowCount(), w.scratch()), groups, w);
     }
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return values(from, count, w);
+    return values(from, count, w.scratch());
   }
 
   @Override
   void release() {
-    winners.release();
+    super.release();
     log.release();
-    spare.release();
+    oldLog.release();
+    unmoved = 0;
   }
 }

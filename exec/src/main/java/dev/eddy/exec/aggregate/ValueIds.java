@@ -2,19 +2,22 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.encodings.predicate.SpanOrder;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.hash.BytesHashTable;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct values of one column from 0, in the order first seen, and keeps them.
@@ -23,22 +26,43 @@ import org.jspecify.annotations.Nullable;
 final class ValueIds {
   static final int NONE = -1;
 
+  /// It leaves room in an int for the rows of a [Pick]'s log.
+  private static final int MAX_COUNT = 1 << 29;
+
   /// For each code of the latest dictionary, its id; then the same for a null code.
   private final KnownIds byCode;
 
-  private final LongIds ids;
-  private final VectorBuilder values;
+  private final Type type;
   private final Order order;
-  private final long seed = ThreadLocalRandom.current().nextLong();
+
+  // For a type with whole keys: the id of each key, and the value of each id.
+  private final LongHashTable byKey;
+  private final PagedVector values;
+
+  // For strings and wide decimals: the id of each value, and the table's entry for each id.
+  private final BytesHashTable byBytes;
+  private final PagedBuffer entries;
+
   private @Nullable Object dictionary;
   private int nullId = NONE;
   private int count;
 
   ValueIds(MemoryAccount memory, Type type) {
     byCode = new KnownIds(memory);
-    ids = new LongIds(memory);
-    values = new VectorBuilder(memory, type);
+    this.type = type;
     order = Order.of(type);
+    byKey = new LongHashTable(memory);
+    values = new PagedVector(memory, type);
+    byBytes = new BytesHashTable(memory, byKey);
+    entries = new PagedBuffer(memory, 8);
+  }
+
+  /// Returns `count`, or throws if there may not be so many ids.
+  static int checkCount(int count) {
+    if (count > MAX_COUNT) {
+      throw new LimitReachedException("there are more than " + MAX_COUNT + " distinct values");
+    }
+    return count;
   }
 
   int count() {
@@ -50,9 +74,23 @@ final class ValueIds {
     return nullId;
   }
 
-  /// The value of each id, until the next change.
-  Vector values() {
-    return values.vector();
+  /// The values of the listed ids, in scratch. Long strings are borrowed until [#release].
+  Vector values(Rows ids, Scratch scratch) {
+    if (order.hasWholeKeys()) {
+      return values.take(ids, scratch);
+    }
+    Vector taken = scratch.fixed(type, ids.count());
+    if (nullId != NONE) {
+      Mask valid = scratch.mask(ids.count());
+      for (int i = 0; i < ids.count(); i++) {
+        valid.put(i, ids.get(i) != nullId);
+      }
+      taken.setValidity(valid);
+    }
+    Span listed = scratch.allocate(8L * ids.count());
+    entries.gather(ids, listed);
+    byBytes.readKeys(listed, taken);
+    return taken;
   }
 
   /// The id of each row, in scratch.
@@ -139,65 +177,94 @@ final class ValueIds {
 
   private Rows assignFlat(Vector column, Workspace w) {
     int rows = column.length();
-    Rows result = w.scratch().rows(rows);
-    Rows fresh = w.scratch().rows(rows);
-    Vector kept = values.vector();
-    Span keys = order.hasWholeKeys() ? order.keys(column, w) : null;
-    for (int row = 0; row < rows; row++) {
-      int id;
-      if (column.isNull(row)) {
-        nullId = nullId == NONE ? count : nullId;
-        id = nullId;
-      } else {
-        id =
-            keys != null
-                ? ids.idOf(keys.getLong(8L * row), count)
-                : idOfBytes(column, row, kept, fresh);
+    Rows ids = w.scratch().rows(rows);
+    Span hashes = w.scratch().allocate(8L * rows);
+    if (order.hasWholeKeys()) {
+      Rows fresh = w.scratch().rows(rows);
+      byKey.hashAll(order.keys(column, w), rows, hashes);
+      for (int from = 0, to; from < rows; from = to) {
+        to = byKey.prefetchNext(hashes, from, rows);
+        assignByKey(column, hashes, from, to, ids, fresh);
       }
-      if (id == count) {
-        fresh.set(count++ - kept.length(), row);
+      fresh.truncate(count - values.length());
+      if (fresh.count() > 0) {
+        values.append(Vectors.take(column, fresh, w), 0, fresh.count());
       }
-      result.set(row, id);
+    } else {
+      hashBytes(column, hashes);
+      for (int from = 0, to; from < rows; from = to) {
+        to = byKey.prefetchNext(hashes, from, rows);
+        assignByBytes(column, hashes, from, to, ids);
+      }
     }
-    fresh.truncate(count - kept.length());
-    if (fresh.count() > 0) {
-      values.append(Vectors.take(column, fresh, w), 0, fresh.count());
-    }
-    return result;
+    checkCount(count);
+    return ids;
   }
 
-  /// A value is filed under its hash, or if another value has that, under the next that is free.
-  private int idOfBytes(Vector column, int row, Vector kept, Rows fresh) {
-    for (long hash = hash(column, row); ; hash++) {
-      int id = ids.idOf(hash, count);
-      if (id == count
-          || (id < kept.length()
-              ? order.same(column, row, kept, id)
-              : order.same(column, row, column, fresh.get(id - kept.length())))) {
-        return id;
+  /// Lists in `fresh` the first row of each value that [#values] does not have yet.
+  private void assignByKey(Vector column, Span hashes, int from, int to, Rows ids, Rows fresh) {
+    for (int row = from; row < to; row++) {
+      long id =
+          column.isNull(row) ? findOrAddNull() : byKey.putIfAbsent(hashes.getLong(8L * row), count);
+      if (id == LongHashTable.ABSENT) {
+        fresh.set(count - values.length(), row);
+        id = count++;
       }
+      ids.set(row, (int) id);
     }
   }
 
-  private long hash(Vector column, int row) {
-    boolean views = column.type().shape() == Shape.VIEWS;
-    int length = views ? column.byteLength(row) : column.type().width();
-    Span bytes = views ? column.byteSpan(row) : column.data();
-    long from = views ? column.byteOffset(row) : (long) row * length;
-    long hash = seed + length;
-    for (int at = 0; at < length; at += 8) {
-      hash =
-          LongIds.mix(
-              hash ^ (bytes.getLongPadded(from + at) & Mask.lowBits(8 * Math.min(8, length - at))));
-      hash += seed;
+  private void hashBytes(Vector column, Span hashes) {
+    SpanOrder layout = order.spanOrder();
+    for (int row = 0, rows = column.length(); row < rows; row++) {
+      hashes.setLong(
+          8L * row,
+          byBytes.hash(
+              layout.span(column, row), layout.offset(column, row), layout.length(column, row)));
     }
-    return hash;
+  }
+
+  private void assignByBytes(Vector column, Span hashes, int from, int to, Rows ids) {
+    for (int row = from; row < to; row++) {
+      long id =
+          column.isNull(row)
+              ? findOrAddNull()
+              : findOrAddBytes(column, row, hashes.getLong(8L * row));
+      if (id == LongHashTable.ABSENT) {
+        // Null's entry is never read.
+        entries.growUninitialized(count + 1);
+        entries.setLong(count, byBytes.lastEntry());
+        id = count++;
+      }
+      ids.set(row, (int) id);
+    }
+  }
+
+  /// Like the tables, it returns [LongHashTable#ABSENT] when it has used the next id.
+  private long findOrAddNull() {
+    if (nullId != NONE) {
+      return nullId;
+    }
+    nullId = count;
+    return LongHashTable.ABSENT;
+  }
+
+  private long findOrAddBytes(Vector column, int row, long hash) {
+    SpanOrder layout = order.spanOrder();
+    return byBytes.putIfAbsent(
+        layout.span(column, row),
+        layout.offset(column, row),
+        layout.length(column, row),
+        hash,
+        count);
   }
 
   void release() {
     byCode.release();
-    ids.release();
+    byKey.release();
+    byBytes.release();
     values.release();
+    entries.release();
     dictionary = null;
     nullId = NONE;
     count = 0;

@@ -1,9 +1,10 @@
 package dev.eddy.exec.sort;
 
-import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.paged.PagedVector;
 
 /// A stable sort of off-heap entries, each a rank and a row, that runs a little at a time. It
 /// starts from the runs that are in order already, such as those that other threads have sorted.
@@ -11,132 +12,206 @@ import dev.eddy.memory.vector.Vector;
 final class MergeSort {
   private static final int ENTRY_BYTES = 12;
 
+  // In comparisons of ranks: starting on a pair of runs, and copying entries in bulk.
+  private static final int RUN_COST = 8;
+  private static final int COPIES_PER_COST = 4;
+
   private final RowOrder order;
+  private PagedBuffer entries;
 
-  /// The columns that the entries' rows are in. Their owner keeps them up to date.
-  private final Vector[] rows;
-
-  private GrowableBuffer entries;
-  private GrowableBuffer merged;
-  private int count;
+  /// The target of a pass.
+  private PagedBuffer merged;
 
   /// Where each run ends, as i32 values. A pass writes those of the merged runs over them.
-  private final GrowableBuffer runEnds;
+  private final PagedBuffer runEnds;
 
   private int runs;
 
-  // The pair of runs from number `run` begins at `start`, and so many of its entries have been
-  // moved: in all, and from the first of the two.
+  // A pass is merging run number `run` with the next. Of those two, the entries before `left` and
+  // before `right` have been moved. `right` is 0 until that merge has begun.
   private int run;
-  private long start;
-  private long moved;
-  private long movedLeft;
+  private int left;
+  private int right;
 
-  MergeSort(MemoryAccount memory, RowOrder order, Vector[] rows) {
+  /// The work left in this step, in comparisons of ranks.
+  private long budget;
+
+  private long tieCost;
+
+  MergeSort(MemoryAccount memory, RowOrder order) {
     this.order = order;
-    this.rows = rows;
-    entries = new GrowableBuffer(memory);
-    merged = new GrowableBuffer(memory);
-    runEnds = new GrowableBuffer(memory);
+    entries = new PagedBuffer(memory, ENTRY_BYTES);
+    merged = new PagedBuffer(memory, ENTRY_BYTES);
+    runEnds = new PagedBuffer(memory, 4);
   }
 
   int count() {
-    return count;
+    return entries.size();
   }
 
-  /// Adds an entry for the next row. No sort may be under way.
-  void add(long rank) {
-    entries.reserve(ENTRY_BYTES * (count + 1L));
-    set(entries.span(), count, rank, count);
-    if (count == 0 || precedes(count, count - 1)) {
-      runEnds.reserve(4L * ++runs);
+  /// Adds an entry for each of the last rows of `rows`. No sort may be under way.
+  ///
+  /// @param picks where each of those rows has its rank in `ranks`
+  void add(Span ranks, Rows picks, PagedVector[] rows) {
+    int first = count();
+    long lastRank = first == 0 ? 0 : rank(first - 1);
+    entries.growUninitialized(first + picks.count());
+    for (int i = 0; i < picks.count(); i++) {
+      int row = first + i;
+      long rank = ranks.getLong(8L * picks.get(i));
+      set(entries.page(row), entries.offset(row), rank, row);
+      if (row == 0) {
+        runs = 1;
+      } else if (rank == lastRank
+          ? order.breakTie(rank, rows, row, row(row - 1)) < 0
+          : rank < lastRank) {
+        endLastRun(row);
+        runs++;
+      }
+      lastRank = rank;
     }
-    setRunEnd(runs - 1, ++count);
+    endLastRun(count());
   }
 
-  private static void set(Span entries, long index, long rank, int row) {
-    entries.setLong(ENTRY_BYTES * index, rank);
-    entries.setInt(ENTRY_BYTES * index + 8, row);
+  private void endLastRun(int end) {
+    runEnds.growUninitialized(runs);
+    runEnds.setInt(runs - 1, end);
   }
 
-  long rank(long index) {
-    return entries.span().getLong(ENTRY_BYTES * index);
+  private static void set(Span page, long at, long rank, int row) {
+    page.setLong(at, rank);
+    page.setInt(at + 8, row);
   }
 
-  int row(long index) {
-    return entries.span().getInt(ENTRY_BYTES * index + 8);
+  long rank(int index) {
+    return entries.getLong(index);
   }
 
-  /// Keeps the first entries, whose rows have been moved into this order.
-  void keepRenumbered(int kept) {
-    count = kept;
-    setRunEnd(0, kept);
-    for (int index = 0; index < kept; index++) {
-      entries.span().setInt((long) ENTRY_BYTES * index + 8, index);
+  int row(int index) {
+    return entries.page(index).getInt(entries.offset(index) + 8);
+  }
+
+  /// Once sorted, notes that the rows of some entries have been copied in this order, each to the
+  /// row of its index. Nothing changes until [#keepRenumbered].
+  void renumber(int from, int count) {
+    merged.growUninitialized(from + count);
+    for (int index = from; index < from + count; index++) {
+      set(merged.page(index), merged.offset(index), rank(index), index);
     }
+  }
+
+  /// Keeps only the entries that have been renumbered.
+  void keepRenumbered() {
+    swap();
+    endLastRun(count());
+  }
+
+  private void swap() {
+    PagedBuffer stale = entries;
+    entries = merged;
+    merged = stale;
+    merged.clear();
   }
 
   /// The end of a run, or of the last if there are not so many.
   private int runEnd(int number) {
-    return runEnds.span().getInt(4L * Math.min(number, runs - 1));
+    return runEnds.getInt(Math.min(number, runs - 1));
   }
 
-  private void setRunEnd(int number, int end) {
-    runEnds.span().setInt(4L * number, end);
-  }
-
-  /// Moves at most `budget` entries, and returns whether all are now in order.
-  boolean advance(int budget) {
-    for (long remaining = budget; remaining > 0 && runs > 1; ) {
-      remaining -= merge(remaining, merged.reserve((long) ENTRY_BYTES * count));
-      if (start == count) {
-        GrowableBuffer stale = entries;
-        entries = merged;
-        merged = stale;
-        runs = run / 2;
-        run = 0;
-        start = 0;
+  /// Does about `work` comparisons of ranks, and returns whether all entries are now in order.
+  boolean advance(int work, PagedVector[] rows) {
+    budget = work;
+    tieCost = runs > 1 ? order.tieCost(rows) : 0;
+    while (budget > 0 && runs > 1) {
+      int middle = runEnd(run);
+      int end = runEnd(run + 1);
+      if (right == 0) {
+        right = middle;
+        budget -= RUN_COST;
+      }
+      mergeSome(middle, end, rows);
+      if (left == middle && right == end) {
+        finishPair(end);
       }
     }
     return runs <= 1;
   }
 
-  /// Goes on with the current pair of runs, and returns the number of entries moved.
-  private long merge(long budget, Span target) {
-    long middle = runEnd(run);
-    int end = runEnd(run + 1);
-    long first = start + moved;
-    long limit = Math.min(end, first + budget);
-    long a = start + movedLeft;
-    long b = middle + moved - movedLeft;
-    for (long out = first; out < limit; out++) {
-      long taken = b == end || (a < middle && !precedes(b, a)) ? a++ : b++;
-      set(target, out, rank(taken), row(taken));
+  private void finishPair(int end) {
+    runEnds.setInt(run / 2, end);
+    run += 2;
+    left = end;
+    right = 0;
+    if (end == count()) {
+      swap();
+      runs = run / 2;
+      run = 0;
+      left = 0;
     }
-    moved = limit == end ? 0 : limit - start;
-    movedLeft = limit == end ? 0 : a - start;
-    if (limit == end) {
-      setRunEnd(run / 2, end);
-      run += 2;
-      start = end;
-    }
-    return limit - first;
   }
 
-  private boolean precedes(long a, long b) {
-    long rank = rank(a);
-    return rank == rank(b) ? order.breakTie(rank, rows, row(a), rows, row(b)) < 0 : rank < rank(b);
+  /// Moves entries of the current pair of runs, until one of the three pages in use ends.
+  private void mergeSome(int middle, int end, PagedVector[] rows) {
+    int out = left + right - middle;
+    int room = Math.min(end - out, merged.restOfPage(out));
+    merged.growUninitialized(out + room);
+    int leftCount = Math.min(middle - left, entries.restOfPage(left));
+    int rightCount = Math.min(end - right, entries.restOfPage(right));
+    if (leftCount > 0 && rightCount > 0) {
+      compareAndMove(leftCount, rightCount, out, room, rows);
+    } else if (leftCount > 0) {
+      left += copy(left, out, Math.min(leftCount, room));
+    } else {
+      right += copy(right, out, Math.min(rightCount, room));
+    }
+  }
+
+  private int copy(int from, int to, int count) {
+    entries.copyTo(from, count, merged.page(to), merged.offset(to));
+    budget -= 1 + count / COPIES_PER_COST;
+    return count;
+  }
+
+  private void compareAndMove(
+      int leftCount, int rightCount, int out, int room, PagedVector[] rows) {
+    Span lefts = entries.page(left);
+    Span rights = entries.page(right);
+    Span target = merged.page(out);
+    long a = entries.offset(left);
+    long b = entries.offset(right);
+    long aEnd = a + (long) ENTRY_BYTES * leftCount;
+    long bEnd = b + (long) ENTRY_BYTES * rightCount;
+    long at = merged.offset(out);
+    long atEnd = at + (long) ENTRY_BYTES * room;
+    long work = budget;
+    for (; a < aEnd && b < bEnd && at < atEnd && work > 0; at += ENTRY_BYTES, work--) {
+      long aRank = lefts.getLong(a);
+      long bRank = rights.getLong(b);
+      int aRow = lefts.getInt(a + 8);
+      int bRow = rights.getInt(b + 8);
+      // A tie goes to the left, which keeps the sort stable.
+      int takesRight = bRank < aRank ? 1 : 0;
+      if (aRank == bRank && !order.decides(aRank)) {
+        takesRight = order.breakTie(aRank, rows, bRow, aRow) >>> 31;
+        work -= tieCost;
+      }
+      // Arithmetic stands in for a branch, which random ranks would mispredict half the time.
+      set(target, at, Math.min(aRank, bRank), aRow ^ ((aRow ^ bRow) & -takesRight));
+      a += (long) ENTRY_BYTES * (1 - takesRight);
+      b += (long) ENTRY_BYTES * takesRight;
+    }
+    budget = work;
+    left += leftCount - (int) ((aEnd - a) / ENTRY_BYTES);
+    right += rightCount - (int) ((bEnd - b) / ENTRY_BYTES);
   }
 
   void release() {
     entries.release();
     merged.release();
-    count = 0;
     runEnds.release();
     runs = 0;
     run = 0;
-    start = 0;
-    moved = 0;
-    movedLeft = 0;
+    left = 0;
+    right = 0;
   }
 }

@@ -2,9 +2,11 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.encodings.array.Integers;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.predicate.SpanOrder;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -17,6 +19,7 @@ import dev.eddy.memory.vector.Vector;
 public final class Order {
   private final Type type;
   private final boolean whole;
+  private final SpanOrder spanOrder;
 
   /// Moves the upper half of u64 above the lower.
   private final long bias;
@@ -24,6 +27,7 @@ public final class Order {
   private Order(Type type) {
     this.type = type;
     whole = type.width() <= 8;
+    spanOrder = type.shape() == Shape.VIEWS ? SpanOrder.BYTES : SpanOrder.WIDE;
     bias = type.isUnsigned() && type.width() == 8 ? Long.MIN_VALUE : 0;
   }
 
@@ -33,6 +37,11 @@ public final class Order {
 
   public boolean hasWholeKeys() {
     return whole;
+  }
+
+  /// Where the bytes of values lie, if their keys are not whole.
+  public SpanOrder spanOrder() {
+    return spanOrder;
   }
 
   public long key(Vector values, int row) {
@@ -107,7 +116,31 @@ public final class Order {
     return whole ? Long.compare(key(a, aRow), key(b, bRow)) : Keys.compare(a, aRow, b, bRow);
   }
 
-  public boolean same(Vector a, int aRow, Vector b, int bRow) {
-    return compare(a, aRow, b, bRow) == 0;
+  public int compare(Vector a, int aRow, PagedVector b, int bRow) {
+    return whole
+        ? Long.compare(key(a, aRow), wholeKey(b, bRow))
+        : spanOrder.compare(a, aRow, b.byteSpan(bRow), b.byteOffset(bRow), b.byteLength(bRow));
+  }
+
+  int compare(PagedVector values, int a, int b) {
+    if (spanOrder == SpanOrder.BYTES) {
+      return values.compareStrings(a, b);
+    }
+    return whole
+        ? Long.compare(wholeKey(values, a), wholeKey(values, b))
+        : spanOrder.compare(
+            values.byteSpan(a),
+            values.byteOffset(a),
+            values.byteLength(a),
+            values.byteSpan(b),
+            values.byteOffset(b),
+            values.byteLength(b));
+  }
+
+  private long wholeKey(PagedVector values, int row) {
+    long bits = values.longAt(row);
+    return type.isFloat()
+        ? Keys.canonical(type, Keys.ofFloatBits(type.width(), bits))
+        : bits ^ bias;
   }
 }

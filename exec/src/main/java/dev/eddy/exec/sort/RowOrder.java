@@ -2,6 +2,7 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
@@ -12,6 +13,10 @@ import java.util.List;
 /// Each row has a *rank*, a long from its first key. Rows of unequal rank need no other comparison.
 final class RowOrder {
   private static final long NULL_RANK = Long.MAX_VALUE;
+
+  // Comparing a key of two held rows misses the cache, and may then read all of its bytes.
+  private static final int KEY_COST = 8;
+  private static final int BYTES_PER_COST = 16;
 
   private final int[] columns;
   private final Order[] orders;
@@ -45,22 +50,58 @@ final class RowOrder {
     return ranks;
   }
 
-  /// Compares two rows that both have `rank`.
-  int breakTie(long rank, Vector[] a, int aRow, Vector[] b, int bRow) {
-    for (int i = orders[0].hasWholeKeys() && rank != NULL_RANK ? 1 : 0; i < columns.length; i++) {
-      Vector x = a[columns[i]];
-      Vector y = b[columns[i]];
-      int sign = Boolean.compare(x.isNull(aRow), y.isNull(bRow));
-      if (sign == 0 && !x.isNull(aRow)) {
-        sign =
-            descending[i]
-                ? orders[i].compare(y, bRow, x, aRow)
-                : orders[i].compare(x, aRow, y, bRow);
+  /// The first key that can differ between two rows that both have `rank`.
+  private int firstUndecided(long rank) {
+    return orders[0].hasWholeKeys() && rank != NULL_RANK ? 1 : 0;
+  }
+
+  /// Whether two rows that both have `rank` are equal in every key.
+  boolean decides(long rank) {
+    return firstUndecided(rank) == columns.length;
+  }
+
+  /// Compares two held rows that both have `rank`.
+  int breakTie(long rank, PagedVector[] rows, int a, int b) {
+    for (int i = firstUndecided(rank); i < columns.length; i++) {
+      PagedVector values = rows[columns[i]];
+      int sign = Boolean.compare(values.isNull(a), values.isNull(b));
+      if (sign == 0 && !values.isNull(a)) {
+        sign = directed(i, orders[i].compare(values, a, b));
       }
       if (sign != 0) {
         return sign;
       }
     }
     return 0;
+  }
+
+  /// Compares an incoming row with a held one. Both have `rank`.
+  int breakTie(long rank, Vector[] a, int aRow, PagedVector[] b, int bRow) {
+    for (int i = firstUndecided(rank); i < columns.length; i++) {
+      Vector x = a[columns[i]];
+      PagedVector y = b[columns[i]];
+      int sign = Boolean.compare(x.isNull(aRow), y.isNull(bRow));
+      if (sign == 0 && !x.isNull(aRow)) {
+        sign = directed(i, orders[i].compare(x, aRow, y, bRow));
+      }
+      if (sign != 0) {
+        return sign;
+      }
+    }
+    return 0;
+  }
+
+  private int directed(int key, int sign) {
+    return descending[key] ? -sign : sign;
+  }
+
+  /// About how many comparisons of ranks take as long as breaking one tie among these rows.
+  long tieCost(PagedVector[] rows) {
+    long cost = 0;
+    for (int column : columns) {
+      cost +=
+          KEY_COST + rows[column].usedBytes() / Math.max(1, rows[column].length()) / BYTES_PER_COST;
+    }
+    return cost;
   }
 }

@@ -6,6 +6,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
@@ -23,10 +24,12 @@ public final class SortedRows {
   /// A small limit would otherwise sort after every few rows.
   private static final int MIN_SURPLUS = 256;
 
-  /// The work of one step, in entries merged and in rows copied.
-  private static final int MERGED_PER_STEP = 1 << 16;
+  /// The work of one step of the sort, in comparisons of ranks.
+  private static final int COMPARED_PER_STEP = 1 << 16;
 
-  private static final int COPIED_PER_STEP = 1 << 12;
+  // The work of one step of copying the rows that a top-N keeps.
+  private static final int VALUES_PER_STEP = 1 << 13;
+  private static final int BYTES_PER_STEP = 1 << 20;
 
   private long limit = Long.MAX_VALUE;
   private final RowOrder order;
@@ -34,26 +37,30 @@ public final class SortedRows {
   private final Vector[] incoming;
 
   /// The columns, and then the rows' numbers in the table.
-  private final Vector[] held;
+  private PagedVector[] held;
 
-  private VectorBuilder[] builders;
-  private VectorBuilder[] spares;
+  /// Where [#trim] copies the rows that it keeps.
+  private PagedVector[] spares;
+
+  /// The first sort key of the bound.
+  private final VectorBuilder boundKey;
+
   private boolean bounded;
 
   /// @param terms what each column holds
   public SortedRows(List<Term.Column> terms, List<Relation.SortKey> keys, MemoryAccount memory) {
     order = new RowOrder(keys, terms);
     incoming = new Vector[terms.size() + 1];
-    held = new Vector[incoming.length];
-    sort = new MergeSort(memory, order, held);
-    builders = builders(terms, memory);
-    spares = builders(terms, memory);
+    sort = new MergeSort(memory, order);
+    held = columns(terms, memory);
+    spares = columns(terms, memory);
+    boundKey = new VectorBuilder(memory, terms.get(order.firstColumn()).type());
   }
 
-  private static VectorBuilder[] builders(List<Term.Column> terms, MemoryAccount memory) {
+  private static PagedVector[] columns(List<Term.Column> terms, MemoryAccount memory) {
     return Stream.concat(terms.stream().map(Term::type), Stream.of(Type.I64))
-        .map(type -> new VectorBuilder(memory, type))
-        .toArray(VectorBuilder[]::new);
+        .map(type -> new PagedVector(memory, type))
+        .toArray(PagedVector[]::new);
   }
 
   /// Has it keep only so many rows, at least one. It must hold none.
@@ -81,18 +88,15 @@ public final class SortedRows {
           i == columns
               ? numbers
               : kept.count() == chunk.rowCount() ? incoming[i] : Vectors.take(incoming[i], kept, w);
-      builders[i].append(rows, 0, kept.count());
-      held[i] = builders[i].vector();
+      held[i].append(rows, 0, kept.count());
     }
-    for (int i = 0; i < kept.count(); i++) {
-      sort.add(ranks.getLong(8L * kept.get(i)));
-    }
+    sort.add(ranks, kept, held);
   }
 
   /// A row that only equals the bound came later, and so loses.
   private Rows candidates(Span ranks, int count, Scratch scratch) {
     Rows kept = scratch.rows(count);
-    long bound = bounded ? sort.rank(boundRow()) : 0;
+    long bound = bounded ? sort.rank(lastKept()) : 0;
     long worst = worstUseful(ranks, count);
     int found = 0;
     for (int row = 0; row < count; row++) {
@@ -102,7 +106,7 @@ public final class SortedRows {
       }
       if (!bounded
           || rank < bound
-          || (rank == bound && order.breakTie(rank, incoming, row, held, boundRow()) < 0)) {
+          || (rank == bound && order.breakTie(rank, incoming, row, held, lastKept()) < 0)) {
         kept.set(found++, row);
       }
     }
@@ -134,24 +138,44 @@ public final class SortedRows {
     if (!sort()) {
       return false;
     }
+    Scratch scratch = w.scratch();
     int copied = spares[0].length();
-    Rows rows = sortedRows(copied, Math.min(COPIED_PER_STEP, count() - copied), w.scratch());
+    Rows rows = sortedRows(copied, Math.min(rowsPerStep(), count() - copied), scratch);
     for (int i = 0; i < held.length; i++) {
-      spares[i].append(Vectors.take(held[i], rows, w), 0, rows.count());
+      int mark = scratch.mark();
+      spares[i].append(held[i].take(rows, scratch), 0, rows.count());
+      scratch.rewind(mark);
     }
+    sort.renumber(copied, rows.count());
     if (copied + rows.count() < count()) {
       return false;
     }
-    VectorBuilder[] stale = builders;
-    builders = spares;
+    PagedVector[] stale = held;
+    held = spares;
     spares = stale;
-    for (int i = 0; i < held.length; i++) {
-      spares[i].clear();
-      held[i] = builders[i].vector();
+    for (PagedVector spare : spares) {
+      spare.clear();
     }
-    sort.keepRenumbered(count());
+    sort.keepRenumbered();
+    boundKey.clear();
+    boundKey.append(
+        held[order.firstColumn()].take(sortedRows(lastKept(), 1, scratch), scratch), 0, 1);
     bounded = true;
     return true;
+  }
+
+  private int rowsPerStep() {
+    long bytes = 0;
+    for (PagedVector column : held) {
+      bytes += column.usedBytes();
+    }
+    long rowBytes = Math.ceilDiv(bytes, sort.count());
+    return (int) Math.max(1, Math.min(VALUES_PER_STEP / held.length, BYTES_PER_STEP / rowBytes));
+  }
+
+  /// After a [#trim], the bound's place among the rows held and their entries.
+  private int lastKept() {
+    return (int) limit - 1;
   }
 
   /// Whether a [#trim] has been done.
@@ -159,18 +183,18 @@ public final class SortedRows {
     return bounded;
   }
 
-  /// After a [#trim], the first sort key of the rows held; the bound is at [#boundRow].
+  /// After a [#trim], a vector that has the first sort key of the bound at [#boundRow].
   public Vector boundColumn() {
-    return held[order.firstColumn()];
+    return boundKey.vector();
   }
 
   public int boundRow() {
-    return (int) limit - 1;
+    return 0;
   }
 
   /// Does a bounded part of the sort, and returns whether it is done.
   public boolean sort() {
-    return sort.advance(MERGED_PER_STEP);
+    return sort.advance(COMPARED_PER_STEP, held);
   }
 
   /// The rows in the result so far.
@@ -181,7 +205,7 @@ public final class SortedRows {
   private Rows sortedRows(int from, int count, Scratch scratch) {
     Rows rows = scratch.rows(count);
     for (int i = 0; i < count; i++) {
-      rows.set(i, sort.row((long) from + i));
+      rows.set(i, sort.row(from + i));
     }
     return rows;
   }
@@ -190,18 +214,19 @@ public final class SortedRows {
   public void read(int from, int count, Chunk out, Workspace w) {
     Rows rows = sortedRows(from, count, w.scratch());
     for (int i = 0; i < out.columnCount(); i++) {
-      out.setColumn(i, Vectors.take(held[i], rows, w));
+      out.setColumn(i, held[i].take(rows, w.scratch()));
     }
-    out.setRows(count, Vectors.take(held[held.length - 1], rows, w).data());
+    out.setRows(count, held[held.length - 1].take(rows, w.scratch()).data());
   }
 
   /// Forgets the rows, and gives all memory back. It can be used again.
   public void release() {
     sort.release();
-    for (int i = 0; i < builders.length; i++) {
-      builders[i].release();
+    for (int i = 0; i < held.length; i++) {
+      held[i].release();
       spares[i].release();
     }
+    boundKey.release();
     bounded = false;
   }
 }

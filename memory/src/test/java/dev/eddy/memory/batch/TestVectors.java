@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
 ///
 /// A value is null, a Boolean, a Long of raw bits, a BigInteger for a decimal, a hexadecimal String
 /// for bytes, or a List.
-final class TestVectors {
+public final class TestVectors {
   private TestVectors() {}
 
-  static Type type(Random random, int depth) {
+  public static Type type(Random random, int depth) {
     List<Type> leaves =
         List.of(
             Type.NULL,
@@ -60,7 +60,8 @@ final class TestVectors {
   }
 
   /// Fills `values` with what the returned vector holds.
-  static Vector vector(Type type, int count, Random random, List<Object> values, Scratch scratch) {
+  public static Vector vector(
+      Type type, int count, Random random, List<Object> values, Scratch scratch) {
     Vector vector = new Vector().reset(type, count);
     switch (type.shape()) {
       case NULLS -> values.addAll(Collections.nCopies(count, null));
@@ -145,7 +146,7 @@ final class TestVectors {
     }
   }
 
-  static List<Object> read(Column column, int from, int count) {
+  public static List<Object> read(Column column, int from, int count) {
     return IntStream.range(from, from + count).mapToObj(row -> read(column, row)).toList();
   }
 

@@ -1,0 +1,148 @@
+package dev.eddy.memory.hash;
+
+import static dev.eddy.memory.hash.LongHashTable.ABSENT;
+
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PagedBytes;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+
+/// An off-heap hash table from byte strings to longs that are not negative. It owns a copy of each
+/// key. One thread at a time may change it; any may then search it.
+///
+/// Each key has an *entry*: its value, its length and its bytes, at an address that never changes.
+/// A [LongHashTable] maps the key's hash to that address. A key of up to seven bytes is told by its
+/// hash alone, so its slot holds the value itself. If two longer keys have the same hash, the later
+/// one is stored under a hash of that hash.
+public final class BytesHashTable {
+  // Within an entry, after the value.
+  private static final int LENGTH_AT = 8;
+  private static final int BYTES_AT = 12;
+
+  private final LongHashTable slots;
+  private final PagedBytes entries;
+  private long lastEntry;
+
+  /// @param slots an empty table, which this one clears and releases along with itself
+  public BytesHashTable(MemoryAccount memory, LongHashTable slots) {
+    this.slots = slots;
+    entries = new PagedBytes(memory);
+  }
+
+  /// The hash by which this table knows a key. It suits [LongHashTable#prefetch].
+  public long hash(Span bytes, long at, int length) {
+    return Hash.ofBytes(bytes, at, length, slots.seed);
+  }
+
+  /// The value of a key that has this [#hash], or [LongHashTable#ABSENT].
+  public long get(Span bytes, long at, int length, long hash) {
+    for (; ; hash = rehash(hash)) {
+      long found = slots.get(hash);
+      if (found == ABSENT || length < Long.BYTES) {
+        return found;
+      }
+      if (holds(found, bytes, at, length)) {
+        return value(found);
+      }
+    }
+  }
+
+  /// Returns the value of a key that has this [#hash]. If it has none, copies it, gives it `value`
+  /// and returns [LongHashTable#ABSENT].
+  public long putIfAbsent(Span bytes, long at, int length, long hash, long value) {
+    long found = get(bytes, at, length, hash);
+    if (found == ABSENT) {
+      insert(bytes, at, length, hash, value);
+    }
+    return found;
+  }
+
+  private void insert(Span bytes, long at, int length, long hash, long value) {
+    long entry = entries.allocate((long) BYTES_AT + length);
+    Span page = entries.page(entry);
+    page.setLong(PagedBytes.offset(entry), value);
+    page.setInt(PagedBytes.offset(entry) + LENGTH_AT, length);
+    page.copyFrom(keyOffset(entry), bytes, at, length);
+    while (slots.putIfAbsent(hash, length < Long.BYTES ? value : entry) != ABSENT) {
+      hash = rehash(hash);
+    }
+    lastEntry = entry;
+  }
+
+  /// The set bit keeps the result apart from the hashes of short keys.
+  private long rehash(long hash) {
+    return slots.hash(hash | Long.MIN_VALUE);
+  }
+
+  /// Whether an entry has this key, of at least eight bytes.
+  private boolean holds(long entry, Span bytes, long at, int length) {
+    Span page = entries.page(entry);
+    long key = keyOffset(entry);
+    if (page.getInt(key - BYTES_AT + LENGTH_AT) != length) {
+      return false;
+    }
+    int last = length - Long.BYTES;
+    long difference = page.getLong(key + last) ^ bytes.getLong(at + last);
+    for (int done = 0; done < last; done += Long.BYTES) {
+      difference |= page.getLong(key + done) ^ bytes.getLong(at + done);
+    }
+    return difference == 0;
+  }
+
+  private long value(long entry) {
+    return entries.page(entry).getLong(PagedBytes.offset(entry));
+  }
+
+  /// The entry of the key that was added last.
+  public long lastEntry() {
+    return lastEntry;
+  }
+
+  /// The span that holds an entry's key, at [#keyOffset].
+  public Span keySpan(long entry) {
+    return entries.page(entry);
+  }
+
+  public static long keyOffset(long entry) {
+    return PagedBytes.offset(entry) + BYTES_AT;
+  }
+
+  public int keyLength(long entry) {
+    return entries.page(entry).getInt(PagedBytes.offset(entry) + LENGTH_AT);
+  }
+
+  /// Fills a vector of strings or fixed-width values with the keys of i64 `entries`, one for each
+  /// row that is not null. Long strings are borrowed until [#clear] or [#release].
+  public void readKeys(Span entries, Vector into) {
+    int width = into.type().width();
+    boolean strings = into.type().shape() == Shape.VIEWS;
+    for (int row = 0, count = into.length(); row < count; row++) {
+      long entry = entries.getLong(8L * row);
+      if (into.isNull(row)) {
+        into.data().fill((long) row * width, width, 0);
+      } else if (strings) {
+        Views.set(
+            into.data(), row, keySpan(entry), (int) entry, keyOffset(entry), keyLength(entry));
+      } else {
+        into.data().copyFrom((long) row * width, keySpan(entry), keyOffset(entry), width);
+      }
+    }
+    if (strings) {
+      this.entries.lendTo(into);
+    }
+  }
+
+  /// Forgets the keys. A small table keeps its memory.
+  public void clear() {
+    slots.clear();
+    entries.clear();
+  }
+
+  /// Forgets the keys, and gives all memory back. It can be used again.
+  public void release() {
+    slots.release();
+    entries.release();
+  }
+}

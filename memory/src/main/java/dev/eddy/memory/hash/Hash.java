@@ -1,0 +1,55 @@
+package dev.eddy.memory.hash;
+
+import dev.eddy.memory.Span;
+import java.util.concurrent.ThreadLocalRandom;
+
+/// Seeded 64-bit hashes, all of whose bits are well mixed. They are not cryptographic.
+public final class Hash {
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+  private Hash() {}
+
+  /// A seed that whoever chose the keys cannot know, so that no choice of keys is slow.
+  static long randomSeed() {
+    return ThreadLocalRandom.current().nextLong();
+  }
+
+  /// SplitMix64's finalizer. Each step can be undone, so under one seed no two words have the same
+  /// hash.
+  public static long ofLong(long word, long seed) {
+    long hash = word ^ seed;
+    hash = (hash ^ hash >>> 30) * 0xBF58476D1CE4E5B9L;
+    hash = (hash ^ hash >>> 27) * 0x94D049BB133111EBL;
+    return hash ^ hash >>> 31;
+  }
+
+  /// A number of `bits` bits from one multiplication. It is for filters, where a collision costs
+  /// little.
+  public static int topBits(long word, int bits) {
+    return (int) (word * GOLDEN_RATIO >>> -bits);
+  }
+
+  /// The hash of `length` bytes from `at`.
+  public static long ofBytes(Span bytes, long at, int length, long seed) {
+    return ofLong(digest(bytes, at, length, seed), seed);
+  }
+
+  /// Reduces bytes to a word. Up to seven bytes are packed with their length, so that no two such
+  /// strings have the same digest. The digest of a longer string is negative, and may collide.
+  static long digest(Span bytes, long at, int length, long seed) {
+    if (length < Long.BYTES) {
+      return (bytes.getLongPadded(at) & ~(-1L << 8 * length)) | (long) length << 56;
+    }
+    // The length is mixed on its own, so that no first word can cancel it.
+    long state = fold(seed + length);
+    int last = length - Long.BYTES;
+    for (int done = 0; done < last; done += Long.BYTES) {
+      state = fold(state ^ bytes.getLong(at + done)) + seed;
+    }
+    return fold(state ^ bytes.getLong(at + last)) | Long.MIN_VALUE;
+  }
+
+  private static long fold(long value) {
+    return Math.multiplyHigh(value, GOLDEN_RATIO) ^ value * GOLDEN_RATIO;
+  }
+}

@@ -1,0 +1,331 @@
+package dev.eddy.memory.hash;
+
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.Pages;
+import java.util.Arrays;
+
+/// An off-heap hash table from longs to longs that are not negative. One thread at a time may
+/// change it; any may then read it.
+///
+/// It uses extendible hashing. The high half of a hash picks a *partition* from a directory, and
+/// the low half picks a slot there, from which collisions probe linearly. A partition is at most
+/// one page. A full one splits in two by the next bit of the hash, so no insertion moves more than
+/// a page of entries. The first partition starts small, and is replaced by larger ones up to a
+/// page.
+///
+/// A slot holds a hash and a value. It needs no key, since no two keys have the same [#hash].
+public final class LongHashTable {
+  /// In place of the value of a key that the table does not have.
+  public static final long ABSENT = -1;
+
+  private static final int SLOT_BYTES = 16;
+  private static final int FIRST_SLOTS = 32;
+  private static final int PAGE_SLOTS = Pages.PAGE_BYTES / SLOT_BYTES;
+
+  /// A small table grows fourfold, and keeps its memory when it is cleared.
+  private static final int SMALL_SLOTS = 1024;
+
+  /// A table of so many partitions stays in the processor's own cache.
+  private static final int MAX_CACHED_PARTITIONS = 2;
+
+  /// The slots of so many keys stay in the processor's cache, and their addresses in its TLB.
+  private static final int PREFETCHED_KEYS = 256;
+
+  /// The entries whose hashes agree in `depth` bits.
+  private static final class Partition {
+    final GrowableBuffer buffer;
+    final Span slots;
+    int depth;
+
+    /// The value of those bits.
+    int prefix;
+
+    /// How many more entries it takes before it must grow or split.
+    int room;
+
+    Partition(MemoryAccount memory) {
+      buffer = new GrowableBuffer(memory);
+      slots = buffer.span();
+    }
+  }
+
+  private final MemoryAccount memory;
+  final long seed = Hash.randomSeed();
+
+  /// The depth at which the partitions hold the expected keys; -1 if their number is unknown.
+  private final int expectedDepth;
+
+  /// The slots in a partition of full size.
+  private final int fullSlots;
+
+  /// Those from [#partitionCount] on hold no memory, and wait to be used again.
+  private Partition[] partitions;
+
+  private int partitionCount;
+  private Partition[] directory;
+  private int directoryMask;
+
+  /// The slots in each partition; 0 while the table holds no memory.
+  private int slotCount;
+
+  /// Keeps the compiler from dropping the reads of [#prefetchNext].
+  @SuppressWarnings("unused")
+  private long prefetched;
+
+  /// A table for any number of keys. It takes memory as they come.
+  public LongHashTable(MemoryAccount memory) {
+    this(memory, -1, PAGE_SLOTS);
+  }
+
+  private LongHashTable(MemoryAccount memory, int expectedDepth, int fullSlots) {
+    this.memory = memory;
+    this.expectedDepth = expectedDepth;
+    this.fullSlots = fullSlots;
+    partitions = new Partition[] {new Partition(memory), new Partition(memory)};
+    directory = new Partition[] {partitions[0]};
+  }
+
+  /// A table whose slots are two thirds full once it has `keys` keys. It takes memory as they come,
+  /// and can take more keys.
+  public static LongHashTable expecting(MemoryAccount memory, long keys) {
+    long slots = expectedBytes(keys) / SLOT_BYTES;
+    int depth = Long.SIZE - Long.numberOfLeadingZeros((slots - 1) / PAGE_SLOTS);
+    return new LongHashTable(memory, depth, (int) Math.ceilDiv(slots, 1L << depth));
+  }
+
+  /// About the memory that a table [#expecting] `keys` keys holds in the end.
+  public static long expectedBytes(long keys) {
+    return SLOT_BYTES * Math.max(FIRST_SLOTS, Math.min(keys, Long.MAX_VALUE / 64) * 3 / 2);
+  }
+
+  /// The hash by which this table knows a key.
+  public long hash(long key) {
+    return Hash.ofLong(key, seed);
+  }
+
+  private Partition partitionOf(long hash) {
+    return directory[(int) (hash >>> 32) & directoryMask];
+  }
+
+  /// The position of the first slot that a search looks at.
+  private long home(long hash) {
+    return SLOT_BYTES * ((hash & 0xFFFF_FFFFL) * slotCount >>> 32);
+  }
+
+  private long next(long slot) {
+    return slot + SLOT_BYTES == (long) SLOT_BYTES * slotCount ? 0 : slot + SLOT_BYTES;
+  }
+
+  /// Reads the first slot that a search for `hash` looks at, and returns its value. Doing so for
+  /// many keys before searching for any lets their cache misses overlap.
+  public long prefetch(long hash) {
+    return slotCount == 0 ? ABSENT : partitionOf(hash).slots.getLong(home(hash) + 8);
+  }
+
+  /// Writes the [#hash] of each of `count` i64 keys to `hashes`.
+  public void hashAll(Span keys, int count, Span hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes.setLong(8L * i, hash(keys.getLong(8L * i)));
+    }
+  }
+
+  /// Does the [#prefetch] for the next of `count` i64 hashes, starting at `from`, if the table is
+  /// large enough to gain by it. Returns the index after the last that the caller should now search
+  /// for. Only the thread that changes the table may call it.
+  public int prefetchNext(Span hashes, int from, int count) {
+    if (partitionCount <= MAX_CACHED_PARTITIONS) {
+      return count;
+    }
+    int to = Math.min(count, from + PREFETCHED_KEYS);
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += prefetch(hashes.getLong(8L * i));
+    }
+    prefetched = sum;
+    return to;
+  }
+
+  /// The value of the key with this [#hash], or [#ABSENT].
+  public long get(long hash) {
+    if (slotCount == 0) {
+      return ABSENT;
+    }
+    Span slots = partitionOf(hash).slots;
+    for (long slot = home(hash); ; slot = next(slot)) {
+      long value = slots.getLong(slot + 8);
+      if (slots.getLong(slot) == hash || value == ABSENT) {
+        return value;
+      }
+    }
+  }
+
+  /// Returns the value of the key with this [#hash]. If it has none, gives it `value` and returns
+  /// [#ABSENT].
+  public long putIfAbsent(long hash, long value) {
+    long found = get(hash);
+    if (found == ABSENT) {
+      insert(hash, value);
+    }
+    return found;
+  }
+
+  /// Adds a key that the table does not have.
+  void insert(long hash, long value) {
+    Partition partition = partitionOf(hash);
+    while (partition.room <= 0) {
+      if (slotCount < fullSlots) {
+        growFirst();
+      } else {
+        split(partition);
+      }
+      partition = partitionOf(hash);
+    }
+    place(partition, hash, value);
+  }
+
+  private void place(Partition partition, long hash, long value) {
+    Span slots = partition.slots;
+    long slot = home(hash);
+    while (slots.getLong(slot + 8) != ABSENT) {
+      slot = next(slot);
+    }
+    slots.setLong(slot, hash);
+    slots.setLong(slot + 8, value);
+    partition.room--;
+  }
+
+  /// Moves the only partition to a larger one.
+  private void growFirst() {
+    Partition old = partitions[0];
+    Partition grown = partitions[1];
+    long oldBytes = (long) SLOT_BYTES * slotCount;
+    int slots =
+        expectedDepth >= 0
+            ? fullSlots
+            : Math.max(FIRST_SLOTS, (slotCount < SMALL_SLOTS ? 4 : 2) * slotCount);
+    grown.buffer.reserve((long) SLOT_BYTES * slots);
+    slotCount = slots;
+    empty(grown, 0, 0);
+    for (long slot = 0; slot < oldBytes; slot += SLOT_BYTES) {
+      long value = old.slots.getLong(slot + 8);
+      if (value != ABSENT) {
+        place(grown, old.slots.getLong(slot), value);
+      }
+    }
+    old.buffer.release();
+    partitions[0] = grown;
+    partitions[1] = old;
+    partitionCount = 1;
+    directory[0] = grown;
+  }
+
+  private void empty(Partition partition, int depth, int prefix) {
+    partition.slots.fill(0, (long) SLOT_BYTES * slotCount, ABSENT);
+    assign(partition, depth, prefix);
+  }
+
+  private void assign(Partition partition, int depth, int prefix) {
+    partition.depth = depth;
+    partition.prefix = prefix;
+    // Partitions fill at the same rate. Limits that differ, from 3/8 to 5/8 full, keep them from
+    // all splitting in the same batch of keys.
+    partition.room =
+        depth == expectedDepth
+            ? slotCount / 4 * 3
+            : slotCount / 8 * 3 + (int) ((long) slotCount / 4 * prefix >>> depth);
+  }
+
+  /// Moves the entries whose next bit is set to a new partition.
+  private void split(Partition low) {
+    int bit = 1 << low.depth;
+    Partition high = addPartition();
+    empty(high, low.depth + 1, low.prefix | bit);
+    assign(low, low.depth + 1, low.prefix);
+    if (bit > directoryMask) {
+      doubleDirectory();
+    }
+    for (int entry = high.prefix; entry <= directoryMask; entry += 2 * bit) {
+      directory[entry] = high;
+    }
+    // The walk starts from an empty slot, so it meets each cluster from its start. An entry that
+    // stays then moves only backwards, to a slot that the walk has passed.
+    int start = 0;
+    while (low.slots.getLong((long) SLOT_BYTES * start + 8) != ABSENT) {
+      start++;
+    }
+    redistribute(low, high, start, slotCount);
+    redistribute(low, high, 0, start);
+  }
+
+  /// Places again the entries in a range of `low`'s slots. Bit masks of 64 slots stand in for
+  /// branches, which would be mispredicted half the time.
+  private void redistribute(Partition low, Partition high, int from, int to) {
+    Span slots = low.slots;
+    int bit = 32 + low.depth - 1;
+    for (int first = from; first < to; first += 64) {
+      long used = 0;
+      long leaving = 0;
+      for (int i = 0, count = Math.min(64, to - first); i < count; i++) {
+        long slot = (long) SLOT_BYTES * (first + i);
+        used |= ~slots.getLong(slot + 8) >>> 63 << i;
+        leaving |= (slots.getLong(slot) >>> bit & 1) << i;
+      }
+      move(slots, first, used & leaving, high);
+      move(slots, first, used & ~leaving, low);
+    }
+  }
+
+  /// Empties the slots that `mask` lists from number `first`, and places their entries in `target`.
+  private void move(Span slots, int first, long mask, Partition target) {
+    for (; mask != 0; mask &= mask - 1) {
+      long slot = (long) SLOT_BYTES * (first + Long.numberOfTrailingZeros(mask));
+      long hash = slots.getLong(slot);
+      long value = slots.getLong(slot + 8);
+      slots.setLong(slot + 8, ABSENT);
+      place(target, hash, value);
+    }
+  }
+
+  private Partition addPartition() {
+    if (partitionCount == partitions.length) {
+      partitions = Arrays.copyOf(partitions, 2 * partitionCount);
+      for (int i = partitionCount; i < partitions.length; i++) {
+        partitions[i] = new Partition(memory);
+      }
+    }
+    partitions[partitionCount].buffer.reserve((long) SLOT_BYTES * slotCount);
+    return partitions[partitionCount++];
+  }
+
+  private void doubleDirectory() {
+    int size = directoryMask + 1;
+    if (directory.length == size) {
+      directory = Arrays.copyOf(directory, 2 * size);
+    }
+    System.arraycopy(directory, 0, directory, size, size);
+    directoryMask = 2 * size - 1;
+  }
+
+  /// Forgets the keys. A small table keeps its memory.
+  public void clear() {
+    if (partitionCount == 1 && slotCount < SMALL_SLOTS) {
+      empty(partitions[0], 0, 0);
+    } else {
+      release();
+    }
+  }
+
+  /// Forgets the keys, and gives all memory back. It can be used again, and makes no garbage until
+  /// it is larger than before.
+  public void release() {
+    while (partitionCount > 0) {
+      partitions[--partitionCount].buffer.release();
+    }
+    partitions[0].room = 0;
+    directory[0] = partitions[0];
+    directoryMask = 0;
+    slotCount = 0;
+  }
+}

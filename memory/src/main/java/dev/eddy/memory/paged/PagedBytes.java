@@ -1,0 +1,117 @@
+package dev.eddy.memory.paged;
+
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+import java.util.Arrays;
+
+/// An off-heap arena for byte strings, which never move and are freed together. One thread at a
+/// time may change it; any may then use [#page].
+///
+/// A string is found by its *address*: its page's number in the low half of a long, and its offset
+/// there in the high half, as in the second word of a string view.
+public final class PagedBytes {
+  private static final int FIRST_PAGE_BYTES = 256;
+
+  /// A longer string gets a buffer of its own, so that little of any page is wasted.
+  private static final int MAX_SHARED_BYTES = Pages.PAGE_BYTES / 8;
+
+  private static final int[] NO_BUFFERS = {};
+
+  private final Pages pages;
+
+  /// For each page, its number among the buffers of the last vector that borrowed it.
+  private int[] bufferNumbers = NO_BUFFERS;
+
+  // The page that is being filled.
+  private int current;
+  private long used;
+  private long room;
+
+  private long nextPageBytes = FIRST_PAGE_BYTES;
+  private long byteCount;
+
+  public PagedBytes(MemoryAccount memory) {
+    pages = new Pages(memory);
+  }
+
+  /// The total length of the strings.
+  public long byteCount() {
+    return byteCount;
+  }
+
+  /// Makes room for a string of at least one byte, and returns its address.
+  public long allocate(long bytes) {
+    byteCount += bytes;
+    if (bytes > room) {
+      if (bytes > MAX_SHARED_BYTES) {
+        return pages.add(bytes);
+      }
+      current = pages.add(Math.max(bytes, nextPageBytes));
+      used = 0;
+      room = pages.get(current).length();
+      nextPageBytes = Math.min(2 * room, Pages.PAGE_BYTES);
+    }
+    long address = used << 32 | current;
+    used += bytes;
+    room -= bytes;
+    return address;
+  }
+
+  public Span page(long address) {
+    return pages.get((int) address);
+  }
+
+  /// Where a string starts in its [#page].
+  public static long offset(long address) {
+    return address >>> 32;
+  }
+
+  /// Has a vector borrow the pages that it needs. Its long views hold addresses in this arena when
+  /// it is passed in, and point to its own buffers afterwards.
+  public void lendTo(Vector strings) {
+    if (bufferNumbers.length < pages.count()) {
+      bufferNumbers = Arrays.copyOf(bufferNumbers, 2 * pages.count());
+    }
+    Span views = strings.data();
+    for (int row = 0, count = strings.length(); row < count; row++) {
+      if (strings.byteLength(row) > Views.INLINE_BYTES) {
+        views.setInt(16L * row + 8, bufferNumber(views.getInt(16L * row + 8), strings));
+      }
+    }
+  }
+
+  private int bufferNumber(int page, Vector strings) {
+    int number = bufferNumbers[page];
+    if (number >= strings.bufferCount() || strings.buffer(number) != pages.get(page)) {
+      number = strings.bufferCount();
+      bufferNumbers[page] = number;
+      strings.addBuffer(pages.get(page));
+    }
+    return number;
+  }
+
+  /// Forgets the strings. If they shared one page, it is kept. If not, the next page will be large
+  /// enough for as many, so that an arena that is filled again and again soon stops allocating.
+  public void clear() {
+    if (pages.count() == 1 && used > 0) {
+      room += used;
+      used = 0;
+      byteCount = 0;
+    } else if (byteCount > 0) {
+      long bytes = Math.clamp(byteCount, FIRST_PAGE_BYTES, Pages.PAGE_BYTES);
+      release();
+      nextPageBytes = bytes;
+    }
+  }
+
+  /// Forgets the strings, and gives the pages back. It can be used again.
+  public void release() {
+    pages.release();
+    used = 0;
+    room = 0;
+    byteCount = 0;
+    nextPageBytes = FIRST_PAGE_BYTES;
+  }
+}
