@@ -28,6 +28,8 @@ module dev.eddy.io {
       dev.eddy.table;
   exports dev.eddy.io.verify to
       dev.eddy.cli;
+  exports dev.eddy.io.write to
+      dev.eddy;
   exports dev.eddy.io.write.file to
       dev.eddy;
   exports dev.eddy.io.write.sink to

@@ -1,7 +1,5 @@
 package dev.eddy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.io.write.stage.ArrowColumn;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -13,17 +11,10 @@ import java.util.List;
 /// Numbers are little-endian, bitmaps start at their least significant bit, and nothing needs to be
 /// aligned. Offsets are 32-bit, one more than the rows, never fall, and need not start at 0.
 public final class ColumnData {
-  final ArrowColumn column;
+  private final ArrowColumn column;
 
   private ColumnData(ArrowColumn column) {
     this.column = column;
-  }
-
-  private static ColumnData of(
-      ArrowColumn.Form form, MemorySegment values, MemorySegment offsets, ColumnData... children) {
-    return new ColumnData(
-        new ArrowColumn(
-            form, requireNonNull(values), 0, requireNonNull(offsets), null, unwrap(children)));
   }
 
   static List<ArrowColumn> unwrap(ColumnData... columns) {
@@ -34,53 +25,36 @@ public final class ColumnData {
   /// type. Dates in days, and times in seconds or milliseconds, have 4 bytes; other temporal types
   /// 8. Unscaled decimals have 8 bytes up to 18 digits, 16 up to 38, and 32 beyond.
   public static ColumnData values(MemorySegment values) {
-    return of(ArrowColumn.Form.VALUES, values, MemorySegment.NULL);
+    return new ColumnData(ArrowColumn.ofValues(values));
   }
 
   /// Unscaled decimals of 8, 16 or 32 bytes each, whatever the column's precision.
   public static ColumnData decimals(MemorySegment values, int byteWidth) {
-    if (byteWidth != 8 && byteWidth != 16 && byteWidth != 32) {
-      throw new IllegalArgumentException("a decimal has 8, 16 or 32 bytes, not " + byteWidth);
-    }
-    return new ColumnData(
-        new ArrowColumn(
-            ArrowColumn.Form.VALUES,
-            requireNonNull(values),
-            byteWidth,
-            MemorySegment.NULL,
-            null,
-            List.of()));
+    return new ColumnData(ArrowColumn.ofDecimals(values, byteWidth));
   }
 
   /// UTF-8 or binary values: row `i` is the bytes from offset `i` up to offset `i + 1`.
   public static ColumnData strings(MemorySegment offsets, MemorySegment bytes) {
-    return of(ArrowColumn.Form.STRINGS, bytes, offsets);
+    return new ColumnData(ArrowColumn.ofStrings(offsets, bytes));
   }
 
   public static ColumnData structs(ColumnData... fields) {
-    return of(ArrowColumn.Form.STRUCTS, MemorySegment.NULL, MemorySegment.NULL, fields);
+    return new ColumnData(ArrowColumn.ofStructs(unwrap(fields)));
   }
 
   /// Row `i` is the elements from offset `i` up to offset `i + 1`. The elements of a map are
   /// [#structs] of its keys and its values.
   public static ColumnData lists(MemorySegment offsets, ColumnData elements) {
-    return of(ArrowColumn.Form.LISTS, MemorySegment.NULL, offsets, elements);
+    return new ColumnData(ArrowColumn.ofLists(offsets, elements.column));
   }
 
   /// Null rows have their elements too.
   public static ColumnData fixedSizeLists(ColumnData elements) {
-    return of(ArrowColumn.Form.FIXED_SIZE_LISTS, MemorySegment.NULL, MemorySegment.NULL, elements);
+    return new ColumnData(ArrowColumn.ofFixedSizeLists(elements.column));
   }
 
   /// The same values, null wherever `bitmap` has a clear bit. What lies under a null is ignored.
   public ColumnData withValidity(MemorySegment bitmap) {
-    return new ColumnData(
-        new ArrowColumn(
-            column.form(),
-            column.values(),
-            column.decimalWidth(),
-            column.offsets(),
-            requireNonNull(bitmap),
-            column.children()));
+    return new ColumnData(column.withValidity(bitmap));
   }
 }

@@ -11,8 +11,8 @@ import dev.eddy.io.ByteSink;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.io.source.MemorySource;
-import dev.eddy.io.write.sink.ChannelSink;
-import dev.eddy.io.write.sink.FileSink;
+import dev.eddy.io.write.WriterGroup;
+import dev.eddy.io.write.sink.WriteTarget;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.kernel.Simd;
@@ -35,10 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Eddy implements AutoCloseable {
 
   final Engine engine;
+  private final WriterGroup writers;
   private final EngineStats stats;
 
   private Eddy(Engine engine) {
     this.engine = engine;
+    writers = new WriterGroup(engine.pool, engine.settings.kernels());
     stats = new EngineStats(engine.meter);
   }
 
@@ -125,21 +127,19 @@ public final class Eddy implements AutoCloseable {
   /// Prepares to write a Vortex file. It is written beside `file`, and replaces that only once it
   /// is whole and on the disk.
   public WriteOptions write(Path file, Schema schema) {
-    requireNonNull(file);
-    return new WriteOptions(engine, schema, () -> FileSink.open(file));
+    return new WriteOptions(engine, writers, schema, WriteTarget.of(file));
   }
 
   /// Prepares to write a Vortex file to a blocking channel, which stays open. Bytes flow as rows
   /// are added, and make a file only if the writer is committed.
   public WriteOptions write(WritableByteChannel channel, Schema schema) {
-    return write(new ChannelSink(requireNonNull(channel)), schema);
+    return new WriteOptions(engine, writers, schema, WriteTarget.of(channel));
   }
 
   /// Prepares to write a Vortex file to any sink. Once open, the writer owns the sink, and closes
   /// it.
   public WriteOptions write(ByteSink sink, Schema schema) {
-    requireNonNull(sink);
-    return new WriteOptions(engine, schema, () -> sink);
+    return new WriteOptions(engine, writers, schema, WriteTarget.of(sink));
   }
 
   public Capabilities capabilities() {

@@ -3,17 +3,11 @@ package dev.eddy;
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
 import dev.eddy.exec.engine.Engine;
-import dev.eddy.io.ByteSink;
-import dev.eddy.io.write.file.FileWriter;
-import dev.eddy.io.write.file.WriteSettings;
-import dev.eddy.io.write.stage.Ingest;
-import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.batch.ChunkView;
-import dev.eddy.memory.type.Fields;
+import dev.eddy.io.write.OpenWriter;
+import dev.eddy.io.write.stage.RowInput;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /// Streams rows into one Vortex file, which appears at [#commit] or not at all.
 ///
@@ -29,135 +23,99 @@ import java.util.function.Supplier;
 /// memory runs out as rows are written, the writer closes and throws an [EddyException].
 public final class TableWriter implements AutoCloseable {
   private final Engine engine;
-  private final Schema schema;
-  private final Ingest ingest;
+  private final OpenWriter file;
+  private final RowInput rows;
 
-  /// Held for each call, so that closing waits for it.
-  private final Object lock = new Object();
-
-  TableWriter(Engine engine, Schema schema, WriteSettings settings, Supplier<ByteSink> sink) {
+  TableWriter(Engine engine, OpenWriter file) {
     this.engine = engine;
-    this.schema = schema;
-    Fields columns = Fields.of(schema);
-    MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.WRITERS, "a writer");
-    FileWriter file = new FileWriter(columns, settings, memory, engine.settings.kernels(), sink);
-    ingest = new Ingest(columns, file, memory);
+    this.file = file;
+    rows = file.rows();
   }
 
   public Schema schema() {
-    return schema;
+    return rows.schema();
   }
 
   /// The rows so far.
   public long rowCount() {
-    synchronized (lock) {
-      return ingest.rowCount();
-    }
+    return rows.rowCount();
   }
 
   public TableWriter setNull(int index) {
-    synchronized (lock) {
-      ingest.slot(index).addNull();
-    }
+    rows.setNull(index);
     return this;
   }
 
   public TableWriter setBoolean(int index, boolean value) {
-    synchronized (lock) {
-      ingest.slot(index).addBoolean(value);
-    }
+    rows.setBoolean(index, value);
     return this;
   }
 
   /// For integers, a u64 as its bits, and floats. Times and decimals have setters that state their
   /// unit or scale.
   public TableWriter setLong(int index, long value) {
-    synchronized (lock) {
-      ingest.slot(index).addLong(value);
-    }
+    rows.setLong(index, value);
     return this;
   }
 
   /// For floats of any width, to which it is rounded.
   public TableWriter setDouble(int index, double value) {
-    synchronized (lock) {
-      ingest.slot(index).addDouble(value);
-    }
+    rows.setDouble(index, value);
     return this;
   }
 
   /// Sets `unscaled` times ten to the power of minus `scale`, which the column must hold exactly.
   public TableWriter setDecimal(int index, long unscaled, int scale) {
-    synchronized (lock) {
-      ingest.slot(index).addDecimal(unscaled, scale);
-    }
+    rows.setDecimal(index, unscaled, scale);
     return this;
   }
 
   /// Allocates.
   public TableWriter setDecimal(int index, BigDecimal value) {
-    synchronized (lock) {
-      ingest.slot(index).addDecimal(value);
-    }
+    rows.setDecimal(index, value);
     return this;
   }
 
   /// Sets a decimal of any precision, at the column's scale, from a 256-bit two's-complement
   /// integer. `word0` is the least significant.
   public TableWriter setUnscaledWords(int index, long word0, long word1, long word2, long word3) {
-    synchronized (lock) {
-      ingest.slot(index).addUnscaled(word0, word1, word2, word3);
-    }
+    rows.setUnscaledWords(index, word0, word1, word2, word3);
     return this;
   }
 
   public TableWriter setDate(int index, long epochDay) {
-    synchronized (lock) {
-      ingest.slot(index).addDate(epochDay);
-    }
+    rows.setDate(index, epochDay);
     return this;
   }
 
   /// The column's own unit must hold the value exactly, as for a timestamp.
   public TableWriter setTime(int index, long sinceMidnight, TimeUnit unit) {
-    synchronized (lock) {
-      ingest.slot(index).addTime(sinceMidnight, unit);
-    }
+    rows.setTime(index, sinceMidnight, unit);
     return this;
   }
 
   public TableWriter setTimestamp(int index, long sinceEpoch, TimeUnit unit) {
-    synchronized (lock) {
-      ingest.slot(index).addTimestamp(sinceEpoch, unit);
-    }
+    rows.setTimestamp(index, sinceEpoch, unit);
     return this;
   }
 
   public TableWriter setUuid(int index, long mostSignificantBits, long leastSignificantBits) {
-    synchronized (lock) {
-      ingest.slot(index).addUuid(mostSignificantBits, leastSignificantBits);
-    }
+    rows.setUuid(index, mostSignificantBits, leastSignificantBits);
     return this;
   }
 
   public TableWriter setString(int index, CharSequence value) {
-    synchronized (lock) {
-      ingest.slot(index).addString(value);
-    }
+    rows.setString(index, value);
     return this;
   }
 
   public TableWriter setString(int index, byte[] utf8, int offset, int length) {
-    synchronized (lock) {
-      ingest.slot(index).addBytes(true, utf8, offset, length);
-    }
+    rows.setString(index, utf8, offset, length);
     return this;
   }
 
   public TableWriter setString(int index, MemorySegment utf8, long offset, int length) {
-    synchronized (lock) {
-      ingest.slot(index).addBytes(true, utf8, offset, length);
-    }
+    rows.setString(index, utf8, offset, length);
     return this;
   }
 
@@ -167,84 +125,61 @@ public final class TableWriter implements AutoCloseable {
   }
 
   public TableWriter setBytes(int index, byte[] bytes, int offset, int length) {
-    synchronized (lock) {
-      ingest.slot(index).addBytes(false, bytes, offset, length);
-    }
+    rows.setBytes(index, bytes, offset, length);
     return this;
   }
 
   public TableWriter setBytes(int index, MemorySegment bytes, long offset, int length) {
-    synchronized (lock) {
-      ingest.slot(index).addBytes(false, bytes, offset, length);
-    }
+    rows.setBytes(index, bytes, offset, length);
     return this;
   }
 
   /// Until [#endStruct], setters address this struct's fields.
   public TableWriter beginStruct(int index) {
-    synchronized (lock) {
-      ingest.begin(index, true);
-    }
+    rows.beginStruct(index);
     return this;
   }
 
   public TableWriter endStruct() {
-    synchronized (lock) {
-      ingest.end(true);
-    }
+    rows.endStruct();
     return this;
   }
 
   /// Until [#endList], setters add elements 0, 1, 2 and so on to this list, of either kind. A map
   /// is a list of structs, each of a key at index 0 and a value at index 1.
   public TableWriter beginList(int index) {
-    synchronized (lock) {
-      ingest.begin(index, false);
-    }
+    rows.beginList(index);
     return this;
   }
 
   public TableWriter endList() {
-    synchronized (lock) {
-      ingest.end(false);
-    }
+    rows.endList();
     return this;
   }
 
   /// Adds the row, in which every column must have been set.
   public TableWriter endRow() {
-    synchronized (lock) {
-      ingest.endRow();
-    }
+    rows.endRow();
     return this;
   }
 
   /// Forgets the values set since the last [#endRow].
   public TableWriter discardRow() {
-    synchronized (lock) {
-      ingest.discardRow();
-    }
+    rows.discardRow();
     return this;
   }
 
   /// Copies all of a batch's rows, or none if any is refused. Columns go by position, and must have
   /// the writer's types; their names and nullability may differ.
   public TableWriter append(Batch batch) {
-    synchronized (lock) {
-      ingest.append(Fields.of(batch.schema()), ((ChunkView) batch).chunk());
-    }
+    rows.append(batch);
     return this;
   }
 
   /// Copies the first `rowCount` rows of whole columns, or none if any is refused. The memory must
   /// not change during the call.
   public TableWriter append(int rowCount, ColumnData... columns) {
-    synchronized (lock) {
-      if (rowCount < 0) {
-        throw new IllegalArgumentException("the number of rows cannot be negative");
-      }
-      ingest.append(rowCount, ColumnData.unwrap(columns));
-    }
+    rows.append(rowCount, ColumnData.unwrap(columns));
     return this;
   }
 
@@ -253,9 +188,7 @@ public final class TableWriter implements AutoCloseable {
   /// @throws EddyIoException if that fails. A file that was at the path is then still there, unless
   ///   the message says that only the last step failed: syncing the folder
   public void commit() {
-    synchronized (lock) {
-      ingest.commit();
-    }
+    file.commit();
     engine.remove(this);
   }
 
@@ -263,9 +196,7 @@ public final class TableWriter implements AutoCloseable {
   @Override
   public void close() {
     try {
-      synchronized (lock) {
-        ingest.close("the writer is closed");
-      }
+      rows.close("the writer is closed");
     } finally {
       engine.remove(this);
     }

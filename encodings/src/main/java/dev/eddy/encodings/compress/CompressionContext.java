@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.encode.Candidate;
 import dev.eddy.encodings.encode.Encoded;
-import dev.eddy.encodings.encode.Sample;
 import dev.eddy.encodings.encode.Scheme;
-import dev.eddy.encodings.fsst.FsstTrainer;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.encodings.zstd.Zstd;
 import dev.eddy.memory.vector.Scratch;
@@ -19,8 +17,7 @@ public final class CompressionContext {
   final Workspace workspace;
   final boolean compact;
   final @Nullable Scheme forced;
-  final Sample sample = new Sample();
-  private @Nullable FsstTrainer trainer;
+  private @Nullable CompressionTables tables;
 
   /// @param compact whether zstd may be chosen
   /// @param forced the scheme to start each cascade with wherever it can hold the values, for tests
@@ -42,11 +39,13 @@ public final class CompressionContext {
     return workspace.scratch();
   }
 
-  FsstTrainer trainer() {
-    if (trainer == null) {
-      trainer = new FsstTrainer();
-    }
-    return trainer;
+  /// Borrows the tables that the next chunks are compressed with. Null ends the loan.
+  public void setTables(@Nullable CompressionTables tables) {
+    this.tables = tables;
+  }
+
+  CompressionTables tables() {
+    return requireNonNull(tables);
   }
 
   /// Encodes with the cheapest candidate, and with the next ones too while a guess proves too low.

@@ -87,7 +87,7 @@ final class NumberCascade implements Cascade {
     if (candidates.size() > 1 && forced == null) {
       return CompressionContext.choose(candidates, null);
     }
-    Sample sample = tools.sample;
+    Sample sample = tools.tables().sample;
     if (allowsPatches()) {
       sample.fill(numbers.count(), numbers::get);
     }

@@ -10,7 +10,7 @@ import java.util.BitSet;
 /// Learns symbols from a sample of strings, after Boncz, Neumann and Leis: each round encodes the
 /// sample, and keeps the symbols and the joined neighbours that covered the most bytes.
 ///
-/// Its tables have a fixed size, and serve all the columns of a file. One thread at a time.
+/// Its tables have a fixed size, and keep nothing from one sample to the next. One thread at a time.
 public final class FsstTrainer {
   private static final int SAMPLE_BYTES = 32 * 1024;
   private static final int PIECE_BYTES = 512;

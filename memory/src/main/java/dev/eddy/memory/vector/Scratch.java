@@ -29,6 +29,7 @@ public final class Scratch {
   private final List<Buffer> blocks = new ArrayList<>(64);
   private final Blocks heapBlocks = new Blocks();
   private final Span storage = new Span();
+  private long firstBlockBytes = BLOCK_BYTES;
   private int block;
   private long position;
   private long[] marks = new long[16 * MARK_SLOTS];
@@ -44,6 +45,12 @@ public final class Scratch {
 
   public Blocks heapBlocks() {
     return heapBlocks;
+  }
+
+  /// Takes memory from the pool in smaller blocks from now on, starting at about `bytes`. It is for
+  /// an owner that has little room.
+  public void limitBlockSize(long bytes) {
+    firstBlockBytes = Math.clamp(bytes, BLOCK_BYTES / 64, BLOCK_BYTES);
   }
 
   /// Writable, 64-byte aligned memory.
@@ -70,7 +77,7 @@ public final class Scratch {
     }
     if (block == blocks.size() || blocks.get(block).capacity() < bytes) {
       blocks.add(
-          block, memory.allocate(Math.max(bytes, BLOCK_BYTES << Math.min(block, 4))).allowLoans());
+          block, memory.allocate(Math.max(bytes, firstBlockBytes << Math.min(block, 4))).allowLoans());
     }
   }
 

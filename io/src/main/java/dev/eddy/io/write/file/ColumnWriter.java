@@ -19,7 +19,10 @@ sealed interface ColumnWriter permits LeafWriter, StructWriter {
   /// Copies `count` rows of a flat vector, starting at `from`.
   void append(Vector values, int from, int count);
 
-  /// Writes the rows that are still buffered.
+  /// Writes the buffered rows and any open dictionary, and frees their memory. More rows may follow.
+  void flush();
+
+  /// Flushes, and ends the last zone. No rows may follow.
   void finishData();
 
   /// Writes the zone tables. They come last, so that one read finds those of neighbouring columns.

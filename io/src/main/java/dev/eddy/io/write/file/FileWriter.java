@@ -26,28 +26,22 @@ public final class FileWriter implements AutoCloseable {
   private static final int REFERENCE = FlatBuilder.REFERENCE;
   private static final int FORMAT_VERSION = 1;
 
-  /// Buffered columns may fill this fraction of the memory limit together.
-  private static final int BUFFER_SHARE = 4;
-
-  /// One column may fill this fraction, since compressing it takes several times its size.
-  private static final int COLUMN_SHARE = 32;
-
-  private static final long MIN_COLUMN_BYTES = 4096;
-  private static final long MAX_COLUMN_BYTES = 128L << 20;
-
   private final Type type;
   private final Map<String, byte[]> userMetadata;
   private final ByteSink sink;
   private final Scratch scratch;
   private final SegmentWriter segments;
+  private final WriteContext context;
   private final StructWriter root;
 
-  /// Checks the columns, and only then opens the sink, which it owns.
+  /// Checks the columns, and only then opens the sink, which it owns. It starts with the budget
+  /// of an engine's only writer.
   public FileWriter(
       Fields columns,
       WriteSettings settings,
       MemoryAccount memory,
       Kernels.Mode kernels,
+      CompressionSlots slots,
       Supplier<ByteSink> opener) {
     for (int i = 0; i < columns.size(); i++) {
       TypeWriter.check(columns.name(i), columns.type(i), 1);
@@ -55,17 +49,19 @@ public final class FileWriter implements AutoCloseable {
     type = Type.struct(columns);
     userMetadata = settings.metadata();
     scratch = new Scratch(memory);
-    CompressionContext tools =
+    CompressionContext compression =
         new CompressionContext(
             new Workspace(scratch, new Kernels(kernels)), settings.compact(), settings.forced());
-    long share = memory.pool().limit() / Math.max(BUFFER_SHARE * leafCount(type), COLUMN_SHARE);
+    WriteBudget budget = WriteBudget.alone(memory.pool().limit(), leafCount());
     sink = opener.get();
     segments = new SegmentWriter(sink, memory);
-    root =
-        new StructWriter(
-            type,
-            new WriteContext(
-                settings, Math.clamp(share, MIN_COLUMN_BYTES, MAX_COLUMN_BYTES), tools, segments));
+    context = new WriteContext(settings, budget, compression, slots, segments);
+    root = new StructWriter(type, context);
+  }
+
+  /// The columns that are buffered apart: each field of a struct counts as one.
+  public long leafCount() {
+    return leafCount(type);
   }
 
   private static long leafCount(Type type) {
@@ -79,18 +75,46 @@ public final class FileWriter implements AutoCloseable {
     root.append(columns, 0, count);
   }
 
+  /// Applies to the rows that follow. Those already buffered stay until [#flush].
+  public void setBudget(WriteBudget budget) {
+    context.setBudget(budget);
+  }
+
+  /// Compresses and writes every buffered row, and frees the buffers. More rows may follow.
+  public void flush() {
+    scratch.release();
+    root.flush();
+    segments.flush();
+    segments.out.release();
+  }
+
+  /// As [#flush], but never calls the sink. The compressed bytes stay in memory until
+  /// [#writeDeferred], or the next write.
+  public void flushToMemory() {
+    segments.setDefersWrites(true);
+    try {
+      flush();
+    } finally {
+      segments.setDefersWrites(false);
+    }
+  }
+
+  public void writeDeferred() {
+    segments.writeDeferred();
+  }
+
+  /// Whether a call on the sink is under way, which may block for any time. Any thread may ask.
+  public boolean isInSink() {
+    return segments.isInSink();
+  }
+
   /// Writes what is buffered and the metadata, and has the sink publish the file.
   public void commit() {
     root.finishData();
     root.finishZones();
     segments.start();
     writeMetadata();
-    segments.flush();
-    try {
-      sink.commit();
-    } catch (IOException e) {
-      throw segments.failure(e);
-    }
+    segments.commit();
   }
 
   private void writeMetadata() {

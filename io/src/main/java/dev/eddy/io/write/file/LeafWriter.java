@@ -31,26 +31,60 @@ final class LeafWriter implements ColumnWriter {
     this.context = context;
     buffered = new VectorBuilder(context.memory(), type);
     chunks = new ChunkList(context.memory());
-    compressor = new Compressor(context.tools());
+    compressor = new Compressor(context.compression());
     dictionary = new SharedDictionary(type, context, chunks, compressor);
-    zones = new ZoneWriter(type, context.settings().blockRows(), context.tools().workspace());
+    zones = new ZoneWriter(type, context.settings().blockRows(), context.compression().workspace());
     zoned = prunable && context.settings().zoneMaps();
   }
 
   @Override
   public void append(Vector values, int from, int count) {
     int blockRows = context.settings().blockRows();
-    long target = Math.min(context.settings().segmentBytes(), context.columnBytes() / 2);
+    WriteBudget budget = context.budget();
+    long target = Math.min(context.settings().segmentBytes(), budget.columnBytes() / 2);
     for (int done = 0; done < count; ) {
       int step = (int) Math.min(Math.min(count - done, STEP_ROWS), blockRows - rows % blockRows);
+      while (budget.shared()
+          && step > 1
+          && byteSize(values, from + done, step) > budget.columnBytes() / 2) {
+        step /= 2;
+      }
       buffered.append(values, from + done, step);
       done += step;
       rows += step;
       long bytes = Math.max(buffered.usedBytes(), (long) LEAST_ROW_BYTES * buffered.length());
-      if (bytes >= (rows % blockRows == 0 ? target : context.columnBytes())) {
-        writeChunk();
+      if (bytes >= (rows % blockRows == 0 ? target : budget.columnBytes())) {
+        context.compress(this::writeChunk);
       }
     }
+  }
+
+  /// About the bytes that a copy of `count` rows from `from` takes.
+  private static long byteSize(Vector values, int from, int count) {
+    Type type = values.type();
+    long bytes = (long) count * Math.max(type.width(), 1);
+    switch (type.shape()) {
+      case NULLS, BITS, FIXED -> {}
+      case VIEWS -> {
+        for (int row = from; row < from + count; row++) {
+          bytes += values.isNull(row) ? 0 : values.byteLength(row);
+        }
+      }
+      case STRUCT -> {
+        for (int i = 0; i < type.fields().size(); i++) {
+          bytes += byteSize(values.child(i), from, count);
+        }
+      }
+      case LIST -> {
+        for (int row = from; row < from + count; row++) {
+          int size = values.isNull(row) ? 0 : values.listSize(row);
+          bytes += 8 + (size == 0 ? 0 : byteSize(values.child(0), values.listOffset(row), size));
+        }
+      }
+      case FIXED_LIST ->
+          bytes += byteSize(values.child(0), from * type.listSize(), count * type.listSize());
+    }
+    return bytes;
   }
 
   private void writeChunk() {
@@ -67,25 +101,36 @@ final class LeafWriter implements ColumnWriter {
     }
     zones.add(chunk, codes, dictionary.size());
     context.scratch().rewind(mark);
-    buffered.clear();
+    WriteBudget budget = context.budget();
+    if (budget.shared() && buffered.byteSize() > 2 * budget.columnBytes()) {
+      buffered.release();
+    } else {
+      buffered.clear();
+    }
+    dictionary.endIfOverBudget();
+  }
+
+  @Override
+  public void flush() {
+    if (buffered.length() > 0) {
+      context.compress(this::writeChunk);
+    }
+    buffered.release();
+    if (dictionary.isOpen()) {
+      context.compress(dictionary::end);
+    }
   }
 
   @Override
   public void finishData() {
-    if (buffered.length() > 0) {
-      writeChunk();
-    }
-    buffered.release();
-    dictionary.end();
-    zones.endZone();
-    context.scratch().reset();
+    flush();
+    context.compress(zones::endZone);
   }
 
   @Override
   public void finishZones() {
     if (zoned && rows > 0) {
-      zoneSegment = zones.writeTable(context);
-      context.scratch().reset();
+      context.compress(() -> zoneSegment = zones.writeTable(context));
     }
   }
 

@@ -7,21 +7,21 @@ import dev.eddy.error.EddyIoException;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.file.Trailer;
+import dev.eddy.memory.Buffer;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
 /// Appends segments to a sink, and remembers the place and checksums of each. Borrows the sink.
 final class SegmentWriter {
-
   static final int SPEC_BYTES = 16;
 
   /// One checksum covers 16 KiB.
   static final int BLOCK_SHIFT = 14;
-
-  /// Small segments are gathered into writes of this size.
-  private static final int WRITE_BYTES = 128 * 1024;
 
   final ByteOutput out;
   final ByteOutput specs;
@@ -29,10 +29,22 @@ final class SegmentWriter {
   private final ByteSink sink;
   private final ByteOutput firstChecksums;
   private final ByteOutput checksums;
+  private final MemoryAccount memory;
+
+  /// Output that was flushed while writes were deferred, in order. It owns the buffers.
+  private final ArrayDeque<Deferred> deferred = new ArrayDeque<>(0);
+
+  private boolean defersWrites;
+  private volatile boolean inSink;
+
+  /// The bytes before those in [#out], whether written or deferred.
   private long flushed;
+
+  private record Deferred(Buffer buffer, long length) {}
 
   SegmentWriter(ByteSink sink, MemoryAccount memory) {
     this.sink = sink;
+    this.memory = memory;
     out = new ByteOutput(memory);
     specs = new ByteOutput(memory);
     firstChecksums = new ByteOutput(memory);
@@ -68,9 +80,6 @@ final class SegmentWriter {
     for (long at = start; at < out.length(); at += 1 << BLOCK_SHIFT) {
       checksums.putInt(Crc.of(out.span(), at, Math.min(1 << BLOCK_SHIFT, out.length() - at)));
     }
-    if (out.length() >= WRITE_BYTES) {
-      flush();
-    }
     return segmentCount() - 1;
   }
 
@@ -80,14 +89,64 @@ final class SegmentWriter {
     out.put(checksums.span(), 0, checksums.length());
   }
 
+  /// Empties [#out] into the sink; or, while writes are deferred, into a buffer of just its size.
   void flush() {
+    long length = out.length();
+    if (length == 0) {
+      return;
+    }
+    if (defersWrites) {
+      Buffer buffer = memory.allocate(length);
+      deferred.addLast(new Deferred(buffer, length));
+      buffer.view(new Span(), 0, length).copyFrom(0, out.span(), 0, length);
+    } else {
+      writeDeferred();
+      write(out.span().segment(), out.span().offset(), length);
+    }
+    flushed += length;
+    out.truncate(0);
+  }
+
+  void setDefersWrites(boolean defers) {
+    defersWrites = defers;
+  }
+
+  void writeDeferred() {
+    while (!deferred.isEmpty()) {
+      Buffer buffer = deferred.getFirst().buffer();
+      write(buffer.slab(), buffer.offset(), deferred.getFirst().length());
+      deferred.removeFirst();
+      buffer.release();
+    }
+  }
+
+  private void write(MemorySegment slab, long offset, long length) {
+    inSink = true;
     try {
-      sink.write(out.span().segment().asSlice(out.span().offset(), out.length()).asReadOnly());
+      sink.write(slab.asSlice(offset, length).asReadOnly());
     } catch (IOException e) {
       throw failure(e);
+    } finally {
+      inSink = false;
     }
-    flushed += out.length();
-    out.truncate(0);
+  }
+
+  /// Writes the last bytes, and has the sink publish the file.
+  void commit() {
+    flush();
+    inSink = true;
+    try {
+      sink.commit();
+    } catch (IOException e) {
+      throw failure(e);
+    } finally {
+      inSink = false;
+    }
+  }
+
+  /// Any thread may ask.
+  boolean isInSink() {
+    return inSink;
   }
 
   EddyIoException failure(IOException cause) {
@@ -100,6 +159,9 @@ final class SegmentWriter {
   }
 
   void release() {
+    while (!deferred.isEmpty()) {
+      deferred.removeFirst().buffer().release();
+    }
     out.release();
     specs.release();
     firstChecksums.release();

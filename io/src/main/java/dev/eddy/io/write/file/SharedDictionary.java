@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class SharedDictionary {
   private static final long MAX_BYTES = 1 << 20;
 
+  /// With less room, a dictionary would end with the chunk that began it.
+  private static final long MIN_BUDGET_BYTES = 8 * 1024;
+
   /// Numbers share a dictionary if their own would be more than this fraction of each chunk.
   private static final int VALUES_SHARE = 16;
 
@@ -43,6 +46,7 @@ final class SharedDictionary {
   boolean isCalledFor(Encoded array) {
     Encoded values = array.withoutMask();
     return values.id().equals(DictEncoder.ID)
+        && context.budget().dictionaryBytes() >= MIN_BUDGET_BYTES
         && (type.shape() == Shape.VIEWS
             || values.children().get(1).byteSize() > values.byteSize() / VALUES_SHARE);
   }
@@ -67,8 +71,8 @@ final class SharedDictionary {
         chunk,
         codes,
         maxSize,
-        Math.min(MAX_BYTES, context.columnBytes()),
-        context.tools().workspace())) {
+        Math.min(MAX_BYTES, context.budget().columnBytes()),
+        context.compression().workspace())) {
       end();
       return null;
     }
@@ -84,6 +88,12 @@ final class SharedDictionary {
         DictEncoder.forCodes(compressor.cascade()).compress(Numbers.of(codeType, codes, count));
     chunks.addCodes(context.segments().write(array), count);
     return codes;
+  }
+
+  void endIfOverBudget() {
+    if (dictionary.byteSize() > context.budget().dictionaryBytes()) {
+      end();
+    }
   }
 
   /// Writes the values of the open dictionary, if any.

@@ -1,23 +1,29 @@
 package dev.eddy.io.write.file;
 
 import dev.eddy.encodings.wire.FlatBuilder;
+import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
 /// Writes a struct as a column for each field, and one for its own nulls.
 final class StructWriter implements ColumnWriter {
-  private final WriteContext context;
   private final List<ColumnWriter> children = new ArrayList<>();
   private final int firstField;
+
+  // The struct's validity as a column of bools. It is not in scratch memory, which each compression
+  // takes back.
+  private final GrowableBuffer presentWords;
+  private final Mask present = new Mask();
+  private final Vector presence = new Vector();
+
   private long rows;
   private long nulls;
 
   StructWriter(Type type, WriteContext context) {
-    this.context = context;
+    presentWords = new GrowableBuffer(context.memory());
     if (type.isNullable()) {
       children.add(new LeafWriter(Type.BOOL, context, false));
     }
@@ -34,19 +40,25 @@ final class StructWriter implements ColumnWriter {
   @Override
   public void append(Vector struct, int from, int count) {
     if (firstField > 0) {
-      Scratch scratch = context.scratch();
-      int mark = scratch.mark();
+      present.wrap(presentWords.reserve(Mask.byteSize(count)), count).clearPadding();
       Mask valid = struct.validity();
-      Mask present =
-          valid == null ? scratch.mask(count).fill(true) : scratch.copy(valid, from, count);
+      if (valid == null) {
+        present.fill(true);
+      } else {
+        present.copy(0, valid.words(), from, count);
+      }
       nulls += count - present.count();
-      children.getFirst().append(scratch.vector(Type.BOOL, count).setBits(present), 0, count);
-      scratch.rewind(mark);
+      children.getFirst().append(presence.reset(Type.BOOL, count).setBits(present), 0, count);
     }
     for (int i = firstField; i < children.size(); i++) {
       children.get(i).append(struct.child(i - firstField), from, count);
     }
     rows += count;
+  }
+
+  @Override
+  public void flush() {
+    children.forEach(ColumnWriter::flush);
   }
 
   @Override
@@ -77,5 +89,6 @@ final class StructWriter implements ColumnWriter {
   @Override
   public void release() {
     children.forEach(ColumnWriter::release);
+    presentWords.release();
   }
 }

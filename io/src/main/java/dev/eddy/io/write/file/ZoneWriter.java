@@ -161,7 +161,7 @@ final class ZoneWriter {
   int writeTable(WriteContext context) {
     Scratch scratch = w.scratch();
     int zones = zoneCount();
-    Compressor compressor = new Compressor(context.tools());
+    Compressor compressor = new Compressor(context.compression());
     Encoded table = new Encoded("vortex.struct");
     VectorBuilder maxima = new VectorBuilder(scratch.memory(), type.nullable());
     VectorBuilder minima = new VectorBuilder(scratch.memory(), type.nullable());

@@ -1,5 +1,6 @@
 package dev.eddy.io.write.stage;
 
+import static java.util.Objects.requireNonNull;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,5 +22,42 @@ public record ArrowColumn(
     STRUCTS,
     LISTS,
     FIXED_SIZE_LISTS
+  }
+
+  public ArrowColumn {
+    requireNonNull(values);
+    requireNonNull(offsets);
+  }
+
+  public static ArrowColumn ofValues(MemorySegment values) {
+    return new ArrowColumn(Form.VALUES, values, 0, MemorySegment.NULL, null, List.of());
+  }
+
+  public static ArrowColumn ofDecimals(MemorySegment values, int byteWidth) {
+    if (byteWidth != 8 && byteWidth != 16 && byteWidth != 32) {
+      throw new IllegalArgumentException("a decimal has 8, 16 or 32 bytes, not " + byteWidth);
+    }
+    return new ArrowColumn(Form.VALUES, values, byteWidth, MemorySegment.NULL, null, List.of());
+  }
+
+  public static ArrowColumn ofStrings(MemorySegment offsets, MemorySegment bytes) {
+    return new ArrowColumn(Form.STRINGS, bytes, 0, offsets, null, List.of());
+  }
+
+  public static ArrowColumn ofStructs(List<ArrowColumn> fields) {
+    return new ArrowColumn(Form.STRUCTS, MemorySegment.NULL, 0, MemorySegment.NULL, null, fields);
+  }
+
+  public static ArrowColumn ofLists(MemorySegment offsets, ArrowColumn elements) {
+    return new ArrowColumn(Form.LISTS, MemorySegment.NULL, 0, offsets, null, List.of(elements));
+  }
+
+  public static ArrowColumn ofFixedSizeLists(ArrowColumn elements) {
+    return new ArrowColumn(
+        Form.FIXED_SIZE_LISTS, MemorySegment.NULL, 0, MemorySegment.NULL, null, List.of(elements));
+  }
+
+  public ArrowColumn withValidity(MemorySegment bitmap) {
+    return new ArrowColumn(form, values, decimalWidth, offsets, requireNonNull(bitmap), children);
   }
 }

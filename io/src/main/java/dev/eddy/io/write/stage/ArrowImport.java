@@ -21,10 +21,6 @@ final class ArrowImport {
   private static final ValueLayout.OfInt I32 =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final int MAX_STEP_ROWS = 2048;
-  private static final long MAX_STEP_BYTES = 1 << 20;
-
-  /// A step may fill this fraction of the memory limit.
-  private static final int MEMORY_SHARE = 64;
 
   private final Scratch scratch;
 
@@ -139,9 +135,8 @@ final class ArrowImport {
     return possible;
   }
 
-  /// How many of the `left` rows from `from` to copy at once.
-  int stepRows(Field[] fields, List<ArrowColumn> columns, int from, int left) {
-    long limit = Math.min(MAX_STEP_BYTES, scratch.memory().pool().limit() / MEMORY_SHARE);
+  /// How many of the `left` rows from `from` to copy at once, so that they fill at most `limit` bytes.
+  static int stepRows(Field[] fields, List<ArrowColumn> columns, int from, int left, long limit) {
     int count = Math.min(left, MAX_STEP_ROWS);
     while (count > 1 && byteSize(fields, columns, from, count) > limit) {
       count /= 2;

@@ -1,6 +1,5 @@
 package dev.eddy.io.write.stage;
 
-import dev.eddy.io.write.file.FileWriter;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -13,23 +12,23 @@ import java.util.Objects;
 /// Assembles rows from single values, and holds a few until they are worth passing on as columns.
 final class RowStage {
   private static final int MAX_ROWS = 1024;
-  private static final long MAX_BYTES = 1 << 20;
 
-  /// Staged rows may fill this fraction of the memory limit.
-  private static final int MEMORY_SHARE = 64;
+  /// The sink is asked for its step size again as the rows grow, but not for fewer bytes than this.
+  private static final long RECHECK_BYTES = 1024;
 
   private final StagedColumn[] columns;
-  private final long byteLimit;
+  private final RowSink sink;
 
   /// The structs and lists that are begun and not ended, and where each starts among its children.
   private final List<StagedColumn> open = new ArrayList<>();
 
   private int[] starts = new int[4];
   private int rows;
+  private long nextCheckBytes;
 
-  RowStage(Field[] fields, MemoryAccount memory) {
+  RowStage(Field[] fields, MemoryAccount memory, RowSink sink) {
     columns = StagedColumn.of(fields, memory);
-    byteLimit = Math.min(MAX_BYTES, memory.pool().limit() / MEMORY_SHARE);
+    this.sink = sink;
   }
 
   /// The column that takes the value at `index` of the row, or of the innermost open struct or
@@ -123,7 +122,13 @@ final class RowStage {
     for (StagedColumn column : columns) {
       bytes += column.usedBytes();
     }
-    return ++rows == MAX_ROWS || bytes >= byteLimit;
+    return ++rows == MAX_ROWS || (bytes >= nextCheckBytes && isFull(bytes));
+  }
+
+  private boolean isFull(long bytes) {
+    long limit = sink.stepBytes();
+    nextCheckBytes = Math.min(limit, bytes + Math.max(RECHECK_BYTES, bytes / 2));
+    return bytes >= limit;
   }
 
   void checkBetweenRows() {
@@ -143,15 +148,27 @@ final class RowStage {
     }
   }
 
-  /// Moves the staged rows to `file`, by way of `struct`, an empty flyweight.
-  void drainTo(FileWriter file, Vector struct) {
+  /// Moves the staged rows to the sink, by way of `struct`, an empty flyweight.
+  void drainTo(Vector struct) {
     if (rows > 0) {
       for (StagedColumn column : columns) {
         struct.addChild(column.vector());
       }
-      file.append(struct, rows);
+      sink.append(struct, rows);
       rows = 0;
+      nextCheckBytes = 0;
       discardRow();
+    }
+  }
+
+  /// Frees the buffers if they are far larger than a step needs. No value may be staged.
+  void trim() {
+    long bytes = 0;
+    for (StagedColumn column : columns) {
+      bytes += column.byteSize();
+    }
+    if (bytes > 3 * sink.stepBytes()) {
+      release();
     }
   }
 

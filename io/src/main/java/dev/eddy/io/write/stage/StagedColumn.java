@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 /// Collects one field's values a row at a time, in pooled buffers that it owns.
 ///
 /// Each `add` checks its value first, and changes nothing if it throws.
-public final class StagedColumn {
+final class StagedColumn {
   private static final int UUID_BYTES = 16;
 
   final Field field;
@@ -87,7 +87,7 @@ public final class StagedColumn {
     }
   }
 
-  public void addNull() {
+  void addNull() {
     if (!type.isNullable()) {
       throw field.nullRefusal();
     }
@@ -136,14 +136,14 @@ public final class StagedColumn {
     addedValid();
   }
 
-  public void addBoolean(boolean value) {
+  void addBoolean(boolean value) {
     require(type.shape() == Shape.BITS, "setBoolean");
     reserve();
     bits.put(length, value);
     addedValid();
   }
 
-  public void addLong(long value) {
+  void addLong(long value) {
     if (type.isFloat()) {
       // By way of a double, a large value would be rounded twice.
       addDouble(type.width() == 8 ? (double) value : (float) value);
@@ -160,27 +160,27 @@ public final class StagedColumn {
     addedValid();
   }
 
-  public void addDouble(double value) {
+  void addDouble(double value) {
     require(type.isFloat(), "setDouble");
     addInRange(Conversions.floatBits(field, value));
   }
 
-  public void addDate(long epochDay) {
+  void addDate(long epochDay) {
     require(type.kind() == Kind.DATE, "setDate");
     addInRange(Conversions.ticks(field, epochDay, TimeUnit.DAYS));
   }
 
-  public void addTime(long sinceMidnight, TimeUnit unit) {
+  void addTime(long sinceMidnight, TimeUnit unit) {
     require(type.kind() == Kind.TIME, "setTime");
     addInRange(Conversions.ticks(field, sinceMidnight, unit));
   }
 
-  public void addTimestamp(long sinceEpoch, TimeUnit unit) {
+  void addTimestamp(long sinceEpoch, TimeUnit unit) {
     require(type.kind() == Kind.TIMESTAMP, "setTimestamp");
     addInRange(Conversions.ticks(field, sinceEpoch, unit));
   }
 
-  public void addDecimal(long unscaled, int scale) {
+  void addDecimal(long unscaled, int scale) {
     require(type.kind() == Kind.DECIMAL, "setDecimal");
     if (scale == type.scale() && type.width() == 8) {
       addInRange(unscaled);
@@ -190,13 +190,13 @@ public final class StagedColumn {
     }
   }
 
-  public void addDecimal(BigDecimal value) {
+  void addDecimal(BigDecimal value) {
     require(type.kind() == Kind.DECIMAL, "setDecimal");
     Conversions.rescale(field, value, words);
     addWords();
   }
 
-  public void addUnscaled(long word0, long word1, long word2, long word3) {
+  void addUnscaled(long word0, long word1, long word2, long word3) {
     require(type.kind() == Kind.DECIMAL, "setUnscaledWords");
     words[0] = word0;
     words[1] = word1;
@@ -214,7 +214,7 @@ public final class StagedColumn {
     addedValid();
   }
 
-  public void addUuid(long mostSignificantBits, long leastSignificantBits) {
+  void addUuid(long mostSignificantBits, long leastSignificantBits) {
     require(type.kind() == Kind.UUID, "setUuid");
     Span bytes = reserveBytes(UUID_BYTES);
     bytes.setLong(stringBytes, Long.reverseBytes(mostSignificantBits));
@@ -222,7 +222,7 @@ public final class StagedColumn {
     addView(UUID_BYTES);
   }
 
-  public void addString(CharSequence text) {
+  void addString(CharSequence text) {
     require(type.kind() == Kind.UTF8, "setString");
     int count = text.length();
     Span bytes = reserveBytes(count);
@@ -246,13 +246,13 @@ public final class StagedColumn {
     addView((int) (at - stringBytes));
   }
 
-  public void addBytes(boolean asText, byte[] source, int offset, int size) {
+  void addBytes(boolean asText, byte[] source, int offset, int size) {
     Objects.checkFromIndexSize(offset, size, source.length);
     reserveBytes(asText, size).copyFrom(stringBytes, source, offset, size);
     addCopied(size);
   }
 
-  public void addBytes(boolean asText, MemorySegment source, long offset, int size) {
+  void addBytes(boolean asText, MemorySegment source, long offset, int size) {
     Objects.checkFromIndexSize(offset, size, source.byteSize());
     reserveBytes(asText, size).copyFrom(stringBytes, source, offset, size);
     addCopied(size);
@@ -330,7 +330,18 @@ public final class StagedColumn {
     return vector;
   }
 
+  /// The pooled bytes held.
+  long byteSize() {
+    long bytes = validityWords.capacity() + data.capacity() + extra.capacity();
+    for (StagedColumn child : children) {
+      bytes += child.byteSize();
+    }
+    return bytes;
+  }
+
+  /// Gives the buffers back. A column that held no values can be used again.
   void release() {
+    capacity = 0;
     validityWords.release();
     data.release();
     extra.release();

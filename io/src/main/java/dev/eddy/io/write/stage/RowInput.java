@@ -1,0 +1,453 @@
+package dev.eddy.io.write.stage;
+
+import dev.eddy.data.Batch;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.batch.ChunkView;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/// Takes a caller's rows, as single values, batches or Arrow buffers. It checks them, and passes them
+/// to a [RowSink] as columns. `TableWriter` documents each setter.
+///
+/// One thread at a time adds rows. Every call holds a lock, so that other threads may [#close] it or
+/// [#tryWhileIdle].
+///
+/// A wrong value is refused before anything changes. Once rows are on their way to the sink, though,
+/// a failure closes the input, since its columns would no longer line up.
+public final class RowInput {
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Type type;
+  private final Field[] fields;
+  private final RowSink sink;
+  private final RowStage stage;
+  private final Scratch scratch;
+  private final ArrowImport arrow;
+  private final Vector struct = new Vector();
+  private long rowCount;
+
+  /// Why no call is allowed; null while the input is open and idle.
+  private @Nullable String obstacle;
+
+  private boolean writing;
+  private boolean closed;
+
+  /// Takes ownership of `sink`.
+  public RowInput(Fields columns, RowSink sink, MemoryAccount memory) {
+    this.sink = sink;
+    type = Type.struct(columns);
+    fields = Field.of(columns);
+    stage = new RowStage(fields, memory, sink);
+    scratch = new Scratch(memory);
+    arrow = new ArrowImport(scratch);
+  }
+
+  private RowStage stage() {
+    if (obstacle != null) {
+      throw new IllegalStateException(obstacle);
+    }
+    return stage;
+  }
+
+  public Fields schema() {
+    return type.fields();
+  }
+
+  public long rowCount() {
+    lock.lock();
+    try {
+      return rowCount;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setNull(int index) {
+    lock.lock();
+    try {
+      stage().slot(index).addNull();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setBoolean(int index, boolean value) {
+    lock.lock();
+    try {
+      stage().slot(index).addBoolean(value);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setLong(int index, long value) {
+    lock.lock();
+    try {
+      stage().slot(index).addLong(value);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setDouble(int index, double value) {
+    lock.lock();
+    try {
+      stage().slot(index).addDouble(value);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setDecimal(int index, long unscaled, int scale) {
+    lock.lock();
+    try {
+      stage().slot(index).addDecimal(unscaled, scale);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setDecimal(int index, BigDecimal value) {
+    lock.lock();
+    try {
+      stage().slot(index).addDecimal(value);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setUnscaledWords(int index, long word0, long word1, long word2, long word3) {
+    lock.lock();
+    try {
+      stage().slot(index).addUnscaled(word0, word1, word2, word3);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setDate(int index, long epochDay) {
+    lock.lock();
+    try {
+      stage().slot(index).addDate(epochDay);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setTime(int index, long sinceMidnight, TimeUnit unit) {
+    lock.lock();
+    try {
+      stage().slot(index).addTime(sinceMidnight, unit);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setTimestamp(int index, long sinceEpoch, TimeUnit unit) {
+    lock.lock();
+    try {
+      stage().slot(index).addTimestamp(sinceEpoch, unit);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setUuid(int index, long mostSignificantBits, long leastSignificantBits) {
+    lock.lock();
+    try {
+      stage().slot(index).addUuid(mostSignificantBits, leastSignificantBits);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setString(int index, CharSequence value) {
+    lock.lock();
+    try {
+      stage().slot(index).addString(value);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setString(int index, byte[] utf8, int offset, int length) {
+    lock.lock();
+    try {
+      stage().slot(index).addBytes(true, utf8, offset, length);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setString(int index, MemorySegment utf8, long offset, int length) {
+    lock.lock();
+    try {
+      stage().slot(index).addBytes(true, utf8, offset, length);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setBytes(int index, byte[] bytes, int offset, int length) {
+    lock.lock();
+    try {
+      stage().slot(index).addBytes(false, bytes, offset, length);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void setBytes(int index, MemorySegment bytes, long offset, int length) {
+    lock.lock();
+    try {
+      stage().slot(index).addBytes(false, bytes, offset, length);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void beginStruct(int index) {
+    lock.lock();
+    try {
+      stage().begin(index, true);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void endStruct() {
+    lock.lock();
+    try {
+      stage().end(true);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void beginList(int index) {
+    lock.lock();
+    try {
+      stage().begin(index, false);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void endList() {
+    lock.lock();
+    try {
+      stage().end(false);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void discardRow() {
+    lock.lock();
+    try {
+      stage().discardRow();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void endRow() {
+    lock.lock();
+    try {
+      if (stage().endRow()) {
+        write(() -> {}, true);
+      }
+      rowCount++;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void append(Batch batch) {
+    lock.lock();
+    try {
+      append(Fields.of(batch.schema()), ((ChunkView) batch).chunk());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void append(Fields schema, Chunk chunk) {
+    stage().checkBetweenRows();
+    checkColumnCount(schema.size());
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].checkType(schema.type(i));
+      fields[i].checkValues(chunk.column(i), 0, chunk.rowCount());
+    }
+    write(() -> copy(chunk), true);
+    rowCount += chunk.rowCount();
+  }
+
+  private void copy(Chunk chunk) {
+    struct.reset(type, chunk.rowCount());
+    for (int i = 0; i < fields.length; i++) {
+      struct.addChild(chunk.column(i));
+    }
+    sink.append(struct, chunk.rowCount());
+  }
+
+  public void append(int rows, List<ArrowColumn> columns) {
+    if (rows < 0) {
+      throw new IllegalArgumentException("the number of rows cannot be negative");
+    }
+    lock.lock();
+    try {
+      stage().checkBetweenRows();
+      checkColumnCount(columns.size());
+      check(rows, columns);
+      write(() -> copy(rows, columns), true);
+      rowCount += rows;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void check(int rows, List<ArrowColumn> columns) {
+    for (int i = 0; i < fields.length; i++) {
+      ArrowImport.checkLayout(fields[i], columns.get(i), rows);
+    }
+    for (int from = 0, count; from < rows; from += count) {
+      count = startStep(columns, from, rows);
+      for (int i = 0; i < fields.length; i++) {
+        arrow.checkValues(fields[i], columns.get(i), from, count);
+      }
+    }
+  }
+
+  private void copy(int rows, List<ArrowColumn> columns) {
+    for (int from = 0, count; from < rows; from += count) {
+      count = startStep(columns, from, rows);
+      struct.reset(type, count);
+      for (int i = 0; i < fields.length; i++) {
+        struct.addChild(arrow.read(fields[i], columns.get(i), from, count));
+      }
+      sink.append(struct, count);
+    }
+  }
+
+  /// Empties the scratch memory, and returns how many of the rows from `from` to import next.
+  private int startStep(List<ArrowColumn> columns, int from, int rows) {
+    long bytes = sink.stepBytes();
+    scratch.limitBlockSize(bytes);
+    if (sink.isShortOfMemory()) {
+      scratch.release();
+    } else {
+      scratch.reset();
+    }
+    return ArrowImport.stepRows(fields, columns, from, rows - from, bytes);
+  }
+
+  private void checkColumnCount(int count) {
+    if (count != fields.length) {
+      throw new IllegalArgumentException(
+          "the writer has " + fields.length + " columns, but was given " + count);
+    }
+  }
+
+  /// Passes on the staged rows, runs `last`, and closes. Later calls fail for `reason`.
+  ///
+  /// @throws IllegalStateException if a row is unfinished
+  public void finish(Runnable last, String reason) {
+    lock.lock();
+    try {
+      stage().checkBetweenRows();
+      write(last, false);
+      close(reason);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Passes on the staged rows, and then runs `step`.
+  private void write(Runnable step, boolean staysOpen) {
+    obstacle = "a writer cannot be used from its own sink";
+    writing = true;
+    try {
+      stage.drainTo(struct.reset(type, 0));
+      step.run();
+      if (staysOpen) {
+        if (sink.isShortOfMemory()) {
+          stage.trim();
+          scratch.release();
+        }
+        sink.endCall();
+      }
+      writing = false;
+      obstacle = null;
+    } catch (RuntimeException | Error e) {
+      writing = false;
+      fail(e);
+      throw e;
+    }
+  }
+
+  /// Runs `step` on behalf of the input's owner, unless a call is under way. Staged values stay as
+  /// they are. If `step` fails the input closes, and its owner's next call says why.
+  ///
+  /// @return false if a call is under way
+  public boolean tryWhileIdle(Runnable step) {
+    if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
+      return false;
+    }
+    try {
+      if (!closed) {
+        scratch.release();
+        step.run();
+      }
+    } catch (RuntimeException e) {
+      fail(e);
+    } catch (Error e) {
+      fail(e);
+      throw e;
+    } finally {
+      lock.unlock();
+    }
+    return true;
+  }
+
+  /// Whether this thread is within a call on the input, as it is when the sink calls back.
+  public boolean isUsedByCurrentThread() {
+    return lock.isHeldByCurrentThread();
+  }
+
+  private void fail(Throwable failure) {
+    try {
+      close("the writer has failed: " + failure.getMessage());
+    } catch (RuntimeException alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+  }
+
+  /// Waits for the call under way, frees all memory and closes the sink. Later calls fail for
+  /// `reason`.
+  public void close(String reason) {
+    lock.lock();
+    try {
+      if (writing) {
+        throw new IllegalStateException(obstacle);
+      }
+      if (!closed) {
+        closed = true;
+        obstacle = reason;
+        stage.release();
+        scratch.release();
+        sink.close();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+}
