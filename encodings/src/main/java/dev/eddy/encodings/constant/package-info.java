@@ -1,0 +1,2 @@
+/// One value for every row.
+package dev.eddy.encodings.constant;

@@ -1,0 +1,2 @@
+/// Timestamps split into days, seconds and fractions of a second.
+package dev.eddy.encodings.datetime;

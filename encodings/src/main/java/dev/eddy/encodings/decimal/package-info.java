@@ -1,0 +1,2 @@
+/// Decimals as their unscaled integers, whole or in parts.
+package dev.eddy.encodings.decimal;

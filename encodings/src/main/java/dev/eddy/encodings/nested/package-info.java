@@ -1,0 +1,2 @@
+/// Structs, lists and fixed-size lists.
+package dev.eddy.encodings.nested;

@@ -1,0 +1,2 @@
+/// A decoder for Pcodec, which compresses numbers in pages.
+package dev.eddy.encodings.pco;

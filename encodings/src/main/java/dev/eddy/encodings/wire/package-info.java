@@ -1,0 +1,2 @@
+/// Reads and writes the FlatBuffers and Protocol Buffers that Vortex keeps its metadata in.
+package dev.eddy.encodings.wire;

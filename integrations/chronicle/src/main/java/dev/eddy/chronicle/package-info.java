@@ -1,0 +1,2 @@
+/// Moves files, parameters and results between Eddy and Chronicle Bytes.
+package dev.eddy.chronicle;

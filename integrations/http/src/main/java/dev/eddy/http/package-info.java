@@ -1,0 +1,2 @@
+/// Reads Vortex files over HTTP, by range requests.
+package dev.eddy.http;

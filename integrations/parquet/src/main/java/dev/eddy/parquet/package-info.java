@@ -1,0 +1,2 @@
+/// Reads Parquet files into Eddy.
+package dev.eddy.parquet;

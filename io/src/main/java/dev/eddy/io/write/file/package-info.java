@@ -1,0 +1,2 @@
+/// Turns columns into a Vortex file: segments, dictionaries, zone maps, layouts and the footer.
+package dev.eddy.io.write.file;
