@@ -14,7 +14,7 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector -Deddy.checked=true</eddy.test.jvmArgs>
-    <eddy.testkit>arrays</eddy.testkit>
+    <eddy.testkit>arrays|kernels</eddy.testkit>
   </properties>
 
   <dependencies>

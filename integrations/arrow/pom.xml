@@ -15,7 +15,7 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
-    <eddy.testkit>Internals|arrays|convert|model|tables|write</eddy.testkit>
+    <eddy.testkit>Internals|arrays|kernels|convert|model|tables|write</eddy.testkit>
   </properties>
 
   <dependencies>

@@ -14,7 +14,7 @@
   <description>Reads Parquet files into Eddy, without Hadoop.</description>
 
   <properties>
-    <eddy.testkit>arrays|convert|tables</eddy.testkit>
+    <eddy.testkit>arrays|kernels|convert|tables</eddy.testkit>
   </properties>
 
   <dependencies>

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// `vortex.alp`: floats that are short decimals, stored as integers and two powers of ten. The rest
 /// are patches.
 public final class AlpArray extends EncodedArray implements Range.Monotone {
-  // The format fixes these roundings: a float constant is not always the double one, narrowed.
+  // The format defines these constants, and a float's is not always the double's cast to float.
   private static final double[] DOUBLE_POWERS = {
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
     1e17, 1e18

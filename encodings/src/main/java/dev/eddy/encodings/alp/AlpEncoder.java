@@ -55,7 +55,8 @@ public final class AlpEncoder {
     List<AlpEncoder> pairs = PAIRS.get(numbers.width() / 8);
     AlpEncoder likely = best(pairs, sample, Math.max(1, sample.size() / FIRST_TRIAL_VALUES));
     int digits = likely.e - likely.f;
-    // Pairs that keep the same digits differ in the few values that they fail on.
+    // Exponent pairs that keep the same number of digits differ only in which few values need
+    // patches.
     AlpEncoder chosen =
         best(
             pairs.stream()
@@ -143,7 +144,7 @@ public final class AlpEncoder {
                 cascade.without().compress(Numbers.of(Type.integer(width, true), integers, count)));
     exceptions.attach(
         array, new ProtoBuilder().number(1, e).number(2, f), 3, numbers.type(), cascade.direct());
-    // No patch may sit on a null row.
+    // The format allows no patch on a null row.
     return exceptions.count() == 0 ? array.passingValidity() : array;
   }
 }

@@ -37,7 +37,8 @@ public final class AlpRdEncoder {
 
   private static Cut cut(Numbers numbers, Sample sample, int highBits) {
     int lowBits = 8 * numbers.width() - highBits;
-    // Counts above high parts, ascending; slot 0 takes each newcomer.
+    // Each entry has a count in its high bits and a high part in its low ones. They are kept
+    // ascending, and each new entry replaces slot 0.
     long[] commonest = new long[AlpRdArray.MAX_ENTRIES + 1];
     for (int i = 0, end; i < sample.size(); i = end) {
       end = sample.endOfRun(i, lowBits);

@@ -19,7 +19,7 @@ final class AscendingRuns {
   private static final int MOST_BLOCKS = 128;
   private static final int SMALLEST_BLOCK_BITS = 8;
 
-  /// Unsorted data gives itself away within this many rows.
+  /// The first check reads only this many rows, which is enough to reject most unsorted data.
   private static final int GLANCE = 16;
 
   /// The search ends at this many rows, which are decoded and tested.

@@ -120,7 +120,7 @@ public abstract class EncodedArray {
     w.scratch().rewind(mark);
   }
 
-  /// One row, which is not null.
+  /// The value of one row, which must not be null, for a binary search.
   final Vector probe(Workspace w, int row) {
     if (type.shape() == Shape.VIEWS) {
       return decodeRange(w, row, 1);

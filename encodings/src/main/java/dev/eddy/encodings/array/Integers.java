@@ -10,7 +10,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
-/// Turns the integer children of an encoding, of whatever type, into the forms that code works on.
+/// Converts an encoding's integer children, of any width, to longs or to checked row numbers.
 public final class Integers {
   private Integers() {}
 

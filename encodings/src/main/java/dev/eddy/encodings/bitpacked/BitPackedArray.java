@@ -187,7 +187,7 @@ public final class BitPackedArray extends EncodedArray {
     Mask found = w.scratch().mask(BLOCKS_PER_CALL * BLOCK);
     for (int row = mask.nextSet(0); row < mask.length(); ) {
       long position = (long) offset + begin + row;
-      // Starting at a word of the mask keeps the AND below on its fast path.
+      // A range that starts on a word boundary of the mask keeps the AND below on its fast path.
       int skipped = (int) (position % BLOCK);
       int back = Math.min(skipped, row & 63);
       int count = Math.min(BLOCKS_PER_CALL * BLOCK - skipped, mask.length() - row);

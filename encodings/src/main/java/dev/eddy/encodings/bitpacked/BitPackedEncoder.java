@@ -53,8 +53,9 @@ public final class BitPackedEncoder {
             Scheme.BIT_PACKED, width.bytes(), () -> encode(numbers, 0, width.bits(), cascade));
   }
 
-  /// The best width for the values after `transform`, which are then at most `greatest`; null if
-  /// they need all their bits. Without a sample, it is one that needs no patches.
+  /// The best bit width for the values after `transform`, which are then at most `greatest`.
+  /// Returns null if they need all their bits. Without a sample, it picks a width that needs no
+  /// patches.
   public static @Nullable Width chooseWidth(
       Numbers numbers, long greatest, @Nullable Sample sample, LongUnaryOperator transform) {
     int full = Math.max(Numbers.bits(greatest), 1);
@@ -70,7 +71,8 @@ public final class BitPackedEncoder {
     int wider = 0;
     for (int bits = full - 1; bits >= 1; bits--) {
       wider += histogram[bits + 1];
-      // The greatest value is a patch, even if the sample missed it.
+      // The greatest value does not fit, so there is at least one patch even if the sample has
+      // none.
       long patches = Math.max(1, sample.scale(2L * wider + 1) / 2);
       long bytes =
           byteSize(numbers.count(), bits)
@@ -106,7 +108,7 @@ public final class BitPackedEncoder {
     Encoded array = new Encoded("fastlanes.bitpacked").buffer(packed, packed.length(), width);
     exceptions.attach(
         array, new ProtoBuilder().number(1, bits), 3, numbers.type(), cascade.direct());
-    // No patch may sit on a null row.
+    // The format allows no patch on a null row.
     return exceptions.count() == 0 ? array.takingValidity() : array;
   }
 }

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Writes what [ConstantArray] reads.
 public final class ConstantEncoder {
-  /// A scalar passes through the heap, so a longer string goes in a dictionary instead.
+  /// A constant is copied through the heap, so a string longer than this goes in a dictionary
+  /// instead.
   private static final int MAX_STRING_BYTES = 1024;
 
   private ConstantEncoder() {}

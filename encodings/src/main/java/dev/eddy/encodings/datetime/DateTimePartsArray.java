@@ -80,7 +80,7 @@ public final class DateTimePartsArray extends EncodedArray {
     return result;
   }
 
-  // The day alone settles every row but those on the days of the two bounds.
+  // Comparing days decides every row, except those on the same day as one of the two bounds.
   @Override
   protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
     if (passesEveryValue(predicate)) {
@@ -101,7 +101,8 @@ public final class DateTimePartsArray extends EncodedArray {
         begin,
         unsettled);
     mask.and(unsettled);
-    // So it does there, if a bound lies at midnight. Day 0 reaches to both sides of the epoch.
+    // Days also decide those rows if the bound is at midnight. Day 0 is an exception: division
+    // truncates, so it spans both sides of the epoch.
     long dayTicks = SECONDS_PER_DAY * ticksPerSecond;
     long firstWhole = firstDay + (!wraps && firstDay > 0 && range.first() % dayTicks == 0 ? 0 : 1);
     long lastWhole =

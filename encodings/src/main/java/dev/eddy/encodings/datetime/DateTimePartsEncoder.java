@@ -74,7 +74,8 @@ public final class DateTimePartsEncoder {
       metadata.type(part + 1, numbers.type());
       array.child(compressor.cascade().without().compress(numbers));
     }
-    // Nulls go in a mask, not in the days: there, DuckDB's extension lets them pass `<>`.
+    // Nulls go in a mask. If they were in the days child, DuckDB's extension would let them pass
+    // `<>`.
     return compressor.withNulls(array.metadata(metadata), timestamps.validity());
   }
 }

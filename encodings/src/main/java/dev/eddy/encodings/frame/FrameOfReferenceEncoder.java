@@ -18,7 +18,7 @@ public final class FrameOfReferenceEncoder {
     long reference = numbers.min();
     long range = numbers.max() - reference;
     if (!numbers.type().isUnsigned() && Numbers.bits(range) == 8 * numbers.width()) {
-      // The distances would be negative in their own type.
+      // The distances from the minimum would overflow the signed type.
       return null;
     }
     BitPackedEncoder.Width width =

@@ -14,20 +14,21 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// Finds the rows that reach a goal, the first nine bytes of a pattern that starts with `%`,
-/// several times faster than [CodeAutomaton] walks them. Each worker has one.
+/// A fast first pass for a LIKE pattern that starts with `%`. It finds the rows that contain the
+/// pattern's first nine bytes, called the *goal*, several times faster than [CodeAutomaton]. Each
+/// worker has one.
 ///
-/// With so few states, all of a code's transitions fit one long, and a step is a shift with no
-/// dependent load. A first pass notes the state after each code. It runs straight on across rows,
-/// since bytes left over from the row before can only bring the goal nearer, and takes an escape
-/// for a hit. A row is walked alone only if one of those two may have caused its hit.
+/// With so few states, all of a code's transitions fit in one long, and a step is a shift with no
+/// dependent load. The pass records the state after each code, and calls reaching the goal a *hit*.
+/// It does not stop at the ends of rows, and it counts every escape as a hit. Both can only add
+/// false hits, so a row is checked again alone only if one of them may have caused its hit.
 final class CodeSieve {
   private static final int STATE_BITS = 6;
   private static final int STATE = (1 << STATE_BITS) - 1;
   private static final int MAX_PROGRESS = Long.SIZE / STATE_BITS - 1;
 
-  /// A state is the position of its own successor's bits. That after a hit is the only odd one, and
-  /// the next code leaves it as it would the start.
+  /// A state is stored as the bit position of its successor within a code's long. The state after a
+  /// hit is the only odd number, and it has the same transitions as the start.
   private static final long HIT = STATE_BITS * MAX_PROGRESS + 1;
 
   private static final long HIT_IN_EACH_BYTE = 0x0101_0101_0101_0101L;
@@ -118,8 +119,9 @@ final class CodeSieve {
     return reached;
   }
 
-  /// Each step waits for the last, so the two halves are walked side by side. Neither knows the
-  /// state that it starts in, so an escape is put at its head to cast doubt on that row.
+  /// Each step depends on the one before, so the two halves are interleaved to keep the processor
+  /// busy. Neither half knows its starting state, so each starts with an escape, which has that row
+  /// checked again.
   private void noteStates(int count) {
     long[] table = afterCode;
     byte[] in = piece;
@@ -130,7 +132,7 @@ final class CodeSieve {
     long first = 0;
     long second = 0;
     for (int i = 0; i < half; i++) {
-      // Masking by the table's own length, in place of 0xFF, lets C2 drop its bounds checks.
+      // Masking by the table's length, and not by 0xFF, lets C2 drop its bounds checks.
       first = table[in[i] & (table.length - 1)] >>> first;
       second = table[in[half + i] & (table.length - 1)] >>> second;
       out[i] = (byte) first;
@@ -152,7 +154,7 @@ final class CodeSieve {
     int found = 0;
     for (int base = 0; base < count; base += 64) {
       long word = (long) WORDS.get(hitBits, base >>> 3);
-      // The first is stored even if there is none, which leaves no branch to mispredict.
+      // The first hit is stored even if there is none, so that there is no branch to mispredict.
       hits[found] = base + Long.numberOfTrailingZeros(word);
       found += (int) ((word | -word) >>> 63);
       for (word &= word - 1; word != 0; word &= word - 1) {

@@ -25,7 +25,8 @@ import dev.eddy.memory.vector.Views;
 
 /// `vortex.fsst`: strings as one-byte codes, each standing for a symbol of up to 8 bytes.
 public final class FsstArray extends EncodedArray {
-  /// Lifting one state of a pattern to codes costs about as much as decoding this many rows.
+  /// Translating one state of a pattern from bytes to codes costs about as much as decoding this
+  /// many rows.
   private static final int ROWS_PER_STATE = 32;
 
   private final Validity validity;
@@ -148,7 +149,7 @@ public final class FsstArray extends EncodedArray {
     CodeSieve sieve = sieves ? CodeSieve.of(w, like, symbols) : null;
     Span automaton =
         sieves && CodeSieve.settles(like) ? null : CodeAutomaton.lift(like, symbols, scratch);
-    // If so the pattern is negated, and the rows that cannot match it pass.
+    // A sieved pattern passes the empty string only if negated. Rows with no hit then pass too.
     boolean othersPass = like.accepts(0);
     for (int from = mask.nextSet(0); from < mask.length(); ) {
       int count = Math.min(RowOffsets.MAX_ROWS, mask.length() - from);

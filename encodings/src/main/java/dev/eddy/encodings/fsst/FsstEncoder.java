@@ -65,7 +65,8 @@ public final class FsstEncoder {
       offsets.setLong(8L * row + 8, end);
     }
     if (learnt) {
-      // The sample flatters the symbols that were learnt from it.
+      // Symbols do better on the sample that they were learnt from, so expect only what the whole
+      // chunk achieved.
       expectedCodesPerByte = Math.max(expectedCodesPerByte, (double) end / Math.max(bytes, 1));
     }
     Span words = scratch.allocate(8L * symbols.count());

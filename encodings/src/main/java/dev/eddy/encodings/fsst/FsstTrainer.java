@@ -23,7 +23,7 @@ public final class FsstTrainer {
   /// An escape takes two codes, so a single byte is worth more than its length.
   private static final int SINGLE_BYTE_WEIGHT = 8;
 
-  /// Rarer pairs are chance.
+  /// A pair that is seen less often than this is not worth a symbol.
   private static final int MIN_PAIR_COUNT = 2;
 
   final SymbolMatcher matcher = new SymbolMatcher();
@@ -31,7 +31,8 @@ public final class FsstTrainer {
   private final int[] tokenCounts = new int[TOKENS];
   private final char[] pairCounts = new char[TOKENS * TOKENS];
 
-  /// The tokens and pairs in the running: each a gain above its first and second token.
+  /// The candidate symbols. Each has its gain in the high 32 bits, and its first and second token
+  /// in the low ones.
   private final long[] offers = new long[SAMPLE_BYTES + TOKENS];
 
   private Span text = new Span();

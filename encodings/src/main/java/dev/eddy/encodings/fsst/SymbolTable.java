@@ -140,7 +140,7 @@ final class SymbolTable {
     Corrupt.unless(written == bytes, "an FSST value does not have its stated length");
   }
 
-  /// Leaves a last escape waiting for its byte.
+  /// If the last code is an escape, it is kept until the byte that follows it arrives.
   private void expandPiece() {
     filled = 0;
     int in = expandSymbols(0);

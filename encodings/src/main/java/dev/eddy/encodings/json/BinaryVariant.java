@@ -26,7 +26,7 @@ final class BinaryVariant {
   private final Span metadata = new Span();
   private final Span value = new Span();
 
-  /// Members may point at the same bytes, so a small value could otherwise unfold without end.
+  /// Members may share bytes, so without a limit a small value could expand to a huge text.
   private long bytesLeft;
 
   BinaryVariant(JsonScalars scalars) {
@@ -42,7 +42,8 @@ final class BinaryVariant {
   void write(Vector values, int row, JsonText out) {
     value.wrap(values.byteSpan(row), values.byteOffset(row), values.byteLength(row));
     bytesLeft = value.length();
-    // Writers leave an empty value under a null struct or list, whose nulls are not seen from here.
+    // Writers store an empty value under a null struct or list, and that parent's nulls are not
+    // visible here.
     if (bytesLeft == 0) {
       out.put("null");
     } else {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// Objects come out with their keys in the order of their bytes, so a value has one text however it
 /// was shredded.
 public abstract class Shredding {
-  /// For `rest`, where there is none.
+  /// The value of `rest` when there is no unshredded JSON to merge.
   static final long NO_REST = -1;
 
   /// Typed values as they are, where a null field is one that is missing or left in the rest.
@@ -50,7 +50,8 @@ public abstract class Shredding {
     return !values.isNull(row);
   }
 
-  /// Writes a row that it [#has]. An object takes in the members of the JSON at `rest` of `json`.
+  /// Writes a row for which [#has] is true. An object also gets the members of the JSON object that
+  /// starts at `rest` in `json`.
   public abstract void write(JsonRenderer renderer, Vector values, int row, Span json, long rest);
 
   public final void writeOrNull(JsonRenderer renderer, Vector values, int row) {

@@ -116,7 +116,7 @@ public final class ListArray extends EncodedArray {
       }
     }
     low = Math.min(low, high);
-    if (high - low > 4 * elementCount(lists) || w.isReadingExcerpt()) {
+    if (high - low > 4 * elementCount(lists) || w.isReadingPartially()) {
       return lists.addChild(elements.gather(w, listElements(w, lists)));
     }
     for (int row = 0; row < lists.length(); row++) {

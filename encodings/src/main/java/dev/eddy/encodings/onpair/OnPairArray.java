@@ -23,7 +23,7 @@ import dev.eddy.memory.vector.Views;
 
 /// `vortex.onpair`: strings as codes, each standing for one of the [Tokens].
 public final class OnPairArray extends EncodedArray {
-  /// Lifting a pattern to this many tokens costs about as much as decoding one row.
+  /// Translating a pattern from bytes to this many tokens costs about as much as decoding one row.
   private static final int TOKENS_PER_ROW = 8;
 
   private final Validity validity;

@@ -7,11 +7,13 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import java.util.Arrays;
 
-/// Finds the rows that contain the first bytes of a pattern's needle. One thread at a time.
+/// A fast first pass for a LIKE pattern: finds the rows that contain the first bytes of its needle,
+/// the literal text after the leading `%`. One thread at a time.
 ///
-/// Each of the [TokenSteps] waits for the last, so the search only asks of each two neighbours
-/// whether the second completes a state that the first may leave. That runs straight on across
-/// rows, and a row is walked only if such a pair leaves it in doubt.
+/// Running the [TokenSteps] in order is slow, since each depends on the one before. So the search
+/// tests pairs of neighbouring tokens independently: can the second complete a match that the first
+/// may have begun? It ignores the ends of rows, and runs the steps only on rows that have such a
+/// pair.
 final class TokenSieve {
   /// Codes are paired this many at a time, on the heap, where C2 needs the fewest checks.
   private static final int PIECE = 4096;

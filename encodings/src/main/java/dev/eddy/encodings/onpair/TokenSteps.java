@@ -26,7 +26,7 @@ final class TokenSteps {
   /// Tokens are learnt this many at a time, on the heap, where C2 needs the fewest checks.
   private static final int PIECE = 256;
 
-  /// The way to the token at a position is in strides of this many, and then of one.
+  /// The search for the token at a position skips this many at a time, and then goes one by one.
   private static final int SKIPPED_TOKENS = 32;
 
   private final long[] pieceTokens = new long[PIECE];
@@ -92,7 +92,7 @@ final class TokenSteps {
     return edges;
   }
 
-  /// The state that a token leaves whatever came before it.
+  /// The state after a token, counting only the matches that start within it.
   int started(int code) {
     return entries[code] >>> STARTED_SHIFT & STARTED_MASK;
   }

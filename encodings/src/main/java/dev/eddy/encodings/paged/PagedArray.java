@@ -135,7 +135,8 @@ public final class PagedArray extends EncodedArray {
     if (numbering != null) {
       out.fill(0, out.length(), 0);
     }
-    // The pages met so far are the buffers of `met`, and `places` says which is which.
+    // `met` has a buffer for each page that has been expanded so far, and `places` maps a page to
+    // its buffer.
     Vector met = strings ? values : scratch.vector(type, 0);
     Span places = scratch.allocate(4L * pages.count());
     places.fill(0, places.length(), -1);

@@ -7,8 +7,9 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 
-/// Numbers the valid rows of an array. Its one part has an entry for each 64 rows, and one to
-/// spare: their validity bits, then how many valid rows come before them.
+/// Maps a row to its position among the valid rows. Its expansion has an entry for each 64 rows,
+/// and one more at the end. An entry holds the rows' validity bits, and then the number of valid
+/// rows before them.
 final class Ranks implements Expansions.Source {
   private static final int ENTRY_BYTES = 12;
   private static final int ROWS_PER_STEP = 1 << 16;

@@ -134,7 +134,7 @@ final class Latents {
     Span values = this.values;
     long out = 8L * filled;
     long position = start;
-    // The states take turns, and so rotate through these variables.
+    // The four decoders take turns, so their states rotate through these variables.
     int state = states[0];
     int second = states[1];
     int third = states[2];

@@ -123,7 +123,8 @@ final class Mode {
     }
   }
 
-  /// The bits of the whole-numbered float that a latent counts to, outwards from both zeros.
+  /// The bits of the whole-numbered float that a latent stands for. Latents count outwards from the
+  /// two zeros.
   private long wholeFloat(long latent) {
     long negative = ~spreadTop(latent);
     long magnitude = (latent ^ negative) & (top - 1);

@@ -36,8 +36,8 @@ public abstract class Predicate {
   /// As [#test], where the bits of null rows are already clear.
   protected abstract void testValid(Vector values, Mask mask, Workspace w);
 
-  /// What holds for all values between row `zone` of `min` and of `max`, which are not null. The
-  /// bounds need not be values themselves. Nulls and NaNs are the caller's concern.
+  /// Whether all, some or none of the values between row `zone` of `min` and of `max` can pass. The
+  /// bounds are not null, and need not occur in the data. The caller deals with nulls and NaNs.
   public abstract Verdict prove(Vector min, Vector max, int zone);
 
   /// Whether [#prove] settles most stretches of ascending values, so that a search is quicker than

@@ -6,11 +6,12 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 
-/// Passes the values whose [Keys] lie on an arc: from a first key up to a last, wrapping around
-/// past the greatest 64-bit key if need be.
+/// Passes the values whose [Keys] lie in a range that may wrap around: from a first key up to the
+/// greatest 64-bit key, and on from the least up to a last key. Such a range is called an *arc*.
 ///
-/// Arcs hold every comparison and its negation, signed, unsigned or float, and survive a shift or a
-/// change of width. Each is tested by one subtraction and one unsigned comparison.
+/// An arc can express every comparison and its negation, whether signed, unsigned or float. It is
+/// still an arc after a constant is added or the width changes. Testing one takes a subtraction and
+/// an unsigned comparison.
 public final class Range extends Predicate {
   /// A mapping from integers to keys that never goes down.
   public interface Monotone {
@@ -89,7 +90,8 @@ public final class Range extends Predicate {
     return !empty && Long.compareUnsigned(key - first, span) <= 0;
   }
 
-  /// The same test of the `2^bits` keys from `min`, with both ends among them; or all, or empty.
+  /// Restricts this range to the `2^bits` keys that start at `min`. The result has both ends among
+  /// those keys, or passes all of them, or none.
   public Range within(long min, int bits) {
     Range result = childRange();
     long size = Mask.lowBits(bits);
@@ -111,7 +113,8 @@ public final class Range extends Predicate {
     return within(Keys.min(type), Keys.bits(type));
   }
 
-  /// The test of `x` that this is of `x + reference`, wrapping in the integer `type`.
+  /// The range that passes `x` exactly when this one passes `x + reference`. The sum wraps in the
+  /// integer `type`.
   public Range before(long reference, Type type) {
     Range result = within(type);
     if (result.empty || result.isAll()) {
@@ -124,7 +127,7 @@ public final class Range extends Predicate {
         min + (result.last() - reference - min & size));
   }
 
-  /// The test of inputs from `min` to `max` that this is of their keys.
+  /// The range of the inputs, from `min` to `max`, whose keys pass this range.
   public Range before(Monotone mapping, long min, long max) {
     Range result = childRange();
     if (empty || isAll()) {

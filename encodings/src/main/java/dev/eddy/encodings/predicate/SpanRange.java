@@ -5,7 +5,7 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 
-/// Passes the long values within an interval, or those outside it.
+/// Passes the strings or wide decimals within an interval, or those outside it.
 ///
 /// Start from [#setAll], narrow it with any number of bounds, and [#negate] it last.
 public abstract class SpanRange extends RowPredicate {

@@ -120,7 +120,7 @@ public final class RunEndArray extends EncodedArray {
       return true;
     }
     if (passing.count(from, to) == to - from) {
-      // One stretch passes, as in sorted data, so only its two ends are needed.
+      // The runs that pass are adjacent, as in sorted data, so only the two outer ends are needed.
       mask.fill(0, from == 0 ? 0 : endOf(w, first + from - 1, begin, mask), false);
       mask.fill(endOf(w, first + to - 1, begin, mask), mask.length(), false);
       return true;

@@ -42,7 +42,7 @@ public final class RunEndEncoder {
     Span source = numbers.values();
     long previous = source.getLong(0);
     long at = 0;
-    // Every row stores: a branch here mispredicts on short runs.
+    // Always store, since a branch here mispredicts on short runs.
     for (int row = 0, count = numbers.count(); row < count; row++) {
       long value = source.getLong(8L * row);
       long change = value ^ previous;

@@ -41,8 +41,8 @@ public final class Scalars {
   /// Variants nest without the bound that a type sets.
   private static final int MAX_DEPTH = 256;
 
-  /// The most elements under null lists that stand beside others. They take heap, but no bytes of
-  /// the file.
+  /// The limit on the placeholder elements of null fixed-size lists. They take heap but no bytes of
+  /// the file, so a small file could otherwise exhaust the heap.
   private static final int MAX_HIDDEN = 1 << 16;
 
   private final Type type;

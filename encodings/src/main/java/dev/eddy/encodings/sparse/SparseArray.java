@@ -57,7 +57,7 @@ public final class SparseArray extends EncodedArray {
     return pick(w, patches.values().gather(w, numbers), picks);
   }
 
-  /// Pick 0 is the fill, and pick `i` is patch `i - 1`.
+  /// Index 0 stands for the fill value, and index `i` for patch `i - 1`.
   private Vector pick(Workspace w, Vector patchValues, Rows picks) {
     Vector one = fill.toVector(type, w);
     if (patchValues.length() == 0) {

@@ -35,7 +35,8 @@ public final class SparseEncoder {
       most = Math.max(most, end - i);
     }
     long fill = sample.get(top);
-    // A sample counts rare values badly. If they stand alone, each makes two runs.
+    // A sample estimates rare values badly. The number of runs helps: each isolated exception adds
+    // two.
     long sampled = sample.scale(sample.size() - most);
     long others = sampled <= numbers.runs() ? numbers.runs() / 2 : sampled;
     return new Candidate(

@@ -9,7 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// The frames and pages of one loaded segment that have been expanded, in pooled buffers.
+/// The decompressed zstd frames and Pcodec pages of one loaded segment, in pooled buffers.
+/// Decompressing one is called *expanding* it.
 ///
 /// Encodings with no random access ask for them through [Workspace#expanded]. Each is expanded
 /// once, however many threads want it, and stays until the segment's owner calls [#clear]. Loading

@@ -16,7 +16,7 @@ public final class Workspace extends VectorContext {
   private Span segment = new Span();
   private Span bytes = segment;
   private @Nullable Expansions expansions;
-  private boolean excerpt;
+  private boolean partial;
   private long partsExpanded;
 
   public Workspace(Scratch scratch, Kernels kernels) {
@@ -39,23 +39,23 @@ public final class Workspace extends VectorContext {
     this.segment = bytes;
     this.bytes = bytes;
     this.expansions = expansions;
-    excerpt = false;
+    partial = false;
     return this;
   }
 
   /// As [#reading(Span)], where only the bytes that `EncodedArray.locate` has asked for are real.
   /// Nothing but a gather of the rows located may follow.
-  public Workspace readingExcerpt(Span bytes) {
-    reading(bytes).excerpt = true;
+  public Workspace readingPartially(Span bytes) {
+    reading(bytes).partial = true;
     return this;
   }
 
-  public boolean isReadingExcerpt() {
-    return excerpt;
+  public boolean isReadingPartially() {
+    return partial;
   }
 
-  /// Has [#bytes] give an expansion of the segment, or with null the segment itself. Returns what
-  /// it gave before, for the caller to put back.
+  /// Makes [#bytes] return `expanded`, or the segment itself if that is null. Returns the previous
+  /// bytes, which the caller must restore.
   public Span redirect(@Nullable Span expanded) {
     Span before = bytes;
     bytes = expanded == null ? segment : expanded;

@@ -53,7 +53,7 @@ public final class ZigZagArray extends EncodedArray {
     return value << 1 ^ value >> 63;
   }
 
-  // Folding loses the order, so only equality and its negation carry over.
+  // Zigzag encoding does not keep the order, so only `=` and `<>` can be tested on the child.
   @Override
   protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
     Predicate rewritten = predicate;

@@ -87,7 +87,8 @@ public final class Zstd {
       compressor = mayBeNative ? ZstdCompressor.create() : new ZstdJavaCompressor();
       decompressor = mayBeNative ? ZstdDecompressor.create() : new ZstdJavaDecompressor();
       if (decompressor instanceof ZstdJavaDecompressor) {
-        // A JVM may deny it sun.misc.Unsafe, which must not pass for damage to the first frame.
+        // The JVM may deny the library sun.misc.Unsafe. Find that out now, or the first real frame
+        // would be reported as corrupt.
         decompressor.decompress(EMPTY_FRAME, 0, EMPTY_FRAME.length, new byte[1], 0, 1);
       }
     }

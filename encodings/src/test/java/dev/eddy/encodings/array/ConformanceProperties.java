@@ -245,7 +245,7 @@ class ConformanceProperties {
           wanted.set((int) at, end);
           return present.nextClearBit((int) at) >= end;
         };
-    w.readingExcerpt(excerpt);
+    w.readingPartially(excerpt);
     while (!array.locate(w, harness.rows(rows, 0), footprint)) {
       assertThat(wanted).as("each round asks for more").isNotEqualTo(present);
       for (int at = wanted.nextSetBit(0), end; at >= 0; at = wanted.nextSetBit(end)) {

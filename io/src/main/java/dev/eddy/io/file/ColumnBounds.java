@@ -20,10 +20,10 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import org.jspecify.annotations.Nullable;
 
-/// Those of a file's statistics that can be believed, for its first columns, packed off-heap so
-/// that they outlast the open file. Immutable; owns its buffer until [#release].
+/// The trustworthy statistics of a file's first columns, packed off-heap so that they outlast the
+/// open file. Immutable; owns its buffer until [#release].
 ///
-/// Each column has a record of its bounds, as a vector holds them, and its count of nulls. The
+/// Each column has a record of its bounds, laid out as in a vector, and its count of nulls. The
 /// bytes of long strings follow the records.
 public final class ColumnBounds {
   public static final ColumnBounds NONE = new ColumnBounds(null, 0, 0);
@@ -205,7 +205,8 @@ public final class ColumnBounds {
       return statistics;
     }
 
-    /// Whether what was last shown says all that the file's zone maps could of the whole file.
+    /// Whether the statistics last shown are complete, so that the file's zone maps could prove
+    /// nothing more about the file as a whole.
     public boolean isComplete(Type type, long rows) {
       Vector nullCount = statistics[Statistic.NULL_COUNT.ordinal()];
       boolean needsBounds = type.shape() == Shape.FIXED || type.shape() == Shape.BITS;

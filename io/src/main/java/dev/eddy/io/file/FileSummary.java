@@ -13,7 +13,8 @@ import dev.eddy.memory.type.Type;
 /// @param columns as [VortexFile#columns] gives them
 public record FileSummary(
     Type storedType, Fields columns, long rowCount, long metadataStart, int metadataCrc) {
-  /// This summary with the very types of `other`, if they are equal, so that one copy is kept.
+  /// This summary, sharing the type objects of `other` if they are equal, so that only one copy
+  /// stays on the heap.
   public FileSummary sharingTypes(FileSummary other) {
     return storedType.equals(other.storedType) && columns.equals(other.columns)
         ? new FileSummary(other.storedType, other.columns, rowCount, metadataStart, metadataCrc)

@@ -96,7 +96,8 @@ public final class VortexFile implements AutoCloseable {
     if (place == null || type().isNullable()) {
       return ColumnBounds.NONE;
     }
-    // Before it wrote this layout, the reference could record too low a greatest string.
+    // Releases of the reference from before this layout could record a maximum string that is too
+    // low.
     boolean trustsStringMax = hasChecksums() || listsLayout("vortex.zoned");
     Span block = trailer.bytesAt(place);
     Segment apart = block == null ? readStatistics() : null;
@@ -177,7 +178,8 @@ public final class VortexFile implements AutoCloseable {
     return store;
   }
 
-  /// Runs `walk` on the root, alone, and with the file held open. Adds the file's name to failures.
+  /// Runs `walk` on the root under the file's lock, and keeps the file open meanwhile. Adds the
+  /// file's name to failures.
   public synchronized <T> T readMetadata(Function<Layout, T> walk) {
     if (closed) {
       throw new IllegalStateException(name() + " is closed");

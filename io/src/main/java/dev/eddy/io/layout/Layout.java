@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A node of a file's layout tree: how one column's rows are spread over segments.
 ///
-/// Children are parsed on first visit, which must be inside [VortexFile#readMetadata]. Once visited
+/// Children are parsed on first visit, which must be inside `VortexFile.readMetadata`. Once visited
 /// they are immutable, and any thread may use them.
 public abstract sealed class Layout
     permits ChunkedLayout, DictLayout, FlatLayout, ListLayout, StructLayout, ZonedLayout {

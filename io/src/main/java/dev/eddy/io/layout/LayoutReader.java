@@ -22,7 +22,7 @@ public final class LayoutReader {
   /// The least that a node takes in the block, beside its children and metadata.
   private static final int NODE_BYTES = 8;
 
-  /// The depth is part of it, or shared nodes could be chained into a path of any length.
+  /// The key includes the depth. Otherwise shared nodes could be chained into a path of any length.
   private record Key(int table, Type type, int depth) {
     // Written out, since the generated methods are slow to link in a short-lived JVM.
     @Override
@@ -87,8 +87,8 @@ public final class LayoutReader {
     try {
       return create(node);
     } catch (RuntimeException e) {
-      // A column that fails may be asked for again and again, and must not use up the others'
-      // share.
+      // A corrupt column may be parsed again and again, and must not use up the budget that other
+      // columns need.
       bytesLeft += bytes;
       throw e;
     }

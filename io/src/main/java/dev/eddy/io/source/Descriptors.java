@@ -91,7 +91,8 @@ public final class Descriptors {
       closeUntilFewerThan(room);
       try {
         FileSource opened = readers.openIfSame(file, version);
-        // Closing descriptors was the cure, so the process cannot spare more than these.
+        // The open succeeded once descriptors were closed, so the process has no more than these to
+        // spare.
         limit = room;
         return opened;
       } catch (EddyIoException e) {
@@ -102,7 +103,8 @@ public final class Descriptors {
     }
   }
 
-  /// The JDK gives other failures a class of their own, and words this one in the user's language.
+  /// The JDK has no exception class for "too many open files", and its message is localized. Other
+  /// failures do have classes.
   private static boolean mayLackDescriptors(@Nullable Throwable cause) {
     return cause != null && cause.getClass() == FileSystemException.class;
   }

@@ -93,7 +93,8 @@ public final class FileReaders implements AutoCloseable {
     FileSource file = openAny(stamp, version);
     boolean same = false;
     try {
-      // Checked afterwards: what was at the path both before and after is what was opened.
+      // Check again after opening. If the same file was at the path before and after, that is the
+      // one that was opened.
       same = file.size() == stamp.size() && stamp.isSameFile(FileStamp.of(stamp.path()));
       return same ? file : null;
     } finally {

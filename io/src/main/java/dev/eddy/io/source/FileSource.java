@@ -150,7 +150,7 @@ abstract class FileSource implements LocalSource {
         read.fail(failure);
       }
     } catch (Throwable thrown) {
-      // One owner's fault must not strand the reads of others.
+      // An exception from one read's callback must not stop the other reads from finishing.
       ReadErrors.reportUncaught(thrown);
     } finally {
       release();

@@ -20,7 +20,7 @@ public final class MemorySource implements LocalSource {
   public MemorySource(String name, MemorySegment bytes) {
     this.name = name;
     this.bytes = bytes;
-    // No arena is confined to a thread that never ran.
+    // A thread that never runs. A segment that it may access is not confined to any one thread.
     this.readableInPlace =
         bytes.isNative() && !bytes.isMapped() && bytes.isAccessibleBy(new Thread("unstarted"));
   }

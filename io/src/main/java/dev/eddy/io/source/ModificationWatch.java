@@ -59,7 +59,8 @@ final class ModificationWatch {
     name = null;
   }
 
-  /// Whether `path` leads to the open file, and either shows a change or will do as its name.
+  /// Whether `path` leads to the open file. It must also either show a change, or be usable as the
+  /// file's name from now on.
   private boolean settles(Path path) {
     FileStamp found;
     try {

@@ -14,7 +14,7 @@ final class SlabViews {
 
   private final int readers;
   private final int windowBytes;
-  private final IdentityHashMap<MemorySegment, ByteBuffer[][]> bySlab = new IdentityHashMap<>();
+  final IdentityHashMap<MemorySegment, ByteBuffer[][]> bySlab = new IdentityHashMap<>();
 
   SlabViews(int readers) {
     this(readers, WINDOW_BYTES);
@@ -30,10 +30,6 @@ final class SlabViews {
     ByteBuffer window = windowsOf(slab)[(int) (offset / windowBytes)][reader];
     int begin = (int) (offset % windowBytes);
     return window.limit(begin + Math.min(length, window.capacity() - begin)).position(begin);
-  }
-
-  synchronized int slabCount() {
-    return bySlab.size();
   }
 
   private synchronized ByteBuffer[][] windowsOf(MemorySegment slab) {

@@ -130,7 +130,8 @@ final class UringReader {
         for (int slot = 0; slot < count; slot++) {
           PendingRead read = Objects.requireNonNull(batch[slot]);
           batch[slot] = null;
-          // Even 0 proves nothing here: some kernels give it for a page that is not cached.
+          // A result of 0 need not mean the end of the file: some kernels return it for a page that
+          // is not cached.
           int bytes = kernel.attemptResult(results[slot]);
           if (bytes <= 0 || !checked || file.advance(read, bytes)) {
             uncached.add(read);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Tests what is claimed of each zone of a column against its values. The file's own statistics are
 /// one zone of all its rows.
-final class StatisticsCheck implements Sink {
+final class StatisticsCheck implements ValueSink {
   private final Map<Statistic, Vector> claims;
   private final long zoneRows;
   private final long rows;
@@ -23,7 +23,7 @@ final class StatisticsCheck implements Sink {
   private final Consumer<String> problems;
   private final Extremes extremes = new Extremes();
 
-  /// The bounds that claim to be values of the column, until they are seen to be.
+  /// The bounds that the file marks as exact, and that no value has equalled yet.
   private final Set<Statistic> unseen;
 
   private final Set<Statistic> broken = EnumSet.noneOf(Statistic.class);

@@ -90,8 +90,8 @@ public final class Verifier {
         FlatBuffer flat = new FlatBuffer(claims.bytes());
         guarded("", () -> addFileChecks(flat, root.type(), checks));
       }
-      IntFunction<Sink> sinks = index -> index < checks.size() ? checks.get(index) : Sink.NONE;
-      guarded("", () -> scan(root, "", Sink.fields(sinks)));
+      IntFunction<ValueSink> sinks = index -> index < checks.size() ? checks.get(index) : ValueSink.NONE;
+      guarded("", () -> scan(root, "", ValueSink.fields(sinks)));
       statistics += checks.stream().mapToLong(StatisticsCheck::tested).sum();
     } finally {
       if (claims != null) {
@@ -159,12 +159,12 @@ public final class Verifier {
     }
   }
 
-  private void scan(Layout layout, String path, Sink sink) {
+  private void scan(Layout layout, String path, ValueSink sink) {
     switch (layout) {
       case FlatLayout flat -> scanSegment(flat, sink);
       case ChunkedLayout chunked -> {
         for (int i = 0; i < chunked.chunkCount(); i++) {
-          // Chunks may be shared, and so a tree of empty ones may be endless.
+          // Chunks may be shared, so a small tree of empty ones could take for ever to walk.
           if (chunked.chunk(i).rowCount() > 0 || chunked.chunk(i) instanceof FlatLayout) {
             scan(chunked.chunk(i), path, sink);
           }
@@ -177,7 +177,7 @@ public final class Verifier {
     }
   }
 
-  private void scanSegment(FlatLayout flat, Sink sink) {
+  private void scanSegment(FlatLayout flat, ValueSink sink) {
     Segment segment = file.store().readNow(flat.segment());
     try {
       segments++;
@@ -222,7 +222,7 @@ public final class Verifier {
   }
 
   /// Gives `sink` the nulls of a struct or list, without its content.
-  private void scanValidity(Layout parent, String path, Sink sink) {
+  private void scanValidity(Layout parent, String path, ValueSink sink) {
     Type type = parent.type();
     Layout validity = parent.validity();
     if (validity != null) {
@@ -238,7 +238,7 @@ public final class Verifier {
     }
   }
 
-  private void scanList(ListLayout list, String path, Sink sink) {
+  private void scanList(ListLayout list, String path, ValueSink sink) {
     scanValidity(list, path, sink);
     long[] previous = {0};
     scan(
@@ -253,10 +253,10 @@ public final class Verifier {
             previous[0] = offset;
           }
         });
-    scan(list.elements(), path, Sink.NONE);
+    scan(list.elements(), path, ValueSink.NONE);
   }
 
-  private void scanStruct(StructLayout struct, String path, Sink sink) {
+  private void scanStruct(StructLayout struct, String path, ValueSink sink) {
     Type type = struct.type();
     scanValidity(struct, path, sink);
     for (int i = 0; i < type.fields().size(); i++) {
@@ -279,7 +279,7 @@ public final class Verifier {
     };
   }
 
-  private void scanDictionary(DictLayout dictionary, String path, Sink sink) {
+  private void scanDictionary(DictLayout dictionary, String path, ValueSink sink) {
     Type type = dictionary.type();
     if (isSplit(dictionary.values())) {
       throw new UnsupportedException(
@@ -304,7 +304,7 @@ public final class Verifier {
     }
   }
 
-  private void scanZoned(ZonedLayout zoned, String path, Sink sink) {
+  private void scanZoned(ZonedLayout zoned, String path, ValueSink sink) {
     Layout zones = zoned.zones();
     if (zones == null) {
       scan(zoned.data(), path, sink);
@@ -312,14 +312,14 @@ public final class Verifier {
     }
     Map<Statistic, VectorBuilder> columns = new EnumMap<>(Statistic.class);
     try {
-      Sink collector = Sink.NONE;
+      ValueSink collector = ValueSink.NONE;
       for (Statistic statistic : Statistic.values()) {
         List<Integer> place = zoned.path(statistic);
         if (place != null) {
           VectorBuilder column =
               new VectorBuilder(scratch.memory(), statistic.typeFor(zoned.type()));
           columns.put(statistic, column);
-          collector = collector.and(Sink.at(place, part -> column.append(part, 0, part.length())));
+          collector = collector.and(ValueSink.at(place, part -> column.append(part, 0, part.length())));
         }
       }
       scan(zones, path, collector);

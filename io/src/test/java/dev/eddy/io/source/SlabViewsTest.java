@@ -36,6 +36,6 @@ class SlabViewsTest {
         views.view(0, arena.allocate(8), 0, 8);
       }
     }
-    assertThat(views.slabCount()).isEqualTo(1);
+    assertThat(views.bySlab).hasSize(1);
   }
 }

@@ -11,7 +11,8 @@ import dev.eddy.memory.vector.Scratch;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// The public face of a [Chunk] of flat vectors. It is made once, and shows each chunk in turn.
+/// Shows a [Chunk] of flat vectors as a [Batch]. It is made once, and pointed at each chunk in
+/// turn.
 public sealed class BatchView implements Batch, Columns, ChunkView permits BatchCopy {
   private final Fields schema;
   private final BatchViews retained;

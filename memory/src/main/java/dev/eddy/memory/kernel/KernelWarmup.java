@@ -1,10 +1,11 @@
 package dev.eddy.memory.kernel;
 
-/// One SIMD kernel's way to being used, and back.
+/// The warm-up state of one SIMD kernel.
 ///
-/// It trains until a trial is clean, and is then ready until one is not. If training comes to
-/// nothing it rests, four times as long after each failure, and then tries again briefly: the
-/// compiler may only have been starved. Any thread may ask about it; one at a time may change it.
+/// It is *training* until a trial call allocates nothing, and is then *ready* until a trial
+/// allocates again. If training fails it *rests*, four times as long after each failure, and then
+/// tries again briefly, since the compiler may only have been short of processor time. Any thread
+/// may read the state; one at a time may change it.
 final class KernelWarmup {
   /// The kernel, and the compiler that works on it.
   interface Subject {

@@ -6,8 +6,9 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 
-/// One worker's way into the kernels of [Lanes]: it picks a twin for each call, and gives the
-/// scalar one whatever does not fill whole vectors. One thread at a time.
+/// One worker's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
+/// called *twins*. This picks one for each call, and gives the scalar twin the values that do not
+/// fill a whole vector. One thread at a time.
 ///
 /// `width` is always the size in bytes of a value: 1, 2, 4 or 8.
 public final class Kernels {

@@ -28,9 +28,9 @@ final class SimdWarmup {
   private static final long COLD_TRIAL_NANOS = 4_000;
 
   /// By slot; null where there is no SIMD twin.
-  private static final @Nullable KernelWarmup[] TRAINEES = trainees();
+  private static final @Nullable KernelWarmup[] WARMUPS = warmups();
 
-  /// Held to change any trainee, since they share their made-up values.
+  /// Held to change any warmup, since they share their made-up values.
   private static final ReentrantLock TRAINER = new ReentrantLock();
 
   private SimdWarmup() {}
@@ -91,21 +91,21 @@ final class SimdWarmup {
     }
   }
 
-  private static @Nullable KernelWarmup[] trainees() {
-    @Nullable KernelWarmup[] trainees = new KernelWarmup[KernelKind.SLOTS];
+  private static @Nullable KernelWarmup[] warmups() {
+    @Nullable KernelWarmup[] warmups = new KernelWarmup[KernelKind.SLOTS];
     for (KernelKind family : KernelKind.values()) {
       for (int width = 1; width <= 8; width *= 2) {
         if (family.hasSimd(width)) {
-          trainees[family.slot(width)] =
+          warmups[family.slot(width)] =
               new KernelWarmup(new Twin(family, width), System.nanoTime());
         }
       }
     }
-    return trainees;
+    return warmups;
   }
 
-  private static KernelWarmup trainee(int slot) {
-    return requireNonNull(TRAINEES[slot]);
+  private static KernelWarmup warmup(int slot) {
+    return requireNonNull(WARMUPS[slot]);
   }
 
   static boolean isPossible() {
@@ -113,40 +113,40 @@ final class SimdWarmup {
   }
 
   static boolean isPromoted(int slot) {
-    return trainee(slot).state() == State.READY;
+    return warmup(slot).state() == State.READY;
   }
 
   /// Whether a promoted kernel is still compiled. It is tried again if its last trial is old, and
   /// nobody else is training. Never waits.
   static boolean confirm(int slot, long now) {
-    KernelWarmup trainee = trainee(slot);
-    return !trainee.isDue(now) || check(trainee, now);
+    KernelWarmup warmup = warmup(slot);
+    return !warmup.isDue(now) || check(warmup, now);
   }
 
-  private static boolean check(KernelWarmup trainee, long now) {
+  private static boolean check(KernelWarmup warmup, long now) {
     if (TRAINER.tryLock()) {
       try {
-        trainee.check(now);
+        warmup.check(now);
       } finally {
         TRAINER.unlock();
       }
     }
-    return trainee.state() == State.READY;
+    return warmup.state() == State.READY;
   }
 
   /// Runs one round of training if it is due and nobody else is training. Never waits.
   static void advance(KernelKind family, int width) {
-    advance(trainee(family.slot(width)));
+    advance(warmup(family.slot(width)));
   }
 
-  private static void advance(KernelWarmup trainee) {
+  private static void advance(KernelWarmup warmup) {
     // The clock is enough to suspect a kernel, but not to clear it.
-    if (trainee.isDue(System.nanoTime())
+    if (warmup.isDue(System.nanoTime())
         && !Thread.currentThread().isVirtual()
         && isPossible()
         && TRAINER.tryLock()) {
       try {
-        trainee.train(System.nanoTime());
+        warmup.train(System.nanoTime());
       } finally {
         TRAINER.unlock();
       }
@@ -170,10 +170,10 @@ final class SimdWarmup {
       return;
     }
     List<KernelWarmup> unsettled = all().collect(toCollection(ArrayList::new));
-    unsettled.forEach(trainee -> check(trainee, System.nanoTime()));
+    unsettled.forEach(warmup -> check(warmup, System.nanoTime()));
     while (!Thread.currentThread().isInterrupted()) {
       unsettled.forEach(SimdWarmup::advance);
-      unsettled.removeIf(trainee -> trainee.state() != State.TRAINING);
+      unsettled.removeIf(warmup -> warmup.state() != State.TRAINING);
       if (unsettled.isEmpty()) {
         return;
       }
@@ -183,12 +183,12 @@ final class SimdWarmup {
 
   private static Stream<KernelWarmup> all() {
     return IntStream.range(0, KernelKind.SLOTS)
-        .filter(slot -> TRAINEES[slot] != null)
-        .mapToObj(SimdWarmup::trainee);
+        .filter(slot -> WARMUPS[slot] != null)
+        .mapToObj(SimdWarmup::warmup);
   }
 
   private static long count(State state) {
-    return all().filter(trainee -> trainee.state() == state).count();
+    return all().filter(warmup -> warmup.state() == state).count();
   }
 
   static String describe() {

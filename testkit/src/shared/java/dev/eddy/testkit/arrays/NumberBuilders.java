@@ -1,6 +1,7 @@
 package dev.eddy.testkit.arrays;
 
 import dev.eddy.memory.type.Type;
+import dev.eddy.testkit.kernels.Packing;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;

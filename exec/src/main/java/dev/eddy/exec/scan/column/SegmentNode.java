@@ -94,7 +94,7 @@ final class SegmentNode extends ColumnNode<Layout> {
 
   private boolean locate(FlatLayout flat, PartialReads.Held held, Rows rows) {
     try {
-      Workspace w = context.workspace().readingExcerpt(held.excerpt().bytes());
+      Workspace w = context.workspace().readingPartially(held.excerpt().bytes());
       return held.array().locate(w, rows, held.excerpt());
     } catch (RuntimeException e) {
       throw located(flat, e);
@@ -102,7 +102,7 @@ final class SegmentNode extends ColumnNode<Layout> {
   }
 
   private Vector readExcerpt(PartialReads.Held held, int begin, Selection selection) {
-    Workspace w = context.workspace().readingExcerpt(held.excerpt().bytes());
+    Workspace w = context.workspace().readingPartially(held.excerpt().bytes());
     Rows rows = selection.rows();
     if (rows == null) {
       rows = w.scratch().rows(selection.count());

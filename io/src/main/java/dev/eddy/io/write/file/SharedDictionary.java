@@ -42,7 +42,8 @@ final class SharedDictionary {
     dictionary = new Dictionary(context.memory());
   }
 
-  /// Whether a chunk that was compressed alone to `array` should start a dictionary.
+  /// Whether a chunk should start a shared dictionary, judged by the `array` that it compressed to
+  /// alone.
   boolean isCalledFor(Encoded array) {
     Encoded values = array.withoutMask();
     return values.id().equals(DictEncoder.ID)

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
-import dev.eddy.testkit.arrays.Harness;
-import dev.eddy.testkit.arrays.Values;
+import dev.eddy.testkit.kernels.KernelHarness;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,8 +24,8 @@ import net.jqwik.api.lifecycle.AfterProperty;
 class ArithmeticProperties {
   private static final List<Integer> LENGTHS = List.of(1, 7, 63, 64, 65, 128, 321);
 
-  private final Harness harness = new Harness(Kernels.Mode.SIMD);
-  private final Kernels simd = harness.workspace.kernels();
+  private final KernelHarness harness = new KernelHarness(Kernels.Mode.SIMD);
+  private final Kernels simd = harness.kernels;
   private final List<Kernels> twins = List.of(new Kernels(Kernels.Mode.SCALAR), simd);
 
   @AfterProperty
@@ -54,7 +53,7 @@ class ArithmeticProperties {
   void combine(@ForAll long seed, @ForAll Operation operation) {
     harness.scratch.reset();
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    int count = Values.pick(LENGTHS, random);
+    int count = KernelHarness.pick(LENGTHS, random);
     long[] x = values(random.nextInt(4) == 0 ? 1 : count, random);
     long[] y = values(random.nextInt(4) == 0 ? 1 : count, random);
     for (Kernels twin : twins) {
@@ -82,8 +81,8 @@ class ArithmeticProperties {
   void sumAndCountByGroup(@ForAll long seed) {
     harness.scratch.reset();
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    long[] values = values(Values.pick(LENGTHS, random), random);
-    int groupCount = Values.pick(List.of(1, 3, 4, 5, 8, 9, 16, GroupSums.NO_GROUP), random);
+    long[] values = values(KernelHarness.pick(LENGTHS, random), random);
+    int groupCount = KernelHarness.pick(List.of(1, 3, 4, 5, 8, 9, 16, GroupSums.NO_GROUP), random);
     int[] groups =
         random
             .ints(values.length, -1, groupCount)
@@ -114,11 +113,11 @@ class ArithmeticProperties {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     int width = 1 << random.nextInt(3);
     long top = 1L << (8 * width - 1);
-    long bound = Values.pick(List.of(1L, 2L, 100L, top - 1, top, top + 5), random);
+    long bound = KernelHarness.pick(List.of(1L, 2L, 100L, top - 1, top, top + 5), random);
     long greatest = Math.min(bound, top) - 1;
-    long[] values = random.longs(Values.pick(LENGTHS, random), 0, greatest + 1).toArray();
+    long[] values = random.longs(KernelHarness.pick(LENGTHS, random), 0, greatest + 1).toArray();
     values[random.nextInt(values.length)] =
-        Values.pick(List.of(greatest, greatest + 1, -1L), random);
+        KernelHarness.pick(List.of(greatest, greatest + 1, -1L), random);
     Span span = harness.span(width, values);
     Mask within = harness.scratch.mask(values.length).fill(true);
     simd.match(width, span, false, 0, greatest, within);

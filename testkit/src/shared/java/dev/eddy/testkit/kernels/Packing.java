@@ -1,4 +1,4 @@
-package dev.eddy.testkit.arrays;
+package dev.eddy.testkit.kernels;
 
 /// The FastLanes layout, a bit at a time.
 public final class Packing {
@@ -7,11 +7,11 @@ public final class Packing {
   private Packing() {}
 
   /// The position in a block of a lane's row.
-  static int index(int row, int lane) {
+  public static int index(int row, int lane) {
     return 16 * ORDER[row / 8] + 128 * (row % 8) + lane;
   }
 
-  static int transposed(int position) {
+  public static int transposed(int position) {
     return 64 * (position % 16) + 8 * ORDER[position / 16 % 8] + position / 128;
   }
 

@@ -5,15 +5,15 @@ import dev.eddy.memory.vector.Vector;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/// Sees the values of a column in row order, borrowing each vector for the call.
-interface Sink {
-  Sink NONE = _ -> {};
+/// Receives the values of a column in row order, and borrows each vector for the call.
+interface ValueSink {
+  ValueSink NONE = _ -> {};
 
   /// A list may come without its elements, and a struct without its fields, which go to [#field] in
   /// any case.
   void accept(Vector values);
 
-  default Sink field(int index) {
+  default ValueSink field(int index) {
     return NONE;
   }
 
@@ -27,9 +27,9 @@ interface Sink {
     }
   }
 
-  default Sink and(Sink other) {
-    Sink first = this;
-    return new Sink() {
+  default ValueSink and(ValueSink other) {
+    ValueSink first = this;
+    return new ValueSink() {
       @Override
       public void accept(Vector values) {
         first.accept(values);
@@ -37,27 +37,27 @@ interface Sink {
       }
 
       @Override
-      public Sink field(int index) {
+      public ValueSink field(int index) {
         return first.field(index).and(other.field(index));
       }
     };
   }
 
   /// Passes on only the field that `path` leads to.
-  static Sink at(List<Integer> path, Sink target) {
+  static ValueSink at(List<Integer> path, ValueSink target) {
     return path.isEmpty()
         ? target
         : fields(
             index -> index == path.getFirst() ? at(path.subList(1, path.size()), target) : NONE);
   }
 
-  static Sink fields(IntFunction<Sink> sinks) {
-    return new Sink() {
+  static ValueSink fields(IntFunction<ValueSink> sinks) {
+    return new ValueSink() {
       @Override
       public void accept(Vector values) {}
 
       @Override
-      public Sink field(int index) {
+      public ValueSink field(int index) {
         return sinks.apply(index);
       }
     };

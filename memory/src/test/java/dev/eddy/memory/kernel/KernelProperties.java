@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
-import dev.eddy.testkit.arrays.Harness;
-import dev.eddy.testkit.arrays.Packing;
-import dev.eddy.testkit.arrays.Values;
+import dev.eddy.testkit.kernels.KernelHarness;
+import dev.eddy.testkit.kernels.Packing;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -34,9 +32,9 @@ class KernelProperties {
   private static final List<Integer> LENGTHS =
       List.of(0, 1, 7, 63, 64, 65, 71, 72, 127, 128, 129, 200, 321);
 
-  private final Harness harness = new Harness(Kernels.Mode.SIMD);
+  private final KernelHarness harness = new KernelHarness(Kernels.Mode.SIMD);
   private final Scratch scratch = harness.scratch;
-  private final Kernels simd = harness.workspace.kernels();
+  private final Kernels simd = harness.kernels;
   private final List<Kernels> twins = List.of(new Kernels(Kernels.Mode.SCALAR), simd);
 
   private Random random;
@@ -67,8 +65,8 @@ class KernelProperties {
   private void start(long seed, int narrowest) {
     scratch.reset();
     random = new Random(new SplittableRandom(seed).nextLong());
-    width = Values.pick(Stream.of(1, 2, 4, 8).filter(bytes -> bytes >= narrowest).toList(), random);
-    count = Values.pick(LENGTHS, random);
+    width = KernelHarness.pick(Stream.of(1, 2, 4, 8).filter(bytes -> bytes >= narrowest).toList(), random);
+    count = KernelHarness.pick(LENGTHS, random);
     lane = -1L >>> (64 - 8 * width);
   }
 
@@ -84,7 +82,13 @@ class KernelProperties {
   }
 
   private long signed(long value, int bytes) {
-    return Values.wrap(Type.integer(bytes, true), value);
+    return extend(bytes, true, value);
+  }
+
+  /// The low `bytes` bytes of `value`, as a signed or an unsigned number.
+  private static long extend(int bytes, boolean signed, long value) {
+    int spare = 64 - 8 * bytes;
+    return signed ? value << spare >> spare : value << spare >>> spare;
   }
 
   private void assertWrites(LongStream expected, int slack, BiConsumer<Kernels, Span> kernel) {
@@ -104,13 +108,13 @@ class KernelProperties {
   }
 
   private void assertKeeps(IntPredicate passes, BiConsumer<Kernels, Mask> kernel) {
-    BitSet start = Harness.randomBits(count, random);
+    BitSet start = KernelHarness.randomBits(count, random);
     for (Kernels twin : twins) {
       Mask mask = harness.mask(start, count);
       kernel.accept(twin, mask);
-      assertThat(Harness.bits(mask))
+      assertThat(KernelHarness.bits(mask))
           .as("%s twin of width %d", twin == simd ? "SIMD" : "scalar", width)
-          .isEqualTo(Harness.where(count, row -> start.get(row) && passes.test(row)));
+          .isEqualTo(KernelHarness.where(count, row -> start.get(row) && passes.test(row)));
     }
   }
 
@@ -183,8 +187,8 @@ class KernelProperties {
   @Property
   void matchSet(@ForAll long seed) {
     start(seed, 1);
-    int size = Values.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
-    BitSet members = Harness.where(size, _ -> random.nextBoolean());
+    int size = KernelHarness.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
+    BitSet members = KernelHarness.where(size, _ -> random.nextBoolean());
     long[] codes =
         LongStream.generate(
                 () -> random.nextInt(4) == 0 ? value() : random.nextInt(size + 1) & lane)
@@ -225,7 +229,7 @@ class KernelProperties {
     boolean signed = random.nextBoolean();
     long[] values = values(count);
     assertWrites(
-        LongStream.of(values).map(value -> Values.wrap(Type.integer(inWidth, signed), value)),
+        LongStream.of(values).map(value -> extend(inWidth, signed, value)),
         0,
         (twin, out) ->
             twin.widen(width, harness.span(inWidth, values), inWidth, signed, count, out));
@@ -252,7 +256,7 @@ class KernelProperties {
   @Property
   void lookup(@ForAll long seed) {
     start(seed, 1);
-    long[] table = values(Values.pick(List.of(1, 2, 3, 8, 9, 16, 17, 32, 33, 64, 65, 300), random));
+    long[] table = values(KernelHarness.pick(List.of(1, 2, 3, 8, 9, 16, 17, 32, 33, 64, 65, 300), random));
     int[] rows = random.ints(count, 0, table.length).toArray();
     Rows listed = harness.rows(rows, random.nextInt(-40, 40));
     assertWrites(
@@ -266,7 +270,7 @@ class KernelProperties {
   void compact(@ForAll long seed) {
     start(seed, 1);
     long[] values = values(count);
-    BitSet kept = Harness.randomBits(count, random);
+    BitSet kept = KernelHarness.randomBits(count, random);
     assertWrites(
         kept.stream().mapToLong(row -> values[row]),
         Kernels.SLACK,
@@ -280,7 +284,7 @@ class KernelProperties {
     long[] values = values(random.nextInt(1, 20));
     int[] lengths =
         IntStream.generate(
-                () -> Values.pick(List.of(1, 1, 2, 7, 8, 9, 16, 63, 64, 65, 130), random))
+                () -> KernelHarness.pick(List.of(1, 1, 2, 7, 8, 9, 16, 63, 64, 65, 130), random))
             .limit(values.length)
             .toArray();
     int[] ends = lengths.clone();
