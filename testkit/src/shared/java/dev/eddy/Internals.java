@@ -5,6 +5,7 @@ import dev.eddy.exec.context.Mechanism;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.scan.column.FilePlans;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.PlanNode;
@@ -30,6 +31,10 @@ public final class Internals {
 
   public static long simdCalls(Cursor cursor) {
     return context(cursor).workspace().kernels().simdCalls();
+  }
+
+  public static BufferPool pool(Eddy eddy) {
+    return eddy.engine.pool;
   }
 
   public static TaskContext context(Cursor cursor) {

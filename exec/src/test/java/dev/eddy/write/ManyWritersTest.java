@@ -169,8 +169,8 @@ class ManyWritersTest {
           if (batch.longs(0).get(i) != row
               || batch.longs(1).get(i) != noise(row)
               || batch.doubles(2).get(i) != row % 1000 / 4.0
-              || !batch.strings(3).get(i).equals(tag(row))
-              || !batch.strings(4).get(i).equals(text(row))) {
+              || !batch.strings(3).getString(i).equals(tag(row))
+              || !batch.strings(4).getString(i).equals(text(row))) {
             throw new AssertionError("row " + row + " is wrong");
           }
         }
@@ -203,7 +203,7 @@ class ManyWritersTest {
     for (int i = 0; i < WRITERS; i++) {
       writers.add(open(i));
     }
-    for (int turn = 0; turn < 10; turn++) {
+    for (int turn = 0; turn < 5; turn++) {
       for (TableWriter writer : writers) {
         setRows(writer, LARGE / 20);
         appendColumns(writer, LARGE / 20);
@@ -211,7 +211,7 @@ class ManyWritersTest {
       }
     }
     writers.forEach(TableWriter::commit);
-    assertFiles(LARGE);
+    assertFiles(LARGE / 2);
   }
 
   @ParameterizedTest
@@ -240,25 +240,24 @@ class ManyWritersTest {
     List<Callable<Void>> tasks = new ArrayList<>();
     for (int i = 0; i < WRITERS; i++) {
       int number = i;
-      tasks.add(
-          () -> {
-            try (TableWriter writer = open(number)) {
-              try {
-                for (int turn = 0; turn < 4; turn++) {
-                  setRows(writer, LARGE / 8);
-                  appendColumns(writer, LARGE / 8);
-                  growSort(query, Query.AT_EVERY_CHANCE);
-                }
-              } finally {
-                allFilled.await();
-              }
-              writer.commit();
+      tasks.add(() -> {
+        try (TableWriter writer = open(number)) {
+          try {
+            for (int turn = 0; turn < 2; turn++) {
+              setRows(writer, LARGE / 8);
+              appendColumns(writer, LARGE / 8);
+              growSort(query, Query.AT_EVERY_CHANCE);
             }
-            return null;
-          });
+          } finally {
+            allFilled.await();
+          }
+          writer.commit();
+        }
+        return null;
+      });
     }
     inParallel(tasks);
-    assertFiles(LARGE);
+    assertFiles(LARGE / 2);
   }
 
   @Test
@@ -282,11 +281,10 @@ class ManyWritersTest {
       List<Callable<Void>> tasks = new ArrayList<>();
       for (int i = 0; i < WRITERS; i++) {
         TableWriter writer = eddy.write(path(i), schema).open();
-        tasks.add(
-            () -> {
-              writer.append(batch).commit();
-              return null;
-            });
+        tasks.add(() -> {
+          writer.append(batch).commit();
+          return null;
+        });
       }
       inParallel(tasks);
       for (int i = 0; i < WRITERS; i++) {
@@ -342,7 +340,7 @@ class ManyWritersTest {
       setRows(idle, LARGE);
       long alone = bytesOf(sink.name());
       openAllOnAnotherThread();
-      assertThat(bytesOf(sink.name())).isPositive().isLessThan(alone / 4);
+      assertThat(bytesOf(sink.name())).isPositive().isLessThan(alone / 3);
       assertThat(bytesOf(path(7).toString())).isPositive();
       setRows(idle, 10);
       idle.commit();

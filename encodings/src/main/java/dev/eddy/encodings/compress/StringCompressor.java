@@ -62,11 +62,14 @@ final class StringCompressor {
     if (2 * repeats > parts) {
       return true;
     }
-    tools.tables().sample.fill(
-        count,
-        row ->
-            Hash.ofBytes(
-                strings.byteSpan(row), strings.byteOffset(row), strings.byteLength(row), 0));
+    tools
+        .tables()
+        .sample
+        .fill(
+            count,
+            row ->
+                Hash.ofBytes(
+                    strings.byteSpan(row), strings.byteOffset(row), strings.byteLength(row), 0));
     return tools.tables().sample.distinct() <= count / 2;
   }
 
@@ -85,7 +88,8 @@ final class StringCompressor {
             Encoded.NODE_BYTES + 16L * strings.length() + outOfLine,
             () -> PlainEncoder.views(strings, tools.scratch())));
     if (bytes + 4L * strings.length() >= MIN_FSST_BYTES || tools.forced == Scheme.FSST) {
-      candidates.add(fsst.propose(strings, bytes, tools.tables().trainer(), NumberCascade.root(tools)));
+      candidates.add(
+          fsst.propose(strings, bytes, tools.tables().trainer(), NumberCascade.root(tools)));
     }
     if (tools.compact) {
       Encoded frames = ZstdEncoder.strings(strings, tools.workspace);

@@ -10,7 +10,8 @@ import java.util.BitSet;
 /// Learns symbols from a sample of strings, after Boncz, Neumann and Leis: each round encodes the
 /// sample, and keeps the symbols and the joined neighbours that covered the most bytes.
 ///
-/// Its tables have a fixed size, and keep nothing from one sample to the next. One thread at a time.
+/// Its tables have a fixed size, and keep nothing from one sample to the next. One thread at a
+/// time.
 public final class FsstTrainer {
   private static final int SAMPLE_BYTES = 32 * 1024;
   private static final int PIECE_BYTES = 512;
@@ -34,6 +35,11 @@ public final class FsstTrainer {
   /// The candidate symbols. Each has its gain in the high 32 bits, and its first and second token
   /// in the low ones.
   private final long[] offers = new long[SAMPLE_BYTES + TOKENS];
+
+  // The symbols that a round has chosen so far, and the matcher's slots that they take.
+  private final long[] words = new long[SymbolTable.ESCAPE];
+  private final byte[] lengths = new byte[SymbolTable.ESCAPE];
+  private final BitSet slots = new BitSet(SymbolMatcher.SLOTS);
 
   private Span text = new Span();
   private int pieces;
@@ -137,9 +143,7 @@ public final class FsstTrainer {
   }
 
   private Symbols select(Symbols old, int offerCount) {
-    long[] words = new long[SymbolTable.ESCAPE];
-    byte[] lengths = new byte[SymbolTable.ESCAPE];
-    BitSet slots = new BitSet(SymbolMatcher.SLOTS);
+    slots.clear();
     int count = 0;
     for (int i = offerCount - 1; i >= 0 && count < words.length; i--) {
       int first = (int) offers[i] / TOKENS;
@@ -160,10 +164,10 @@ public final class FsstTrainer {
       words[count] = word;
       lengths[count++] = (byte) length;
     }
-    return inFileOrder(words, lengths, count);
+    return inFileOrder(count);
   }
 
-  private static Symbols inFileOrder(long[] words, byte[] lengths, int count) {
+  private Symbols inFileOrder(int count) {
     Symbols ordered = new Symbols(new long[count], new byte[count]);
     int code = 0;
     for (int rank = 1; rank <= 8; rank++) {

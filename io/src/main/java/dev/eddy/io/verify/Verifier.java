@@ -90,7 +90,8 @@ public final class Verifier {
         FlatBuffer flat = new FlatBuffer(claims.bytes());
         guarded("", () -> addFileChecks(flat, root.type(), checks));
       }
-      IntFunction<ValueSink> sinks = index -> index < checks.size() ? checks.get(index) : ValueSink.NONE;
+      IntFunction<ValueSink> sinks =
+          index -> index < checks.size() ? checks.get(index) : ValueSink.NONE;
       guarded("", () -> scan(root, "", ValueSink.fields(sinks)));
       statistics += checks.stream().mapToLong(StatisticsCheck::tested).sum();
     } finally {
@@ -319,7 +320,8 @@ public final class Verifier {
           VectorBuilder column =
               new VectorBuilder(scratch.memory(), statistic.typeFor(zoned.type()));
           columns.put(statistic, column);
-          collector = collector.and(ValueSink.at(place, part -> column.append(part, 0, part.length())));
+          collector =
+              collector.and(ValueSink.at(place, part -> column.append(part, 0, part.length())));
         }
       }
       scan(zones, path, collector);

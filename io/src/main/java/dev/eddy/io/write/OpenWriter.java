@@ -11,8 +11,8 @@ import dev.eddy.memory.vector.Vector;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/// One file that is being written. It joins a [RowInput] to a [FileWriter], and keeps both within the
-/// share that its [WriterGroup] gives it.
+/// One file that is being written. It joins a [RowInput] to a [FileWriter], and keeps both within
+/// the share that its [WriterGroup] gives it.
 ///
 /// The input's lock guards the file. Only [#makeRoom] is called without that lock.
 public final class OpenWriter {
@@ -25,7 +25,8 @@ public final class OpenWriter {
   private final long leafCount;
   private final RowInput rows;
 
-  /// The pool divides its room among the writers that hold memory, so each holds this from the start.
+  /// The pool divides its room among the writers that hold memory, so each holds this from the
+  /// start.
   private @Nullable Buffer membership;
 
   /// The share that the file's budget was made for.
@@ -63,9 +64,9 @@ public final class OpenWriter {
     membership = memory.allocate(1);
   }
 
-  /// Brings this writer within its share, from any thread. If a call is under way, it waits for that
-  /// call to do so, unless the call is in the sink. Never calls the sink, except to close it after a
-  /// failure.
+  /// Brings this writer within its share, from any thread. If a call is under way, it waits for
+  /// that call to do so, unless the call is in the sink. Never calls the sink, except to close it
+  /// after a failure.
   void makeRoom() {
     boolean interrupted = false;
     while (mustFlush(group.share(memory))
@@ -75,7 +76,7 @@ public final class OpenWriter {
       interrupted |= Thread.interrupted();
       LockSupport.parkNanos(POLL_NANOS);
     }
-    reportExcess();
+    reportExcess(false);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -111,8 +112,11 @@ public final class OpenWriter {
     return flushes;
   }
 
-  private synchronized void reportExcess() {
-    long excess = Math.max(memory.bytes() - group.share(memory), 0);
+  /// Tells the group what this writer holds beyond its share. A writer that has just had its turn
+  /// to flush reports nothing. What it still holds is its list of segments, and counting that would
+  /// shrink the shares, and so make still more segments.
+  private synchronized void reportExcess(boolean hasFlushed) {
+    long excess = hasFlushed ? 0 : Math.max(memory.bytes() - group.share(memory), 0);
     if (excess != excessBytes) {
       group.addExcess(excess - excessBytes);
       excessBytes = excess;
@@ -139,12 +143,14 @@ public final class OpenWriter {
 
     @Override
     public void endCall() {
-      // A writer that opens while this one is in its sink passes it by, so look again after a flush.
+      file.writeDeferred();
+      // A writer that opens while this one is in its sink passes it by, so look again after a
+      // flush.
       boolean flushed;
       do {
         flushed = followShare(false);
       } while (flushed);
-      reportExcess();
+      reportExcess(true);
     }
 
     @Override
@@ -156,7 +162,7 @@ public final class OpenWriter {
         if (membership != null) {
           membership.release();
         }
-        reportExcess();
+        reportExcess(false);
       }
     }
   }

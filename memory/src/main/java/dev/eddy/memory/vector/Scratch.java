@@ -77,7 +77,8 @@ public final class Scratch {
     }
     if (block == blocks.size() || blocks.get(block).capacity() < bytes) {
       blocks.add(
-          block, memory.allocate(Math.max(bytes, firstBlockBytes << Math.min(block, 4))).allowLoans());
+          block,
+          memory.allocate(Math.max(bytes, firstBlockBytes << Math.min(block, 4))).allowLoans());
     }
   }
 

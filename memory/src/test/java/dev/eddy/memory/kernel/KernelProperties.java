@@ -65,7 +65,9 @@ class KernelProperties {
   private void start(long seed, int narrowest) {
     scratch.reset();
     random = new Random(new SplittableRandom(seed).nextLong());
-    width = KernelHarness.pick(Stream.of(1, 2, 4, 8).filter(bytes -> bytes >= narrowest).toList(), random);
+    width =
+        KernelHarness.pick(
+            Stream.of(1, 2, 4, 8).filter(bytes -> bytes >= narrowest).toList(), random);
     count = KernelHarness.pick(LENGTHS, random);
     lane = -1L >>> (64 - 8 * width);
   }
@@ -187,7 +189,8 @@ class KernelProperties {
   @Property
   void matchSet(@ForAll long seed) {
     start(seed, 1);
-    int size = KernelHarness.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
+    int size =
+        KernelHarness.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
     BitSet members = KernelHarness.where(size, _ -> random.nextBoolean());
     long[] codes =
         LongStream.generate(
@@ -256,7 +259,8 @@ class KernelProperties {
   @Property
   void lookup(@ForAll long seed) {
     start(seed, 1);
-    long[] table = values(KernelHarness.pick(List.of(1, 2, 3, 8, 9, 16, 17, 32, 33, 64, 65, 300), random));
+    long[] table =
+        values(KernelHarness.pick(List.of(1, 2, 3, 8, 9, 16, 17, 32, 33, 64, 65, 300), random));
     int[] rows = random.ints(count, 0, table.length).toArray();
     Rows listed = harness.rows(rows, random.nextInt(-40, 40));
     assertWrites(

@@ -19,7 +19,8 @@ sealed interface ColumnWriter permits LeafWriter, StructWriter {
   /// Copies `count` rows of a flat vector, starting at `from`.
   void append(Vector values, int from, int count);
 
-  /// Writes the buffered rows and any open dictionary, and frees their memory. More rows may follow.
+  /// Writes the buffered rows and any open dictionary, and frees their memory. More rows may
+  /// follow.
   void flush();
 
   /// Flushes, and ends the last zone. No rows may follow.

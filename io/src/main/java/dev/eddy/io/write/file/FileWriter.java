@@ -34,8 +34,8 @@ public final class FileWriter implements AutoCloseable {
   private final WriteContext context;
   private final StructWriter root;
 
-  /// Checks the columns, and only then opens the sink, which it owns. It starts with the budget
-  /// of an engine's only writer.
+  /// Checks the columns, and only then opens the sink, which it owns. It starts with the budget of
+  /// an engine's only writer.
   public FileWriter(
       Fields columns,
       WriteSettings settings,

@@ -46,7 +46,7 @@ final class LeafWriter implements ColumnWriter {
       int step = (int) Math.min(Math.min(count - done, STEP_ROWS), blockRows - rows % blockRows);
       while (budget.shared()
           && step > 1
-          && byteSize(values, from + done, step) > budget.columnBytes() / 2) {
+          && byteSize(values, from + done, step) > budget.columnBytes() / 4) {
         step /= 2;
       }
       buffered.append(values, from + done, step);
@@ -107,7 +107,6 @@ final class LeafWriter implements ColumnWriter {
     } else {
       buffered.clear();
     }
-    dictionary.endIfOverBudget();
   }
 
   @Override

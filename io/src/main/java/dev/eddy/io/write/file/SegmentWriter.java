@@ -134,6 +134,8 @@ final class SegmentWriter {
   /// Writes the last bytes, and has the sink publish the file.
   void commit() {
     flush();
+    // Syncing takes long, and other writers may need the memory meanwhile.
+    release();
     inSink = true;
     try {
       sink.commit();

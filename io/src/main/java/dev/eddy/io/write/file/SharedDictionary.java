@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class SharedDictionary {
   private static final long MAX_BYTES = 1 << 20;
 
-  /// With less room, a dictionary would end with the chunk that began it.
-  private static final long MIN_BUDGET_BYTES = 8 * 1024;
+  /// About the most that a value takes in the hash table, apart from the bytes of a long string.
+  private static final long ENTRY_BYTES = 96;
 
   /// Numbers share a dictionary if their own would be more than this fraction of each chunk.
   private static final int VALUES_SHARE = 16;
@@ -47,7 +47,7 @@ final class SharedDictionary {
   boolean isCalledFor(Encoded array) {
     Encoded values = array.withoutMask();
     return values.id().equals(DictEncoder.ID)
-        && context.budget().dictionaryBytes() >= MIN_BUDGET_BYTES
+        && context.budget().dictionaryBytes() > 0
         && (type.shape() == Shape.VIEWS
             || values.children().get(1).byteSize() > values.byteSize() / VALUES_SHARE);
   }
@@ -68,12 +68,12 @@ final class SharedDictionary {
     // One code is kept for null.
     int room = (codeType == Type.U8 ? 256 : Dictionary.MAX_SIZE) - 1;
     int maxSize = Math.min(room, dictionary.size() + Math.max(count / 2, NARROW_SIZE));
-    if (!dictionary.encode(
-        chunk,
-        codes,
-        maxSize,
-        Math.min(MAX_BYTES, context.budget().columnBytes()),
-        context.compression().workspace())) {
+    // Half of the budget is for the hash table, and half for long strings.
+    WriteBudget budget = context.budget();
+    long half = budget.dictionaryBytes() / 2;
+    maxSize = (int) Math.min(maxSize, half / ENTRY_BYTES);
+    long maxBytes = Math.min(Math.min(MAX_BYTES, budget.columnBytes()), half);
+    if (!dictionary.encode(chunk, codes, maxSize, maxBytes, context.compression().workspace())) {
       end();
       return null;
     }
@@ -89,12 +89,6 @@ final class SharedDictionary {
         DictEncoder.forCodes(compressor.cascade()).compress(Numbers.of(codeType, codes, count));
     chunks.addCodes(context.segments().write(array), count);
     return codes;
-  }
-
-  void endIfOverBudget() {
-    if (dictionary.byteSize() > context.budget().dictionaryBytes()) {
-      end();
-    }
   }
 
   /// Writes the values of the open dictionary, if any.

@@ -5,18 +5,15 @@ package dev.eddy.io.write.file;
 /// @param shared whether other writers or queries need the rest. The writer then gives back
 ///   whatever it is not using, where otherwise it keeps it for the next chunk
 /// @param columnBytes a column that buffers this much writes it at once, even in mid-block
-/// @param dictionaryBytes a column's shared dictionary ends once it holds more
+/// @param dictionaryBytes a column's shared dictionary ends before it holds more
 /// @param outputBytes small segments are gathered into writes of this size
 /// @param compressions how many of the engine's writers may be compressing at once
 public record WriteBudget(
-    boolean shared,
-    long columnBytes,
-    long dictionaryBytes,
-    long outputBytes,
-    int compressions) {
+    boolean shared, long columnBytes, long dictionaryBytes, long outputBytes, int compressions) {
   private static final long MAX_STEP_BYTES = 1 << 20;
   private static final long MAX_COLUMN_BYTES = 128L << 20;
   private static final long MAX_OUTPUT_BYTES = 128 * 1024;
+  private static final long MIN_DICTIONARY_BYTES = 16 * 1024;
 
   /// Compressing a chunk takes up to about this many times its size in temporary memory.
   private static final int TEMPORARY_PER_BYTE = 16;
@@ -42,21 +39,24 @@ public record WriteBudget(
         PROCESSORS);
   }
 
-  /// For one of `writers` that may each hold `share` bytes between calls. Together they may use half
-  /// as much again while they compress.
+  /// For one of `writers` that may each hold `share` bytes between calls. Together they may use
+  /// half as much again while they compress.
   ///
-  /// A buffer can be half as large again as its content, so a third of the share for rows fills half
-  /// of it. Dictionaries get a quarter, and the staged rows and the output share the rest.
+  /// The staged rows and the output get a quarter of the share. Dictionaries get another if that is
+  /// enough to be of use. The rest is for the columns' buffers, which can be half as large again as
+  /// their content.
   public static WriteBudget within(long share, int writers, long columns) {
     long temporary = share * writers / 2;
     int compressions =
         Math.clamp(temporary / BYTES_PER_COMPRESSION, 1, Math.min(writers, PROCESSORS));
     long perColumn = share / Math.max(columns, 1);
-    long columnBytes = Math.min(perColumn / 3, temporary / compressions / TEMPORARY_PER_BYTE);
+    long dictionaryBytes = perColumn / 4 < MIN_DICTIONARY_BYTES ? 0 : perColumn / 4;
+    long rowBytes = (perColumn * 3 / 4 - dictionaryBytes) * 2 / 3;
+    long columnBytes = Math.min(rowBytes, temporary / compressions / TEMPORARY_PER_BYTE);
     return new WriteBudget(
         true,
         Math.clamp(columnBytes, 1024, MAX_COLUMN_BYTES),
-        perColumn / 4,
+        dictionaryBytes,
         Math.min(share / 16, MAX_OUTPUT_BYTES),
         compressions);
   }

@@ -1,7 +1,8 @@
 package dev.eddy.io.write.file;
 
-import dev.eddy.encodings.encode.Scheme;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.eddy.encodings.encode.Scheme;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,42 +30,41 @@ public record WriteSettings(
     private boolean compact;
     private @Nullable Scheme forced;
 
-public void blockRows(int rows) {
-    if (rows < 1 || rows > 1 << 20) {
-      throw new IllegalArgumentException("a block has 1 to 1,048,576 rows");
+    public void blockRows(int rows) {
+      if (rows < 1 || rows > 1 << 20) {
+        throw new IllegalArgumentException("a block has 1 to 1,048,576 rows");
+      }
+      blockRows = rows;
     }
-    blockRows = rows;
-}
 
-public void segmentBytes(int bytes) {
-    if (bytes < 0 || bytes > 64 << 20) {
-      throw new IllegalArgumentException("a segment's target size is 0 to 64 MiB");
+    public void segmentBytes(int bytes) {
+      if (bytes < 0 || bytes > 64 << 20) {
+        throw new IllegalArgumentException("a segment's target size is 0 to 64 MiB");
+      }
+      segmentBytes = bytes;
     }
-    segmentBytes = bytes;
-}
 
-public void zoneMaps(boolean enabled) {
-    zoneMaps = enabled;
-}
-
-public void compact(boolean enabled) {
-    compact = enabled;
-}
-
-public void metadata(String key, byte[] value) {
-    if (key.isEmpty() || key.getBytes(UTF_8).length > 64) {
-      throw new IllegalArgumentException("a metadata key has 1 to 64 bytes");
+    public void zoneMaps(boolean enabled) {
+      zoneMaps = enabled;
     }
-    if (metadata.size() == 16 && !metadata.containsKey(key)) {
-      throw new IllegalArgumentException("a file has at most 16 metadata keys");
+
+    public void compact(boolean enabled) {
+      compact = enabled;
     }
-    metadata.put(key, value.clone());
-}
 
-public void force(@Nullable Scheme scheme) {
-    forced = scheme;
-}
+    public void metadata(String key, byte[] value) {
+      if (key.isEmpty() || key.getBytes(UTF_8).length > 64) {
+        throw new IllegalArgumentException("a metadata key has 1 to 64 bytes");
+      }
+      if (metadata.size() == 16 && !metadata.containsKey(key)) {
+        throw new IllegalArgumentException("a file has at most 16 metadata keys");
+      }
+      metadata.put(key, value.clone());
+    }
 
+    public void force(@Nullable Scheme scheme) {
+      forced = scheme;
+    }
 
     public WriteSettings build() {
       return new WriteSettings(

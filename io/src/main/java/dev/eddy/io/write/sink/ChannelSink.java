@@ -8,10 +8,10 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.WritableByteChannel;
 
 /// Writes to a blocking channel, which it borrows and never closes.
-final class ChannelSink implements ByteSink {
+public final class ChannelSink implements ByteSink {
   private final WritableByteChannel channel;
 
-  ChannelSink(WritableByteChannel channel) {
+  public ChannelSink(WritableByteChannel channel) {
     if (channel instanceof SelectableChannel selectable && !selectable.isBlocking()) {
       throw new IllegalArgumentException("a writer needs a channel in blocking mode");
     }

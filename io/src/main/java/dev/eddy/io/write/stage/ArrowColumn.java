@@ -1,6 +1,7 @@
 package dev.eddy.io.write.stage;
 
 import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

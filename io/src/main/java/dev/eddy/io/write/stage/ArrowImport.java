@@ -135,7 +135,8 @@ final class ArrowImport {
     return possible;
   }
 
-  /// How many of the `left` rows from `from` to copy at once, so that they fill at most `limit` bytes.
+  /// How many of the `left` rows from `from` to copy at once, so that they fill at most `limit`
+  /// bytes.
   static int stepRows(Field[] fields, List<ArrowColumn> columns, int from, int left, long limit) {
     int count = Math.min(left, MAX_STEP_ROWS);
     while (count > 1 && byteSize(fields, columns, from, count) > limit) {

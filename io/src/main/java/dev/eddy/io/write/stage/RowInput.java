@@ -15,14 +15,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/// Takes a caller's rows, as single values, batches or Arrow buffers. It checks them, and passes them
-/// to a [RowSink] as columns. `TableWriter` documents each setter.
+/// Takes a caller's rows, as single values, batches or Arrow buffers. It checks them, and passes
+/// them to a [RowSink] as columns. `TableWriter` documents each setter.
 ///
-/// One thread at a time adds rows. Every call holds a lock, so that other threads may [#close] it or
-/// [#tryWhileIdle].
+/// One thread at a time adds rows. Every call holds a lock, so that other threads may [#close] it
+/// or [#tryWhileIdle].
 ///
-/// A wrong value is refused before anything changes. Once rows are on their way to the sink, though,
-/// a failure closes the input, since its columns would no longer line up.
+/// A wrong value is refused before anything changes. Once rows are on their way to the sink,
+/// though, a failure closes the input, since its columns would no longer line up.
 public final class RowInput {
   private final ReentrantLock lock = new ReentrantLock();
   private final Type type;
