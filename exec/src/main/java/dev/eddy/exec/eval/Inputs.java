@@ -7,7 +7,6 @@ import dev.eddy.memory.vector.Vector;
 
 /// The vectors that an [Evaluator] is working on, borrowed for one call.
 final class Inputs {
-
   private Vector[] vectors = {};
 
   void set(Vector[] vectors) {

@@ -189,8 +189,15 @@ public final class Binder {
 
   /// The place where a function's name is given its meaning.
   private Term call(Syntax.Call node) {
-    String name = node.name();
-    Aggregation aggregation = Aggregation.named(name.toLowerCase(Locale.ROOT));
+    String name = node.name().toLowerCase(Locale.ROOT);
+    Term special = specialCall(name, node);
+    return special != null ? special : functions.call(name, node);
+  }
+
+  /// Binds an aggregate, `coalesce` or `row_index`. Null for a scalar function, so that nested
+  /// calls of those do not keep this frame on the stack.
+  private @Nullable Term specialCall(String lowerCaseName, Syntax.Call node) {
+    Aggregation aggregation = Aggregation.named(lowerCaseName);
     if (aggregation != null) {
       Collection<Term> outside = groupKeys;
       groupKeys = null;
@@ -198,10 +205,10 @@ public final class Binder {
       groupKeys = outside;
       return aggregate;
     }
-    return switch (name.toLowerCase(Locale.ROOT)) {
+    return switch (lowerCaseName) {
       case "coalesce" -> coalesce(node);
       case "row_index" -> rowIndex(node);
-      default -> functions.call(name.toLowerCase(Locale.ROOT), node);
+      default -> null;
     };
   }
 

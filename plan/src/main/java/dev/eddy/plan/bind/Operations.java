@@ -27,7 +27,7 @@ final class Operations {
   }
 
   Term compare(Comparison comparison, Term left, Term right, Syntax at) {
-    if (pliancy(left) > pliancy(right)) {
+    if (adaptability(left) > adaptability(right)) {
       return compare(comparison.mirrored(), right, left, at);
     }
     Term a = Coercion.typed(left, at);
@@ -63,8 +63,9 @@ final class Operations {
         : new Term.Compare(comparison, a, b);
   }
 
-  /// How readily a term takes its meaning from the other side. The firmer side is the one tested.
-  private static int pliancy(Term term) {
+  /// How readily a term takes its type from the other side of a comparison. The side that adapts
+  /// less goes on the left, and is the one tested.
+  private static int adaptability(Term term) {
     if (term instanceof Term.Literal literal) {
       return literal.value() == null
           ? 5

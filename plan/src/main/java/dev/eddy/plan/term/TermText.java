@@ -10,6 +10,7 @@ import dev.eddy.plan.term.Condition.Bound;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
@@ -21,14 +22,27 @@ final class TermText {
   /// start of the subject, since repeating all of it would make nested subjects exponentially long.
   private @Nullable String subjectText;
 
+  /// The text of operands whose parents are yet to be printed.
+  private final IdentityHashMap<Term, String> printed = new IdentityHashMap<>(4);
+
   private TermText() {}
 
+  /// Prints operands before the terms that use them, so that depth takes no stack.
   static String of(Term term) {
-    return new TermText().text(term);
+    List<Term> parentsFirst = new ArrayList<>(List.of(term));
+    for (int i = 0; i < parentsFirst.size(); i++) {
+      parentsFirst.addAll(Terms.operands(parentsFirst.get(i)));
+    }
+    TermText printer = new TermText();
+    for (Term part : parentsFirst.reversed()) {
+      printer.printed.put(part, printer.spell(part));
+    }
+    return printer.text(term);
   }
 
   private String text(Term term) {
-    return term instanceof Term.Let let ? let(let) : spell(term);
+    String text = printed.remove(term);
+    return text != null ? text : spell(term);
   }
 
   private String spell(Term term) {
@@ -58,7 +72,7 @@ final class TermText {
       case Term.Aggregate aggregate ->
           aggregate.function()
               + (aggregate.function() == Aggregation.COUNT_DISTINCT ? "(DISTINCT " : "(")
-              + (aggregate.operands().isEmpty() ? "*" : aggregate.operands().getFirst())
+              + (aggregate.operands().isEmpty() ? "*" : text(aggregate.operands().getFirst()))
               + ")";
       case Term.Call call -> call.function().sql(Sql.join(call.operands(), ", ", this::text));
       case Term.Let let -> let(let);
@@ -89,7 +103,6 @@ final class TermText {
 
   private String let(Term.Let let) {
     String outer = subjectText;
-    // Printing the subject before the body keeps the stack shallow where subjects nest.
     subjectText = text(let.subject());
     String text = text(let.body());
     subjectText = outer;
@@ -97,7 +110,7 @@ final class TermText {
   }
 
   private String subject(Term value) {
-    String text = subjectText != null ? subjectText : text(value);
+    String text = subjectText != null ? subjectText : of(value);
     subjectText = Sql.brief(text);
     return text;
   }

@@ -123,6 +123,7 @@ class ExprTest {
             sql -> sql + " + 1",
             sql -> "1 + (" + sql + ")",
             sql -> "coalesce(" + sql + ")",
+            sql -> "abs(" + sql + ")",
             sql -> "CASE " + sql + " WHEN 1 THEN 2 WHEN 2 THEN 1 END",
             sql -> "(" + sql + ") BETWEEN i8 AND i32")) {
       String sql = "x";
@@ -140,6 +141,15 @@ class ExprTest {
           .isInstanceOf(BadQueryException.class)
           .hasMessageContaining("500 levels");
     }
+  }
+
+  @Test
+  void printingNeedsNoDeepStack() {
+    Term term = bind("x");
+    for (int depth = 0; depth < 10_000; depth++) {
+      term = new Term.IsNull(term, false);
+    }
+    assertThat(term).hasToString("(".repeat(9999) + "x IS NULL" + ") IS NULL".repeat(9999));
   }
 
   @Test

@@ -10,7 +10,8 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 
-/// Turns running totals, which are wider than any type, into results. One thread at a time.
+/// Converts the totals of exact sums, which are wider than any type, to their result type. One
+/// thread at a time.
 public final class SumConverter {
   private final FixedPoint fixedPoint;
   private final MutableInteger total = new MutableInteger();

@@ -340,7 +340,7 @@ public final class Parameters {
     return slot;
   }
 
-  /// Gives what to add when a setter does not suit its parameter's type.
+  /// Sets the advice to add to the error when a setter does not suit its parameter's type.
   public void advise(TypeAdvice tables) {
     advice = tables;
   }
