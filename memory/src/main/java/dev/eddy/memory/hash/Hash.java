@@ -26,7 +26,7 @@ public final class Hash {
   /// A number of `bits` bits from one multiplication. It is for filters, where a collision costs
   /// little.
   public static int topBits(long word, int bits) {
-    return (int) (word * GOLDEN_RATIO >>> -bits);
+    return (int) ((word * GOLDEN_RATIO) >>> -bits);
   }
 
   /// The hash of `length` bytes from `at`.
@@ -38,7 +38,7 @@ public final class Hash {
   /// strings have the same digest. The digest of a longer string is negative, and may collide.
   static long digest(Span bytes, long at, int length, long seed) {
     if (length < Long.BYTES) {
-      return (bytes.getLongPadded(at) & ~(-1L << 8 * length)) | (long) length << 56;
+      return (bytes.getLongPadded(at) & ~(-1L << (8 * length))) | (long) length << 56;
     }
     // The length is mixed on its own, so that no first word can cancel it.
     long state = fold(seed + length);
@@ -50,6 +50,6 @@ public final class Hash {
   }
 
   private static long fold(long value) {
-    return Math.multiplyHigh(value, GOLDEN_RATIO) ^ value * GOLDEN_RATIO;
+    return Math.multiplyHigh(value, GOLDEN_RATIO) ^ (value * GOLDEN_RATIO);
   }
 }

@@ -111,7 +111,7 @@ public final class LongHashTable {
 
   /// The position of the first slot that a search looks at.
   private long home(long hash) {
-    return SLOT_BYTES * ((hash & 0xFFFF_FFFFL) * slotCount >>> 32);
+    return SLOT_BYTES * (((hash & 0xFFFF_FFFFL) * slotCount) >>> 32);
   }
 
   private long next(long slot) {
@@ -234,7 +234,7 @@ public final class LongHashTable {
     partition.room =
         depth == expectedDepth
             ? slotCount / 4 * 3
-            : slotCount / 8 * 3 + (int) ((long) slotCount / 4 * prefix >>> depth);
+            : slotCount / 8 * 3 + (int) (((long) slotCount / 4 * prefix) >>> depth);
   }
 
   /// Moves the entries whose next bit is set to a new partition.

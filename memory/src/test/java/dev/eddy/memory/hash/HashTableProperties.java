@@ -121,7 +121,7 @@ class HashTableProperties {
       for (int bit = -1; bit < 8 * length; bit++, strings++) {
         byte[] key = new byte[length];
         if (bit >= 0) {
-          key[bit / 8] = (byte) (1 << bit % 8);
+          key[bit / 8] = (byte) (1 << (bit % 8));
         }
         hashes.add(Hash.ofBytes(Spans.of(key), 0, length, 0));
       }
