@@ -15,9 +15,10 @@ public final class EngineStats {
   /// Memory that is held under one name.
   ///
   /// @param name a description for people, such as a query's text. Its wording may change
-  /// @param count how many users have that name, such as the cursors of one query
+  /// @param accounts how many memory accounts of that name hold memory. A cursor has one for its
+  ///   scratch memory, and one for its sorts and groups
   /// @param bytes what they hold together
-  public record Holder(String name, int count, long bytes) {}
+  public record Holder(String name, int accounts, long bytes) {}
 
   private final Meter meter;
   private final BufferPool pool;

@@ -262,7 +262,7 @@ public final class BufferPool implements AutoCloseable {
     return ledger.bytes(purpose);
   }
 
-  /// Who holds the most memory, largest first. Accounts of one name and purpose count as one.
+  /// Who holds the most memory, largest first. Accounts of one name count as one.
   public List<MemoryHolder> largestHolders(int count) {
     List<MemoryHolder> holders;
     synchronized (this) {

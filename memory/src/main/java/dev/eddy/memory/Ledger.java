@@ -161,7 +161,7 @@ final class Ledger {
   List<MemoryHolder> holders() {
     List<MemoryHolder> holders = new ArrayList<>();
     for (MemoryAccount account = firstHolder; account != null; account = account.next) {
-      holders.add(new MemoryHolder(account.name(), account.purpose(), 1, account.bytes()));
+      holders.add(new MemoryHolder(account.name(), 1, account.bytes()));
     }
     return holders;
   }

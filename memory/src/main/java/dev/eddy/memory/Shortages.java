@@ -74,7 +74,7 @@ final class Shortages {
         .formatted(
             shorten(holder.name()),
             holder.bytes(),
-            holder.accounts() == 1 ? "" : " in " + holder.accounts() + " of them");
+            holder.accounts() == 1 ? "" : " in " + holder.accounts() + " accounts");
   }
 
   private static String shorten(String name) {

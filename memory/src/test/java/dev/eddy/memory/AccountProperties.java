@@ -78,7 +78,7 @@ class AccountProperties {
       assertThat(account.bytes()).isEqualTo(bytes);
       byPurpose[account.purpose().ordinal()] += bytes;
       if (bytes > 0) {
-        holders.add(new MemoryHolder(account.name(), account.purpose(), 1, bytes));
+        holders.add(new MemoryHolder(account.name(), 1, bytes));
       }
     }
     assertThat(Stream.of(Purpose.values()).mapToLong(pool::usedBytes).toArray())
@@ -293,7 +293,7 @@ class AccountProperties {
       }
       assertThatThrownBy(() -> cursor(pool).allocate(1))
           .hasMessageContainingAll(
-              "a cursor, " + LIMIT + " bytes in 256 of them",
+              "a cursor, " + LIMIT + " bytes in 256 accounts",
               "Close the cursors",
               "Raise the memory limit");
       release(held);

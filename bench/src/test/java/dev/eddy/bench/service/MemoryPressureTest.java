@@ -69,11 +69,12 @@ class MemoryPressureTest {
   }
 
   @Test
-  void overTheLimitItEvictsFirstAndThenFailsOneQuery() {
+  void aSortPastItsShareFailsAloneAndLeavesTheWorkingSet() {
     long limit = 24 << 20;
     try (Eddy eddy = Eddy.builder().memoryLimit(limit).cacheLimit(limit).simd(false).build()) {
       Table table = eddy.open(file).preload();
-      long cached = eddy.stats().cachedBytes();
+      Errand point = errand(Kind.POINT, table);
+      assertThat(lookUp(point)).isZero();
       Errand scan = errand(Kind.SCAN, table);
       scan.start(0);
       assertThat(scan.cursor.next()).isTrue();
@@ -81,15 +82,15 @@ class MemoryPressureTest {
       Cursor sort = table.select().orderBy("account").prepare().cursor();
       assertThatThrownBy(() -> sort.execute().next())
           .isInstanceOf(LimitReachedException.class)
-          .hasMessageFindingMatch("\\d+ more bytes are needed.* a limit of " + limit);
-      assertThat(eddy.stats().bytesEvicted()).isGreaterThanOrEqualTo(cached);
+          .hasMessageFindingMatch(
+              "\\d+ more bytes are needed for .*ORDER BY.* share.* limit of " + limit);
+      assertThat(lookUp(point)).isZero();
       assertThat(eddy.stats().executionsFailed()).isOne();
 
       do {
         scan.checkBatch();
       } while (scan.cursor.next());
       scan.checkEnd();
-      lookUp(errand(Kind.POINT, table));
       assertThat(sort.execute(0, 1000).next()).isTrue();
     }
   }
