@@ -34,6 +34,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -195,6 +196,7 @@ class ManyWritersTest {
     }
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void oneThreadFillsThemInTurn(Query query) {
@@ -214,6 +216,7 @@ class ManyWritersTest {
     assertFiles(LARGE / 2);
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void eachGrowsLargeAndFallsIdleBeforeTheNextOpens(Query query) {
@@ -232,6 +235,7 @@ class ManyWritersTest {
     assertFiles(LARGE + 1);
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void eachHasItsOwnThread(Query query) throws Exception {
