@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
+import dev.eddy.Select;
 import dev.eddy.Table;
 import dev.eddy.TableRef;
+import dev.eddy.data.Batch;
 import dev.eddy.data.LongColumn;
 import dev.eddy.error.CancelledException;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,50 @@ class CursorLifetimeTest {
       }
     }
     assertThat(eddy.stats().evictions()).isZero();
+  }
+
+  @Test
+  void manyPausedScansFitAndEachGoesOnWhereItWas() {
+    Table ticks = Ticks.open(eddy, 1);
+    for (Select select :
+        List.of(
+            ticks.select().where("name LIKE 'u-%'").limit(9000),
+            ticks.select().where("id IS NULL OR symbol = 'SYM3'").reverse())) {
+      Query query = select.prepare();
+      List<Long> expected = Trades.rowsOf(query.cursor().execute());
+      List<Cursor> paused = Stream.generate(() -> query.cursor().execute()).limit(25).toList();
+      List<List<Long>> found = Stream.<List<Long>>generate(ArrayList::new).limit(25).toList();
+      for (boolean more = true; more; ) {
+        more = false;
+        for (Cursor cursor : paused) {
+          more |= cursor.next();
+        }
+        // Read only after the others have run, and have had this one's memory.
+        for (int i = 0; more && i < paused.size(); i++) {
+          Batch batch = paused.get(i).batch();
+          for (int row = 0; row < batch.rowCount(); row++) {
+            long number = batch.rowIndex(row);
+            found.get(i).add(number);
+            assertThat(batch.strings(3).getString(row))
+                .isEqualTo(Ticks.hasKey(number) ? Ticks.name(number) : "");
+          }
+        }
+      }
+      assertThat(found).containsOnly(expected);
+      query.close();
+    }
+  }
+
+  @Test
+  void hundredsOfLookupsThatWereNotDrainedFit() {
+    Query query = Ticks.open(eddy, 1).select("id").where("id = ?").prepare();
+    List<Cursor> cursors = Stream.generate(query::cursor).limit(900).toList();
+    for (int row = 0; row < cursors.size(); row++) {
+      assertThat(cursors.get(row).setLong(0, Ticks.id(row)).execute().next()).isTrue();
+    }
+    for (int row = 0; row < cursors.size(); row++) {
+      assertThat(cursors.get(row).batch().longs(0).get(0)).isEqualTo(Ticks.id(row));
+    }
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.TableRef;
 import dev.eddy.TableWriter;
+import dev.eddy.data.Batch;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.LimitReachedException;
@@ -63,32 +64,35 @@ class NeighboursTest {
       Table large = eddy.open(largeFiles);
       Cursor byKey = hot.select("v").lookup("id").prepare().cursor();
       Cursor bySum = hot.select("max(u)").where("id = ?").prepare().cursor();
-      List<Cursor> idle = idleCursors(hot);
-      List<Cursor> slowReaders = slowReaders(large);
-
       Future<long[]> lookups = threads.submit(() -> lookUp(byKey, bySum));
-      Future<?> writers = threads.submit(() -> writeFifty(eddy));
-      List<Future<?>> repeated =
-          List.of(
-              repeatUntil(writers, threads, () -> overflow(large, "v", null)),
-              repeatUntil(writers, threads, () -> overflow(large, null, "v")),
-              repeatUntil(writers, threads, () -> indexBeyondTheLimit(eddy, largeFiles)),
-              repeatUntil(writers, threads, () -> hot.replace(eddy.open(hotFiles).index("id"))),
-              repeatUntil(writers, threads, () -> idle.forEach(NeighboursTest::serveOne)));
       try {
+        List<Cursor> idle = idleCursors(hot);
+        List<Cursor> slowReaders = slowReaders(large);
+
+        List<Cursor> pausedScans = pausedScans(large);
+
+        Future<?> writers = threads.submit(() -> writeFifty(eddy));
+        List<Future<?>> repeated =
+            List.of(
+                repeatUntil(writers, threads, () -> overflow(large, "v", null)),
+                repeatUntil(writers, threads, () -> overflow(large, null, "v")),
+                repeatUntil(writers, threads, () -> indexBeyondTheLimit(eddy, largeFiles)),
+                repeatUntil(writers, threads, () -> hot.replace(eddy.open(hotFiles).index("id"))),
+                repeatUntil(writers, threads, () -> idle.forEach(NeighboursTest::serveOne)));
         writers.get();
         for (Future<?> neighbour : repeated) {
           neighbour.get();
         }
+        for (Cursor reader : slowReaders) {
+          assertThat(reader.batch().rowCount() + drain(reader)).isEqualTo(100_000);
+        }
+        pausedScans.forEach(NeighboursTest::checkRest);
       } finally {
         going.set(false);
       }
       long[] requestsAndMisses = lookups.get();
       assertThat(requestsAndMisses[0]).isPositive();
       assertThat(requestsAndMisses[1]).as("segments that a lookup had to read").isZero();
-      for (Cursor reader : slowReaders) {
-        assertThat(reader.batch().rowCount() + drain(reader)).isEqualTo(100_000);
-      }
     }
   }
 
@@ -110,6 +114,7 @@ class NeighboursTest {
       bySum.setLong(0, id).execute().next();
       assertThat(bySum.batch().longs(0).get(0)).isEqualTo(u(id));
       drain(bySum);
+
       misses += byKey.stats().cacheMisses() + bySum.stats().cacheMisses();
     }
     return new long[] {requests, misses};
@@ -132,6 +137,30 @@ class NeighboursTest {
     List<Cursor> readers = Stream.generate(sort::cursor).limit(2).toList();
     readers.forEach(reader -> assertThat(reader.execute().next()).isTrue());
     return readers;
+  }
+
+  /// Scans that have each given a batch of other segments, which together are more than the limit.
+  private static List<Cursor> pausedScans(Table large) {
+    Query scan = large.select().where("id % 3 <> 0").limit(20_000).prepare();
+    List<Cursor> readers = Stream.generate(scan::cursor).limit(40).toList();
+    for (int i = 0; i < readers.size(); i++) {
+      assertThat(readers.get(i).execute(60_000L * i, Long.MAX_VALUE).next()).isTrue();
+    }
+    return readers;
+  }
+
+  private static void checkRest(Cursor scan) {
+    long id = scan.batch().rowIndex(0);
+    int rows = 0;
+    do {
+      Batch batch = scan.batch();
+      for (int row = 0; row < batch.rowCount(); row++, rows++, id += id % 3 == 1 ? 1 : 2) {
+        if (batch.rowIndex(row) != id || batch.longs(2).get(row) != u(id)) {
+          throw new AssertionError("row " + id + " is wrong or missing");
+        }
+      }
+    } while (scan.next());
+    assertThat(rows).isEqualTo(20_000);
   }
 
   private static void overflow(Table large, String sortKey, String groupKey) {
@@ -157,7 +186,7 @@ class NeighboursTest {
     for (int i = 0; i < 50; i++) {
       writers.add(eddy.write(Channels.newChannel(OutputStream.nullOutputStream()), schema).open());
     }
-    for (int row = 0; row < 50_000; row++) {
+    for (int row = 0; row < 30_000; row++) {
       for (TableWriter writer : writers) {
         writer.setLong(0, u(row)).setString(1, "a tag of some length " + u(row) % 5000).endRow();
       }

@@ -52,6 +52,9 @@ final class Ledger {
   private long smallAccountBytes;
   private long cursorTrigger;
 
+  /// The bytes that tables are waiting for, which operators and writers must leave.
+  private volatile long claimedBytes;
+
   // What the last survey of the caches found. Counting this on each hit would slow every lookup.
   private volatile long workingBytes;
   private volatile long protectedBytes;
@@ -172,7 +175,7 @@ final class Ledger {
       return account.purpose() != Purpose.CURSORS || bytes(Purpose.CURSORS) + size <= cursorTrigger;
     }
     return isExempt(account, size)
-        || size <= limit - usedBytes - headroom - writerReserve()
+        || size <= limit - usedBytes - headroom - writerReserve() - claimedBytes
         || (size <= surveyCredit && size <= room(account, size));
   }
 
@@ -213,7 +216,22 @@ final class Ledger {
       return room + Math.min(smallAccountBytes, headroom / 2) - headroom / 4 * 3;
     }
     room -= headroom + protectedBytes;
-    return account.purpose() == Purpose.WRITERS ? room : room - writerReserve();
+    return switch (account.purpose()) {
+      case WRITERS -> room;
+      case TABLES -> room - writerReserve();
+      default -> room - writerReserve() - claimedBytes;
+    };
+  }
+
+  /// Adds to the bytes that tables are waiting for, or subtracts if `change` is negative.
+  @SuppressWarnings("NonAtomicVolatileUpdate") // The lock is held; only readers go without.
+  void claim(long change) {
+    claimedBytes += change;
+  }
+
+  /// The state that may go by itself, as executions end and writers flush. Takes no lock.
+  long passingBytes() {
+    return bytes(Purpose.OPERATORS) + bytes(Purpose.WRITERS);
   }
 
   /// What other state must leave to writers, beyond what they hold.
@@ -232,7 +250,7 @@ final class Ledger {
 
   /// Takes no lock.
   long fairShare(MemoryAccount writer) {
-    long others = stateBytes() - bytes(Purpose.WRITERS);
+    long others = stateBytes() - bytes(Purpose.WRITERS) + claimedBytes;
     // The survey may be old, so it cannot count for more than caches and cursors now hold.
     long kept = Math.min(workingBytes + protectedBytes, nonStateBytes());
     long forWriters = Math.clamp(limit - headroom - others - kept, leastWriterReserve, limit / 2);

@@ -4,6 +4,7 @@ import dev.eddy.memory.BufferPool.Reclaimer;
 import dev.eddy.memory.MemoryAccount.Purpose;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// Makes room for a request that a [BufferPool] could not grant at once. Thread-safe. It calls
@@ -20,6 +21,10 @@ final class Reclamation {
 
   /// For accounts that give their memory back in several pieces.
   private static final int SPARE_IDLE_ASKS = 16;
+
+  // How long a table waits for other state to go, and how often it looks.
+  private static final long TABLE_WAIT_NANOS = 2_000_000_000;
+  private static final long TABLE_POLL_NANOS = 1_000_000;
 
   private final BufferPool pool;
   private final Ledger ledger;
@@ -157,8 +162,33 @@ final class Reclamation {
           break;
         }
       }
-      if (!reclaimed) {
+      if (!reclaimed && !(account.purpose() == Purpose.TABLES && awaitRoom(account, size))) {
         throw Shortages.overShare(account, bytes, room);
+      }
+    }
+  }
+
+  /// Has a table wait for operators and writers to give up the room that it needs, and returns
+  /// whether they have. They may take no more of it meanwhile, so a sort that keeps growing fails,
+  /// and not the index beside it. Tables take memory only in calls that may block.
+  private boolean awaitRoom(MemoryAccount account, long size) {
+    synchronized (pool) {
+      ledger.claim(size);
+    }
+    try {
+      long deadline = System.nanoTime() + TABLE_WAIT_NANOS;
+      for (long room = survey(account, size); size > room; room = survey(account, size)) {
+        if (size - room > ledger.passingBytes()
+            || System.nanoTime() - deadline >= 0
+            || Thread.currentThread().isInterrupted()) {
+          return false;
+        }
+        LockSupport.parkNanos(TABLE_POLL_NANOS);
+      }
+      return true;
+    } finally {
+      synchronized (pool) {
+        ledger.claim(-size);
       }
     }
   }

@@ -72,31 +72,20 @@ public final class CursorDriver {
   private final TableInput table = new TableInput();
   private final TaskContext context;
   private final Wakeup wakeup;
+  private final LentBatch batch;
   private final @Nullable Tracker tracker;
 
   private volatile boolean cancelled;
   private volatile boolean closed;
 
-  /// Whether it has run since it last gave its memory up.
-  private volatile boolean holdsMemory;
-
-  /// Its place in the [CursorRegistry], which guards it.
-  int registryIndex = -1;
+  /// Its place among the cursors that may have memory to give up.
+  final CursorRegistry.Holder holder = new CursorRegistry.Holder(this);
 
   private State state = State.IDLE;
   private @Nullable Pipeline pipeline;
   private long timeoutNanos = NO_TIMEOUT;
   private boolean hasDeadline;
   private long deadline;
-
-  /// The thread that took the last step, and whether it was given a batch.
-  private @Nullable Thread reader;
-
-  private boolean batchOut;
-
-  /// Whether a collection has been asked for since the last step, on the chance that it was
-  /// dropped.
-  private boolean suspected;
 
   /// While a callback is promised, the cursor may be reachable through nothing else.
   @SuppressWarnings("unused")
@@ -114,6 +103,7 @@ public final class CursorDriver {
     keys = query.key == null ? null : new KeyList(query.key.path(), query.key.type(), memory);
     chosen = new ChosenRows(memory);
     context = new TaskContext(engine.settings, memory, stateMemory, parameters);
+    batch = new LentBatch(handle, query.plan.schema(), context, engine.cursors.borrowedBytes);
     wakeup = context.wakeup();
     wakeup.setCallback(this::runCallback);
     tracker = counted ? new Tracker(engine.meter, query.plan.sql()) : null;
@@ -326,9 +316,7 @@ public final class CursorDriver {
   private Snapshot begin(long beginRow, long endRow) {
     abandon();
     cancelled = false;
-    if (!holdsMemory) {
-      holdsMemory = true;
-    }
+    engine.cursors.noteHolding(holder);
     parameters.commit();
     Snapshot snapshot = versions.begin();
     table.set(snapshot, beginRow, endRow, chosen.rows());
@@ -422,9 +410,8 @@ public final class CursorDriver {
   }
 
   private Step stepPipeline() {
-    takeBatchBack();
-    reader = Thread.currentThread();
-    suspected = false;
+    batch.startStep();
+    engine.cursors.noteHolding(holder);
     Outcome outcome = Outcome.FAILED;
     try {
       if (cancelled) {
@@ -443,7 +430,7 @@ public final class CursorDriver {
         context.reads().submit();
       }
       if (step == Step.OUTPUT) {
-        showBatch();
+        batch.lend(pipelines.batch(), pipeline.pinnedBytes());
       }
       awaited = step == Step.WAITING ? handle.get() : null;
       outcome = step == Step.FINISHED ? Outcome.FINISHED : null;
@@ -455,26 +442,10 @@ public final class CursorDriver {
     }
   }
 
-  private void showBatch() {
-    CursorHandle owner = handle.get();
-    if (owner != null) {
-      batchOut = true;
-      owner.view().bind(pipelines.batch(), context.scratch());
-    }
-  }
-
-  private void takeBatchBack() {
-    CursorHandle owner = batchOut ? handle.get() : null;
-    if (owner != null) {
-      owner.view().unbind();
-    }
-    batchOut = false;
-  }
-
   private void stop(Outcome outcome) {
     Pipeline ended = pipeline;
     if (ended != null) {
-      takeBatchBack();
+      batch.takeBack();
       ended.stop();
       pipeline = null;
       context.scratch().trim();
@@ -507,7 +478,7 @@ public final class CursorDriver {
     closed = true;
     if (guard.enterForHousekeeping()) {
       try (Call _ = call) {
-        if (mayBeReadElsewhere()) {
+        if (batch.mayBeReadElsewhere()) {
           // The batch keeps its own bytes, and has no need of the table.
           requireNonNull(pipeline).halt();
           versions.hold(null);
@@ -520,17 +491,10 @@ public final class CursorDriver {
     wakeup.signal();
   }
 
-  private boolean mayBeReadElsewhere() {
-    return batchOut
-        && reader != Thread.currentThread()
-        && requireNonNull(reader).isAlive()
-        && !handle.refersTo(null);
-  }
-
   /// Frees the cursor so that another thread that was driving it is told that it was cancelled, and
   /// not that it made a mistake.
   private void freeFromOutside() {
-    boolean runningElsewhere = state == State.RUNNING && reader != Thread.currentThread();
+    boolean runningElsewhere = state == State.RUNNING && !batch.wasSteppedByThisThread();
     free();
     state = runningElsewhere ? State.RUNNING : State.FREED;
   }
@@ -558,17 +522,13 @@ public final class CursorDriver {
     abandon();
     versions.hold(null);
     context.resources().release();
-    holdsMemory = false;
+    engine.cursors.noteEmptied(holder);
     awaited = null;
     parameters.release();
     chosen.release();
     if (keys != null) {
       keys.release();
     }
-  }
-
-  boolean holdsMemory() {
-    return holdsMemory;
   }
 
   /// Gives up the memory that no one is using, and returns whether there was any. Any thread may
@@ -578,18 +538,24 @@ public final class CursorDriver {
       return false;
     }
     try {
-      if (pipeline == null) {
+      if (pipeline == null && !handle.refersTo(null)) {
+        boolean had = holder.isListed();
         context.resources().release();
-        holdsMemory = false;
-        return true;
+        engine.cursors.noteEmptied(holder);
+        return had;
       }
-      boolean deserted =
-          handle.refersTo(null) || (closed && batchOut && !requireNonNull(reader).isAlive());
-      if (deserted && pipeline.tryHalt()) {
+      boolean deserted = handle.refersTo(null) || (closed && batch.readerHasEnded());
+      if (deserted && state != State.FREED && (pipeline == null || pipeline.tryHalt())) {
         // Closing a table may block, so that and the listing are left to the registry's next sweep.
         closed = true;
         releaseAll();
+        state = State.FREED;
         handle.enqueue();
+        return true;
+      }
+      if (pipeline != null && batch.isCopy() && holder.isListed()) {
+        pipeline.suspend();
+        engine.cursors.noteEmptied(holder);
         return true;
       }
       return false;
@@ -604,8 +570,7 @@ public final class CursorDriver {
     if (!guard.tryEnterForHousekeeping()) {
       return false;
     }
-    boolean news = batchOut && !suspected && !requireNonNull(reader).isAlive();
-    suspected |= news;
+    boolean news = batch.readerHasNewlyEnded();
     guard.exit();
     return news;
   }

@@ -3,21 +3,58 @@ package dev.eddy.exec.engine;
 import dev.eddy.memory.BufferPool;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// All the cursors of one engine. It takes memory back from those that are idle, and frees those
 /// that their users have dropped. It has no thread: it works when others ask it to. Thread-safe.
 final class CursorRegistry implements BufferPool.Reclaimer {
+  /// A cursor's link in the ring of those that have run since they last gave memory up.
+  static final class Holder {
+    private final @Nullable CursorDriver cursor;
+
+    // Changed under the registry's lock, by a thread inside the cursor's guard.
+    private boolean listed;
+
+    // Guarded by the registry.
+    private Holder previous = this;
+    private Holder next = this;
+
+    Holder(@Nullable CursorDriver cursor) {
+      this.cursor = cursor;
+    }
+
+    /// For a thread inside the cursor's guard.
+    boolean isListed() {
+      return listed;
+    }
+
+    private void unlink() {
+      previous.next = next;
+      next.previous = previous;
+    }
+
+    private void linkBefore(Holder other) {
+      previous = other.previous;
+      next = other;
+      previous.next = this;
+      other.previous = this;
+    }
+  }
+
   final ReferenceQueue<CursorHandle> dropped = new ReferenceQueue<>();
 
-  // Guarded by this.
-  private final List<CursorDriver> cursors = new ArrayList<>();
-  private boolean closed;
+  /// See [LentBatch].
+  final AtomicLong borrowedBytes = new AtomicLong();
 
-  /// Where the search for idle memory goes on, so that each cursor takes its turn.
-  private int hand;
+  // Guarded by this.
+  private final Set<CursorDriver> cursors = new HashSet<>();
+  private final Holder ring = new Holder(null);
+  private int holders;
+  private boolean closed;
 
   void add(CursorDriver cursor) {
     sweep();
@@ -25,20 +62,30 @@ final class CursorRegistry implements BufferPool.Reclaimer {
       if (closed) {
         throw new IllegalStateException("the engine is closed");
       }
-      cursor.registryIndex = cursors.size();
       cursors.add(cursor);
     }
   }
 
   synchronized void remove(CursorDriver cursor) {
-    int index = cursor.registryIndex;
-    if (index >= 0) {
-      CursorDriver last = cursors.removeLast();
-      if (last != cursor) {
-        cursors.set(index, last);
-        last.registryIndex = index;
+    cursors.remove(cursor);
+  }
+
+  /// Notes that a cursor is about to take memory. It takes the lock only if that is news.
+  void noteHolding(Holder holder) {
+    if (!holder.listed) {
+      synchronized (this) {
+        holder.listed = true;
+        holder.linkBefore(ring);
+        holders++;
       }
-      cursor.registryIndex = -1;
+    }
+  }
+
+  synchronized void noteEmptied(Holder holder) {
+    if (holder.listed) {
+      holder.listed = false;
+      holder.unlink();
+      holders--;
     }
   }
 
@@ -50,41 +97,47 @@ final class CursorRegistry implements BufferPool.Reclaimer {
     }
   }
 
-  /// Takes the memory of one cursor.
+  /// Takes the memory of one cursor: the first that can spare it, of those that took it longest
+  /// ago.
   @Override
   public boolean reclaim(long bytes) {
-    for (int left = size(); left > 0; left--) {
+    for (int left = holderCount(); left > 0; left--) {
       CursorDriver cursor = nextInTurn();
-      if (cursor != null && cursor.holdsMemory() && cursor.giveWay()) {
+      if (cursor != null && cursor.giveWay()) {
         return true;
       }
     }
     return false;
   }
 
-  private synchronized int size() {
-    return cursors.size();
+  private synchronized int holderCount() {
+    return holders;
   }
 
   private synchronized @Nullable CursorDriver nextInTurn() {
-    hand = hand + 1 < cursors.size() ? hand + 1 : 0;
-    return cursors.isEmpty() ? null : cursors.get(hand);
+    Holder first = ring.next;
+    if (first != ring) {
+      first.unlink();
+      first.linkBefore(ring);
+    }
+    return first.cursor;
   }
 
   /// For a request that is about to fail. A dropped cursor is found only by a collection, which a
   /// program with little garbage may not see for hours. So, as the JDK does for direct buffers,
   /// this asks for one; but only if threads have ended with batches out.
   boolean reclaimDropped(long bytes) {
+    List<CursorDriver> all = list();
     boolean suspects = false;
-    for (CursorDriver cursor : list()) {
+    for (CursorDriver cursor : all) {
       suspects |= cursor.looksDropped();
     }
     if (suspects) {
       System.gc();
     }
     boolean reclaimed = false;
-    for (CursorDriver cursor : list()) {
-      reclaimed |= cursor.holdsMemory() && cursor.giveWay();
+    for (CursorDriver cursor : all) {
+      reclaimed |= cursor.giveWay();
     }
     return reclaimed;
   }

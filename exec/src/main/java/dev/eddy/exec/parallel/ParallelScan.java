@@ -229,6 +229,18 @@ public final class ParallelScan implements Source {
     return output != null ? operators : 0;
   }
 
+  @Override
+  public long pinnedBytes() {
+    return scan.pinnedBytes();
+  }
+
+  @Override
+  public void suspend() {
+    if (!hasTasksRunning()) {
+      scan.suspend();
+    }
+  }
+
   private boolean hasTasksRunning() {
     return phase == Phase.SHARED || phase == Phase.GIVING_UP;
   }

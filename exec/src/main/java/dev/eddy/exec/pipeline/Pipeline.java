@@ -149,6 +149,23 @@ public final class Pipeline {
     keptMark = NO_MARK;
   }
 
+  /// See [Source#pinnedBytes].
+  public long pinnedBytes() {
+    return source.pinnedBytes();
+  }
+
+  /// Gives up scratch memory and the source's pins until the next step, unless a stage still needs
+  /// its input. No one uses the last output any more.
+  public void suspend() {
+    for (Chunk input : inputs) {
+      if (input != null) {
+        return;
+      }
+    }
+    source.suspend();
+    scratch.release();
+  }
+
   /// See [Source#tryHalt].
   public boolean tryHalt() {
     boolean halted = source.tryHalt();

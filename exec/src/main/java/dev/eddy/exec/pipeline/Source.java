@@ -16,6 +16,14 @@ public interface Source extends Stage {
     return 0;
   }
 
+  /// The bytes that its last output may keep in memory, and that [#suspend] would let go of.
+  default long pinnedBytes() {
+    return 0;
+  }
+
+  /// Lets go of what it can read again. No one uses its last output any more.
+  default void suspend() {}
+
   /// Lets other threads start no more work, and returns whether they have all left. If not, the
   /// context is signalled when they have.
   default boolean tryHalt() {

@@ -100,6 +100,11 @@ final class Projection {
     pieceEnd = 0;
   }
 
+  /// Clears the bits of the rows that [#next] has given out, so that their segments are not needed.
+  void dropRowsGiven(Split split) {
+    split.mask.fill(0, done, false);
+  }
+
   /// The split's next batch, or null after its last.
   @Nullable Chunk next(Split split) {
     int first = split.mask.nextSet(done);

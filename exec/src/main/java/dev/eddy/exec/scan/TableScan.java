@@ -248,6 +248,23 @@ public final class TableScan implements Source {
     }
   }
 
+  @Override
+  public long pinnedBytes() {
+    return context.pins().heldBytes();
+  }
+
+  /// The splits keep their masks, and ask for their segments again.
+  @Override
+  public void suspend() {
+    if (inFlight > 0) {
+      projection.dropRowsGiven(split(0));
+    }
+    for (int age = 0; age < inFlight; age++) {
+      split(age).loaded = false;
+    }
+    context.pins().clear();
+  }
+
   /// Lets go of every segment. Reads in flight keep their buffers until they end.
   @Override
   public void stop() {
