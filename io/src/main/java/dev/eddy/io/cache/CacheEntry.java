@@ -8,14 +8,18 @@ import org.jspecify.annotations.Nullable;
 /// The object itself lasts as long as its file, and is loaded again when next wanted. References
 /// are held by executions, by a read in flight, and by an [EntryCache]. Thread-safe.
 public abstract class CacheEntry {
+  /// Enough to tell what lookups keep returning to from what two scans happened to share.
+  static final int MOST_HITS = 15;
+
   private static final AtomicInteger SERIALS = new AtomicInteger();
 
   private final AtomicInteger references = new AtomicInteger();
   private final int serial = SERIALS.getAndIncrement();
   final CacheOwner owner;
 
-  /// Set on a hit without any lock; losing a write only makes eviction a little less wise.
-  boolean hit;
+  /// Hits, up to [#MOST_HITS], less the times that eviction has passed it over. It is counted
+  /// without any lock; losing a write only makes eviction a little less wise.
+  int hits;
 
   // Guarded by the cache.
   @Nullable CacheEntry older;
@@ -50,8 +54,8 @@ public abstract class CacheEntry {
     for (int count = references.get(); count > 0; count = references.get()) {
       if (references.compareAndSet(count, count + 1)) {
         // Writing it again would take its cache line from every other core that reads the entry.
-        if (isReuse && !hit) {
-          hit = true;
+        if (isReuse && hits < MOST_HITS) {
+          hits++;
         }
         return true;
       }
@@ -99,7 +103,7 @@ public abstract class CacheEntry {
   /// Takes the first reference. The caller holds this entry's monitor, and [#tryRetain] has just
   /// failed.
   final void revive() {
-    hit = false;
+    hits = 0;
     references.set(1);
   }
 

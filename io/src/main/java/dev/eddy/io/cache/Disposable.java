@@ -22,7 +22,9 @@ public abstract class Disposable extends CacheEntry {
   ///
   /// @param first whether this is its first use, which earns it no place among those used again
   protected final void keep(boolean first) {
-    hit &= !first;
+    if (first) {
+      hits = 0;
+    }
     cache.admit(this, EntryCache.Claim.PROBATION);
   }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// Keeps entries loaded after their users have gone, up to a number of bytes. Thread-safe.
 ///
 /// A new entry waits in a probation queue, and moves to the protected one only if it is used again.
-/// A hit only sets a flag on the entry, and never comes here.
+/// A hit only adds to a count on the entry, and never comes here.
 ///
 /// An execution is a scan once it has used more than [#scanBytes] of segments. Its further hits
 /// protect nothing, and once it has read that much, what it reads is kept only if there is room. So
@@ -21,6 +21,9 @@ public final class EntryCache implements MemoryCache {
   private static final int PROBATION_SHARE = 5;
 
   private static final int SCAN_SHARE = 4;
+
+  /// Each pass halves an entry's hits, so one more than it takes to spend [CacheEntry#MOST_HITS].
+  private static final int LAPS = 5;
 
   /// How much an entry's user may disturb the cache.
   enum Claim {
@@ -118,7 +121,9 @@ public final class EntryCache implements MemoryCache {
     } else if (size <= (claim == Claim.SPARE_ROOM ? limit - byteSize() : limit)
         && !entry.owner.closed) {
       // Without this, a new working set that overflows probation could never displace an old one.
-      entry.hit |= claim == Claim.REUSE && entry.evictedAt >= admittedBytes - limit;
+      if (claim == Claim.REUSE && entry.evictedAt >= admittedBytes - limit) {
+        entry.hits = Math.max(entry.hits, 1);
+      }
       admittedBytes += size;
       evictDownTo(limit - size);
       entry.retain();
@@ -132,13 +137,13 @@ public final class EntryCache implements MemoryCache {
     long held = byteSize();
     int evicted = 0;
     // Hits keep arriving, so second chances are rationed for this to end.
-    int chances = 2 * (probation.count + protectedQueue.count);
+    int chances = LAPS * (probation.count + protectedQueue.count);
     while (byteSize() > bytes) {
       boolean fromProtected =
           probation.count == 0 || protectedQueue.bytes > limit - limit / PROBATION_SHARE;
       CacheEntry entry = (fromProtected ? protectedQueue : probation).poll();
-      if (entry.hit && chances-- > 0) {
-        entry.hit = false;
+      if (entry.hits > 0 && chances-- > 0) {
+        entry.hits /= 2;
         protectedQueue.add(entry);
       } else {
         drop(entry);
@@ -158,7 +163,7 @@ public final class EntryCache implements MemoryCache {
 
   /// Takes no lock, so the answer may be out of date.
   boolean isHot(CacheEntry entry) {
-    return entry.hit || entry.queue == protectedQueue;
+    return entry.hits > 0 || entry.queue == protectedQueue;
   }
 
   @Override
@@ -180,11 +185,11 @@ public final class EntryCache implements MemoryCache {
     long held = byteSize();
     long freed = 0;
     int evicted = 0;
-    int chances = 2 * (probation.count + protectedQueue.count);
+    int chances = LAPS * (probation.count + protectedQueue.count);
     while (freed < bytes && (probation.count > 0 || (hotToo && protectedQueue.count > 0))) {
       CacheEntry entry = (probation.count > 0 ? probation : protectedQueue).poll();
-      if (entry.hit && chances-- > 0) {
-        entry.hit = false;
+      if (entry.hits > 0 && chances-- > 0) {
+        entry.hits /= 2;
         protectedQueue.add(entry);
       } else {
         // An entry in use frees nothing yet. It leaves all the same, so as not to be visited again.
