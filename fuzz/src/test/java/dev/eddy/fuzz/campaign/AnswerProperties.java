@@ -16,6 +16,7 @@ import dev.eddy.testkit.model.Subject;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
@@ -86,6 +87,18 @@ class AnswerProperties implements Campaign.Counted {
         .isGreaterThanOrEqualTo(Tally.of("queries"));
     Tally.assertEachHappened(Probes.names());
     Tally.assertEachHappened(List.of("shortcut: zones pruned", "executions on SIMD kernels"));
+    Tally.assertEachHappened(
+        Stream.of(
+                "having",
+                "offset",
+                "limit as a parameter",
+                "offset as a parameter",
+                "aggregated lookup",
+                "aggregated take",
+                "sorted lookup",
+                "sorted take")
+            .map(feature -> "executions with rows: " + feature)
+            .toList());
   }
 
   private static void check(Rig rig, Table table, ModelQuery query, Random random) {
@@ -109,6 +122,9 @@ class AnswerProperties implements Campaign.Counted {
         Tally.addIf(run == 0, "queries");
         Tally.addIf(run == 0 && expected.selective(), "queries that keep some rows but not all");
         Tally.add("executions");
+        for (String feature : query.features(request)) {
+          Tally.addIf(!expected.rows().isEmpty(), "executions with rows: " + feature);
+        }
         Tally.addIf(request.chosen() != null, "executions over a bitmap");
         Tally.add("executions: " + request.access().getClass().getSimpleName());
         Tally.addIf(Internals.simdCalls(cursor) > 0, "executions on SIMD kernels");

@@ -42,15 +42,15 @@ public final class Probes {
   private static final Map<String, String> SHORTCUTS =
       table(
           """
-          zones skipped in groups           = exec.node.EnvelopeSearch.ruledOut
-          aggregate from a zone map         = exec.pipeline.ZoneAnswers.absorb
+          zones skipped in groups           = exec.scan.column.EnvelopeSearch.ruledOut
+          aggregate from a zone map         = exec.scan.ZoneAnswers.absorb
           search of ascending rows          = encodings.array.AscendingRuns.search
-          rows shared among threads         = exec.pipeline.ParallelScan.start
+          rows shared among threads         = exec.parallel.ParallelScan.share
           part of a segment read            = io.cache.Segment.suitsPartialRead
-          top-N bound as a filter           = exec.node.BoundFilter.narrow
-          top-N bound from the last rows    = exec.pipeline.SortSink.keepOnlyBound
+          top-N bound as a filter           = exec.scan.filter.BoundFilter.narrow
+          top-N bound from the last rows    = exec.sort.SortSink.keepOnlyBound
           aggregate by runs                 = exec.aggregate.Runs.lengths
-          dictionary layout tested by value = exec.node.TakeNode.match
+          dictionary layout tested by value = exec.scan.column.TakeNode.match
           few rows tested by gathering      = encodings.array.EncodedArray.matchGathered
           rows tested after decoding        = encodings.array.EncodedArray.matchDecoded
           dense rows decoded and compacted  = memory.compute.Vectors.compact

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
+import dev.eddy.Select;
+import dev.eddy.Table;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.expression.RandomColumn;
@@ -41,7 +43,14 @@ class QueryProperties {
   private final List<RandomTable> tables = new ArrayList<>();
   private Connection duck;
 
-  record Case(RandomQuery query, int table, int batchRows, int splitRows, long begin, long end) {}
+  /// @param paged whether the limit and offset are bound as parameters
+  record Case(
+      RandomQuery query,
+      int table,
+      int batchRows,
+      int splitRows,
+      RowAccess access,
+      boolean paged) {}
 
   private record Answer(List<String> types, List<List<String>> rows, String error) {}
 
@@ -66,14 +75,14 @@ class QueryProperties {
   @Provide
   Arbitrary<Case> cases() {
     return Arbitraries.randomValue(random -> {
-      boolean whole = random.nextInt(4) > 0;
+      int table = Math.max(random.nextInt(2 * SIZES.size()), random.nextInt(2 * SIZES.size()));
       return new Case(
           RandomQuery.of(random),
-          Math.max(random.nextInt(2 * SIZES.size()), random.nextInt(2 * SIZES.size())),
+          table,
           RandomColumn.pick(random, List.of(3, 50, 4096)),
           RandomColumn.pick(random, List.of(2, 16, 100)),
-          whole ? 0 : random.nextInt(40),
-          whole ? Long.MAX_VALUE : 40 + random.nextInt(600));
+          RowAccess.of(random, SIZES.get(table / 2)),
+          random.nextInt(3) == 0);
     });
   }
 
@@ -95,7 +104,7 @@ class QueryProperties {
 
   private String check(Case sample) {
     RandomTable table = tables.get(sample.table());
-    String sql = sample.query().forDuckDb(table.name(), sample.begin(), sample.end());
+    String sql = sample.query().forDuckDb(sample.access().forDuckDb(table.name()));
     Answer expected = ask(sql);
     Eddy.Builder engine = Eddy.builder().batchRows(sample.batchRows());
     Answer alone = answer(sample, table, engine);
@@ -108,8 +117,9 @@ class QueryProperties {
   private String compare(Case sample, String sql, Answer expected, Answer actual) {
     RandomTable table = tables.get(sample.table());
     if (expected.error() != null || actual.error() != null) {
-      // DuckDB's sums of 38 digits may have a 39th, fail halfway, or be cast only within a limit.
-      boolean mayDiffer = sql.contains("(d38)") || sample.query().limit() != Long.MAX_VALUE;
+      // DuckDB's sums of 38 digits may have a 39th, fail halfway, or be cast only in the rows that
+      // are returned.
+      boolean mayDiffer = sql.contains("(d38)") || sql.matches(".* (LIMIT|OFFSET|HAVING) .*");
       assertThat(table.extreme()).as("%s: %s, %s", sql, expected.error(), actual.error()).isTrue();
       for (String error : Arrays.asList(expected.error(), actual.error())) {
         assertThat(error == null ? mayDiffer : error.matches("(?is).*(overflow|out of range).*"))
@@ -152,14 +162,25 @@ class QueryProperties {
     return type.equals("FLOAT") ? Float.parseFloat(java) : Double.parseDouble(java);
   }
 
+  private static Query prepare(Case sample, Table table) {
+    Select select = sample.access().select(table, sample.query()::on);
+    return (sample.paged() ? select.limit("?").offset("?") : select).prepare();
+  }
+
   private static Answer answer(Case sample, RandomTable table, Eddy.Builder engine) {
     int items = sample.query().items().size();
     try (Eddy eddy = engine.build();
-        Query query = sample.query().on(eddy.open(MemorySegment.ofArray(table.file()))).prepare();
+        Query query = prepare(sample, eddy.open(MemorySegment.ofArray(table.file())));
         Cursor cursor = query.cursor()) {
       // An abandoned execution must leave nothing behind.
-      cursor.execute(sample.begin(), Math.min(sample.end(), sample.begin() + 1)).next();
-      cursor.execute(sample.begin(), sample.end());
+      if (sample.paged()) {
+        cursor.setLong(0, 1).setLong(1, 0);
+      }
+      sample.access().first().start(cursor).next();
+      if (sample.paged()) {
+        cursor.setLong(0, sample.query().limit()).setLong(1, sample.query().offset());
+      }
+      sample.access().start(cursor);
       List<List<String>> rows = new ArrayList<>();
       while (cursor.next()) {
         for (int row = 0; row < cursor.batch().rowCount(); row++) {

@@ -8,6 +8,7 @@ import dev.eddy.testkit.expression.RandomColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// A random query that groups, sorts or both, in Eddy's words and in DuckDB's.
@@ -17,9 +18,11 @@ record RandomQuery(
     List<Item> items,
     String filter,
     List<String> keys,
+    List<Item> having,
     List<String> order,
     boolean grouped,
-    long limit) {
+    long limit,
+    long offset) {
   /// @param rounded whether its value depends on the order of float additions
   record Item(String eddy, String duck, boolean rounded) {
     Item(String sql) {
@@ -62,6 +65,17 @@ record RandomQuery(
           "coalesce(i8, 0) <> 3",
           "coalesce(u8 <> 2, TRUE)");
 
+  private static final List<String> GROUP_FILTERS =
+      List.of(
+          "count(*) > 1",
+          "count(*) < 40",
+          "count(DISTINCT u8) <> 2",
+          "min(i8) < 0",
+          "max(s) > 'a'",
+          "sum(i16) > 0 OR count(b) = 0",
+          "NOT (max(dt) = min(dt))",
+          "max(d4) - min(d4) BETWEEN 0 AND 5");
+
   static RandomQuery of(Random random) {
     boolean grouped = random.nextInt(4) > 0;
     List<String> keys =
@@ -92,7 +106,28 @@ record RandomQuery(
     }
     long limit =
         pick(random, List.of(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, 1L, 2L, 10L, 300L));
-    return new RandomQuery(items, pick(random, FILTERS), keys, order, grouped, limit);
+    long offset = random.nextInt(4) > 0 ? 0 : pick(random, List.of(1L, 1L, 2L, 3L, 50L));
+    List<Item> having = new ArrayList<>();
+    for (int i = grouped ? random.nextInt(-3, 3) : 0; i > 0; i--) {
+      having.add(groupFilter(random, items, keys));
+    }
+    return new RandomQuery(
+        items, pick(random, FILTERS), keys, having, order, grouped, limit, offset);
+  }
+
+  private static Item groupFilter(Random random, List<Item> items, List<String> keys) {
+    String key = "(" + (keys.isEmpty() ? "max(b)" : pick(random, keys)) + ")";
+    String value = value(random);
+    return switch (random.nextInt(7)) {
+      case 0 -> new Item("c" + random.nextInt(items.size()) + " IS NOT NULL");
+      case 1 -> new Item(key + " IS NOT NULL OR count(*) = 1");
+      case 2 ->
+          new Item(
+              "first(%1$s) <= last(%1$s)".formatted(value),
+              "first(%1$s ORDER BY rowid) <= last(%1$s ORDER BY rowid)".formatted(value),
+              false);
+      default -> new Item(pick(random, GROUP_FILTERS));
+    };
   }
 
   private static String value(Random random) {
@@ -129,16 +164,20 @@ record RandomQuery(
       columns.add(item.eddy() + " AS c" + columns.size());
     }
     items.forEach(item -> columns.add("CAST(" + item.eddy() + " AS utf8)"));
-    return table
-        .select(columns.toArray(String[]::new))
-        .where(filter)
-        .groupBy(keys.toArray(String[]::new))
-        .orderBy(order.toArray(String[]::new))
-        .limit(limit);
+    Select select =
+        table
+            .select(columns.toArray(String[]::new))
+            .where(filter)
+            .groupBy(keys.toArray(String[]::new));
+    for (Item condition : having) {
+      select = select.having(condition.eddy());
+    }
+    select = select.orderBy(order.toArray(String[]::new)).limit(limit);
+    return offset == 0 ? select : select.offset(offset);
   }
 
-  /// Yields the same as [#on], of rows `begin` to `end`.
-  String forDuckDb(String table, long begin, long end) {
+  /// Yields the same as [#on], of a relation whose column `rowid` gives the order of its rows.
+  String forDuckDb(String rows) {
     List<String> columns = new ArrayList<>();
     for (Item item : items) {
       columns.add(item.duck() + " AS c" + columns.size());
@@ -149,16 +188,18 @@ record RandomQuery(
     return "SELECT "
         + String.join(", ", columns)
         + " FROM "
-        + table
-        + " WHERE ("
+        + rows
+        + " WHERE "
         + filter
-        + ") AND rowid >= "
-        + begin
-        + " AND rowid < "
-        + end
         + (keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", keys))
+        + (having.isEmpty()
+            ? ""
+            : having.stream()
+                .map(Item::duck)
+                .collect(Collectors.joining(") AND (", " HAVING (", ")")))
         + " ORDER BY "
         + String.join(", ", fullOrder)
-        + (limit == Long.MAX_VALUE ? "" : " LIMIT " + limit);
+        + (limit == Long.MAX_VALUE ? "" : " LIMIT " + limit)
+        + (offset == 0 ? "" : " OFFSET " + offset);
   }
 }

@@ -2,6 +2,7 @@ package dev.eddy.fuzz.expression;
 
 import dev.eddy.Eddy;
 import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Type;
@@ -20,8 +21,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 
-/// The same random rows of every [RandomColumn], as a Vortex file and as a table of DuckDB's.
+/// The same random rows of every [RandomColumn], as a Vortex file and as a table of DuckDB's. The
+/// last column is [#KEY], which holds twice the row's number.
 record RandomTable(String name, int rows, boolean extreme, byte[] file) {
+  static final String KEY = "k";
+
   static RandomTable create(String name, int rows, boolean extreme, Random random, Connection duck)
       throws SQLException {
     List<List<Object>> columns = new ArrayList<>();
@@ -37,6 +41,8 @@ record RandomTable(String name, int rows, boolean extreme, byte[] file) {
               .toList();
       sql.add("unnest(" + texts + "::VARCHAR[])::" + column.duckType() + " AS " + column.name());
     }
+    schema.add(KEY, DataType.i64());
+    sql.add("2 * unnest(range(" + rows + ")) AS " + KEY);
     try (Statement statement = duck.createStatement()) {
       statement.execute(sql.toString());
     }
@@ -51,7 +57,7 @@ record RandomTable(String name, int rows, boolean extreme, byte[] file) {
         for (int i = 0; i < columns.size(); i++) {
           set(writer, i, RandomColumn.ALL.get(i).type(), columns.get(i).get(row));
         }
-        writer.endRow();
+        writer.setLong(columns.size(), 2L * row).endRow();
       }
       writer.commit();
     }

@@ -20,17 +20,19 @@ record Aggregate(Term call, Function<List<Object>, Object> fold) {
         ? -1
         : random.nextInt(plain ? 4 : 9)) {
       case 0 -> new Aggregate(Term.of("count(*)", Type.I64, _ -> true), Aggregate::count);
-      case 1 -> of("count(%s)", any, Aggregate::count);
+      case 1 -> of("count(%s)", Type.I64, any, Aggregate::count);
       case 2 -> of("min(%s)", x, values -> present(values).min(Plain::compare).orElse(null));
       case 3 -> of("max(%s)", x, values -> present(values).max(Plain::compare).orElse(null));
       case 4 -> of("first(%s)", x, values -> values.isEmpty() ? null : values.getFirst());
       case 5 -> of("last(%s)", x, values -> values.isEmpty() ? null : values.getLast());
       default ->
           cannotOverflow(x.type())
-              ? of("sum(%s)", x, Aggregate::sum)
+              ? of("sum(%s)", x.type().isInteger() ? Type.I64 : x.type(), x, Aggregate::sum)
               : of(
                   "count(DISTINCT %s)",
-                  x, values -> count(present(values).map(Plain::canonical).distinct().toList()));
+                  Type.I64,
+                  x,
+                  values -> count(present(values).map(Plain::canonical).distinct().toList()));
     };
   }
 
@@ -39,7 +41,12 @@ record Aggregate(Term call, Function<List<Object>, Object> fold) {
   }
 
   private static Aggregate of(String form, Term argument, Function<List<Object>, Object> fold) {
-    return new Aggregate(Term.of(form, argument.type(), argument.value(), argument), fold);
+    return of(form, argument.type(), argument, fold);
+  }
+
+  private static Aggregate of(
+      String form, Type result, Term argument, Function<List<Object>, Object> fold) {
+    return new Aggregate(Term.of(form, result, argument.value(), argument), fold);
   }
 
   private static Stream<Object> present(List<Object> values) {

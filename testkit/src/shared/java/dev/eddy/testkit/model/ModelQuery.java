@@ -4,7 +4,9 @@ import dev.eddy.Cursor;
 import dev.eddy.Query;
 import dev.eddy.Select;
 import dev.eddy.Table;
+import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.arrays.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -13,8 +15,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,8 +32,24 @@ public final class ModelQuery {
   private final List<Term> outputs = new ArrayList<>();
   private final List<Aggregate> aggregates = new ArrayList<>();
   private final List<Term> filters = new ArrayList<>();
+
+  /// Aggregates that are not selected, which `having` and `order` may use.
+  private final List<Aggregate> hidden = new ArrayList<>();
+
+  /// If the query aggregates, these terms take a position in `groupValues` in place of a row.
+  private final List<Term> having = new ArrayList<>();
+
   private final List<SortKey> order = new ArrayList<>();
-  private final long limit;
+
+  /// The keys, aggregates and hidden aggregates of each group of the whole table, from which
+  /// conditions draw their constants. While an answer is worked out, they are of its groups.
+  private List<List<Object>> groupValues;
+
+  /// Each is null if the query has no such clause.
+  private final Term limit;
+
+  private final Term offset;
+
   private final boolean reversed;
   private final boolean lookup;
 
@@ -41,8 +61,11 @@ public final class ModelQuery {
     rowCount = subject.rowCount;
     RandomTerms terms = new RandomTerms(random, subject.columns, rowCount);
     opaque = random.nextInt(12) == 0;
-    limit =
-        random.nextInt(4) > 0 ? Long.MAX_VALUE : Values.pick(List.of(0, 1, 1, 3, 20, 70), random);
+    limit = random.nextInt(4) > 0 ? null : count(List.of(0, 1, 1, 3, 20, 70), random);
+    offset =
+        random.nextInt(limit == null ? 16 : 2) > 0
+            ? null
+            : count(List.of(0, 1, 1, 2, 9, 65), random);
     for (int left = Values.pick(List.of(0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3), random);
         left > 0;
         left--) {
@@ -50,7 +73,7 @@ public final class ModelQuery {
     }
     int shape = random.nextInt(12);
     reversed = shape == 4 || shape == 5;
-    lookup = shape == 6 && subject.key != null;
+    lookup = subject.key != null && (shape == 6 || (shape < 4 && random.nextInt(4) == 0));
     if (shape < 2) {
       addGroups(random, terms, depth);
     } else {
@@ -61,6 +84,28 @@ public final class ModelQuery {
         order.add(new SortKey(terms.value(depth / 2), random.nextBoolean()));
       }
     }
+  }
+
+  /// A literal, or a parameter that now and then is null or the largest long.
+  private static Term count(List<Integer> choices, Random random) {
+    if (random.nextBoolean()) {
+      BigDecimal rows = BigDecimal.valueOf(Values.pick(choices, random));
+      return Term.of(rows.toString(), Type.I64, _ -> rows);
+    }
+    Supplier<Object> source =
+        () ->
+            switch (random.nextInt(12)) {
+              case 0 -> null;
+              case 1 -> BigDecimal.valueOf(Long.MAX_VALUE);
+              default -> BigDecimal.valueOf(Values.pick(choices, random));
+            };
+    return new Parameter(Type.I64, source).term();
+  }
+
+  private static long valueOf(Term count, long otherwise) {
+    return count != null && count.at(0) instanceof BigDecimal rows
+        ? rows.longValueExact()
+        : otherwise;
   }
 
   /// Prefers a condition that tells some rows from others.
@@ -76,21 +121,51 @@ public final class ModelQuery {
     return condition;
   }
 
-  /// The outputs of a query that aggregates are its group keys, and it sorts only by those.
+  /// The outputs of a query that aggregates are its group keys.
   private void addGroups(Random random, RandomTerms terms, int depth) {
     for (int left = random.nextInt(-1, 3); left > 0; left--) {
       Term key = terms.value(depth / 2);
       if (key.parameters().isEmpty()) {
         outputs.add(key);
-        if (random.nextInt(3) == 0) {
-          order.add(new SortKey(key, random.nextBoolean()));
-        }
       }
     }
     boolean plain = depth == 0 || random.nextBoolean();
     for (int left = random.nextInt(1, 4); left > 0; left--) {
       aggregates.add(Aggregate.random(random, terms, plain));
     }
+    boolean filtersGroups = random.nextInt(3) == 0;
+    if (filtersGroups && random.nextBoolean()) {
+      hidden.add(Aggregate.random(random, terms, plain));
+    }
+    List<Term> ofGroups = termsOfGroups(random);
+    for (int left = outputs.isEmpty() ? 0 : random.nextInt(-1, 3); left > 0; left--) {
+      order.add(new SortKey(Values.pick(ofGroups, random), random.nextBoolean()));
+    }
+    if (filtersGroups) {
+      // The whole table's groups supply the constants, so that conditions tell groups apart.
+      findGroups(IntStream.range(0, rowCount).filter(this::passes).boxed().toList());
+      RandomTerms tests =
+          new RandomTerms(random, ofGroups, new Constants(random, groupValues.size()));
+      for (int left = random.nextInt(1, 3); left > 0; left--) {
+        Term test = tests.condition(0);
+        having.add(random.nextInt(3) == 0 ? test.or(tests.condition(0)) : test);
+      }
+    }
+  }
+
+  /// Each key and aggregate, written out or by its alias.
+  private List<Term> termsOfGroups(Random random) {
+    List<Term> ofGroups = new ArrayList<>();
+    for (Term term :
+        Stream.concat(selected().stream(), hidden.stream().map(Aggregate::call)).toList()) {
+      int position = ofGroups.size();
+      IntFunction<Object> value = group -> groupValues.get(group).get(position);
+      ofGroups.add(
+          position < selected().size() && random.nextBoolean()
+              ? Term.of("out" + position, term.type(), value)
+              : new Term(term.sql(), term.type(), value, term.parameters()));
+    }
+    return ofGroups;
   }
 
   private List<Term> selected() {
@@ -130,14 +205,33 @@ public final class ModelQuery {
       select = select.where(condition);
     }
     select = reversed ? select.reverse() : lookup ? select.lookup(Model.KEY) : select;
-    return select.groupBy(groupKeys()).orderBy(sortKeys()).limit(limit).prepare();
+    for (Term condition : having) {
+      select = select.having(condition.sql());
+    }
+    if (limit != null) {
+      select = limit.parameters().isEmpty() ? select.limit(valueOf(limit, 0)) : select.limit("?");
+    }
+    if (offset != null) {
+      select =
+          offset.parameters().isEmpty() ? select.offset(valueOf(offset, 0)) : select.offset("?");
+    }
+    return select.groupBy(groupKeys()).orderBy(sortKeys()).prepare();
+  }
+
+  /// In the order in which their parameters are numbered. Group keys have none.
+  private Stream<Term> terms() {
+    return Stream.of(
+            selected(),
+            filters,
+            having,
+            order.stream().map(SortKey::term).toList(),
+            Arrays.asList(limit, offset))
+        .flatMap(List::stream)
+        .filter(Objects::nonNull);
   }
 
   private List<Parameter> parameters() {
-    return Stream.of(selected(), filters, order.stream().map(SortKey::term).toList())
-        .flatMap(List::stream)
-        .flatMap(term -> term.parameters().stream())
-        .toList();
+    return terms().flatMap(term -> term.parameters().stream()).toList();
   }
 
   public int rowCount() {
@@ -145,8 +239,7 @@ public final class ModelQuery {
   }
 
   public boolean uses(String column) {
-    return Stream.concat(selected().stream(), filters.stream())
-        .anyMatch(term -> term.sql().contains('"' + column + '"'));
+    return terms().anyMatch(term -> term.sql().contains('"' + column + '"'));
   }
 
   public boolean hasParameters() {
@@ -180,7 +273,30 @@ public final class ModelQuery {
 
   /// Whether it can collect the numbers of its rows in a bitmap.
   public boolean collects() {
-    return !lookup && aggregates.isEmpty() && order.isEmpty();
+    return !lookup && !aggregatesOrSorts();
+  }
+
+  private boolean aggregatesOrSorts() {
+    return !aggregates.isEmpty() || !order.isEmpty();
+  }
+
+  /// Names the ways in which an execution combines clauses, for a campaign to count.
+  public List<String> features(Request request) {
+    List<String> features = new ArrayList<>();
+    if (!having.isEmpty()) {
+      features.add("having");
+    }
+    if (limit != null && !limit.parameters().isEmpty()) {
+      features.add("limit as a parameter");
+    }
+    if (offset != null) {
+      features.add(offset.parameters().isEmpty() ? "offset" : "offset as a parameter");
+    }
+    if (aggregatesOrSorts() && !(request.access() instanceof Request.Range)) {
+      features.add(
+          (aggregates.isEmpty() ? "sorted " : "aggregated ") + (lookup ? "lookup" : "take"));
+    }
+    return features;
   }
 
   /// One to three rows, or null if it cannot take rows.
@@ -198,7 +314,7 @@ public final class ModelQuery {
           new Request.Lookup(
               subject.key.type(),
               Stream.generate(() -> constants.key(subject.key)).limit(count).toList());
-    } else if (collects() && !reversed && rowCount > 0 && random.nextInt(5) == 0) {
+    } else if (!reversed && rowCount > 0 && random.nextInt(5) == 0) {
       access = new Request.Take(random.ints(count, 0, rowCount).boxed().toList());
     } else {
       access = Request.Range.random(random, rowCount);
@@ -225,19 +341,20 @@ public final class ModelQuery {
         asked.stream().filter(row -> row >= 0 && request.sees(row) && !deleted.get(row)).toList();
     List<Integer> kept = seen.stream().filter(this::passes).toList();
     Stream<Row> rows;
-    if (!(request.access() instanceof Request.Range)) {
+    if (!(request.access() instanceof Request.Range) && !aggregatesOrSorts()) {
       rows =
           asked.stream()
               .map(row -> kept.contains(row) ? project(row) : Row.missing(outputs.size()));
     } else if (aggregates.isEmpty()) {
       rows = (reversed ? kept.reversed() : kept).stream().sorted(rowOrder()).map(this::project);
     } else {
-      rows =
-          groups(kept).stream()
-              .sorted(Comparator.comparing(List::getFirst, rowOrder()))
-              .map(this::aggregate);
+      rows = groupRows(kept).stream();
     }
-    return new Answer(rows.limit(limit).toList(), !kept.isEmpty() && kept.size() < seen.size());
+    List<Row> all = rows.toList();
+    int first = (int) Math.min(valueOf(offset, 0), all.size());
+    int count = (int) Math.min(valueOf(limit, Long.MAX_VALUE), all.size() - first);
+    return new Answer(
+        all.subList(first, first + count), !kept.isEmpty() && kept.size() < seen.size());
   }
 
   private boolean passes(int row) {
@@ -274,24 +391,43 @@ public final class ModelQuery {
     return outputs.isEmpty() ? List.of(rows) : groups.values();
   }
 
-  private Row aggregate(List<Integer> group) {
-    return new Row(
-        -1,
-        Stream.concat(
-                outputs.stream().map(key -> key.at(group.getFirst())),
-                aggregates.stream().map(aggregate -> aggregate.over(group)))
-            .toList());
+  private List<Row> groupRows(List<Integer> rows) {
+    List<List<Object>> ofWholeTable = groupValues;
+    findGroups(rows);
+    List<Row> result =
+        IntStream.range(0, groupValues.size())
+            .filter(group -> having.stream().allMatch(condition -> condition.holds(group)))
+            .boxed()
+            .sorted(rowOrder())
+            .map(group -> new Row(-1, groupValues.get(group).subList(0, selected().size())))
+            .toList();
+    groupValues = ofWholeTable;
+    return result;
+  }
+
+  private void findGroups(List<Integer> rows) {
+    groupValues = groups(rows).stream().map(this::aggregate).toList();
+  }
+
+  private List<Object> aggregate(List<Integer> group) {
+    return Stream.concat(
+            outputs.stream().map(key -> key.at(group.getFirst())),
+            Stream.concat(aggregates.stream(), hidden.stream())
+                .map(aggregate -> aggregate.over(group)))
+        .toList();
   }
 
   @Override
   public String toString() {
-    return "select %s where %s group by %s order by %s limit %d%s with %s"
+    return "select %s where %s group by %s having %s order by %s limit %s offset %s%s with %s"
         .formatted(
             List.of(sql(selected())),
             conditions(),
             List.of(groupKeys()),
+            List.of(sql(having)),
             List.of(sortKeys()),
-            limit,
+            limit == null ? "none" : limit.sql(),
+            offset == null ? "none" : offset.sql(),
             reversed ? " reversed" : lookup ? " by key" : "",
             parameters());
   }

@@ -26,14 +26,19 @@ final class RandomTerms {
   private final List<Term> ordered;
 
   RandomTerms(Random random, List<Term> columns, int rowCount) {
-    this.random = random;
-    this.columns = columns;
-    constants = new Constants(random, rowCount);
-    ordered = new ArrayList<>(columns);
-    ordered.removeIf(column -> !Question.isOrdered(column.type()));
+    this(random, columns, new Constants(random, rowCount));
     if (ordered.isEmpty() || random.nextInt(8) == 0) {
       ordered.add(Term.of("row_index()", Type.I64, BigDecimal::valueOf));
     }
+  }
+
+  /// Over these terms alone, with no `row_index()`.
+  RandomTerms(Random random, List<Term> columns, Constants constants) {
+    this.random = random;
+    this.columns = columns;
+    this.constants = constants;
+    ordered = new ArrayList<>(columns);
+    ordered.removeIf(column -> !Question.isOrdered(column.type()));
   }
 
   Term column() {
