@@ -25,7 +25,9 @@ import dev.eddy.table.rows.RowSet;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -35,6 +37,10 @@ import java.util.function.Function;
 public final class OpenTable implements AutoCloseable {
   final QuerySource source;
   final Snapshot snapshot;
+
+  /// The references whose current table this is. Their queries end with it.
+  final Set<QuerySource> followers = new CopyOnWriteArraySet<>();
+
   private final Engine engine;
   private final AtomicBoolean released = new AtomicBoolean();
 
@@ -174,6 +180,7 @@ public final class OpenTable implements AutoCloseable {
   public void close() {
     try {
       source.cursors.close();
+      followers.forEach(follower -> follower.cursors.close());
     } finally {
       if (!released.getAndSet(true)) {
         engine.remove(this);

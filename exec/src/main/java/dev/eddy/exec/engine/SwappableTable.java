@@ -14,6 +14,7 @@ public final class SwappableTable {
     source = new QuerySource(first.source.engine, first.snapshot, true);
     source.origins = new RowNumberOrigins();
     first.source.origins = source.origins;
+    first.followers.add(source);
   }
 
   public QuerySource source() {
@@ -44,6 +45,8 @@ public final class SwappableTable {
     source.engine.cursors.sweep();
     source.publish(next.snapshot);
     next.source.origins = source.origins;
+    next.followers.add(source);
+    old.followers.remove(source);
     current = next;
     whenCurrent.run();
     old.snapshot.awaitShortExecutions();
@@ -51,10 +54,6 @@ public final class SwappableTable {
   }
 
   public synchronized void close() {
-    try {
-      source.cursors.close();
-    } finally {
-      current.close();
-    }
+    current.close();
   }
 }

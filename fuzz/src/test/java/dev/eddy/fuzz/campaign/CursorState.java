@@ -102,7 +102,7 @@ final class CursorState {
     }
     request = query.model.request(random);
     batchIsCurrent = false;
-    if (Expect.unless(isClosed(), () -> request.start(query.model.bind(cursor)))) {
+    if (Expect.unless(isClosed(), this::start)) {
       everBound = true;
       table = query.target.current;
       expected = query.model.answer(request, table.deleted).rows();
@@ -112,6 +112,24 @@ final class CursorState {
       for (long started = System.nanoTime(); timesOut && System.nanoTime() == started; ) {
         Thread.onSpinWait();
       }
+    }
+  }
+
+  /// After a swap, row numbers may be refused as those of an earlier version. Holding the current
+  /// version must then let them through.
+  private void start() {
+    query.model.bind(cursor);
+    if (!query.target.wasReplaced || !request.namesRows()) {
+      request.start(cursor);
+      return;
+    }
+    try {
+      request.start(cursor);
+    } catch (BadQueryException e) {
+      assertThat(e).hasMessageContaining("replaced since these row numbers were found");
+      request.start(cursor.holdVersion());
+      cursor.releaseVersion();
+      Tally.add("row numbers refused after a swap");
     }
   }
 

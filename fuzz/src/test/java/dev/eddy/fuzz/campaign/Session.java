@@ -77,6 +77,7 @@ final class Session {
   static final class Target {
     final TableRef ref;
     TableState current;
+    boolean wasReplaced;
 
     Target(TableRef ref, TableState current) {
       this.ref = ref;
@@ -230,6 +231,7 @@ final class Session {
     } else {
       call.run();
       target.current.closed = target.current != next;
+      target.wasReplaced |= target.current != next;
       target.current = next;
     }
   }

@@ -68,6 +68,13 @@ public record Request(Access access, RowBitmap chosen) {
     access.start(chosen == null ? cursor.clearRows() : chosen.choose(cursor));
   }
 
+  /// Whether it gives the cursor row numbers, which belong to one version of a table.
+  public boolean namesRows() {
+    return chosen != null
+        || access instanceof Take
+        || (access instanceof Range range && range.begin() > 0);
+  }
+
   boolean sees(int row) {
     return chosen == null || chosen.rows().get(row);
   }
