@@ -9,7 +9,6 @@ import dev.eddy.exec.engine.CursorDriver;
 import dev.eddy.exec.engine.CursorDriver.Call;
 import dev.eddy.exec.engine.CursorHandle;
 import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.exec.pipeline.Step;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.math.BigDecimal;
@@ -365,14 +364,16 @@ public final class Cursor implements AutoCloseable {
 
   /// As [#next], but does a bounded amount of work and never blocks.
   public Poll poll() {
-    Step step = driver.poll();
-    Reference.reachabilityFence(handle);
-    return switch (step) {
-      case OUTPUT, MORE_OUTPUT -> Poll.BATCH;
-      case PROGRESS, NEED_INPUT -> Poll.AGAIN;
-      case WAITING -> Poll.WAITING;
-      case FINISHED -> Poll.DONE;
-    };
+    try {
+      return switch (driver.poll()) {
+        case OUTPUT, MORE_OUTPUT -> Poll.BATCH;
+        case PROGRESS, NEED_INPUT -> Poll.AGAIN;
+        case WAITING -> Poll.WAITING;
+        case FINISHED -> Poll.DONE;
+      };
+    } finally {
+      Reference.reachabilityFence(handle);
+    }
   }
 
   /// Sets what runs, once, after each [Poll#WAITING]. It may run on any thread, even before `poll`

@@ -2,7 +2,6 @@ package dev.eddy.exec.scan.column;
 
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
-import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Vectors;
