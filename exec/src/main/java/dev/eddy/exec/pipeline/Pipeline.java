@@ -72,7 +72,7 @@ public final class Pipeline {
   /// Does a bounded amount of work. Answers OUTPUT if the last stage did, and otherwise PROGRESS,
   /// WAITING or FINISHED.
   public Step step() {
-    int holder = NO_MARK;
+    int holder = -1;
     for (int i = stages.length - 1; i > head && holder < 0; i--) {
       if (inputs[i] != null) {
         holder = i;
