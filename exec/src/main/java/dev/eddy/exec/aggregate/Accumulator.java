@@ -8,6 +8,9 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 
 /// Keeps one running value for each group, off-heap. It sees rows in row order, and a group that it
 /// has not seen has the value of no rows. One thread at a time.
@@ -15,6 +18,10 @@ import dev.eddy.plan.term.Term;
 /// A loop over rows comes in two forms where speed matters: one for slots in a single page, and one
 /// that looks up each group's page.
 abstract class Accumulator {
+  /// Calls [#add]. It is not final, so that C2 cannot inline through it.
+  @SuppressWarnings("FieldCanBeFinal")
+  private static MethodHandle addHandle = findAdd();
+
   /// The column of each chunk that is aggregated.
   final int input;
 
@@ -25,6 +32,28 @@ abstract class Accumulator {
   Accumulator(MemoryAccount memory, int input, int slotBytes) {
     this.input = input;
     slots = new PagedBuffer(memory, slotBytes);
+  }
+
+  private static MethodHandle findAdd() {
+    MethodType type =
+        MethodType.methodType(void.class, Vector.class, Grouped.class, Workspace.class);
+    try {
+      return MethodHandles.lookup().findVirtual(Accumulator.class, "add", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Accumulator.add is missing", e);
+    }
+  }
+
+  /// Calls [#add] in such a way that C2 compiles it on its own. Inlined into a pipeline's step, its
+  /// loop comes after the inlining budget has run out, and is several times slower.
+  final void addWithoutInlining(Vector column, Grouped rows, Workspace w) {
+    try {
+      addHandle.invokeExact(this, column, rows, w);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new AssertionError("add throws no checked exception", e);
+    }
   }
 
   /// Borrows the column for this call. It is flat, or else this [#takesUnexpanded] it.

@@ -18,6 +18,9 @@ final class Count extends Accumulator implements Summable {
   /// In place of a column.
   static final int ROWS = -1;
 
+  /// The column that stands for [#ROWS]. Nothing changes it.
+  static final Vector NO_NULLS = new Vector();
+
   Count(MemoryAccount memory, int input) {
     super(memory, input, 8);
   }
@@ -29,11 +32,7 @@ final class Count extends Accumulator implements Summable {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    addRows(Vectors.validity(column, w), rows, w);
-  }
-
-  /// Counts the rows that are `valid`; with null, all of them.
-  void addRows(@Nullable Mask valid, Grouped rows, Workspace w) {
+    Mask valid = Vectors.validity(column, w);
     Scratch scratch = w.scratch();
     Rows ids = rows.ids();
     Rows ends = rows.runEnds();

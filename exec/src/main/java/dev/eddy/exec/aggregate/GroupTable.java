@@ -167,11 +167,11 @@ public final class GroupTable {
       }
       int mark = w.scratch().mark();
       if (input == Count.ROWS) {
-        ((Count) accumulator).addRows(null, grouped, w);
+        accumulator.addWithoutInlining(Count.NO_NULLS, grouped, w);
       } else if (staysInRuns(accumulator, chunk)) {
         addRuns(accumulator, chunk.column(input), w);
       } else {
-        accumulator.add(chunk.column(input), grouped, w);
+        accumulator.addWithoutInlining(chunk.column(input), grouped, w);
       }
       w.scratch().rewind(mark);
     }
@@ -250,7 +250,7 @@ public final class GroupTable {
       ids.set(piece, grouped.ids().get(ids.get(piece)));
     }
     weighted.byRow(ids, groupCount()).setWeights(Runs.lengths(pieces, scratch));
-    accumulator.add(Runs.values(column, pieces, w), weighted, w);
+    accumulator.addWithoutInlining(Runs.values(column, pieces, w), weighted, w);
   }
 
   /// Whether the rows so far have left so few entries that aggregating others apart, and merging

@@ -176,42 +176,55 @@ final class ValueIds {
   }
 
   private Rows assignFlat(Vector column, Workspace w) {
-    int rows = column.length();
-    Rows ids = w.scratch().rows(rows);
-    Span hashes = w.scratch().allocate(8L * rows);
-    if (order.hasWholeKeys()) {
-      Rows fresh = w.scratch().rows(rows);
-      byKey.hashAll(order.keys(column, w), rows, hashes);
-      for (int from = 0, to; from < rows; from = to) {
-        to = byKey.prefetchNext(hashes, from, rows);
-        assignByKey(column, hashes, from, to, ids, fresh);
-      }
-      fresh.truncate(count - values.length());
-      if (fresh.count() > 0) {
-        values.append(Vectors.take(column, fresh, w), 0, fresh.count());
-      }
-    } else {
-      hashBytes(column, hashes);
-      for (int from = 0, to; from < rows; from = to) {
-        to = byKey.prefetchNext(hashes, from, rows);
-        assignByBytes(column, hashes, from, to, ids);
-      }
-    }
+    Rows ids = order.hasWholeKeys() ? assignByKey(column, w) : assignByBytes(column, w.scratch());
     checkCount(count);
     return ids;
   }
 
-  /// Lists in `fresh` the first row of each value that [#values] does not have yet.
-  private void assignByKey(Vector column, Span hashes, int from, int to, Rows ids, Rows fresh) {
-    for (int row = from; row < to; row++) {
-      long id =
-          column.isNull(row) ? findOrAddNull() : byKey.putIfAbsent(hashes.getLong(8L * row), count);
-      if (id == LongHashTable.ABSENT) {
-        fresh.set(count - values.length(), row);
-        id = count++;
-      }
-      ids.set(row, (int) id);
+  // The loop shares a method with the work around it. On its own it is small enough for C2 to
+  // inline into its callers, where the inlining budget runs out and it is twice as slow.
+  private Rows assignByKey(Vector column, Workspace w) {
+    int rows = column.length();
+    Rows ids = w.scratch().rows(rows);
+    // The first row of each value that is new.
+    Rows fresh = w.scratch().rows(rows);
+    Span keys = order.keys(column, w);
+    LongHashTable table = byKey;
+    // A large table is worth a pass for the hashes, and another to prefetch their slots.
+    Span hashes = table.isLarge() ? w.scratch().allocate(8L * rows) : null;
+    if (hashes != null) {
+      table.hashAll(keys, rows, hashes);
     }
+    int before = count;
+    for (int row = 0; row < rows; ) {
+      int end = hashes == null ? rows : table.prefetchNext(hashes, row, rows);
+      for (; row < end; row++) {
+        long hash = hashes == null ? table.hash(keys.getLong(8L * row)) : hashes.getLong(8L * row);
+        long id = column.isNull(row) ? findOrAddNull() : table.putIfAbsent(hash, count);
+        if (id == LongHashTable.ABSENT) {
+          fresh.set(count - before, row);
+          id = count++;
+        }
+        ids.set(row, (int) id);
+      }
+    }
+    fresh.truncate(count - before);
+    if (fresh.count() > 0) {
+      values.append(Vectors.take(column, fresh, w), 0, fresh.count());
+    }
+    return ids;
+  }
+
+  private Rows assignByBytes(Vector column, Scratch scratch) {
+    int rows = column.length();
+    Rows ids = scratch.rows(rows);
+    Span hashes = scratch.allocate(8L * rows);
+    hashBytes(column, hashes);
+    for (int from = 0, to; from < rows; from = to) {
+      to = byKey.prefetchNext(hashes, from, rows);
+      assignByBytes(column, hashes, from, to, ids);
+    }
+    return ids;
   }
 
   private void hashBytes(Vector column, Span hashes) {

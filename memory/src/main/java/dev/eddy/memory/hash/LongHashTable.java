@@ -21,7 +21,7 @@ public final class LongHashTable {
   public static final long ABSENT = -1;
 
   private static final int SLOT_BYTES = 16;
-  private static final int FIRST_SLOTS = 32;
+  private static final int FIRST_SLOTS = 64;
   private static final int PAGE_SLOTS = Pages.PAGE_BYTES / SLOT_BYTES;
 
   /// A small table grows fourfold, and keeps its memory when it is cleared.
@@ -124,6 +124,11 @@ public final class LongHashTable {
     return slotCount == 0 ? ABSENT : partitionOf(hash).slots.getLong(home(hash) + 8);
   }
 
+  /// Whether searches are likely to miss the processor's cache.
+  public boolean isLarge() {
+    return partitionCount > MAX_CACHED_PARTITIONS;
+  }
+
   /// Writes the [#hash] of each of `count` i64 keys to `hashes`.
   public void hashAll(Span keys, int count, Span hashes) {
     for (int i = 0; i < count; i++) {
@@ -135,7 +140,7 @@ public final class LongHashTable {
   /// large enough to gain by it. Returns the index after the last that the caller should now search
   /// for. Only the thread that changes the table may call it.
   public int prefetchNext(Span hashes, int from, int count) {
-    if (partitionCount <= MAX_CACHED_PARTITIONS) {
+    if (!isLarge()) {
       return count;
     }
     int to = Math.min(count, from + PREFETCHED_KEYS);

@@ -168,7 +168,7 @@ class HashTableProperties {
     assertThat(table.get(table.hash(1))).isEqualTo(ABSENT);
     assertThat(pool.usedBytes()).isZero();
     fill(table, 0, 10);
-    assertThat(pool.usedBytes()).isLessThanOrEqualTo(512);
+    assertThat(pool.usedBytes()).isLessThanOrEqualTo(1024);
     table.release();
   }
 
