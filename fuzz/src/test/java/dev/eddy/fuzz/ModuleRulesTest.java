@@ -21,7 +21,8 @@ class ModuleRulesTest {
           "dev.eddy.memory", Set.of(),
           "dev.eddy.encodings", Set.of("dev.eddy.memory"),
           "dev.eddy.io", Set.of("dev.eddy.memory", "dev.eddy.encodings"),
-          "dev.eddy.plan", Set.of("dev.eddy.io"),
+          "dev.eddy.table", Set.of("dev.eddy.io"),
+          "dev.eddy.plan", Set.of("dev.eddy.table"),
           "dev.eddy", Set.of("dev.eddy.plan", "roaringbitmap"));
 
   /// Both formats carry Arrow's schemas, which one internal module reads.
@@ -64,7 +65,7 @@ class ModuleRulesTest {
         .filteredOn(line -> line.startsWith("    "))
         .noneMatch(line ->
             line.matches(
-                ".*(jdk\\.incubator|dev\\.eddy\\.(memory|encodings|plan|exec|io\\.[a-z]+)\\.).*"));
+                ".*(jdk\\.incubator|dev\\.eddy\\.(memory|encodings|table|plan|exec|internal|io\\.[a-z]+)\\.).*"));
   }
 
   @Test
