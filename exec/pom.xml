@@ -14,7 +14,7 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
-    <eddy.testkit>Internals|arrays|kernels|corpus|expression|model|reference|sources|tables|write</eddy.testkit>
+    <eddy.testkit>memory|Internals|arrays|kernels|corpus|expression|model|reference|sources|tables|write</eddy.testkit>
   </properties>
 
   <dependencies>

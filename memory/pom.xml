@@ -14,6 +14,6 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector -Deddy.checked=true</eddy.test.jvmArgs>
-    <eddy.testkit>kernels</eddy.testkit>
+    <eddy.testkit>memory|kernels</eddy.testkit>
   </properties>
 </project>

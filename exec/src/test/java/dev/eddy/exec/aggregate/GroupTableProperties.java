@@ -21,7 +21,7 @@ import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import dev.eddy.testkit.GarbageMeter;
-import dev.eddy.testkit.ScarceMemory;
+import dev.eddy.testkit.memory.ScarceMemory;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Spans;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.testkit.ScarceMemory;
+import dev.eddy.testkit.memory.ScarceMemory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

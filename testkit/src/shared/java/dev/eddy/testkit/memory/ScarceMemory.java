@@ -1,4 +1,4 @@
-package dev.eddy.testkit;
+package dev.eddy.testkit.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

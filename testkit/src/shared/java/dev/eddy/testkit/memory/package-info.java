@@ -1,0 +1,2 @@
+/// A pool that runs out of memory on demand.
+package dev.eddy.testkit.memory;
