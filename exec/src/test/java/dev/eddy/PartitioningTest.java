@@ -139,7 +139,9 @@ class PartitioningTest extends FileTables {
     Table text = eddy.open(folder);
 
     String option = "Partitioning.withType";
-    assertThatThrownBy(() -> inferred.replace(text)).hasMessageContaining(option);
+    try (Query _ = inferred.select("hour").prepare()) {
+      assertThatThrownBy(() -> inferred.replace(text)).hasMessageContaining(option);
+    }
     assertThatThrownBy(() -> text.select().where("hour > 5").prepare())
         .hasMessageContaining(option);
     assertThatThrownBy(() -> text.select().where("hour = ?").prepare().cursor().setLong(0, 5))

@@ -81,6 +81,9 @@ final class Ledger {
     long total = bytesByPurpose.getPlain(purpose.ordinal()) + change;
     bytesByPurpose.setOpaque(purpose.ordinal(), total);
     usedBytes += change;
+    if (change > 0) {
+      account.lastThread = Thread.currentThread().threadId();
+    }
     if (purpose.isState()) {
       if (purpose != Purpose.WRITERS) {
         smallAccountBytes +=
@@ -229,9 +232,18 @@ final class Ledger {
     claimedBytes += change;
   }
 
-  /// The state that may go by itself, as executions end and writers flush. Takes no lock.
+  /// The state that may go while this thread waits, as other threads' executions end and their
+  /// writers flush.
   long passingBytes() {
-    return bytes(Purpose.OPERATORS) + bytes(Purpose.WRITERS);
+    long bytes = 0;
+    for (MemoryAccount account = firstHolder; account != null; account = account.next) {
+      boolean passes =
+          account.purpose() == Purpose.OPERATORS || account.purpose() == Purpose.WRITERS;
+      if (passes && account.lastThread != Thread.currentThread().threadId()) {
+        bytes += account.bytes();
+      }
+    }
+    return bytes;
   }
 
   /// What other state must leave to writers, beyond what they hold.

@@ -42,6 +42,9 @@ public final class MemoryAccount {
   /// Written under the pool's lock, and read without it.
   final AtomicLong bytes = new AtomicLong();
 
+  /// The id of the thread that last took memory through it. Guarded by the pool.
+  long lastThread;
+
   // Guarded by the pool: neighbours among the accounts that hold memory.
   @Nullable MemoryAccount previous;
   @Nullable MemoryAccount next;

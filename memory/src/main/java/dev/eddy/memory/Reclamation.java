@@ -172,13 +172,15 @@ final class Reclamation {
   /// whether they have. They may take no more of it meanwhile, so a sort that keeps growing fails,
   /// and not the index beside it. Tables take memory only in calls that may block.
   private boolean awaitRoom(MemoryAccount account, long size) {
+    long passing;
     synchronized (pool) {
       ledger.claim(size);
+      passing = ledger.passingBytes();
     }
     try {
       long deadline = System.nanoTime() + TABLE_WAIT_NANOS;
       for (long room = survey(account, size); size > room; room = survey(account, size)) {
-        if (size - room > ledger.passingBytes()
+        if (size - room > passing
             || System.nanoTime() - deadline >= 0
             || Thread.currentThread().isInterrupted()) {
           return false;
