@@ -57,7 +57,7 @@ final class Neighbours implements AutoCloseable {
   }
 
   static long score(long id) {
-    return (id + 1) * 0x9E3779B97F4A7C15L >>> 1 ^ id * id;
+    return (((id + 1) * 0x9E3779B97F4A7C15L) >>> 1) ^ (id * id);
   }
 
   private Path write(Path file, int rows) {
@@ -116,7 +116,9 @@ final class Neighbours implements AutoCloseable {
         }
       } catch (LimitReachedException expected) {
         while (going.getAsBoolean()) {
-          readers.removeIf(reader -> !reader.next());
+          for (Cursor reader : readers) {
+            reader.next();
+          }
           LockSupport.parkNanos(1_000_000);
         }
       }
