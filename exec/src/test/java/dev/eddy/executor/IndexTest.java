@@ -79,7 +79,7 @@ class IndexTest {
       Table table = Ticks.open(small, 1);
       assertThatThrownBy(() -> table.index("name"))
           .isInstanceOf(LimitReachedException.class)
-          .hasMessageContainingAll("cannot index name", "a limit of 2097152");
+          .hasMessageContainingAll("cannot index name", "limit of 2097152");
       assertThat(Trades.rowsOf(table.select("id").prepare().cursor().execute()))
           .hasSize(Ticks.ROWS);
     }
