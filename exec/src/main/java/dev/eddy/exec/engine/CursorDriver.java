@@ -449,6 +449,7 @@ public final class CursorDriver {
       ended.stop();
       pipeline = null;
       context.scratch().trim();
+      holder.executionEnded();
       report(outcome);
     }
     state = outcome == Outcome.FINISHED ? State.DONE : State.IDLE;
@@ -533,16 +534,20 @@ public final class CursorDriver {
 
   /// Gives up the memory that no one is using, and returns whether there was any. Any thread may
   /// call this, from within any allocation, so it never waits.
-  boolean giveWay() {
+  ///
+  /// @param urgent whether even a cursor that is between two requests must
+  boolean giveWay(boolean urgent) {
     if (!guard.tryEnterForHousekeeping()) {
       return false;
     }
     try {
       if (pipeline == null && !handle.refersTo(null)) {
-        boolean had = holder.isListed();
+        if (!holder.isListed() || (!urgent && holder.isBusy())) {
+          return false;
+        }
         context.resources().release();
         engine.cursors.noteEmptied(holder);
-        return had;
+        return true;
       }
       boolean deserted = handle.refersTo(null) || (closed && batch.readerHasEnded());
       if (deserted && state != State.FREED && (pipeline == null || pipeline.tryHalt())) {

@@ -12,12 +12,19 @@ import org.jspecify.annotations.Nullable;
 /// All the cursors of one engine. It takes memory back from those that are idle, and frees those
 /// that their users have dropped. It has no thread: it works when others ask it to. Thread-safe.
 final class CursorRegistry implements BufferPool.Reclaimer {
+  private static final long BUSY_NANOS = 5_000_000;
+
   /// A cursor's link in the ring of those that have run since they last gave memory up.
   static final class Holder {
     private final @Nullable CursorDriver cursor;
 
     // Changed under the registry's lock, by a thread inside the cursor's guard.
     private boolean listed;
+
+    // For a thread inside the cursor's guard: its executions since it was listed, counted up to 2,
+    // and when the last one ended.
+    private int runs;
+    private long lastRunNanos;
 
     // Guarded by the registry.
     private Holder previous = this;
@@ -30,6 +37,16 @@ final class CursorRegistry implements BufferPool.Reclaimer {
     /// For a thread inside the cursor's guard.
     boolean isListed() {
       return listed;
+    }
+
+    void executionEnded() {
+      runs = Math.min(runs + 1, 2);
+      lastRunNanos = System.nanoTime();
+    }
+
+    /// Whether the cursor is serving one request after another, and would only take memory back.
+    boolean isBusy() {
+      return runs == 2 && System.nanoTime() - lastRunNanos < BUSY_NANOS;
     }
 
     private void unlink() {
@@ -84,6 +101,7 @@ final class CursorRegistry implements BufferPool.Reclaimer {
   synchronized void noteEmptied(Holder holder) {
     if (holder.listed) {
       holder.listed = false;
+      holder.runs = 0;
       holder.unlink();
       holders--;
     }
@@ -103,7 +121,7 @@ final class CursorRegistry implements BufferPool.Reclaimer {
   public boolean reclaim(long bytes) {
     for (int left = holderCount(); left > 0; left--) {
       CursorDriver cursor = nextInTurn();
-      if (cursor != null && cursor.giveWay()) {
+      if (cursor != null && cursor.giveWay(false)) {
         return true;
       }
     }
@@ -137,7 +155,7 @@ final class CursorRegistry implements BufferPool.Reclaimer {
     }
     boolean reclaimed = false;
     for (CursorDriver cursor : all) {
-      reclaimed |= cursor.giveWay();
+      reclaimed |= cursor.giveWay(true);
     }
     return reclaimed;
   }
