@@ -40,13 +40,13 @@ public final class NeighboursBenchmark implements Callable<Integer> {
   private int rate = 5_000;
 
   @Option(names = "--rounds", description = "Timed turns beside each neighbour.")
-  private int rounds = 7;
+  private int rounds = 9;
 
   @Option(names = "--turn", paramLabel = "MILLIS", description = "How long a turn lasts.")
   private int turnMillis = 1_000;
 
   @Option(names = "--warm-up", paramLabel = "ROUNDS", description = "Rounds that do not count.")
-  private int warmUpRounds = 4;
+  private int warmUpRounds = 8;
 
   private final Dice dice = new Dice(1);
 
