@@ -8,6 +8,7 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.engine.CursorDriver;
 import dev.eddy.exec.engine.CursorDriver.Call;
 import dev.eddy.exec.engine.CursorHandle;
+import dev.eddy.exec.engine.CursorInputs;
 import dev.eddy.exec.eval.parameter.Parameters;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
@@ -33,12 +34,14 @@ import org.roaringbitmap.longlong.LongBitmapDataProvider;
 public final class Cursor implements AutoCloseable {
   private final CursorHandle handle;
   private final CursorDriver driver;
+  private final CursorInputs inputs;
   private final CursorStats stats;
   private final InList[] lists;
 
   Cursor(CursorHandle handle, int parameterCount) {
     this.handle = handle;
     driver = handle.driver();
+    inputs = driver.inputs();
     stats = new CursorStats(driver.context());
     lists = new InList[parameterCount];
     Arrays.setAll(lists, index -> new InList(handle, index));
@@ -151,12 +154,12 @@ public final class Cursor implements AutoCloseable {
   }
 
   private Parameters parameter(int index) {
-    return driver.parameters().expect(index, false);
+    return inputs.parameters().expect(index, false);
   }
 
   /// The values of a parameter written as `IN ?`: always the same object.
   public InList inList(int index) {
-    driver.parameters().expect(index, true);
+    inputs.parameters().expect(index, true);
     return lists[index];
   }
 
@@ -164,7 +167,7 @@ public final class Cursor implements AutoCloseable {
   /// effect at the next execution.
   public Cursor clearKeys() {
     try (Call _ = driver.enter()) {
-      driver.keys().clear();
+      inputs.keys().clear();
     }
     return this;
   }
@@ -172,7 +175,7 @@ public final class Cursor implements AutoCloseable {
   /// Adds a key of an integer column. A u64 is given as its bits.
   public Cursor addKey(long key) {
     try (Call _ = driver.enter()) {
-      driver.keys().add(key);
+      inputs.keys().add(key);
     }
     return this;
   }
@@ -180,7 +183,7 @@ public final class Cursor implements AutoCloseable {
   /// Adds a key of a text column, or a UUID from its text.
   public Cursor addKey(CharSequence key) {
     try (Call _ = driver.enter()) {
-      driver.keys().add(key);
+      inputs.keys().add(key);
     }
     return this;
   }
@@ -188,7 +191,7 @@ public final class Cursor implements AutoCloseable {
   /// Adds a key from its bytes: UTF-8 text, binary, or the 16 bytes of a UUID.
   public Cursor addKey(MemorySegment bytes, long offset, int length) {
     try (Call _ = driver.enter()) {
-      driver.keys().add(bytes, offset, length);
+      inputs.keys().add(bytes, offset, length);
     }
     return this;
   }
@@ -196,7 +199,7 @@ public final class Cursor implements AutoCloseable {
   /// Adds a key of a UUID column.
   public Cursor addKey(long mostSignificantBits, long leastSignificantBits) {
     try (Call _ = driver.enter()) {
-      driver.keys().add(mostSignificantBits, leastSignificantBits);
+      inputs.keys().add(mostSignificantBits, leastSignificantBits);
     }
     return this;
   }
@@ -208,8 +211,8 @@ public final class Cursor implements AutoCloseable {
   /// [BadQueryException], unless the cursor holds that version.
   public Cursor setRows(ImmutableBitmapDataProvider rows) {
     try (Call _ = driver.enter()) {
-      driver.chooseRows().set(rows);
-      driver.rowsChosen();
+      driver.abandon();
+      inputs.chooseRows(rows);
     }
     return started();
   }
@@ -218,8 +221,8 @@ public final class Cursor implements AutoCloseable {
   /// executing over it makes none.
   public Cursor setRows(ImmutableLongBitmapDataProvider rows) {
     try (Call _ = driver.enter()) {
-      driver.chooseRows().set(rows);
-      driver.rowsChosen();
+      driver.abandon();
+      inputs.chooseRows(rows);
     }
     return started();
   }
@@ -227,7 +230,7 @@ public final class Cursor implements AutoCloseable {
   /// Has later executions see all rows again.
   public Cursor clearRows() {
     try (Call _ = driver.enter()) {
-      driver.clearChosenRows();
+      inputs.clearChosenRows();
     }
     return this;
   }
@@ -237,7 +240,7 @@ public final class Cursor implements AutoCloseable {
   /// next. That version's memory and files are kept meanwhile. It allocates nothing.
   public Cursor holdVersion() {
     try (Call _ = driver.enter()) {
-      driver.holdVersion();
+      inputs.holdVersion();
     }
     return this;
   }
@@ -257,7 +260,7 @@ public final class Cursor implements AutoCloseable {
   /// Has later executions run on whichever version is current when they start.
   public Cursor releaseVersion() {
     try (Call _ = driver.enter()) {
-      driver.releaseVersion();
+      inputs.releaseVersion();
     }
     return this;
   }

@@ -18,7 +18,7 @@ public final class InList {
 
   InList(CursorHandle cursor, int index) {
     this.cursor = cursor;
-    parameters = cursor.driver().parameters();
+    parameters = cursor.driver().inputs().parameters();
     this.index = index;
   }
 

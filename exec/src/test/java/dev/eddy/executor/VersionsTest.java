@@ -122,6 +122,16 @@ class VersionsTest {
   }
 
   @Test
+  void rowsThatAreFoundAgainServeACursorThatShowedOldOnes() {
+    finder.collect(found);
+    assertThat(Trades.rowsOf(taker.setRows(found).execute())).containsExactly(3L);
+    ref.replace(version(2));
+    assertStale(taker::execute);
+    finder.collect(found);
+    assertThat(rows(taker.setRows(found).execute())).containsExactly("203");
+  }
+
+  @Test
   void anotherThreadsNewRowsDoNotExcuseOldOnes() throws InterruptedException {
     finder.collect(found);
     ref.replace(version(2));
@@ -174,6 +184,18 @@ class VersionsTest {
     assertThat(released).isNotDone();
     still.close();
     assertThat(released).isCompleted();
+  }
+
+  @Test
+  void holdingAVersionMakesNoGarbage() {
+    Runnable request =
+        () -> {
+          drain(finder.holdVersion().execute());
+          drain(taker.holdVersionOf(finder).take(three, 1));
+          finder.releaseVersion();
+          taker.releaseVersion();
+        };
+    GarbageMeter.THIS_THREAD.assertNoGarbage("holding", GarbageMeter.Run.LONG, request);
   }
 
   @Test

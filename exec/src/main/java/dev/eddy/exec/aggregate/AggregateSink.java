@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.HeldRows;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
@@ -87,32 +88,22 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
     return new Groups();
   }
 
-  private final class Groups implements Source {
-    private final Chunk output = new Chunk(aggregate.columns().size());
-    private int given;
-
-    @Override
-    public void start() {
-      given = 0;
+  private final class Groups extends HeldRows {
+    Groups() {
+      super(aggregate.columns().size(), context);
     }
 
     @Override
-    public Step next() {
-      int count = Math.min(context.settings().batchRows(), groups.groupCount() - given);
-      if (count == 0) {
-        return Step.FINISHED;
-      }
-      groups.read(given, count, output, context.workspace());
-      given += count;
+    protected int rowCount() {
+      return groups.groupCount();
+    }
+
+    @Override
+    protected void read(int from, int count, Chunk into) {
+      groups.read(from, count, into, context.workspace());
       Span noRows = context.scratch().allocate(8L * count);
       noRows.fill(0, 8L * count, -1L);
-      output.setRows(count, noRows);
-      return Step.OUTPUT;
-    }
-
-    @Override
-    public Chunk output() {
-      return output;
+      into.setRows(count, noRows);
     }
 
     @Override

@@ -2,21 +2,16 @@ package dev.eddy.exec.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.error.BadQueryException;
 import dev.eddy.error.CancelledException;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.context.Wakeup;
 import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.exec.fetch.KeyList;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.observe.Tracker.Outcome;
 import dev.eddy.exec.pipeline.Pipeline;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.rows.ChosenRows;
-import dev.eddy.exec.rows.TableInput;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.table.Snapshot;
 import java.lang.ref.ReferenceQueue;
@@ -59,17 +54,13 @@ public final class CursorDriver {
 
   private static final long NO_TIMEOUT = 0;
 
-  final CursorPipelines pipelines;
-  final CursorVersions versions;
+  private final CursorInputs inputs;
   private final PreparedQuery query;
   private final Engine engine;
   private final HandleReference handle;
   private final CallGuard guard = new CallGuard();
   private final Call call = new Call();
-  private final Parameters parameters;
-  private final @Nullable KeyList keys;
-  private final ChosenRows chosen;
-  private final TableInput table = new TableInput();
+
   private final TaskContext context;
   private final Wakeup wakeup;
   private final LentBatch batch;
@@ -98,17 +89,15 @@ public final class CursorDriver {
     String name = Sql.brief(query.plan.sql());
     MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.CURSORS, name);
     MemoryAccount stateMemory = engine.pool.account(MemoryAccount.Purpose.OPERATORS, name);
-    parameters = new Parameters(query.plan.parameters(), memory);
+    Parameters parameters = new Parameters(query.plan.parameters(), memory);
     parameters.advise(query.advice);
-    keys = query.key == null ? null : new KeyList(query.key.path(), query.key.type(), memory);
-    chosen = new ChosenRows(memory);
+
     context = new TaskContext(engine.settings, memory, stateMemory, parameters);
     batch = new LentBatch(handle, query.plan.schema(), context, engine.cursors.borrowedBytes);
     wakeup = context.wakeup();
     wakeup.setCallback(this::runCallback);
     tracker = counted ? new Tracker(engine.meter, query.plan.sql()) : null;
-    versions = new CursorVersions(query.source);
-    pipelines = new CursorPipelines(query, table, context);
+    inputs = new CursorInputs(query, parameters, context);
   }
 
   /// Lists the cursor with all that must close it, or throws if one of those has closed.
@@ -137,16 +126,8 @@ public final class CursorDriver {
     return context;
   }
 
-  public Parameters parameters() {
-    return parameters;
-  }
-
-  /// @throws BadQueryException unless the query is a lookup
-  public KeyList keys() {
-    if (keys == null) {
-      throw new BadQueryException("only a query with lookup(column) takes keys");
-    }
-    return keys;
+  public CursorInputs inputs() {
+    return inputs;
   }
 
   /// Begins a user's call.
@@ -164,7 +145,7 @@ public final class CursorDriver {
   }
 
   private void exit() {
-    List<Snapshot> leaving = versions.takeLeaving();
+    List<Snapshot> leaving = inputs.versions.takeLeaving();
     guard.exit();
     release(leaving);
   }
@@ -185,62 +166,18 @@ public final class CursorDriver {
     timeoutNanos = nanos;
   }
 
-  /// Abandons any execution, and returns the rows for the caller to choose. It must then call
-  /// [#rowsChosen].
-  public ChosenRows chooseRows() {
-    abandon();
-    return chosen;
-  }
-
-  public void rowsChosen() {
-    versions.rowsChosen();
-  }
-
-  public void clearChosenRows() {
-    chosen.clear();
-  }
-
-  /// Has later executions run on the version that is current now.
-  public void holdVersion() {
-    versions.hold(query.source.snapshots.acquire());
-  }
-
   /// Has later executions run on the version that `other` holds.
   public void holdVersionOf(CursorDriver other) {
-    if (other.query.source != query.source) {
-      throw new IllegalArgumentException("the two cursors were prepared on different tables");
-    }
-    Snapshot shared;
     try (Call _ = other == this ? null : other.enter()) {
-      shared = other.versions.shareHeld();
+      inputs.holdVersionOf(other.inputs);
     }
-    if (shared == null) {
-      throw new IllegalStateException("the other cursor holds no version: call holdVersion on it");
-    }
-    // The query was checked against the versions since it was prepared, and this may be older.
-    String difference = query.differenceIn(shared.parts().columns());
-    versions.hold(shared);
-    if (difference != null) {
-      versions.hold(null);
-      throw new BadQueryException("the query cannot run on that version: " + difference);
-    }
-  }
-
-  public void releaseVersion() {
-    versions.hold(null);
   }
 
   /// Starts on all rows, or for a lookup on its keys.
   public void execute() {
-    if (keys == null) {
-      scan(0, Long.MAX_VALUE);
-      return;
-    }
-    Snapshot snapshot = begin(0, Long.MAX_VALUE);
+    begin();
     try {
-      Pipeline lookup = pipelines.fetch();
-      keys.resolve(query.indexIn(snapshot), pipelines.builder().requests().reserve(keys.count()));
-      start(lookup, query.selectsRowNumbers);
+      start(inputs.all());
     } finally {
       leaveUnlessStarted();
     }
@@ -248,13 +185,10 @@ public final class CursorDriver {
 
   /// Starts on a range of rows, which may run past the end of the table.
   public void scan(long beginRow, long endRow) {
-    refuseLookup();
-    begin(beginRow, endRow);
+    inputs.refuseLookup();
+    begin();
     try {
-      if (beginRow > 0) {
-        versions.checkGivenRows();
-      }
-      start(pipelines.scan(), query.selectsRowNumbers);
+      start(inputs.range(beginRow, endRow));
     } finally {
       leaveUnlessStarted();
     }
@@ -262,20 +196,9 @@ public final class CursorDriver {
 
   /// Starts on the first `count` of some row numbers.
   public void take(long[] rows, int count) {
-    long rowCount = begin(0, Long.MAX_VALUE).parts().rowCount();
+    begin();
     try {
-      Pipeline take = pipelines.fetch();
-      versions.checkGivenRows();
-      versions.echoRowNumbers();
-      Span copy = pipelines.builder().requests().reserve(count);
-      for (int i = 0; i < count; i++) {
-        long row = rows[i];
-        if (row < 0 || row >= rowCount) {
-          throw new IndexOutOfBoundsException("row " + row + " of a table of " + rowCount);
-        }
-        copy.setLong(8L * i, row);
-      }
-      start(take, false);
+      start(inputs.take(rows, count));
     } finally {
       leaveUnlessStarted();
     }
@@ -283,10 +206,10 @@ public final class CursorDriver {
 
   /// Starts to add row numbers to exactly one bitmap.
   public void collect(@Nullable BitmapDataProvider narrow, @Nullable LongBitmapDataProvider wide) {
-    refuseLookup();
-    begin(0, Long.MAX_VALUE);
+    inputs.refuseLookup();
+    begin();
     try {
-      start(pipelines.collect(narrow, wide), true);
+      start(inputs.collect(narrow, wide));
     } finally {
       leaveUnlessStarted();
     }
@@ -295,9 +218,9 @@ public final class CursorDriver {
   /// Runs a pipeline that yields no batch over all rows, to its end.
   void run(Function<PipelineBuilder, Pipeline> job) {
     try (Call _ = enter()) {
-      begin(0, Long.MAX_VALUE);
+      begin();
       try {
-        start(job.apply(pipelines.builder()), false);
+        start(inputs.job(job));
       } finally {
         leaveUnlessStarted();
       }
@@ -305,35 +228,17 @@ public final class CursorDriver {
     next();
   }
 
-  private void refuseLookup() {
-    if (keys != null) {
-      throw new BadQueryException("a lookup runs on its keys: call execute() with no rows");
-    }
-  }
-
-  /// Abandons any execution, and acquires the snapshot for the next. The caller must then call
-  /// [#leaveUnlessStarted].
-  private Snapshot begin(long beginRow, long endRow) {
+  /// Abandons any execution, to make way for the next.
+  private void begin() {
     abandon();
     cancelled = false;
     engine.cursors.noteHolding(holder);
-    parameters.commit();
-    Snapshot snapshot = versions.begin();
-    table.set(snapshot, beginRow, endRow, chosen.rows());
-    return snapshot;
   }
 
-  private void start(Pipeline started, boolean showsRowNumbers) {
-    if (chosen.rows() != null) {
-      versions.checkChosenRows();
-    }
+  private void start(Pipeline started) {
     pipeline = started;
     context.startExecution();
-    pipelines.builder().evaluateLimits();
     started.start();
-    if (showsRowNumbers) {
-      versions.rowNumbersShown();
-    }
     state = State.RUNNING;
     hasDeadline = timeoutNanos != NO_TIMEOUT;
     deadline = hasDeadline ? System.nanoTime() + timeoutNanos : 0;
@@ -430,7 +335,7 @@ public final class CursorDriver {
         context.reads().submit();
       }
       if (step == Step.OUTPUT) {
-        batch.lend(pipelines.batch(), pipeline.pinnedBytes());
+        batch.lend(inputs.pipelines.batch(), pipeline.pinnedBytes());
       }
       awaited = step == Step.WAITING ? handle.get() : null;
       outcome = step == Step.FINISHED ? Outcome.FINISHED : null;
@@ -453,13 +358,12 @@ public final class CursorDriver {
       report(outcome);
     }
     state = outcome == Outcome.FINISHED ? State.DONE : State.IDLE;
-    table.clear();
-    versions.end();
+    inputs.end();
   }
 
   private void report(Outcome outcome) {
     if (tracker != null && state == State.RUNNING) {
-      tracker.ended(outcome, versions.tableName(), context);
+      tracker.ended(outcome, inputs.versions.tableName(), context);
     }
   }
 
@@ -482,8 +386,8 @@ public final class CursorDriver {
         if (batch.mayBeReadElsewhere()) {
           // The batch keeps its own bytes, and has no need of the table.
           requireNonNull(pipeline).halt();
-          versions.hold(null);
-          versions.end();
+          inputs.releaseVersion();
+          inputs.end();
         } else {
           freeFromOutside();
         }
@@ -509,7 +413,7 @@ public final class CursorDriver {
       }
     } else {
       free();
-      release(versions.takeLeaving());
+      release(inputs.versions.takeLeaving());
     }
   }
 
@@ -521,15 +425,10 @@ public final class CursorDriver {
 
   private void releaseAll() {
     abandon();
-    versions.hold(null);
     context.resources().release();
     engine.cursors.noteEmptied(holder);
     awaited = null;
-    parameters.release();
-    chosen.release();
-    if (keys != null) {
-      keys.release();
-    }
+    inputs.release();
   }
 
   /// Gives up the memory that no one is using, and returns whether there was any. Any thread may

@@ -38,6 +38,6 @@ public final class CursorHandle implements BatchOwner {
 
   @Override
   public void rowNumbersRead() {
-    driver.versions.rowNumbersShown();
+    driver.inputs().versions.rowNumbersShown();
   }
 }

@@ -31,6 +31,9 @@ final class CursorVersions {
   private long origin = RowNumberOrigins.UNKNOWN;
   private long chosen;
 
+  /// The id of the thread that was shown those row numbers.
+  private long originThread;
+
   private String tableName = "";
 
   CursorVersions(QuerySource source) {
@@ -55,14 +58,9 @@ final class CursorVersions {
     running = null;
   }
 
-  /// The rows of the version that is held.
-  long heldRowCount() {
-    return requireNonNull(held).parts().rowCount();
-  }
-
-  /// The version that is held, with a reference for the caller; or null if none is.
-  @Nullable Snapshot shareHeld() {
-    return held != null && held.tryRetain() ? held : null;
+  /// The version that is held, borrowed; or null if none is.
+  @Nullable Snapshot held() {
+    return held;
   }
 
   /// Takes over a reference, and has later executions run on that snapshot; or on the current one,
@@ -93,6 +91,7 @@ final class CursorVersions {
     RowNumberOrigins origins = source.origins;
     if (origins != null && showing != RowNumberOrigins.UNKNOWN) {
       origin = showing;
+      originThread = Thread.currentThread().threadId();
       origins.shown(showing);
     }
   }
@@ -127,7 +126,8 @@ final class CursorVersions {
     return held == null
         && source.isSwappable
         && origins != null
-        && origins.mayDifferFrom(version, origin);
+        && origins.mayDifferFrom(
+            version, origin, originThread == Thread.currentThread().threadId());
   }
 
   private static BadQueryException stale() {

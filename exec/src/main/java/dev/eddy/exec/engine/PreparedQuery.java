@@ -44,6 +44,12 @@ public final class PreparedQuery {
   final boolean selectsRowNumbers;
 
   final TypeAdvice advice;
+
+  // The columns of the last two versions, which are known to suit it. Checking again would
+  // allocate.
+  private volatile @Nullable Fields suited;
+  private volatile @Nullable Fields suitedBefore;
+
   private volatile Map<ColumnScan, Set<PlanShape>> openShapes = Map.of();
 
   /// The column that a lookup's keys are values of.
@@ -72,6 +78,9 @@ public final class PreparedQuery {
 
   /// Why the query would mean something else on a table of these columns, or null if it would not.
   @Nullable String differenceIn(Fields columns) {
+    if (columns == suited || columns == suitedBefore) {
+      return null;
+    }
     Map<ColumnPath, Type> expected = new LinkedHashMap<>();
     plan.scan().sources().forEach((column, path) -> expected.put(path, column.type()));
     if (key != null) {
@@ -104,8 +113,10 @@ public final class PreparedQuery {
     long known = shapes.shapesMade();
     Map<ColumnScan, Set<PlanShape>> expected = shapes.planOpenFiles(scanPlan, snapshot.parts());
     openShapes = expected;
+    suitedBefore = suited;
+    suited = snapshot.parts().columns();
     if (shapes.shapesMade() != known) {
-      cursors.list().forEach(cursor -> cursor.pipelines.prepareShapes(expected));
+      cursors.list().forEach(cursor -> cursor.inputs().pipelines.prepareShapes(expected));
     }
   }
 

@@ -40,12 +40,14 @@ final class RowNumberOrigins {
   /// Whether the row numbers that this thread gives a cursor may be of another version.
   ///
   /// @param cursorOrigin the version that this cursor last showed row numbers of
-  boolean mayDifferFrom(long version, long cursorOrigin) {
-    if (cursorOrigin != UNKNOWN && cursorOrigin != version) {
+  /// @param shownHere whether it showed them to this thread, whose later numbers then replace them
+  boolean mayDifferFrom(long version, long cursorOrigin, boolean shownHere) {
+    long own = byThread.get(slot());
+    boolean threadIsKnown = own >>> 32 == entry(version) >>> 32;
+    if (cursorOrigin != UNKNOWN && cursorOrigin != version && !(shownHere && threadIsKnown)) {
       return true;
     }
-    long own = byThread.get(slot());
-    if (own >>> 32 == entry(version) >>> 32) {
+    if (threadIsKnown) {
       return own != entry(version);
     }
     return cursorOrigin == UNKNOWN && latest != UNKNOWN && latest != version;

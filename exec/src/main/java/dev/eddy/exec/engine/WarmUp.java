@@ -73,8 +73,8 @@ final class WarmUp {
   private void rehearse(CursorHandle sampler, CursorDriver cursor) {
     // Both stay on one version, whatever is swapped in meanwhile.
     try (CursorDriver.Call _ = cursor.enter()) {
-      cursor.holdVersion();
-      chooseRows(cursor.versions.heldRowCount());
+      cursor.inputs().holdVersion();
+      chooseRows(requireNonNull(cursor.inputs().versions.held()).parts().rowCount());
     }
     if (rows.length == 0) {
       return;
@@ -109,21 +109,22 @@ final class WarmUp {
       for (ParameterInfo info : query.plan.parameters()) {
         Integer column = columnOfParameter.get(info.index());
         if (info.isList()) {
-          cursor.parameters().clearList(info.index());
+          cursor.inputs().parameters().clearList(info.index());
         }
         for (int i = 0; i < (info.isList() ? VALUES_PER_LIST : 1); i++) {
           int row = (run + i) % rows.length;
           boolean known = column != null && !sample.column(column).isNull(row);
           cursor
+              .inputs()
               .parameters()
               .setSample(info.index(), known ? sample.column(requireNonNull(column)) : null, row);
           if (info.isList() && known) {
-            cursor.parameters().addToList(info.index());
+            cursor.inputs().parameters().addToList(info.index());
           }
         }
       }
       if (query.key != null) {
-        KeyList keys = cursor.keys();
+        KeyList keys = cursor.inputs().keys();
         keys.clear();
         for (int row = 0; row <= run % rows.length; row++) {
           if (!sample.column(0).isNull(row)) {

@@ -2,6 +2,7 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.HeldRows;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
@@ -135,29 +136,19 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     return new Sorted();
   }
 
-  private final class Sorted implements Source {
-    private final Chunk output = new Chunk(sort.columns().size());
-    private int given;
-
-    @Override
-    public void start() {
-      given = 0;
+  private final class Sorted extends HeldRows {
+    Sorted() {
+      super(sort.columns().size(), context);
     }
 
     @Override
-    public Step next() {
-      int count = Math.min(context.settings().batchRows(), rows.count() - given);
-      if (count == 0) {
-        return Step.FINISHED;
-      }
-      rows.read(given, count, output, context.workspace());
-      given += count;
-      return Step.OUTPUT;
+    protected int rowCount() {
+      return rows.count();
     }
 
     @Override
-    public Chunk output() {
-      return output;
+    protected void read(int from, int count, Chunk into) {
+      rows.read(from, count, into, context.workspace());
     }
 
     @Override
