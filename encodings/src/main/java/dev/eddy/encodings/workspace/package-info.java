@@ -1,3 +1,3 @@
-/// One worker's state for decoding, and the frames and pages that have been decompressed from a
+/// One thread's state for decoding, and the frames and pages that have been decompressed from a
 /// segment.
 package dev.eddy.encodings.workspace;

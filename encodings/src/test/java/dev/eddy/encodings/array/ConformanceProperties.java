@@ -221,7 +221,7 @@ class ConformanceProperties {
         array.gather(harness.workspace, listed), IntStream.of(rows).mapToObj(values::get).toList());
     assertThat(IntStream.range(0, count).map(listed::get).toArray()).isEqualTo(rows);
     if (count > 0) {
-      checkExcerpt(rows);
+      checkPartialRead(rows);
     }
     for (int i = 0; i < Math.min(count, 8) && array.type().isIntegerBacked(); i++) {
       if (values.get(rows[i]) instanceof Number value) {
@@ -231,7 +231,7 @@ class ConformanceProperties {
   }
 
   /// Gathers some of `rows` from noise, into which only the bytes that they ask for are copied.
-  private void checkExcerpt(int[] rows) {
+  private void checkPartialRead(int[] rows) {
     Workspace w = harness.workspace;
     Span whole = w.bytes();
     byte[] noise = new byte[(int) whole.length()];

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// One worker's groups and their aggregates, off-heap. Groups are numbered in the order first seen.
+/// One thread's groups and their aggregates, off-heap. Groups are numbered in the order first seen.
 /// One thread at a time.
 public final class GroupTable {
   /// The work of one step of a merge.

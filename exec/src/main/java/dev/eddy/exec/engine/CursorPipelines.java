@@ -38,7 +38,6 @@ final class CursorPipelines {
     } else {
       fetch();
     }
-    prepareShapes(query.openShapes());
   }
 
   PipelineBuilder builder() {

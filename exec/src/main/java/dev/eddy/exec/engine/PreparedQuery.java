@@ -50,8 +50,6 @@ public final class PreparedQuery {
   private volatile @Nullable Fields suited;
   private volatile @Nullable Fields suitedBefore;
 
-  private volatile Map<ColumnScan, Set<PlanShape>> openShapes = Map.of();
-
   /// The column that a lookup's keys are values of.
   record Key(ColumnPath path, Type type) {}
 
@@ -112,7 +110,6 @@ public final class PreparedQuery {
     }
     long known = shapes.shapesMade();
     Map<ColumnScan, Set<PlanShape>> expected = shapes.planOpenFiles(scanPlan, snapshot.parts());
-    openShapes = expected;
     suitedBefore = suited;
     suited = snapshot.parts().columns();
     if (shapes.shapesMade() != known) {
@@ -130,11 +127,6 @@ public final class PreparedQuery {
               .formatted(snapshot.parts().name(), path));
     }
     return index;
-  }
-
-  /// The shapes of the current snapshot's open files, for which a new cursor builds its nodes.
-  Map<ColumnScan, Set<PlanShape>> openShapes() {
-    return openShapes;
   }
 
   /// A new cursor, which the caller must close or drop.

@@ -16,7 +16,7 @@ import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// One worker's rows, held off-heap and given back in order; with a limit, only the best of them.
+/// One thread's rows, held off-heap and given back in order; with a limit, only the best of them.
 ///
 /// A top-N collects rows until it has about twice the limit, then sorts them and drops the rest.
 /// The last row kept becomes the *bound*, which later rows must beat. One thread at a time.

@@ -6,7 +6,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 
-/// One worker's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
+/// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
 /// called *twins*. This picks one for each call, and gives the scalar twin the values that do not
 /// fill a whole vector. One thread at a time.
 ///

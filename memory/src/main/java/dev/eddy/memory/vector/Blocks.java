@@ -1,6 +1,6 @@
 package dev.eddy.memory.vector;
 
-/// One worker's few small heap arrays, which a hot loop copies values into a block at a time.
+/// One thread's few small heap arrays, which a hot loop copies values into a block at a time.
 ///
 /// C2 vectorises a loop that stores to an array, but not one that stores to a span, since spans may
 /// overlap. Nor does it run out of inlining budget over arrays. The content lasts only until the

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/// One worker's region of temporary memory and flyweights. One thread at a time.
+/// One thread's region of temporary memory and flyweights. One thread at a time.
 ///
 /// Whatever it hands out stays valid until [#rewind] to an earlier [#mark], or [#reset]. Code that
 /// uses it reads like code that allocates freely, yet makes no garbage once the region has grown.
@@ -208,7 +208,7 @@ public final class Scratch {
     }
   }
 
-  /// Resets, and gives the pool all but the little memory that an idle worker keeps.
+  /// Resets, and gives the pool all but the little memory that an idle thread keeps.
   public void trim() {
     releaseBeyond(IDLE_BYTES);
   }

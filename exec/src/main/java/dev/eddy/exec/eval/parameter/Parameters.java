@@ -39,7 +39,7 @@ public final class Parameters {
   /// Where bytes are checked, so that a refused value leaves the old one in place.
   private final GrowableBuffer staging;
 
-  private final AsciiText stagedText = new AsciiText();
+  private final AsciiText stagedText;
   private final List<Runnable> releases = new ArrayList<>();
 
   /// The parameters that this is a view of, or else itself.
@@ -79,6 +79,7 @@ public final class Parameters {
     this.memory = memory;
     slots = parameters.stream().map(info -> new Slot(info, memory)).toArray(Slot[]::new);
     staging = new GrowableBuffer(memory);
+    stagedText = new AsciiText();
     owner = this;
   }
 
@@ -87,6 +88,7 @@ public final class Parameters {
     memory = owner.memory;
     slots = owner.slots;
     staging = owner.staging;
+    stagedText = owner.stagedText;
   }
 
   /// Shows the same values. Releasing it frees only the predicates and evaluators made with it.

@@ -72,7 +72,7 @@ final class PartsNode extends ColumnNode<PartList> {
 
   /// Builds the nodes for a shape of file. Any thread may call this.
   void prepare(PlanShape shape) {
-    shapes.nodeFor(shape);
+    shapes.prepare(shape);
   }
 
   /// Lets the table's description be collected.

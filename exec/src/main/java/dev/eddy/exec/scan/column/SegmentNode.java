@@ -50,11 +50,11 @@ final class SegmentNode extends ColumnNode<Layout> {
       try {
         Rows rows = within(flat, (int) row, only);
         PartialReads.Held held =
-            pins.pinExcerpt(flat, suitsExcerpt(flat, rows) ? flat.parsedArray() : null);
+            pins.pinPartialRead(flat, suitsPartialRead(flat, rows) ? flat.parsedArray() : null);
         if (held != null) {
-          PartialRead excerpt = held.excerpt();
-          boolean ready = !excerpt.isReading() && locate(flat, held, rows);
-          if (ready || excerpt.isReading() || excerpt.ask(context.reads())) {
+          PartialRead partial = held.partial();
+          boolean ready = !partial.isReading() && locate(flat, held, rows);
+          if (ready || partial.isReading() || partial.ask(context.reads())) {
             return ready;
           }
         }
@@ -76,7 +76,7 @@ final class SegmentNode extends ColumnNode<Layout> {
     return rows;
   }
 
-  private static boolean suitsExcerpt(FlatLayout flat, Rows rows) {
+  private static boolean suitsPartialRead(FlatLayout flat, Rows rows) {
     Segment segment = flat.segment();
     if (segment.isHeld()) {
       return false;
@@ -94,15 +94,15 @@ final class SegmentNode extends ColumnNode<Layout> {
 
   private boolean locate(FlatLayout flat, PartialReads.Held held, Rows rows) {
     try {
-      Workspace w = context.workspace().readingPartially(held.excerpt().bytes());
-      return held.array().locate(w, rows, held.excerpt());
+      Workspace w = context.workspace().readingPartially(held.partial().bytes());
+      return held.array().locate(w, rows, held.partial());
     } catch (RuntimeException e) {
       throw located(flat, e);
     }
   }
 
-  private Vector readExcerpt(PartialReads.Held held, int begin, Selection selection) {
-    Workspace w = context.workspace().readingPartially(held.excerpt().bytes());
+  private Vector readPartialRead(PartialReads.Held held, int begin, Selection selection) {
+    Workspace w = context.workspace().readingPartially(held.partial().bytes());
     Rows rows = selection.rows();
     if (rows == null) {
       rows = w.scratch().rows(selection.count());
@@ -126,9 +126,9 @@ final class SegmentNode extends ColumnNode<Layout> {
     FlatLayout flat = (FlatLayout) layout;
     Workspace w = context.workspace();
     try {
-      PartialReads.Held held = context.pins().excerptOf(flat);
+      PartialReads.Held held = context.pins().partialReadOf(flat);
       if (held != null) {
-        return readExcerpt(held, (int) begin, selection);
+        return readPartialRead(held, (int) begin, selection);
       }
       EncodedArray array = array(flat);
       Rows rows = selection.rows();

@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 public final class PartialReads {
   private static final int SPARES_PER_REFILL = 32;
 
-  /// An excerpt, and the description of its array. The table may forget its own at any time, and an
-  /// excerpt has too few bytes to parse again.
+  /// A partial read, and the description of its array. The table may forget its own at any time,
+  /// and an partial read has too few bytes to parse again.
   public static final class Held {
-    private final PartialRead excerpt;
+    private final PartialRead partial;
     private @Nullable FlatLayout layout;
     private @Nullable EncodedArray array;
     private long generation;
 
     private Held(Runnable wake) {
-      excerpt = new PartialRead(wake);
+      partial = new PartialRead(wake);
     }
 
-    public PartialRead excerpt() {
-      return excerpt;
+    public PartialRead partial() {
+      return partial;
     }
 
     public EncodedArray array() {
@@ -65,7 +65,7 @@ public final class PartialReads {
   Held add(FlatLayout layout, EncodedArray array) {
     Collections.swap(all, count, spare());
     Held held = all.get(count);
-    held.excerpt.open(layout.segment());
+    held.partial.open(layout.segment());
     held.layout = layout;
     held.array = array;
     held.generation = 0;
@@ -81,7 +81,7 @@ public final class PartialReads {
 
   private int spare() {
     int index = count;
-    while (index < all.size() && !all.get(index).excerpt.isFree()) {
+    while (index < all.size() && !all.get(index).partial.isFree()) {
       index++;
     }
     for (int i = all.size() == index ? SPARES_PER_REFILL : 0; i > 0; i--) {
@@ -95,8 +95,8 @@ public final class PartialReads {
     for (int i = count - 1; i >= 0; i--) {
       Held held = all.get(i);
       if (held.generation <= finished) {
-        heldBytes -= held.excerpt.segment().length();
-        held.excerpt.release();
+        heldBytes -= held.partial.segment().length();
+        held.partial.release();
         held.layout = null;
         held.array = null;
         Collections.swap(all, i, --count);

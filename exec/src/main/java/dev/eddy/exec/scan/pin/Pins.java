@@ -40,7 +40,7 @@ public final class Pins {
   private final Wakeup wakeup;
   private final int window;
   private final ReadBatch reads;
-  private final PartialReads excerpts;
+  private final PartialReads partialReads;
 
   /// The first `count` are in use.
   private Pin[] pins = {};
@@ -63,13 +63,13 @@ public final class Pins {
     window = context.settings().uses(Mechanism.DECODE_CACHE) ? WINDOW : 0;
     wakeup = context.wakeup();
     reads = context.reads();
-    excerpts = new PartialReads(wakeup);
+    partialReads = new PartialReads(wakeup);
     grow();
   }
 
   /// The bytes of the segments held.
   public long heldBytes() {
-    return heldBytes + excerpts.heldBytes();
+    return heldBytes + partialReads.heldBytes();
   }
 
   /// Says which split the next pins are for, and at which row of the table.
@@ -103,20 +103,21 @@ public final class Pins {
     return segment.isFinished();
   }
 
-  /// Holds an excerpt of a layout's segment until the current split finishes, and returns it. If
-  /// there is none, it starts one given a description of the array, and otherwise returns null.
-  public PartialReads.@Nullable Held pinExcerpt(FlatLayout layout, @Nullable EncodedArray array) {
-    PartialReads.Held held = excerpts.find(layout);
+  /// Holds a partial read of a layout's segment until the current split finishes, and returns it.
+  /// If there is none, it starts one given a description of the array, and otherwise returns null.
+  public PartialReads.@Nullable Held pinPartialRead(
+      FlatLayout layout, @Nullable EncodedArray array) {
+    PartialReads.Held held = partialReads.find(layout);
     if (held == null && array != null) {
-      held = excerpts.add(layout, array);
+      held = partialReads.add(layout, array);
       reads.countPartialRead();
     }
     return held == null ? null : PartialReads.stamp(held, generation);
   }
 
-  /// The excerpt that is held, unless the whole segment is and has arrived.
-  public PartialReads.@Nullable Held excerptOf(FlatLayout layout) {
-    PartialReads.Held held = excerpts.find(layout);
+  /// The partial read that is held, unless the whole segment is and has arrived.
+  public PartialReads.@Nullable Held partialReadOf(FlatLayout layout) {
+    PartialReads.Held held = partialReads.find(layout);
     return held != null && holds(layout.segment()) && layout.segment().isFinished() ? null : held;
   }
 
@@ -195,7 +196,7 @@ public final class Pins {
       rowWhileLent = nextRow;
       return;
     }
-    excerpts.finish(finished);
+    partialReads.finish(finished);
     int before = count;
     for (int i = count - 1; i >= 0; i--) {
       Pin pin = pins[i];
