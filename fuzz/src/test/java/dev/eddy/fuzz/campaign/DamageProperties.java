@@ -97,8 +97,9 @@ class DamageProperties implements Campaign.Counted {
 
   private static List<Asked> questions(Model model, Random random) {
     Subject subject = new Subject(model);
+    // Every answer stays on the small heap, so a long table gets fewer questions.
     return Stream.generate(() -> subject.query(random, 1))
-        .limit(24)
+        .limit(Math.clamp(100_000 / (model.rowCount() + 1), 3, 24))
         .map(query -> {
           Request request = query.request(random);
           return new Asked(query, request, query.answer(request).rows());
