@@ -33,7 +33,7 @@ class ManualTest {
       import java.net.URI; import java.nio.channels.FileChannel; import java.nio.file.Path;
       import java.sql.ResultSet; import java.util.List; import java.util.Map;
       import java.util.concurrent.TimeUnit;
-      import org.apache.arrow.c.ArrowArrayStream;
+      import org.apache.arrow.c.ArrowArrayStream; import org.roaringbitmap.RoaringBitmap;
       """;
 
   @TempDir Path folder;
