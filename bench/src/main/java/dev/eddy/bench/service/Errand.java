@@ -62,7 +62,8 @@ final class Errand {
       }
       case TAKE -> {
         expect(row, -150, ROWS);
-        cursor.take(rows, ROWS);
+        // These numbers mean the same rows in every edition, so any version will do.
+        cursor.holdVersion().take(rows, ROWS).releaseVersion();
       }
       case NEWEST -> {
         expect(row, -3, ROWS);
