@@ -3,14 +3,13 @@ package dev.eddy.exec.aggregate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.kernel.OwnCompilation;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 
 /// Keeps one running value for each group, off-heap. It sees rows in row order, and a group that it
 /// has not seen has the value of no rows. One thread at a time.
@@ -18,9 +17,9 @@ import java.lang.invoke.MethodType;
 /// A loop over rows comes in two forms where speed matters: one for slots in a single page, and one
 /// that looks up each group's page.
 abstract class Accumulator {
-  /// Calls [#add]. It is not final, so that C2 cannot inline through it.
-  @SuppressWarnings("FieldCanBeFinal")
-  private static MethodHandle addHandle = findAdd();
+  private static final OwnCompilation ADD =
+      new OwnCompilation(
+          MethodHandles.lookup(), "add", Vector.class, Grouped.class, Workspace.class);
 
   /// The column of each chunk that is aggregated.
   final int input;
@@ -34,25 +33,12 @@ abstract class Accumulator {
     slots = new PagedBuffer(memory, slotBytes);
   }
 
-  private static MethodHandle findAdd() {
-    MethodType type =
-        MethodType.methodType(void.class, Vector.class, Grouped.class, Workspace.class);
-    try {
-      return MethodHandles.lookup().findVirtual(Accumulator.class, "add", type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Accumulator.add is missing", e);
-    }
-  }
-
-  /// Calls [#add] in such a way that C2 compiles it on its own. Inlined into a pipeline's step, its
-  /// loop comes after the inlining budget has run out, and is several times slower.
+  /// Calls [#add] as an [OwnCompilation].
   final void addWithoutInlining(Vector column, Grouped rows, Workspace w) {
     try {
-      addHandle.invokeExact(this, column, rows, w);
-    } catch (RuntimeException | Error e) {
-      throw e;
+      ADD.method().invokeExact(this, column, rows, w);
     } catch (Throwable e) {
-      throw new AssertionError("add throws no checked exception", e);
+      throw OwnCompilation.rethrow(e);
     }
   }
 

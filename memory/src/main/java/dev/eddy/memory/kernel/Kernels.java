@@ -5,6 +5,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
+import java.lang.invoke.MethodHandles;
 
 /// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
 /// called *twins*. This picks one for each call, and gives the scalar twin the values that do not
@@ -12,6 +13,9 @@ import dev.eddy.memory.vector.Scratch;
 ///
 /// `width` is always the size in bytes of a value: 1, 2, 4 or 8.
 public final class Kernels {
+  private static final OwnCompilation LIFTED_BITS =
+      new OwnCompilation(MethodHandles.lookup(), "liftedBits", Span.class, int.class, long.class);
+
   /// The spare bytes that some kernels need after their output.
   public static final int SLACK = 64;
 
@@ -291,7 +295,12 @@ public final class Kernels {
     // This lifts just the values from the bound on to the top bit.
     long lift = (top - Math.min(bound, top)) * eachLane;
     long bytes = (long) width * count;
-    long bits = liftedBits(values, (int) (bytes >>> 3), lift);
+    long bits;
+    try {
+      bits = (long) LIFTED_BITS.method().invokeExact(values, (int) (bytes >>> 3), lift);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
     if (bytes % 8 != 0) {
       long rest = values.getLongPadded(bytes & -8) & Mask.lowBits(8 * (int) (bytes % 8));
       bits |= rest | rest + lift;
@@ -299,6 +308,7 @@ public final class Kernels {
     return (bits & top * eachLane) == 0;
   }
 
+  @SuppressWarnings("unused") // It is called through LIFTED_BITS.
   private static long liftedBits(Span values, int longs, long lift) {
     long bits = 0;
     for (int i = 0; i < longs; i++) {
