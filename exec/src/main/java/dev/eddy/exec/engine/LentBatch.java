@@ -87,10 +87,7 @@ final class LentBatch {
       copies = made;
     }
     int count = chunk.rowCount();
-    Vector numbers = context.scratch().fixed(Type.I64, count);
-    for (int row = 0; row < count; row++) {
-      numbers.data().setLong(8L * row, chunk.rowIndex(row));
-    }
+    Vector numbers = chunk.rowIndices(null, context.scratch());
     for (int i = 0; i < copies.length; i++) {
       copies[i].clear();
       copies[i].append(i < schema.size() ? chunk.column(i) : numbers, 0, count);

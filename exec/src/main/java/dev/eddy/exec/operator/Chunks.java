@@ -12,10 +12,7 @@ final class Chunks {
 
   /// Leaves only the listed rows in a chunk. Its vectors then live in scratch memory.
   static void keep(Chunk chunk, Rows rows, Workspace w) {
-    Span numbers = w.scratch().allocate(8L * rows.count());
-    for (int i = 0; i < rows.count(); i++) {
-      numbers.setLong(8L * i, chunk.rowIndex(rows.get(i)));
-    }
+    Span numbers = chunk.rowIndices(rows, w.scratch()).data();
     for (int i = 0; i < chunk.columnCount(); i++) {
       chunk.setColumn(i, Vectors.take(Vectors.flatten(chunk.column(i), w), rows, w));
     }

@@ -42,9 +42,7 @@ public final class Limit implements Operator {
       input.truncate(given);
     } else {
       Rows rows = context.scratch().rows(given);
-      for (int i = 0; i < given; i++) {
-        rows.set(i, skipped + i);
-      }
+      rows.setRange(0, skipped, given);
       Chunks.keep(input, rows, context.workspace());
     }
     output = input;

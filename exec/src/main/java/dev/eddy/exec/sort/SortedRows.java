@@ -79,10 +79,7 @@ public final class SortedRows {
     if (kept.count() == 0) {
       return;
     }
-    Vector numbers = w.scratch().fixed(Type.I64, kept.count());
-    for (int i = 0; i < kept.count(); i++) {
-      numbers.data().setLong(8L * i, chunk.rowIndex(kept.get(i)));
-    }
+    Vector numbers = chunk.rowIndices(kept, w.scratch());
     for (int i = 0; i <= columns; i++) {
       Vector rows =
           i == columns

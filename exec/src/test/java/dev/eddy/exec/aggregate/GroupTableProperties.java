@@ -8,14 +8,11 @@ import static dev.eddy.exec.PlainRows.NESTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.PlainRows;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.exec.StateFixture;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.term.Aggregation;
@@ -32,28 +29,9 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.lifecycle.AfterProperty;
 
 /// Compares a [GroupTable] with a `LinkedHashMap`, over enough groups to fill many pages.
-class GroupTableProperties {
-  private final BufferPool pool = new BufferPool(512 << 20);
-  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.OPERATORS, "test");
-
-  /// Scratch memory has a pool of its own, so that [#pool] shows only the state.
-  private final BufferPool scratchPool = new BufferPool(64 << 20);
-
-  private final Workspace w =
-      new Workspace(
-          new Scratch(scratchPool.account(MemoryAccount.Purpose.CURSORS, "scratch")),
-          new Kernels(Kernels.Mode.SCALAR));
-
-  @AfterProperty
-  void nothingLeaks() {
-    w.scratch().release();
-    scratchPool.close();
-    assertThat(pool.usedBytes()).isZero();
-    pool.close();
-  }
+class GroupTableProperties extends StateFixture {
 
   /// Rows of some keys and four values, with every kind of accumulator over them.
   private final class Case {

@@ -7,14 +7,11 @@ import static dev.eddy.exec.PlainRows.NESTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.PlainRows;
-import dev.eddy.memory.BufferPool;
+import dev.eddy.exec.StateFixture;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import dev.eddy.testkit.GarbageMeter;
@@ -28,28 +25,9 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.lifecycle.AfterProperty;
 
 /// Compares [SortedRows] with the JDK's stable sort, over enough rows to fill many pages.
-class SortedRowsProperties {
-  private final BufferPool pool = new BufferPool(512 << 20);
-  private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.OPERATORS, "test");
-
-  /// Scratch memory has a pool of its own, so that [#pool] shows only the state.
-  private final BufferPool scratchPool = new BufferPool(64 << 20);
-
-  private final Workspace w =
-      new Workspace(
-          new Scratch(scratchPool.account(MemoryAccount.Purpose.CURSORS, "scratch")),
-          new Kernels(Kernels.Mode.SCALAR));
-
-  @AfterProperty
-  void nothingLeaks() {
-    w.scratch().release();
-    scratchPool.close();
-    assertThat(pool.usedBytes()).isZero();
-    pool.close();
-  }
+class SortedRowsProperties extends StateFixture {
 
   /// Rows of some keys, each in a random direction, and a nested value.
   private final class Case {

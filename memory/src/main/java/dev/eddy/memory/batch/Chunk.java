@@ -3,6 +3,8 @@ package dev.eddy.memory.batch;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,16 @@ public final class Chunk {
       return rowIndices.getLong(8L * row);
     }
     return firstRow + (distances == null ? row : distances.get(row));
+  }
+
+  /// The table row numbers of the listed rows, or given null of all, as i64 values in scratch.
+  public Vector rowIndices(@Nullable Rows rows, Scratch scratch) {
+    int count = rows == null ? rowCount : rows.count();
+    Vector numbers = scratch.fixed(Type.I64, count);
+    for (int i = 0; i < count; i++) {
+      numbers.data().setLong(8L * i, rowIndex(rows == null ? i : rows.get(i)));
+    }
+    return numbers;
   }
 
   public int columnCount() {

@@ -45,12 +45,7 @@ public final class PagedVector {
     bits = new PagedBits(memory);
     data = new PagedBuffer(memory, type.width() > 0 ? type.width() : 8);
     strings = new PagedBytes(memory);
-    List<Type> childTypes =
-        switch (type.shape()) {
-          case STRUCT -> type.fields().types();
-          case LIST, FIXED_LIST -> List.of(type.element());
-          default -> List.of();
-        };
+    List<Type> childTypes = type.childTypes();
     children = new PagedVector[childTypes.size()];
     for (int i = 0; i < children.length; i++) {
       children[i] = new PagedVector(memory, childTypes.get(i));

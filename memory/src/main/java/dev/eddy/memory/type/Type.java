@@ -277,4 +277,13 @@ public final class Type extends DataType {
     Type field = fields().type(index);
     return isNullable() ? field.nullable() : field;
   }
+
+  /// The types of a vector's children: a struct's fields, or a list's element.
+  public List<Type> childTypes() {
+    return switch (shape()) {
+      case STRUCT -> fields().types();
+      case LIST, FIXED_LIST -> List.of(element());
+      default -> List.of();
+    };
+  }
 }

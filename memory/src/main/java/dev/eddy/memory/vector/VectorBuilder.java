@@ -35,12 +35,7 @@ public final class VectorBuilder {
     validityWords = new GrowableBuffer(memory);
     data = new GrowableBuffer(memory);
     extra = new GrowableBuffer(memory);
-    List<Type> childTypes =
-        switch (type.shape()) {
-          case STRUCT -> type.fields().types();
-          case LIST, FIXED_LIST -> List.of(type.element());
-          default -> List.of();
-        };
+    List<Type> childTypes = type.childTypes();
     children = new VectorBuilder[childTypes.size()];
     for (int i = 0; i < children.length; i++) {
       children[i] = new VectorBuilder(memory, childTypes.get(i));
