@@ -15,14 +15,13 @@ final class OutputFile implements ByteSink {
   private final Path path;
   private final boolean replace;
   private final FileSink sink;
-  private final Cleanup cleanup;
+  private final Cleanup<FileSink> cleanup = new Cleanup<>(FileSink::close);
 
   OutputFile(Path path, boolean replace) throws IOException {
     this.path = path;
     this.replace = replace;
     checkVacant();
-    sink = FileSink.open(path);
-    cleanup = new Cleanup(sink::close);
+    sink = cleanup.create(() -> FileSink.open(path));
   }
 
   private void checkVacant() throws IOException {

@@ -10,18 +10,17 @@ import java.nio.file.Path;
 /// A temporary folder that only this user can read, and that goes with its files.
 final class ScratchFolder implements Closeable {
   private final Path folder;
-  private final Cleanup cleanup;
+  private final Cleanup<Path> cleanup = new Cleanup<>(ScratchFolder::remove);
 
   ScratchFolder() throws IOException {
-    folder = Files.createTempDirectory("eddy-");
-    cleanup = new Cleanup(this::remove);
+    folder = cleanup.create(() -> Files.createTempDirectory("eddy-"));
   }
 
   Path resolve(String name) {
     return folder.resolve(name);
   }
 
-  private void remove() throws IOException {
+  private static void remove(Path folder) throws IOException {
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         Files.deleteIfExists(file);

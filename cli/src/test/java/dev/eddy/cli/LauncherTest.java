@@ -61,10 +61,12 @@ class LauncherTest {
     Run run =
         shell(
             """
-            mkdir made
-            "$EDDY" convert $(yes trades.vortex | head -500) made/out.vortex &
-            until [[ -n $(ls -A made) ]] || ! kill -0 $!; do sleep 0.05; done
-            sleep 0.2; kill $!; wait $!; echo $?; ls -A made
+            mkdir made copies
+            # Copies, since a file that is named twice counts once. Converting them takes many seconds.
+            for i in {1..2000}; do cp trades.vortex copies/$i.vortex; done
+            "$EDDY" convert copies made/out.csv.gz &
+            until [[ -n $(ls -A made) ]] || ! kill -0 $!; do sleep 0.01; done
+            kill $!; wait $!; echo $?; ls -A made
             """);
     assertThat(run).isEqualTo(new Run(0, "143\n", ""));
   }
