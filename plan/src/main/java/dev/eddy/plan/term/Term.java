@@ -81,6 +81,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -91,6 +101,16 @@ public sealed interface Term {
     @Override
     public Type type() {
       return Terms.boolOver(this);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
     }
 
     @Override
@@ -108,6 +128,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -121,6 +151,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -130,6 +170,16 @@ public sealed interface Term {
     @Override
     public Type type() {
       return Type.BOOL;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
     }
 
     @Override
@@ -149,6 +199,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -165,6 +225,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -178,6 +248,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -187,12 +267,32 @@ public sealed interface Term {
   /// date.
   record Arithmetic(Operator operator, Term left, Term right, Type type) implements Term {
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
   }
 
   record Negate(Term operand, Type type) implements Term {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
     @Override
     public String toString() {
       return TermText.of(this);
@@ -201,6 +301,16 @@ public sealed interface Term {
 
   /// @param lenient whether a value that cannot be converted gives null, and not an error
   record Cast(Term operand, Type type, boolean lenient) implements Term {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
     @Override
     public String toString() {
       return TermText.of(this);
@@ -214,6 +324,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -222,6 +342,16 @@ public sealed interface Term {
   record Coalesce(List<Term> operands, Type type) implements Term {
     public Coalesce {
       operands = List.copyOf(operands);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
     }
 
     @Override
@@ -272,6 +402,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -304,6 +444,16 @@ public sealed interface Term {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
     public String toString() {
       return TermText.of(this);
     }
@@ -312,6 +462,16 @@ public sealed interface Term {
   record Call(ScalarFunction function, List<Term> operands, Type type) implements Term {
     public Call {
       operands = List.copyOf(operands);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
     }
 
     @Override

@@ -12,6 +12,8 @@ import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Parser;
 import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -140,6 +142,65 @@ class ExprTest {
       assertThatThrownBy(() -> Expr.parse(opening.repeat(100_000)))
           .isInstanceOf(BadQueryException.class)
           .hasMessageContaining("500 levels");
+    }
+  }
+
+  @Test
+  void comparingNeedsNoDeepStack() {
+    Term term = deepTermOver("x + 1");
+    assertThat(term.equals(deepTermOver("x + 1"))).isTrue();
+    assertThat(term.hashCode()).isEqualTo(deepTermOver("x + 1").hashCode());
+    assertThat(term.equals(deepTermOver("x + 2"))).isFalse();
+  }
+
+  private Term deepTermOver(String sql) {
+    Term other = bind("i8");
+    Term term = bind(sql);
+    for (int depth = 0; depth < 10_000; depth++) {
+      Term compared = new Term.Compare(Comparison.values()[0], other, term);
+      term =
+          new Term.Matches(
+              other, new Condition.Members(List.of(new Term.Or(List.of(other, compared))), false));
+    }
+    return term;
+  }
+
+  @Test
+  void termsAreEqualOnlyIfEveryPartIs() {
+    List<String> distinct =
+        List.of(
+            "x + i8",
+            "x - i8",
+            "i8 + x",
+            "-x",
+            "abs(x)",
+            "x < i8",
+            "x <= i8",
+            "x = 1",
+            "x <> 1",
+            "x = 2",
+            "x + 1 = 2",
+            "x IN (1, 5)",
+            "x NOT IN (1, 5)",
+            "x IN (1, 5, 9)",
+            "x IS NULL",
+            "x IS NOT NULL",
+            "x < i8 AND x < i32",
+            "x < i8 OR x < i32",
+            "CAST(x AS i8)",
+            "TRY_CAST(x AS i8)",
+            "coalesce(x, 1)",
+            "coalesce(x, 2)",
+            "CASE WHEN x < i8 THEN 1 END",
+            "x + 1 IN (i8, i32)",
+            "x + 2 IN (i8, i32)");
+    for (String left : distinct) {
+      assertThat(bind(left)).hasSameHashCodeAs(bind(left));
+      for (String right : distinct) {
+        assertThat(bind(left).equals(bind(right)))
+            .as("%s and %s", left, right)
+            .isEqualTo(left.equals(right));
+      }
     }
   }
 
