@@ -1,6 +1,7 @@
 package dev.eddy.bench;
 
 import dev.eddy.Eddy;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

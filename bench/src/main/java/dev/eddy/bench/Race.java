@@ -3,6 +3,7 @@ package dev.eddy.bench;
 import com.sun.management.ThreadMXBean;
 import dev.eddy.Eddy;
 import dev.eddy.Switches;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;

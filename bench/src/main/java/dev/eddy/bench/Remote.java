@@ -2,6 +2,7 @@ package dev.eddy.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.eddy.bench.checksum.Tally;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

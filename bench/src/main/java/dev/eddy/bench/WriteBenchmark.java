@@ -6,6 +6,8 @@ import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
+import dev.eddy.bench.checksum.ArrowSums;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.LineitemColumns;
 import dev.eddy.bench.data.LineitemFile;
 import dev.eddy.bench.data.Reference;

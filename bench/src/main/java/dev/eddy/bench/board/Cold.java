@@ -2,7 +2,7 @@ package dev.eddy.bench.board;
 
 import dev.eddy.Eddy;
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -2,8 +2,8 @@ package dev.eddy.bench.board;
 
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
 import dev.eddy.bench.Workload;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;

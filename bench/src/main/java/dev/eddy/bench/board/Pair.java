@@ -1,7 +1,7 @@
 package dev.eddy.bench.board;
 
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutionException;

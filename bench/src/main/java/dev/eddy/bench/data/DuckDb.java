@@ -1,6 +1,6 @@
 package dev.eddy.bench.data;
 
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.vortex.api.Partition;
 import dev.vortex.api.ScanOptions;
 import dev.vortex.arrow.ArrowAllocation;

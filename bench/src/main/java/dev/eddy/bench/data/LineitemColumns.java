@@ -2,7 +2,7 @@ package dev.eddy.bench.data;
 
 import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
-import dev.eddy.bench.ArrowSums;
+import dev.eddy.bench.checksum.ArrowSums;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import io.trino.tpch.LineItem;

@@ -1,6 +1,6 @@
 package dev.eddy.bench.lookup;
 
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;

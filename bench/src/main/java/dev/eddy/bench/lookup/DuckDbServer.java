@@ -1,7 +1,7 @@
 package dev.eddy.bench.lookup;
 
-import dev.eddy.bench.ArrowSums;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.ArrowSums;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DuckDb;
 import dev.eddy.bench.data.Features;
 import dev.vortex.arrow.ArrowAllocation;

@@ -1,13 +1,13 @@
 package dev.eddy.bench.lookup;
 
-import static dev.eddy.bench.ArrowSums.intAt;
-import static dev.eddy.bench.ArrowSums.segment;
+import static dev.eddy.bench.checksum.ArrowSums.intAt;
+import static dev.eddy.bench.checksum.ArrowSums.segment;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import dev.eddy.bench.ArrowSums;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.ArrowSums;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.Ticks;
 import java.lang.foreign.MemorySegment;
 import org.apache.arrow.vector.FieldVector;

@@ -4,11 +4,11 @@ import static dev.eddy.bench.CommonOptions.print;
 
 import dev.eddy.Cursor;
 import dev.eddy.Query;
-import dev.eddy.bench.BatchSums;
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Race;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.BatchSums;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DataFolder;
 import java.util.Map;
 import java.util.concurrent.Callable;

@@ -3,7 +3,7 @@ package dev.eddy.bench.lookup;
 import dev.eddy.Eddy;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.scan.Condition;
 import dev.eddy.bench.scan.Draws;

@@ -6,7 +6,7 @@ import static dev.vortex.api.Expression.binary;
 import static dev.vortex.api.Expression.column;
 import static dev.vortex.api.Expression.literal;
 
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.Features;
 import dev.eddy.bench.data.Reference;
 import dev.vortex.api.DataSource;

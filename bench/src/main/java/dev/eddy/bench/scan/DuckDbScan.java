@@ -1,7 +1,7 @@
 package dev.eddy.bench.scan;
 
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DuckDb;
 import java.io.IOException;
 import java.nio.file.Path;

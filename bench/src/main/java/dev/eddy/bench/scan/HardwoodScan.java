@@ -3,7 +3,7 @@ package dev.eddy.bench.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.hardwood.InputFile;
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;

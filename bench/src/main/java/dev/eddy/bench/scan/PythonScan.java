@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.Remote;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DuckDb;
 import java.io.IOException;
 import java.io.InputStream;

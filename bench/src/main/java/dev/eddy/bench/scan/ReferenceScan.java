@@ -3,9 +3,9 @@ package dev.eddy.bench.scan;
 import static dev.vortex.api.Expression.between;
 import static dev.vortex.api.Expression.binary;
 
-import dev.eddy.bench.ArrowSums;
 import dev.eddy.bench.Contender;
-import dev.eddy.bench.Tally;
+import dev.eddy.bench.checksum.ArrowSums;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.Reference;
 import dev.vortex.api.DataSource;
 import dev.vortex.api.Expression;

@@ -1,4 +1,4 @@
-package dev.eddy.bench;
+package dev.eddy.bench.checksum;
 
 /// Proof that a scan consumed every value. It is the same however the rows are cut into batches,
 /// and is reused so that a scan need allocate nothing.

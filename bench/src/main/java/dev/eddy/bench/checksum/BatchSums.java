@@ -1,4 +1,4 @@
-package dev.eddy.bench;
+package dev.eddy.bench.checksum;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.DataType;

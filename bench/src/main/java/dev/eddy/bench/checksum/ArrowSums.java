@@ -1,4 +1,4 @@
-package dev.eddy.bench;
+package dev.eddy.bench.checksum;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;

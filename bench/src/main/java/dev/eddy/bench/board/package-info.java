@@ -1,0 +1,2 @@
+/// The scoreboards, with their tables and charts.
+package dev.eddy.bench.board;

@@ -1,0 +1,2 @@
+/// Generates the tables, and keeps them between runs.
+package dev.eddy.bench.data;

@@ -1,0 +1,2 @@
+/// JMH benchmarks of kernels, getters and expressions.
+package dev.eddy.bench.kernel;

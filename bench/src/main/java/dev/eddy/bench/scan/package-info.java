@@ -1,0 +1,2 @@
+/// The same scans in each engine.
+package dev.eddy.bench.scan;
