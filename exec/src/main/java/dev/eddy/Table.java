@@ -95,8 +95,8 @@ public final class Table implements AutoCloseable {
   /// As [#preload], and keeps the columns in memory until [#unpin] or [#close], whatever the
   /// cache's limit.
   ///
-  /// @throws LimitReachedException if they do not fit within the memory limit. This call has then
-  ///   pinned nothing
+  /// @throws LimitReachedException if they would leave other executions under about a tenth of the
+  ///   memory limit. This call has then pinned nothing
   public Table pin(String... columns) {
     open.pin(columns);
     return this;

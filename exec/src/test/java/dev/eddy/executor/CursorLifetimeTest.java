@@ -97,6 +97,46 @@ class CursorLifetimeTest {
   }
 
   @Test
+  void pausedScansGiveUpWhatOtherThreadsHaveReadAhead() {
+    // With no thread that comes to help, the driver runs the tasks itself, the same way each time.
+    pauseParallelScans(Eddy.builder().parallelism(4, _ -> {}));
+    pauseParallelScans(Eddy.builder().parallelism(4));
+  }
+
+  private static void pauseParallelScans(Eddy.Builder engine) {
+    int rows = 400_000;
+    try (Eddy shared = engine.simd(false).memoryLimit(LIMIT).build()) {
+      Table table = Numbers.open(shared, rows, new Numbers.Column("v", Trades::noise));
+      Query query = table.select("v", "v // 2").prepare();
+      List<Cursor> paused = Stream.generate(query::cursor).limit(60).toList();
+      long[] next = new long[paused.size()];
+      for (int i = 0; i < next.length; i++) {
+        for (paused.get(i).execute(); next[i] < 150_000 + 1000L * i; ) {
+          next[i] = readBatch(paused.get(i), next[i]);
+        }
+      }
+      for (int i = 0; i < next.length; i++) {
+        while (next[i] < rows) {
+          next[i] = readBatch(paused.get(i), next[i]);
+        }
+        assertThat(paused.get(i).next()).isFalse();
+      }
+    }
+  }
+
+  /// Checks that the next batch starts at `row`, and returns the row after it.
+  private static long readBatch(Cursor cursor, long row) {
+    assertThat(cursor.next()).isTrue();
+    Batch batch = cursor.batch();
+    for (int i = 0; i < batch.rowCount(); i++) {
+      if (batch.rowIndex(i) != row + i || batch.longs(1).get(i) != Trades.noise(row + i) / 2) {
+        throw new AssertionError("row " + (row + i) + " is wrong or missing");
+      }
+    }
+    return row + batch.rowCount();
+  }
+
+  @Test
   void hundredsOfLookupsThatWereNotDrainedFit() {
     Query query = Ticks.open(eddy, 1).select("id").where("id = ?").prepare();
     List<Cursor> cursors = Stream.generate(query::cursor).limit(900).toList();

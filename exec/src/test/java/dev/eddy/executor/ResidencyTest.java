@@ -15,8 +15,10 @@ import dev.eddy.testkit.sources.ScriptedSource;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// What lookups read: preloading, pinning, parts of segments, and deadlines on slow reads.
@@ -64,6 +66,22 @@ class ResidencyTest {
       assertThatThrownBy(() -> table.pin("size", "noise"))
           .isInstanceOf(LimitReachedException.class);
       assertThat(eddy.memoryUsed()).isLessThan(200_000);
+    }
+  }
+
+  @Test
+  void pinsLeaveRoomForOtherExecutions() {
+    long limit = 16 << 20;
+    try (Eddy eddy = Eddy.builder().simd(false).memoryLimit(limit).build()) {
+      byte[] file = Numbers.bytes(eddy, 20_000, new Numbers.Column("v", Trades::noise));
+      List<Table> tables =
+          Stream.generate(() -> eddy.open(MemorySegment.ofArray(file))).limit(200).toList();
+      assertThatThrownBy(() -> tables.forEach(Table::pin))
+          .isInstanceOf(LimitReachedException.class)
+          .hasMessageContaining("Pin fewer columns");
+      assertThat(eddy.stats().segmentBytes()).isBetween(limit * 3 / 4, limit - limit / 16);
+      Query sort = tables.getLast().select().orderBy("v").limit(1000).prepare();
+      assertThat(Numbers.drain(sort.cursor().execute())).isEqualTo(1000);
     }
   }
 

@@ -105,6 +105,10 @@ public final class BufferPool implements AutoCloseable {
     reclamation.checkRoom(account, sizeOf(account, bytes), bytes);
   }
 
+  void checkHeadroom(MemoryAccount account) {
+    reclamation.requireRoom(account, ALIGNMENT, ALIGNMENT);
+  }
+
   private long sizeOf(MemoryAccount account, long bytes) {
     if (bytes < 0) {
       throw new IllegalArgumentException("negative buffer size " + bytes);

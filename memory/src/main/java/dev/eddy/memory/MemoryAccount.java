@@ -89,6 +89,14 @@ public final class MemoryAccount {
     pool.checkRoom(this, bytes);
   }
 
+  /// For a table that pins cache entries, which no share counts as they are read: fails if they
+  /// have taken the memory that is kept for other executions. It looks at every cache entry.
+  ///
+  /// @throws LimitReachedException if they have
+  public void checkHeadroom() {
+    pool.checkHeadroom(this);
+  }
+
   /// The most that this writer should hold between flushes, so that every writer has room to flush.
   /// It changes as other writers and operators come and go. Takes no lock.
   public long fairShare() {

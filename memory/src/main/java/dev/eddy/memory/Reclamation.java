@@ -145,13 +145,19 @@ final class Reclamation {
         return ledger.isLarge(account, size);
       }
     }
+    requireRoom(account, size, bytes);
+    synchronized (pool) {
+      return ledger.isLarge(account, size);
+    }
+  }
+
+  /// Fails unless a fresh survey finds room for `size` more bytes of state.
+  void requireRoom(MemoryAccount account, long size, long bytes) {
     int asks = idleAsks();
     while (true) {
       long room = survey(account, size);
       if (size <= room) {
-        synchronized (pool) {
-          return ledger.isLarge(account, size);
-        }
+        return;
       }
       // A survey is slow, so take all that is missing before the next one.
       long goal = ledger.bytes(Purpose.CURSORS) - (size - room);

@@ -36,12 +36,15 @@ public final class Storage {
     return this;
   }
 
-  /// Keeps an entry that the caller holds, until its column is unpinned.
-  public synchronized void pin(ColumnPath column, CacheEntry entry) {
+  /// Keeps an entry that the caller holds, until its column is unpinned. Returns the bytes that
+  /// this adds to the column.
+  public synchronized long pin(ColumnPath column, CacheEntry entry) {
     Set<CacheEntry> entries = pinned.computeIfAbsent(column, _ -> new HashSet<>());
-    if (!entries.contains(entry) && entry.tryRetain()) {
-      entries.add(entry);
+    if (entries.contains(entry) || !entry.tryRetain()) {
+      return 0;
     }
+    entries.add(entry);
+    return entry.byteSize();
   }
 
   public synchronized boolean isPinned(ColumnPath column) {

@@ -457,8 +457,7 @@ public final class CursorDriver {
         handle.enqueue();
         return true;
       }
-      if (pipeline != null && batch.isCopy() && holder.isListed()) {
-        pipeline.suspend();
+      if (pipeline != null && batch.isCopy() && holder.isListed() && pipeline.suspend()) {
         engine.cursors.noteEmptied(holder);
         return true;
       }

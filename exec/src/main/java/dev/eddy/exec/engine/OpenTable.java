@@ -126,10 +126,16 @@ public final class OpenTable implements AutoCloseable {
   public void pin(String[] columns) {
     Storage storage = snapshot.storage();
     List<ColumnPath> fresh = resolve(columns).stream().filter(c -> !storage.isPinned(c)).toList();
+    MemoryAccount memory =
+        engine.pool.account(Purpose.TABLES, "pinned columns of " + parts().name());
+    PinLimit limit = new PinLimit(memory);
     try {
       for (ColumnPath column : fresh) {
-        run(column, (_, builder) -> builder.preload(entry -> storage.pin(column, entry)));
+        run(
+            column,
+            (_, builder) -> builder.preload(entry -> limit.add(storage.pin(column, entry))));
       }
+      limit.check();
     } catch (RuntimeException e) {
       fresh.forEach(storage::unpin);
       throw e;

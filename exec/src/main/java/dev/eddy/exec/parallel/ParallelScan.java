@@ -35,7 +35,7 @@ public final class ParallelScan implements Source {
     /// The driver's scan will pause, and leave its other rows to the tasks.
     SOLO,
     SHARED,
-    /// A task has failed, and the others are being stopped.
+    /// A task has failed or their memory is wanted, and the tasks are being stopped.
     GIVING_UP,
     /// The driver's scan has all the rows that are left.
     ALONE
@@ -231,14 +231,22 @@ public final class ParallelScan implements Source {
 
   @Override
   public long pinnedBytes() {
-    return scan.pinnedBytes();
+    // The tasks go on after the output, so this counts what they may come to hold.
+    return scan.pinnedBytes() + (hasTasksRunning() ? tasks.length * tasks[0].mostBytes() : 0);
   }
 
+  /// The tasks give up what they have read ahead, and the driver goes on alone.
   @Override
-  public void suspend() {
+  public boolean suspend() {
     if (!hasTasksRunning()) {
-      scan.suspend();
+      return scan.suspend();
     }
+    phase = Phase.GIVING_UP;
+    boolean halted = tryHalt();
+    if (halted) {
+      goOnAlone();
+    }
+    return halted;
   }
 
   private boolean hasTasksRunning() {

@@ -154,6 +154,11 @@ final class ScanTask {
         || (lent > 0 && (lentBytes >= budget || pins.heldBytes() - heldBefore >= 2 * budget));
   }
 
+  /// About the most that its outputs keep in memory: scratch, and twice as much in segments.
+  long mostBytes() {
+    return 3 * budget;
+  }
+
   /// How much of the room for outputs the last morsel needed, where 1 is all of it.
   double load() {
     return Math.max((double) (drainedBytes + lentBytes) / budget, (double) made / Outbox.CAPACITY);

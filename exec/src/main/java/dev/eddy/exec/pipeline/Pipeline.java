@@ -155,15 +155,16 @@ public final class Pipeline {
   }
 
   /// Gives up scratch memory and the source's pins until the next step, unless a stage still needs
-  /// its input. No one uses the last output any more.
-  public void suspend() {
+  /// its input. No one uses the last output any more. See [Source#suspend] for the result.
+  public boolean suspend() {
     for (Chunk input : inputs) {
       if (input != null) {
-        return;
+        return true;
       }
     }
-    source.suspend();
+    boolean suspended = source.suspend();
     scratch.release();
+    return suspended;
   }
 
   /// See [Source#tryHalt].

@@ -21,8 +21,11 @@ public interface Source extends Stage {
     return 0;
   }
 
-  /// Lets go of what it can read again. No one uses its last output any more.
-  default void suspend() {}
+  /// Lets go of what it can read again. No one uses its last output any more. Returns false if
+  /// other threads are still at work, so that it must be asked again.
+  default boolean suspend() {
+    return true;
+  }
 
   /// Lets other threads start no more work, and returns whether they have all left. If not, the
   /// context is signalled when they have.

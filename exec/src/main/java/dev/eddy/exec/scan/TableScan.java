@@ -255,7 +255,7 @@ public final class TableScan implements Source {
 
   /// The splits keep their masks, and ask for their segments again.
   @Override
-  public void suspend() {
+  public boolean suspend() {
     if (inFlight > 0) {
       projection.dropRowsGiven(split(0));
     }
@@ -263,6 +263,7 @@ public final class TableScan implements Source {
       split(age).loaded = false;
     }
     context.pins().clear();
+    return true;
   }
 
   /// Lets go of every segment. Reads in flight keep their buffers until they end.

@@ -121,7 +121,7 @@ public abstract class CacheEntry {
   }
 
   /// The pooled bytes that the loaded content holds.
-  abstract long byteSize();
+  public abstract long byteSize();
 
   /// Gives up the content. Called with this entry's monitor held.
   abstract void free();

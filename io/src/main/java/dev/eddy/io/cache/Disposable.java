@@ -39,7 +39,7 @@ public abstract class Disposable extends CacheEntry {
   }
 
   @Override
-  final long byteSize() {
+  public final long byteSize() {
     return weight();
   }
 

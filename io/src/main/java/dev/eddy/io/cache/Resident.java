@@ -56,7 +56,7 @@ public final class Resident extends CacheEntry {
   }
 
   @Override
-  long byteSize() {
+  public long byteSize() {
     return requireNonNull(builder).byteSize();
   }
 

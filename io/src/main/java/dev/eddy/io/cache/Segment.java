@@ -253,7 +253,7 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
   }
 
   @Override
-  long byteSize() {
+  public long byteSize() {
     return (buffer == null ? 0 : buffer.capacity()) + expansions.byteSize();
   }
 
