@@ -78,7 +78,8 @@ class ResidencyTest {
           Stream.generate(() -> eddy.open(MemorySegment.ofArray(file))).limit(200).toList();
       assertThatThrownBy(() -> tables.forEach(Table::pin))
           .isInstanceOf(LimitReachedException.class)
-          .hasMessageContaining("Pin fewer columns");
+          .hasMessageContainingAll(
+              "pinned columns of", "kept for other queries", "Pin fewer columns");
       assertThat(eddy.stats().segmentBytes()).isBetween(limit * 3 / 4, limit - limit / 16);
       Query sort = tables.getLast().select().orderBy("v").limit(1000).prepare();
       assertThat(Numbers.drain(sort.cursor().execute())).isEqualTo(1000);

@@ -106,7 +106,10 @@ public final class BufferPool implements AutoCloseable {
   }
 
   void checkHeadroom(MemoryAccount account) {
-    reclamation.requireRoom(account, ALIGNMENT, ALIGNMENT);
+    long room = reclamation.findRoom(account, 0);
+    if (room < 0) {
+      throw Shortages.overHeadroom(account, -room);
+    }
   }
 
   private long sizeOf(MemoryAccount account, long bytes) {

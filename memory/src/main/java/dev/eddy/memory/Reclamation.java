@@ -145,19 +145,22 @@ final class Reclamation {
         return ledger.isLarge(account, size);
       }
     }
-    requireRoom(account, size, bytes);
+    long room = findRoom(account, size);
+    if (size > room) {
+      throw Shortages.overShare(account, bytes, room);
+    }
     synchronized (pool) {
       return ledger.isLarge(account, size);
     }
   }
 
-  /// Fails unless a fresh survey finds room for `size` more bytes of state.
-  void requireRoom(MemoryAccount account, long size, long bytes) {
+  /// A state account's room by a fresh survey, once what can give way for `size` bytes has.
+  long findRoom(MemoryAccount account, long size) {
     int asks = idleAsks();
     while (true) {
       long room = survey(account, size);
       if (size <= room) {
-        return;
+        return room;
       }
       // A survey is slow, so take all that is missing before the next one.
       long goal = ledger.bytes(Purpose.CURSORS) - (size - room);
@@ -169,7 +172,7 @@ final class Reclamation {
         }
       }
       if (!reclaimed && !(account.purpose() == Purpose.TABLES && awaitRoom(account, size))) {
-        throw Shortages.overShare(account, bytes, room);
+        return room;
       }
     }
   }

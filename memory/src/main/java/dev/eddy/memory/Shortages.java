@@ -45,6 +45,13 @@ final class Shortages {
         Arrays.stream(Purpose.values()).filter(purpose -> purpose.isState() != cachesAtFault));
   }
 
+  /// @param bytes how much of the headroom a table's pins have taken
+  static LimitReachedException overHeadroom(MemoryAccount asker, long bytes) {
+    String reason =
+        "but the rest of the limit of %d is kept for other queries".formatted(asker.pool().limit());
+    return failure(asker, bytes, reason, Arrays.stream(Purpose.values()));
+  }
+
   /// @param suspects the purposes whose memory could be what is in the way
   private static LimitReachedException failure(
       MemoryAccount asker, long bytes, String reason, Stream<Purpose> suspects) {
