@@ -236,7 +236,7 @@ class ConformanceProperties {
     Span whole = w.bytes();
     byte[] noise = new byte[(int) whole.length()];
     random.nextBytes(noise);
-    Span excerpt = harness.span(noise);
+    Span partial = harness.span(noise);
     BitSet present = new BitSet();
     BitSet wanted = new BitSet();
     Footprint footprint =
@@ -245,12 +245,12 @@ class ConformanceProperties {
           wanted.set((int) at, end);
           return present.nextClearBit((int) at) >= end;
         };
-    w.readingPartially(excerpt);
+    w.readingPartially(partial);
     while (!array.locate(w, harness.rows(rows, 0), footprint)) {
       assertThat(wanted).as("each round asks for more").isNotEqualTo(present);
       for (int at = wanted.nextSetBit(0), end; at >= 0; at = wanted.nextSetBit(end)) {
         end = wanted.nextClearBit(at);
-        excerpt.copyFrom(at, whole, at, end - at);
+        partial.copyFrom(at, whole, at, end - at);
       }
       present.or(wanted);
     }

@@ -101,7 +101,7 @@ final class SegmentNode extends ColumnNode<Layout> {
     }
   }
 
-  private Vector readPartialRead(PartialReads.Held held, int begin, Selection selection) {
+  private Vector readPartially(PartialReads.Held held, int begin, Selection selection) {
     Workspace w = context.workspace().readingPartially(held.partial().bytes());
     Rows rows = selection.rows();
     if (rows == null) {
@@ -128,7 +128,7 @@ final class SegmentNode extends ColumnNode<Layout> {
     try {
       PartialReads.Held held = context.pins().partialReadOf(flat);
       if (held != null) {
-        return readPartialRead(held, (int) begin, selection);
+        return readPartially(held, (int) begin, selection);
       }
       EncodedArray array = array(flat);
       Rows rows = selection.rows();

@@ -17,7 +17,7 @@ public final class PartialReads {
   private static final int SPARES_PER_REFILL = 32;
 
   /// A partial read, and the description of its array. The table may forget its own at any time,
-  /// and an partial read has too few bytes to parse again.
+  /// and a partial read has too few bytes to parse again.
   public static final class Held {
     private final PartialRead partial;
     private @Nullable FlatLayout layout;
