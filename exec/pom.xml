@@ -15,6 +15,8 @@
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
     <eddy.testkit>memory|Internals|arrays|kernels|corpus|expression|model|reference|sources|tables|write</eddy.testkit>
+    <!-- Every later module waits for these tests, so they take a second core. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

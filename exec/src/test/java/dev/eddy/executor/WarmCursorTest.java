@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -18,19 +19,23 @@ class WarmCursorTest {
   private static final String SIMD = "--add-modules=jdk.incubator.vector";
   private static final String SCALAR_UNDER_C1 = "-XX:TieredStopAtLevel=1";
 
-  private static List<String> probe(String flag, String... arguments)
+  /// Keeps every allocation in the source, as C1 does, but runs the corpus ten times as fast.
+  private static final String SCALAR_WITH_EVERY_ALLOCATION =
+      "-XX:-DoEscapeAnalysis -XX:-EliminateAllocations -XX:-EliminateAutoBox";
+
+  private static List<String> probe(String flags, String... arguments)
       throws IOException, InterruptedException {
     List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                flag,
                 "-XX:+UseSerialGC",
                 "--enable-native-access=ALL-UNNAMED",
                 "-Deddy.corpus=" + System.getProperty("eddy.corpus"),
                 "-cp",
-                System.getProperty("java.class.path"),
-                GarbageProbe.class.getName()));
+                System.getProperty("java.class.path")));
+    command.addAll(List.of(flags.split(" ")));
+    command.add(GarbageProbe.class.getName());
     command.addAll(List.of(arguments));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -39,15 +44,21 @@ class WarmCursorTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SIMD, SCALAR_UNDER_C1})
-  void rebindingTakingPollingAndAggregating(String flag) throws Exception {
-    assertThat(probe(flag, Trades.file().toString())).containsExactly(12 * SETTINGS + " measured");
+  @ValueSource(strings = {SIMD, SCALAR_WITH_EVERY_ALLOCATION})
+  void rebindingTakingPollingAndAggregating(String flags) throws Exception {
+    assertThat(probe(flags, Trades.file().toString())).containsExactly(12 * SETTINGS + " measured");
+  }
+
+  @Tag("slow")
+  @Test
+  void theSameUnderC1() throws Exception {
+    rebindingTakingPollingAndAggregating(SCALAR_UNDER_C1);
   }
 
   @Tag("corpus")
   @ParameterizedTest
-  @ValueSource(strings = {SIMD, SCALAR_UNDER_C1})
-  void everyCaseOfTheCorpus(String flag) throws Exception {
-    assertThat(probe(flag)).containsExactly(CorpusCase.all().size() * SETTINGS + " measured");
+  @ValueSource(strings = {SIMD, SCALAR_WITH_EVERY_ALLOCATION})
+  void everyCaseOfTheCorpus(String flags) throws Exception {
+    assertThat(probe(flags)).containsExactly(CorpusCase.all().size() * SETTINGS + " measured");
   }
 }
