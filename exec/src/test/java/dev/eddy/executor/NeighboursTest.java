@@ -27,10 +27,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Lookups beside every other kind of user at once, under one small memory limit.
+@Tag("slow")
 class NeighboursTest {
   private static final long LIMIT = 64 << 20;
   private static final int HOT_ROWS = 100_000;

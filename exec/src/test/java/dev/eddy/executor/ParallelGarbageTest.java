@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /// A warm execution on several threads allocates nothing on any of them.
+@Tag("slow")
 class ParallelGarbageTest {
   @Test
   void scansAggregatesAndSorts() throws IOException, InterruptedException {

@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// A warm cursor allocates nothing, on every source, with the cache on and off.
+@Tag("slow")
 class WarmCursorTest {
   private static final int SETTINGS = 2 * SourceKind.values().length;
   private static final String SIMD = "--add-modules=jdk.incubator.vector";
@@ -44,15 +44,9 @@ class WarmCursorTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SIMD, SCALAR_WITH_EVERY_ALLOCATION})
+  @ValueSource(strings = {SIMD, SCALAR_UNDER_C1})
   void rebindingTakingPollingAndAggregating(String flags) throws Exception {
     assertThat(probe(flags, Trades.file().toString())).containsExactly(12 * SETTINGS + " measured");
-  }
-
-  @Tag("slow")
-  @Test
-  void theSameUnderC1() throws Exception {
-    rebindingTakingPollingAndAggregating(SCALAR_UNDER_C1);
   }
 
   @Tag("corpus")

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Runs each check of [ScaleProbe] with a heap of 64 MB.
+@Tag("slow")
 class ScaleTest {
   @TempDir Path folder;
 
@@ -35,13 +36,11 @@ class ScaleTest {
   }
 
   @Test
-  @Tag("slow")
   void aDirectoryOfTenThousandFiles() throws Exception {
     probe("files", "-XX:+TieredCompilation");
   }
 
   @Test
-  @Tag("slow")
   void filesOfTenThousandColumns() throws Exception {
     ScaleProbe.writeWide(folder, 8);
     probe("columns", "-XX:+TieredCompilation");

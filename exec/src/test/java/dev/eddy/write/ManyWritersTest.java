@@ -41,6 +41,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /// Writers share one small memory limit with each other and with a query that takes all it may.
+@Tag("slow")
 class ManyWritersTest {
   private static final int WRITERS = 50;
   private static final long LIMIT = 64 << 20;
@@ -196,7 +197,6 @@ class ManyWritersTest {
     }
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void oneThreadFillsThemInTurn(Query query) {
@@ -216,7 +216,6 @@ class ManyWritersTest {
     assertFiles(LARGE / 2);
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void eachGrowsLargeAndFallsIdleBeforeTheNextOpens(Query query) {
@@ -235,7 +234,6 @@ class ManyWritersTest {
     assertFiles(LARGE + 1);
   }
 
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource
   void eachHasItsOwnThread(Query query) throws Exception {

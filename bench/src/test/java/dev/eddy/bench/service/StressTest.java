@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /// Races queries against cancellation, interrupts, eviction, replacement and closing. Every row is
 /// checked. Half of the clients are never touched, and none of their requests may fail.
 @Timeout(600)
+@Tag("slow")
 class StressTest {
   private static final int ROWS = 60_000;
   private static final int SWAPS = 12;

@@ -20,6 +20,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -32,6 +33,7 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.roaringbitmap.RoaringBitmap;
 
 /// Random tables, out through Arrow and back in.
+@Tag("slow")
 class ArrowProperties {
   @Provide
   Arbitrary<Specimen.Recipe> tables() {
