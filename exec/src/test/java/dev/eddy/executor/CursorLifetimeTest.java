@@ -14,11 +14,17 @@ import dev.eddy.TableRef;
 import dev.eddy.data.Batch;
 import dev.eddy.data.LongColumn;
 import dev.eddy.error.CancelledException;
+import dev.eddy.exec.parallel.WorkerPool;
+import dev.eddy.io.ByteSource;
+import dev.eddy.io.ReadRequest;
+import dev.eddy.testkit.sources.ScriptedSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterEach;
@@ -99,14 +105,46 @@ class CursorLifetimeTest {
   @Test
   void pausedScansGiveUpWhatOtherThreadsHaveReadAhead() {
     // With no thread that comes to help, the driver runs the tasks itself, the same way each time.
-    pauseParallelScans(Eddy.builder().parallelism(4, _ -> {}));
-    pauseParallelScans(Eddy.builder().parallelism(4));
+    pauseParallelScans(Eddy.builder().parallelism(4, _ -> {}), 0);
+    pauseParallelScans(Eddy.builder().parallelism(4), 0);
   }
 
-  private static void pauseParallelScans(Eddy.Builder engine) {
+  @Test
+  void aRequestWaitsForAPausedScansHelpersRatherThanFail() {
+    pauseParallelScans(Eddy.builder().parallelism(4).cacheLimit(0), 50);
+  }
+
+  /// Holds up any helper that reads, as a busy machine does when it takes the core away.
+  private record StallingSource(ByteSource source, long millis) implements ByteSource {
+    @Override
+    public String name() {
+      return source.name();
+    }
+
+    @Override
+    public long size() {
+      return source.size();
+    }
+
+    @Override
+    public void read(ReadRequest request) {
+      if (WorkerPool.isHelping()) {
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+      }
+      source.read(request);
+    }
+
+    @Override
+    public void close() {
+      source.close();
+    }
+  }
+
+  private static void pauseParallelScans(Eddy.Builder engine, long stallMillis) {
     int rows = 400_000;
     try (Eddy shared = engine.simd(false).memoryLimit(LIMIT).build()) {
-      Table table = Numbers.open(shared, rows, new Numbers.Column("v", Trades::noise));
+      byte[] file = Numbers.bytes(shared, rows, new Numbers.Column("v", Trades::noise));
+      Table table = shared.open(new StallingSource(new ScriptedSource(file), stallMillis));
       Query query = table.select("v", "v // 2").prepare();
       List<Cursor> paused = Stream.generate(query::cursor).limit(60).toList();
       long[] next = new long[paused.size()];

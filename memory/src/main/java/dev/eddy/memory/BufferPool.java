@@ -89,10 +89,10 @@ public final class BufferPool implements AutoCloseable {
     reclamation.add(reclaimer);
   }
 
-  /// Sets what is asked, once, just before a request fails for the limit. It is not asked for a
+  /// Sets what is run, once, before a request's last try under the limit. It is not run for a
   /// request that passes a share, or that is larger than the whole limit.
-  public void setLastResort(Reclaimer reclaimer) {
-    reclamation.lastResort = reclaimer;
+  public void setLastResort(Runnable lastResort) {
+    reclamation.lastResort = lastResort;
   }
 
   Buffer allocate(MemoryAccount account, long bytes) {

@@ -32,7 +32,7 @@ final class Reclamation {
   private final AtomicLong searches = new AtomicLong();
   private volatile MemoryCache[] caches = {};
   private volatile Reclaimer[] idleReclaimers = {};
-  volatile Reclaimer lastResort = _ -> false;
+  volatile Runnable lastResort = () -> {};
 
   Reclamation(BufferPool pool, Ledger ledger, SlabHeap heap) {
     this.pool = pool;
@@ -62,7 +62,8 @@ final class Reclamation {
       keepCursorsWithinShare(account, size);
     }
     Buffer buffer = makeRoom(account, size, bytes);
-    if (buffer == null && lastResort.reclaim(size)) {
+    if (buffer == null) {
+      lastResort.run();
       buffer = makeRoom(account, size, bytes);
     }
     if (buffer == null) {

@@ -260,7 +260,10 @@ class AccountProperties {
     try (BufferPool pool = new BufferPool(LIMIT)) {
       AtomicInteger asked = new AtomicInteger();
       ArrayDeque<Buffer> dropped = new ArrayDeque<>();
-      pool.setLastResort(bytes -> asked.incrementAndGet() > 0 && releaseOldest(dropped, bytes));
+      pool.setLastResort(() -> {
+        asked.incrementAndGet();
+        releaseOldest(dropped, PAGE);
+      });
       List<Buffer> held = takeAll(sort(pool), PAGE);
       assertThat(asked).hasValue(0);
       dropped.addAll(takeAll(cursor(pool), PAGE));

@@ -71,6 +71,11 @@ final class CallGuard {
     return true;
   }
 
+  /// False if the guard is free, or held only for another thread's housekeeping.
+  boolean isInCallOrInside() {
+    return state.get() == IN_CALL || isInside();
+  }
+
   private boolean isInside() {
     return inside == Thread.currentThread();
   }

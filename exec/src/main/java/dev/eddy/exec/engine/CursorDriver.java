@@ -6,6 +6,7 @@ import dev.eddy.error.CancelledException;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.context.Wakeup;
+import dev.eddy.exec.engine.CursorRegistry.Yielded;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.observe.Tracker;
 import dev.eddy.exec.observe.Tracker.Outcome;
@@ -431,37 +432,43 @@ public final class CursorDriver {
     inputs.release();
   }
 
-  /// Gives up the memory that no one is using, and returns whether there was any. Any thread may
-  /// call this, from within any allocation, so it never waits.
+  /// Gives up the memory that no one is using. Any thread may call this, from within any
+  /// allocation, so it never waits.
   ///
   /// @param urgent whether even a cursor that is between two requests must
-  boolean giveWay(boolean urgent) {
+  Yielded giveWay(boolean urgent) {
     if (!guard.tryEnterForHousekeeping()) {
-      return false;
+      return guard.isInCallOrInside() ? Yielded.NOTHING : Yielded.NOT_YET;
     }
     try {
       if (pipeline == null && !handle.refersTo(null)) {
         if (!holder.isListed() || (!urgent && holder.isBusy())) {
-          return false;
+          return Yielded.NOTHING;
         }
         context.resources().release();
         engine.cursors.noteEmptied(holder);
-        return true;
+        return Yielded.MEMORY;
       }
       boolean deserted = handle.refersTo(null) || (closed && batch.readerHasEnded());
-      if (deserted && state != State.FREED && (pipeline == null || pipeline.tryHalt())) {
+      if (deserted && state != State.FREED) {
+        if (pipeline != null && !pipeline.tryHalt()) {
+          return Yielded.NOT_YET;
+        }
         // Closing a table may block, so that and the listing are left to the registry's next sweep.
         closed = true;
         releaseAll();
         state = State.FREED;
         handle.enqueue();
-        return true;
+        return Yielded.MEMORY;
       }
-      if (pipeline != null && batch.isCopy() && holder.isListed() && pipeline.suspend()) {
-        engine.cursors.noteEmptied(holder);
-        return true;
+      if (pipeline == null || !batch.isCopy() || !holder.isListed()) {
+        return Yielded.NOTHING;
       }
-      return false;
+      if (!pipeline.suspend()) {
+        return Yielded.NOT_YET;
+      }
+      engine.cursors.noteEmptied(holder);
+      return Yielded.MEMORY;
     } finally {
       guard.exit();
     }

@@ -1,5 +1,6 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.memory.BufferPool;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -7,12 +8,26 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /// All the cursors of one engine. It takes memory back from those that are idle, and frees those
 /// that their users have dropped. It has no thread: it works when others ask it to. Thread-safe.
 final class CursorRegistry implements BufferPool.Reclaimer {
   private static final long BUSY_NANOS = 5_000_000;
+
+  // How long a request that would fail waits for other threads to leave a cursor, and how often it
+  // looks. They leave within a step, unless the system has taken their core away.
+  private static final long LEAVING_NANOS = 1_000_000_000;
+  private static final long POLL_NANOS = 100_000;
+
+  /// What came of asking a cursor for its memory.
+  enum Yielded {
+    MEMORY,
+    NOTHING,
+    /// Another thread is about to leave the cursor, which can then be asked again.
+    NOT_YET
+  }
 
   /// A cursor's link in the ring of those that have run since they last gave memory up.
   static final class Holder {
@@ -121,7 +136,7 @@ final class CursorRegistry implements BufferPool.Reclaimer {
   public boolean reclaim(long bytes) {
     for (int left = holderCount(); left > 0; left--) {
       CursorDriver cursor = nextInTurn();
-      if (cursor != null && cursor.giveWay(false)) {
+      if (cursor != null && cursor.giveWay(false) == Yielded.MEMORY) {
         return true;
       }
     }
@@ -144,7 +159,7 @@ final class CursorRegistry implements BufferPool.Reclaimer {
   /// For a request that is about to fail. A dropped cursor is found only by a collection, which a
   /// program with little garbage may not see for hours. So, as the JDK does for direct buffers,
   /// this asks for one; but only if threads have ended with batches out.
-  boolean reclaimDropped(long bytes) {
+  void reclaimAll() {
     List<CursorDriver> all = list();
     boolean suspects = false;
     for (CursorDriver cursor : all) {
@@ -153,11 +168,13 @@ final class CursorRegistry implements BufferPool.Reclaimer {
     if (suspects) {
       System.gc();
     }
-    boolean reclaimed = false;
+    // A helper does not wait, since others may be waiting for it. Its driver can do without it.
+    long deadline = System.nanoTime() + (WorkerPool.isHelping() ? 0 : LEAVING_NANOS);
     for (CursorDriver cursor : all) {
-      reclaimed |= cursor.giveWay(true);
+      while (cursor.giveWay(true) == Yielded.NOT_YET && System.nanoTime() - deadline < 0) {
+        LockSupport.parkNanos(POLL_NANOS);
+      }
     }
-    return reclaimed;
   }
 
   private synchronized List<CursorDriver> list() {

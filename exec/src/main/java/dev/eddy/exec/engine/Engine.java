@@ -60,7 +60,7 @@ public final class Engine {
     this.readers = readers;
     pool = new BufferPool(memoryLimit);
     pool.addIdleReclaimer(cursors);
-    pool.setLastResort(cursors::reclaimDropped);
+    pool.setLastResort(cursors::reclaimAll);
     caches = Caches.create(pool, cacheLimit);
     files = new FileRegistry(readers.descriptors(), caches, limits);
     meter = new Meter(caches);

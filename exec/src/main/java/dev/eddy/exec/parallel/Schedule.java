@@ -232,7 +232,9 @@ final class Schedule {
     for (ScanTask task = next(null, true);
         task != null;
         task = next(task, System.nanoTime() - deadline < 0)) {
+      WorkerPool.setHelping(true);
       task.advance();
+      WorkerPool.setHelping(false);
     }
   }
 

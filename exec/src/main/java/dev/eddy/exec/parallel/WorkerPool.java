@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Its own threads wait on a monitor, since the JDK's blocking queues allocate as they hand over.
 public final class WorkerPool implements AutoCloseable {
+  private static final ThreadLocal<Boolean> HELPING = ThreadLocal.withInitial(() -> false);
+
   private final int parallelism;
   private final @Nullable Executor executor;
 
@@ -31,6 +33,15 @@ public final class WorkerPool implements AutoCloseable {
   /// The most threads that work on one execution, its driver included.
   public int parallelism() {
     return parallelism;
+  }
+
+  /// Whether this thread is working on an execution that another thread drives.
+  public static boolean isHelping() {
+    return HELPING.get();
+  }
+
+  static void setHelping(boolean helping) {
+    HELPING.set(helping);
   }
 
   /// Returns false if `task` was refused, and so will never run.
