@@ -19,7 +19,7 @@ class WarmCursorTest {
   private static final String SIMD = "--add-modules=jdk.incubator.vector";
   private static final String SCALAR_UNDER_C1 = "-XX:TieredStopAtLevel=1";
 
-  /// Keeps every allocation in the source, as C1 does, but runs the corpus ten times as fast.
+  /// Keeps every allocation in the source, as C1 does, but runs the corpus several times as fast.
   private static final String SCALAR_WITH_EVERY_ALLOCATION =
       "-XX:-DoEscapeAnalysis -XX:-EliminateAllocations -XX:-EliminateAutoBox";
 
