@@ -10,12 +10,14 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /// One range of a file, and its bytes while anyone holds a reference. However many threads want it
-/// at once, it is read once.
+/// at once, it is read once. A read that fails is the failure of those who held the segment then:
+/// the next to acquire it starts another.
 public final class Segment extends CacheEntry implements MemoryCache.Entry {
   /// Someone who wants to hear when a segment's read ends. It waits for one segment at a time.
   public abstract static class Waiter {
     // Guarded by the segment.
     private @Nullable Waiter next;
+    private int read;
 
     protected Waiter() {}
 
@@ -37,10 +39,15 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
 
   private final Span bytes = new Span();
   private final Expansions expansions;
-  private volatile boolean finished;
   private @Nullable Buffer buffer;
-  private @Nullable Throwable failure;
   private @Nullable Waiter waiters;
+
+  // Written under the monitor. They differ while a read is in flight, and may wrap.
+  private volatile int readsStarted;
+  private volatile int readsEnded;
+
+  /// Stays until a later read succeeds, so that a holder never sees bytes that are on their way.
+  private volatile @Nullable Throwable failure;
 
   /// Memory that is read in place has passed its checksums, and is not checked again.
   private boolean trusted;
@@ -105,36 +112,46 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
     }
   }
 
-  /// Takes a reference. If nobody else has one, the read is left in `reads` for the caller to
-  /// submit.
-  public void acquire(ReadBatch reads) {
+  /// Takes a reference, and returns the number of the read to wait for. If the bytes are neither
+  /// here nor on their way, that read is left in `reads` for the caller to submit.
+  public int acquire(ReadBatch reads) {
     boolean isReuse = reads.use(this);
-    if (tryRetain(isReuse)) {
-      return;
+    boolean shared = tryRetain(isReuse);
+    if (shared && failure == null) {
+      return readsStarted;
     }
+    int read;
     synchronized (this) {
-      if (tryRetain(isReuse)) {
-        return;
+      shared = shared || tryRetain(isReuse);
+      if (shared && (failure == null || readsStarted != readsEnded)) {
+        return readsStarted;
       }
-      revive();
+      read = readsStarted + 1;
+      readsStarted = read;
+      if (!shared) {
+        revive();
+      }
       retain();
     }
     partialReadCost = 0;
     reads.add(this, isReuse);
+    return read;
   }
 
-  /// Whether the read has ended, well or badly. The caller holds a reference, as below.
-  public boolean isFinished() {
-    return finished;
+  /// Whether a read has ended, well or badly. The caller holds a reference, as below.
+  public boolean hasEnded(int read) {
+    return readsEnded - read >= 0;
   }
 
-  /// Has `waiter` woken when the read ends; or returns false, if it has ended.
-  public synchronized boolean await(Waiter waiter) {
-    if (!finished) {
-      waiter.next = waiters;
-      waiters = waiter;
+  /// Has `waiter` woken when a read ends; or returns false, if it has ended.
+  public synchronized boolean await(int read, Waiter waiter) {
+    if (hasEnded(read)) {
+      return false;
     }
-    return !finished;
+    waiter.read = read;
+    waiter.next = waiters;
+    waiters = waiter;
+    return true;
   }
 
   /// Forgets `waiter`, if it has not been woken.
@@ -155,8 +172,9 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
   ///
   /// @throws EddyException if the read failed
   public Span bytes() {
-    if (failure != null) {
-      throw store.failure(this, failure);
+    Throwable cause = failure;
+    if (cause != null) {
+      throw store.failure(this, cause);
     }
     return bytes;
   }
@@ -190,6 +208,7 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
       holder.allowLoans().retain();
       keepInCache(holder);
     }
+    failure = null;
     finish();
   }
 
@@ -199,12 +218,14 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
   }
 
   private void finish() {
+    int read;
     synchronized (this) {
-      finished = true;
+      read = readsStarted;
+      readsEnded = read;
     }
-    Waiter waiter = takeWaiter();
+    Waiter waiter = takeWaiter(read);
     // Released before the last waiter wakes, so that what it then releases is freed at once.
-    for (Waiter next = takeWaiter(); next != null; next = takeWaiter()) {
+    for (Waiter next = takeWaiter(read); next != null; next = takeWaiter(read)) {
       requireNonNull(waiter).wake();
       waiter = next;
     }
@@ -214,10 +235,14 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
     }
   }
 
-  private synchronized @Nullable Waiter takeWaiter() {
+  /// After a failure, some may already be waiting for the next read.
+  private synchronized @Nullable Waiter takeWaiter(int read) {
     Waiter waiter = waiters;
+    while (waiter != null && waiter.read != read) {
+      waiter = waiter.next;
+    }
     if (waiter != null) {
-      waiters = waiter.next;
+      stopWaiting(waiter);
     }
     return waiter;
   }
@@ -259,7 +284,6 @@ public final class Segment extends CacheEntry implements MemoryCache.Entry {
 
   @Override
   void free() {
-    finished = false;
     failure = null;
     expansions.clear();
     if (buffer != null) {

@@ -98,10 +98,10 @@ public final class SegmentStore implements AutoCloseable {
 
   public Segment readNow(Segment segment) {
     ReadBatch batch = new ReadBatch();
-    segment.acquire(batch);
+    int read = segment.acquire(batch);
     batch.submit();
     try {
-      new Latch().await(segment);
+      new Latch().await(segment, read);
       segment.bytes();
       return segment;
     } catch (RuntimeException e) {
@@ -118,9 +118,9 @@ public final class SegmentStore implements AutoCloseable {
       done.countDown();
     }
 
-    void await(Segment segment) {
+    void await(Segment segment, int read) {
       try {
-        if (segment.await(this)) {
+        if (segment.await(read, this)) {
           done.await();
         }
       } catch (InterruptedException e) {

@@ -76,9 +76,9 @@ class MemoryPressureProperties {
 
   private boolean use(Segment segment, ReadBatch reads) {
     long misses = reads.misses();
-    segment.acquire(reads);
+    int read = segment.acquire(reads);
     reads.submit();
-    while (!segment.isFinished()) {
+    while (!segment.hasEnded(read)) {
       Thread.yield();
     }
     long at = segment.bytes().offset();

@@ -88,6 +88,10 @@ public final class ScriptedSource implements ByteSource {
     readsUntilFailure = number;
   }
 
+  public synchronized boolean failureIsPending() {
+    return readsUntilFailure >= 0;
+  }
+
   public synchronized void forgetReads() {
     reads.clear();
   }

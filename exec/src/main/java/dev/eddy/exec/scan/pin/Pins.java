@@ -29,6 +29,7 @@ public final class Pins {
     @Nullable CacheEntry entry;
     long generation;
     long endRow;
+    int read;
     boolean waiting;
 
     @Override
@@ -96,11 +97,11 @@ public final class Pins {
     if (pin == null) {
       pin = add(segment);
       heldBytes += segment.length();
-      segment.acquire(reads);
-      pin.waiting = !segment.isFinished() && segment.await(pin);
+      pin.read = segment.acquire(reads);
+      pin.waiting = !segment.hasEnded(pin.read) && segment.await(pin.read, pin);
     }
     stamp(pin, rows);
-    return segment.isFinished();
+    return segment.hasEnded(pin.read);
   }
 
   /// Holds a partial read of a layout's segment until the current split finishes, and returns it.
@@ -118,7 +119,8 @@ public final class Pins {
   /// The partial read that is held, unless the whole segment is and has arrived.
   public PartialReads.@Nullable Held partialReadOf(FlatLayout layout) {
     PartialReads.Held held = partialReads.find(layout);
-    return held != null && holds(layout.segment()) && layout.segment().isFinished() ? null : held;
+    Pin whole = held == null ? null : find(layout.segment());
+    return whole != null && layout.segment().hasEnded(whole.read) ? null : held;
   }
 
   public boolean holds(Segment segment) {
