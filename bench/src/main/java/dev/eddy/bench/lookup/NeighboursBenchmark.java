@@ -48,6 +48,12 @@ public final class NeighboursBenchmark implements Callable<Integer> {
   @Option(names = "--warm-up", paramLabel = "ROUNDS", description = "Rounds that do not count.")
   private int warmUpRounds = 8;
 
+  @Option(
+      names = "--share-cores",
+      description =
+          "Lets any thread run on the client's core, the JIT's too. Use it where Linux's taskset is missing.")
+  private boolean shareCores;
+
   private final Dice dice = new Dice(1);
 
   public static void main(String[] arguments) {
@@ -69,7 +75,13 @@ public final class NeighboursBenchmark implements Callable<Integer> {
       Cursor cursor = query.cursor();
       // The server draws its own keys, so the request is only a pace.
       Client client = new Client((_, _) -> ask(cursor), new Request(Lookup.RANGE, 1, 0), 0);
-      report(measure(client, ways, otherCore));
+      int cores = Runtime.getRuntime().availableProcessors();
+      if (!shareCores) {
+        // The neighbour's thread starts first, or it would inherit the client's core.
+        otherCore.submit(() -> {}).get();
+        OwnCore.take();
+      }
+      report(cores, measure(client, ways, otherCore));
     }
     return 0;
   }
@@ -117,11 +129,12 @@ public final class NeighboursBenchmark implements Callable<Integer> {
     }
   }
 
-  private void report(Map<String, List<Histogram>> turns) {
+  private void report(int cores, Map<String, List<Histogram>> turns) {
     print(
-        "%d keys at %d a second on %d core(s), in microseconds from when each request was due.%n"
+        "%d keys at %d a second on %d core(s), %s.%n"
+            + "Times are in microseconds from when each request was due.%n"
             + "Each figure is the median of %d turns, but for the worst turn's p99.%n%n",
-        keys, rate, Runtime.getRuntime().availableProcessors(), rounds);
+        keys, rate, cores, shareCores ? "all shared" : "one the client's own", rounds);
     print("%-20s %9s %9s %11s %11s%n", "", "p50", "p99", "p99/alone", "worst p99");
     long alone = Race.median(percentiles(requireNonNull(turns.get(ALONE)), 99));
     turns.forEach((name, latencies) -> {
