@@ -1,9 +1,17 @@
 package dev.eddy.memory;
 
+import java.lang.invoke.MethodHandles;
+
 /// A flyweight over off-heap bits, least significant first, as in Arrow's validity buffers.
 ///
 /// The bits fill whole 64-bit words, and those past [#length] are always zero.
 public final class Mask {
+  private static final OwnCompilation COUNT_WORDS =
+      new OwnCompilation(MethodHandles.lookup(), "countWords", int.class, int.class);
+
+  /// So few words are counted sooner than a call through [#COUNT_WORDS] is made.
+  private static final int FEW_WORDS = 16;
+
   private final Span words = new Span();
   private int length;
 
@@ -182,13 +190,25 @@ public final class Mask {
     }
     int first = from >>> 6;
     int last = (to - 1) >>> 6;
-    int count = 0;
-    for (int i = first; i <= last; i++) {
-      count += Long.bitCount(word(i));
-    }
-    return count
+    return (last - first < FEW_WORDS ? countWords(first, last + 1) : countMany(first, last + 1))
         - Long.bitCount(word(first) & ~(-1L << from))
         - Long.bitCount(word(last) & ~(-1L >>> -to));
+  }
+
+  private int countMany(int from, int to) {
+    try {
+      return (int) COUNT_WORDS.method().invokeExact(this, from, to);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+  }
+
+  private int countWords(int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += Long.bitCount(word(i));
+    }
+    return count;
   }
 
   /// The first set bit in `[from, to)`, or `to`.

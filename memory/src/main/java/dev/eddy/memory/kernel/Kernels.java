@@ -1,6 +1,7 @@
 package dev.eddy.memory.kernel;
 
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
