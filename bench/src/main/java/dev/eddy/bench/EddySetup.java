@@ -15,7 +15,7 @@ public record EddySetup(Map<String, String> settings) {
   /// A cache limit that keeps all that a workload reads.
   public static final long RESIDENT = 1L << 40;
 
-  private static final long WORKING_BYTES = 1L << 30;
+  private static final long WORKING_BYTES = 4L << 30;
 
   public EddySetup {
     settings.forEach((name, value) -> apply(Eddy.builder(), name, value));

@@ -35,7 +35,7 @@ record Engine(String name, Kind kind, Map<String, String> general, EddySetup set
         Eddy's
           simd, io_uring, pruning, ordering, matching, decode_cache, warm: on or off
           dense, batch, split, threads, memory: as in Eddy.Builder
-          cache: bytes, quarter or resident. Scans have 0, and lookups are resident
+          cache: bytes, quarter or resident. Scans have 0, and the rest are resident
       """;
 
   private static final Set<String> GENERAL = Set.of("scale", "cold", "pair", "jvm");

@@ -29,6 +29,11 @@ final class Figures {
     return format(ratio >= 20 ? "%,.0f×" : ratio >= 2.5 ? "%.1f×" : "%.2f×", ratio);
   }
 
+  /// With no more digits than it has.
+  static String target(double ratio) {
+    return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString() + "×";
+  }
+
   static double geometricMean(DoubleStream ratios) {
     return Math.exp(ratios.map(Math::log).average().orElse(Double.NaN));
   }

@@ -7,6 +7,9 @@ import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.data.Subject;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.lookup.Lookups;
+import dev.eddy.bench.question.DuckDbQuestion;
+import dev.eddy.bench.question.EddyQuestion;
+import dev.eddy.bench.question.Question;
 import dev.eddy.bench.scan.Draws;
 import dev.eddy.bench.scan.DuckDbScan;
 import dev.eddy.bench.scan.EddyScan;
@@ -31,6 +34,9 @@ enum Kind {
   DUCKDB_VORTEX;
 
   boolean runs(Workload workload) {
+    if (workload instanceof Question) {
+      return this == EDDY || this == DUCKDB;
+    }
     Scan scan = workload instanceof Scan it ? it : null;
     boolean aggregates = scan != null && scan.use() == Scan.Use.AGGREGATES;
     boolean ofLineitem =
@@ -49,7 +55,12 @@ enum Kind {
 
   /// The file that it reads.
   Path file(Workload workload, DataFolder data) throws IOException, SQLException {
-    Subject subject = workload instanceof Lookup lookup ? lookup.subject : Subject.LINEITEM;
+    Subject subject =
+        switch (workload) {
+          case Lookup lookup -> lookup.subject;
+          case Question question -> question.subject();
+          default -> Subject.LINEITEM;
+        };
     return switch (this) {
       case DUCKDB -> data.duckDb(subject);
       case DUCKDB_PARQUET, HARDWOOD -> data.parquet(subject);
@@ -60,6 +71,11 @@ enum Kind {
   Contender prepare(Workload workload, DataFolder data, EddySetup setup)
       throws IOException, SQLException {
     Path file = file(workload, data);
+    if (workload instanceof Question question) {
+      return this == EDDY
+          ? new EddyQuestion(question, file, setup)
+          : new DuckDbQuestion(question, file);
+    }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {
       case EDDY ->

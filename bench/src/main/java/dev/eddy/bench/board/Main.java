@@ -4,6 +4,7 @@ import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Race.Result;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.board.Scoreboard.Entry;
+import dev.eddy.bench.board.Scoreboard.Target;
 import dev.eddy.bench.board.Standing.Score;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.memory.kernel.Simd;
@@ -38,15 +39,15 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A scoreboard (a, b or c), or a workload such as q6 or 'dict@*'. None means all, or"
-              + " with --quick a fifth of b.")
+          "A scoreboard (a to d), or a workload such as q6 or 'dict@*'. None means all, or"
+              + " with --quick a fifth of b and d.")
   private List<String> names = List.of();
 
   @Option(
       names = "--peers",
       split = ",",
       paramLabel = "ENGINE",
-      description = "Only these, such as vortex-jni,duckdb. With --quick, those two by default.")
+      description = "Only these, such as vortex-jni,duckdb. With --quick, those with targets.")
   private List<String> peers = List.of();
 
   @Option(
@@ -98,11 +99,8 @@ public final class Main implements Callable<Integer> {
       standings.add(measure(entry, engines));
       show(row(standings.getLast(), engines), text);
     }
-    if (board == Scoreboard.B) {
-      double mean =
-          Figures.geometricMean(
-              standings.stream().flatMap(row -> row.scores().stream()).mapToDouble(Score::speed));
-      show("\nThe geometric mean is " + Figures.speed(mean) + ", against a target of 4×.\n", text);
+    if (board.mean != null) {
+      show(summary(board.mean, standings), text);
     }
     if (pacing.data().scale() != 1) {
       show("\nThe targets are those for scale 1.\n", text);
@@ -112,6 +110,20 @@ public final class Main implements Callable<Integer> {
     String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
     Files.writeString(Files.createDirectories(out).resolve(name + ".md"), text);
     Files.writeString(out.resolve(name + ".svg"), Chart.of(title, standings));
+  }
+
+  private static String summary(Target target, List<Standing> standings) {
+    String peer = target.peers().getFirst().toString();
+    double mean =
+        Figures.geometricMean(
+            standings.stream()
+                .flatMap(row -> row.scores().stream())
+                .filter(score -> score.peer().equals(peer))
+                .mapToDouble(Score::speed));
+    return Double.isNaN(mean)
+        ? ""
+        : "\nThe geometric mean is %s %s, against a target of %s.\n"
+            .formatted(Figures.speed(mean), peer, Figures.target(target.speed()));
   }
 
   private static void show(String lines, StringBuilder text) {
@@ -154,11 +166,11 @@ public final class Main implements Callable<Integer> {
   }
 
   private static String describe(Score score) {
-    return "%s %s (%d×%s)"
+    return "%s %s (%s%s)"
         .formatted(
             Figures.speed(score.speed()),
             score.peer(),
-            score.target(),
+            Figures.target(score.target()),
             score.isMet() ? "" : ", missed");
   }
 }

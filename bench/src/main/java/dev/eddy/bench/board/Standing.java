@@ -14,7 +14,7 @@ import java.util.Optional;
 /// @param results by the engine's name
 record Standing(Entry entry, Map<String, Result> results) {
   /// Eddy's speed as a multiple of one peer's.
-  record Score(String peer, double speed, int target) {
+  record Score(String peer, double speed, double target) {
     boolean isMet() {
       return speed >= target;
     }

@@ -18,7 +18,16 @@ public final class BatchSums {
   /// Which columns are decimals that a long cannot hold. Their low 64 bits count.
   private final boolean[] wide;
 
+  private final int doubleScale;
+
   public BatchSums(Schema schema) {
+    this(schema, 0);
+  }
+
+  /// @param doubleScale a double counts as the nearest integer to this multiple of it; if 0, as its
+  ///     bits
+  public BatchSums(Schema schema, int doubleScale) {
+    this.doubleScale = doubleScale;
     kinds = new DataType.Kind[schema.size()];
     Arrays.setAll(kinds, column -> schema.type(column).kind());
     wide = new boolean[kinds.length];
@@ -35,7 +44,10 @@ public final class BatchSums {
           switch (kinds[column]) {
             case UTF8 -> sum(batch.strings(column), rows);
             case F32 -> sum(batch.floats(column), 0, rows);
-            case F64 -> sum(batch.doubles(column), rows);
+            case F64 ->
+                doubleScale == 0
+                    ? sum(batch.doubles(column), rows)
+                    : sum(batch.doubles(column), rows, doubleScale);
             case LIST -> sum(batch.lists(column), rows);
             default ->
                 wide[column] ? sum(batch.decimals(column), rows) : sum(batch.longs(column), rows);
@@ -85,6 +97,14 @@ public final class BatchSums {
     long sum = 0;
     for (int row = 0; row < rows; row++) {
       sum += Double.doubleToRawLongBits(values.get(row));
+    }
+    return sum;
+  }
+
+  private static long sum(DoubleColumn values, int rows, double scale) {
+    long sum = 0;
+    for (int row = 0; row < rows; row++) {
+      sum += (long) Math.rint(values.get(row) * scale);
     }
     return sum;
   }

@@ -30,6 +30,12 @@ public record DataFolder(Path folder, double scale) {
             case TICKS -> new Ticks(scale).writeTo(file);
             case FEATURES -> new Features(scale).writeTo(file);
             case SHIPMENTS -> new Shipments(scale).writeTo(file);
+            case EVENTS_100 -> Events.write(file, 100, scale);
+            case EVENTS_10K -> Events.write(file, 10_000, scale);
+            case EVENTS_100K -> Events.write(file, 100_000, scale);
+            case EVENTS_2M -> Events.write(file, 2_000_000, scale);
+            case EVENTS_ALL -> Events.write(file, Long.MAX_VALUE, scale);
+            case H2O -> H2o.write(file, scale);
           }
         });
   }

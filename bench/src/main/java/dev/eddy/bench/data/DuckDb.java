@@ -56,7 +56,7 @@ public final class DuckDb {
       switch (subject) {
         case TICKS -> statement.execute("CREATE UNIQUE INDEX by_key ON t (symbol, ts)");
         case FEATURES -> statement.execute("CREATE UNIQUE INDEX by_key ON t (id)");
-        case LINEITEM, SHIPMENTS -> {}
+        default -> {}
       }
       statement.execute("CHECKPOINT");
     }
