@@ -1,11 +1,8 @@
 package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Rows;
 import dev.eddy.memory.OwnCompilation;
-import dev.eddy.memory.paged.PagedBuffer;
-import dev.eddy.memory.type.Type;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
@@ -14,8 +11,8 @@ import java.lang.invoke.MethodHandles;
 /// Keeps one running value for each group, off-heap. It sees rows in row order, and a group that it
 /// has not seen has the value of no rows. One thread at a time.
 ///
-/// A loop over rows comes in two forms where speed matters: one for slots in a single page, and one
-/// that looks up each group's page.
+/// Most keep a field of the [GroupStates]. In [#add] and [#merge], each may leave one change in the
+/// [StateUpdates] for its caller to apply.
 abstract class Accumulator {
   private static final OwnCompilation ADD =
       new OwnCompilation(
@@ -24,14 +21,12 @@ abstract class Accumulator {
   /// The column of each chunk that is aggregated.
   final int input;
 
-  /// A slot for each group, which starts as zeros. [GroupTable] adds slots before it calls the
-  /// methods below.
-  final PagedBuffer slots;
-
-  Accumulator(MemoryAccount memory, int input, int slotBytes) {
+  Accumulator(int input) {
     this.input = input;
-    slots = new PagedBuffer(memory, slotBytes);
   }
+
+  /// Makes room for new groups in memory of its own. It is called before the methods below.
+  void grow(int groupCount) {}
 
   /// Calls [#add] as an [OwnCompilation].
   final void addWithoutInlining(Vector column, Grouped rows, Workspace w) {
@@ -42,7 +37,7 @@ abstract class Accumulator {
     }
   }
 
-  /// Borrows the column for this call. It is flat, or else this [#takesUnexpanded] it.
+  /// The column is flat, or else this [#takesUnexpanded] it.
   abstract void add(Vector column, Grouped rows, Workspace w);
 
   boolean takesUnexpanded(Vector column) {
@@ -66,9 +61,7 @@ abstract class Accumulator {
 
   /// The group of each of `count` entries, in scratch.
   Rows groupsOf(int from, int count, Scratch scratch) {
-    Rows groups = scratch.rows(count);
-    groups.setRange(0, from, count);
-    return groups;
+    return scratch.range(from, count);
   }
 
   /// Takes in some entries, starting at `from`, of a twin that has seen later rows.
@@ -79,15 +72,6 @@ abstract class Accumulator {
   /// The value of `aggregate` for `count` groups, which lasts until the next change.
   abstract Vector read(Term.Aggregate aggregate, int from, int count, Workspace w);
 
-  /// A copy of some slots, as values of their width.
-  final Vector readSlots(Type type, int from, int count, Scratch scratch) {
-    Vector values = scratch.fixed(type, count);
-    slots.copyTo(from, count, values.data(), 0);
-    return values;
-  }
-
-  /// Forgets every group, and gives all memory back. It can be used again.
-  void release() {
-    slots.release();
-  }
+  /// Forgets every group, and gives its own memory back. It can be used again.
+  void release() {}
 }

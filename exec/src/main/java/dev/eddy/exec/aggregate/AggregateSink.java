@@ -65,7 +65,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
 
   @Override
   public boolean acceptZones(Zone[] zones, long rows) {
-    return groups.add(zones, rows, context.workspace());
+    return groups.add(zones, rows);
   }
 
   @Override

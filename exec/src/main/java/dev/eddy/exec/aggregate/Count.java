@@ -3,7 +3,6 @@ package dev.eddy.exec.aggregate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
@@ -14,6 +13,9 @@ import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
 /// Counts rows, or the values of a column that are not null.
+///
+/// For a column it keeps the number of nulls, and takes that from the rows. A batch without nulls
+/// then costs nothing.
 final class Count extends Accumulator implements Summable {
   /// In place of a column.
   static final int ROWS = -1;
@@ -21,8 +23,17 @@ final class Count extends Accumulator implements Summable {
   /// The column that stands for [#ROWS]. Nothing changes it.
   static final Vector NO_NULLS = new Vector();
 
-  Count(MemoryAccount memory, int input) {
-    super(memory, input, 8);
+  private final GroupStates states;
+  private final int field;
+
+  /// Null if this counts the rows itself.
+  private final @Nullable Count ofRows;
+
+  Count(GroupStates states, int input, @Nullable Count ofRows) {
+    super(input);
+    this.states = states;
+    this.ofRows = ofRows;
+    field = states.newField();
   }
 
   @Override
@@ -32,21 +43,20 @@ final class Count extends Accumulator implements Summable {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Mask valid = Vectors.validity(column, w);
     Scratch scratch = w.scratch();
-    Rows ids = rows.ids();
-    Rows ends = rows.runEnds();
-    Rows weights = rows.weights();
-    if (ends == null && weights == null && rows.hasFewGroups()) {
-      GroupSums sums = rows.sums();
-      w.kernels().countByGroup(rows.sifted(valid, scratch), rows.groupCount(), sums);
-      for (int group = 0; group < rows.groupCount(); group++) {
-        add(group, sums.of(group));
+    Mask nulls = null;
+    if (ofRows != null) {
+      Mask valid = Vectors.validity(column, w);
+      if (valid == null || valid.count() == valid.length()) {
+        return;
       }
-      return;
+      nulls = scratch.copy(valid);
+      nulls.invert();
     }
-    Mask counted = rows.counted(valid, scratch);
-    Span page = slots.onlyPage();
+    Mask counted = rows.counted(nulls, scratch);
+    Rows ids = rows.ids();
+    Rows ends = rows.longRunEnds();
+    Rows weights = rows.weights();
     if (ends != null) {
       for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
         int end = ends.get(run);
@@ -56,39 +66,19 @@ final class Count extends Accumulator implements Summable {
       for (int row = 0; row < ids.count(); row++) {
         add(ids.get(row), counted == null || counted.get(row) ? weights.get(row) : 0);
       }
-    } else if (page == null) {
-      addEachPaged(ids, counted);
-    } else if (counted == null) {
-      addEach(page, ids);
+    } else if (nulls == null && rows.runEnds() == null && rows.hasFewGroups()) {
+      GroupSums sums = rows.sums();
+      w.kernels().countByGroup(rows.sifted(null, scratch), rows.groupCount(), sums);
+      for (int group = 0; group < rows.groupCount(); group++) {
+        add(group, sums.of(group));
+      }
     } else {
-      addEach(page, ids, counted);
+      states.updates().count(field, counted);
     }
-  }
-
-  private void addEachPaged(Rows ids, @Nullable Mask counted) {
-    for (int row = 0, count = ids.count(); row < count; row++) {
-      add(ids.get(row), counted == null ? 1 : counted.word(row >>> 6) >>> row & 1);
-    }
-  }
-
-  private static void addEach(Span page, Rows ids) {
-    for (int row = 0, count = ids.count(); row < count; row++) {
-      add(page, 8L * ids.get(row), 1);
-    }
-  }
-
-  private static void addEach(Span page, Rows ids, Mask counted) {
-    for (int row = 0, count = ids.count(); row < count; row++) {
-      add(page, 8L * ids.get(row), counted.word(row >>> 6) >>> row & 1);
-    }
-  }
-
-  private static void add(Span page, long at, long rows) {
-    page.setLong(at, page.getLong(at) + rows);
   }
 
   void add(int group, long rows) {
-    add(slots.page(group), slots.offset(group), rows);
+    states.set(group, field, states.get(group, field) + rows);
   }
 
   @Override
@@ -97,34 +87,42 @@ final class Count extends Accumulator implements Summable {
   }
 
   @Override
-  public void add(Zone zone, Workspace w) {
-    add(0, zone.valueCount());
+  public void add(Zone zone, long rows) {
+    add(0, rows - zone.valueCount());
   }
 
-  long of(int group) {
-    return slots.getLong(group);
-  }
-
-  /// A set bit for each group that has a value.
-  Mask any(int from, int count, Scratch scratch) {
-    Mask any = scratch.mask(count).fill(true);
-    for (int i = 0; i < count; i++) {
-      if (of(from + i) == 0) {
-        any.clear(i);
+  /// The count of each of some groups, as longs in scratch.
+  Span of(int from, int count, Scratch scratch) {
+    Span own = states.read(field, from, count, scratch);
+    if (ofRows != null) {
+      Span all = ofRows.of(from, count, scratch);
+      for (int i = 0; i < count; i++) {
+        own.setLong(8L * i, all.getLong(8L * i) - own.getLong(8L * i));
       }
     }
-    return any;
+    return own;
+  }
+
+  /// A set bit for each of some groups that has a value; null if they all do.
+  ///
+  /// @param values null if every group is known to have one
+  static @Nullable Mask any(@Nullable Count values, int from, int count, Workspace w) {
+    if (values == null) {
+      return null;
+    }
+    Mask any = w.scratch().mask(count).fill(true);
+    w.kernels().match(8, values.of(from, count, w.scratch()), false, 1, Long.MAX_VALUE - 1, any);
+    return any.count() == count ? null : any;
   }
 
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    for (int i = 0; i < groups.rowCount(); i++) {
-      add(groups.ids().get(i), later.slots.getLong(from + i));
-    }
+    Span counts = ((Count) later).states.read(field, from, groups.rowCount(), w.scratch());
+    states.updates().sum(field, counts, null);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return readSlots(aggregate.type(), from, count, w.scratch());
+    return w.scratch().vector(aggregate.type(), count).setData(of(from, count, w.scratch()));
   }
 }

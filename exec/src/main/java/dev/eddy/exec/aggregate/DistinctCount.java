@@ -1,26 +1,41 @@
 package dev.eddy.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.keys.KeyIds;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /// Counts the distinct values of a column that are not null.
 final class DistinctCount extends Accumulator {
-  private final ValueIds values;
+  private final GroupStates states;
+  private final int field;
+  private final boolean grouped;
 
-  /// The distinct pairs of a group and a value; null if there is only one group.
-  private final @Nullable PairIds pairs;
+  /// The distinct values; or if there may be several groups, the pairs of a value and a group.
+  private final KeyIds seen;
+
+  private final Chunk keys = new Chunk(2);
+  private final StateUpdates counting;
 
   /// @param grouped whether there may be more than one group
-  DistinctCount(MemoryAccount memory, int input, Type type, boolean grouped) {
-    super(memory, input, 8);
-    values = new ValueIds(memory, type);
-    pairs = grouped ? new PairIds(memory) : null;
+  DistinctCount(MemoryAccount memory, GroupStates states, int input, Type type, boolean grouped) {
+    super(input);
+    this.states = states;
+    this.grouped = grouped;
+    field = states.newField();
+    Type value = type.withNullability(false);
+    seen = new KeyIds(memory, grouped ? List.of(value, Type.I32) : List.of(value), 0);
+    counting = new StateUpdates(states);
   }
 
   @Override
@@ -35,56 +50,68 @@ final class DistinctCount extends Accumulator {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
-    Rows ids = values.assign(column, w);
-    if (pairs == null) {
-      slots.setLong(0, values.count() - (values.nullId() == ValueIds.NONE ? 0 : 1));
+    Scratch scratch = w.scratch();
+    Vector values = column;
+    if (column.runEnds() != null) {
+      values = !grouped && Runs.endsOf(column) != null ? column.child(0) : Vectors.flatten(column, w);
+    }
+    Mask valid = Vectors.validity(values, w);
+    int kept = valid == null ? values.length() : valid.count();
+    if (kept == 0) {
       return;
     }
-    int known = pairs.count();
-    pairs.assign(rows.idsByRow(w), rows.groupCount(), ids, values.count(), w);
-    for (int pair = known; pair < pairs.count(); pair++) {
-      if (pairs.second(pair) != values.nullId()) {
-        int group = pairs.first(pair);
-        slots.setLong(group, slots.getLong(group) + 1);
+    keys.setColumn(0, values);
+    if (grouped) {
+      keys.setColumn(
+          1, scratch.vector(Type.I32, values.length()).setData(rows.idsByRow(w).distances()));
+    }
+    if (kept < values.length()) {
+      Rows listed = scratch.rows(requireNonNull(valid));
+      for (int i = 0; i < (grouped ? 2 : 1); i++) {
+        keys.setColumn(i, Vectors.compact(keys.column(i), valid, listed, w).setValidity(null));
       }
+    }
+    int known = seen.count();
+    seen.assign(keys, w);
+    if (!grouped) {
+      states.set(0, field, seen.count());
+    } else if (seen.count() > known) {
+      counting.count(field, null);
+      counting.apply(groupsOf(known, seen.count() - known, scratch), scratch.heapBlocks());
     }
   }
 
   @Override
   int entries(int groupCount) {
-    return pairs == null ? values.count() : pairs.count();
+    return seen.count();
   }
 
   @Override
   Rows groupsOf(int from, int count, Scratch scratch) {
-    Rows groups = scratch.rows(count);
-    for (int i = 0; i < count; i++) {
-      groups.set(i, pairs == null ? 0 : pairs.first(from + i));
+    if (grouped) {
+      return scratch.rows(seen.values(1, scratch.range(from, count), scratch).data(), count);
     }
+    Rows groups = scratch.rows(count);
+    groups.distances().fill(0, 4L * count, 0);
     return groups;
   }
 
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    DistinctCount twin = (DistinctCount) later;
-    Rows ids = w.scratch().rows(groups.rowCount());
-    for (int i = 0; i < ids.count(); i++) {
-      ids.set(i, twin.pairs == null ? from + i : twin.pairs.second(from + i));
-    }
-    add(twin.values.values(ids, w.scratch()), groups, w);
+    Rows entries = w.scratch().range(from, groups.rowCount());
+    add(((DistinctCount) later).seen.values(0, entries, w.scratch()), groups, w);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return readSlots(aggregate.type(), from, count, w.scratch());
+    return w.scratch()
+        .vector(aggregate.type(), count)
+        .setData(states.read(field, from, count, w.scratch()));
   }
 
   @Override
   void release() {
-    values.release();
-    super.release();
-    if (pairs != null) {
-      pairs.release();
-    }
+    seen.release();
+    counting.clear();
   }
 }

@@ -7,25 +7,29 @@ import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the `min` or `max` of values whose [Order] keys are whole.
 final class Extreme extends Accumulator implements Summable {
   private final Order order;
-  private final Count count;
+  private final GroupStates states;
+  private final int field;
+  private final @Nullable Count count;
   private final Statistic bound;
 
-  /// Turns keys into unsigned ranks, of which the greatest wins, so that a slot can start at 0.
+  /// Turns keys into unsigned ranks, of which the greatest wins, so that a field can start at 0.
   private final long flip;
 
-  /// @param count of the same column's values
-  Extreme(MemoryAccount memory, int input, Type type, boolean greatest, Count count) {
-    super(memory, input, 8);
+  /// @param count of the same column's values; null if nothing needs it
+  Extreme(GroupStates states, int input, Type type, boolean greatest, @Nullable Count count) {
+    super(input);
+    this.states = states;
+    field = states.newField();
     this.count = count;
     order = Order.of(type);
     bound = greatest ? Statistic.MAX : Statistic.MIN;
@@ -40,27 +44,12 @@ final class Extreme extends Accumulator implements Summable {
         Grouped.neutralize(order.keys(column, w), rows.rowCount(), counted, flip, w.scratch());
     Rows ids = rows.ids();
     Rows ends = rows.longRunEnds();
-    Span page = slots.onlyPage();
     if (ends != null) {
       for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
         offer(ids.get(run), best(keys, start, ends.get(run)));
       }
-    } else if (page == null) {
-      offerEachPaged(rows.idsByRow(w), keys);
     } else {
-      offerEach(page, rows.idsByRow(w), keys);
-    }
-  }
-
-  private void offerEach(Span page, Rows ids, Span keys) {
-    for (int row = 0, end = ids.count(); row < end; row++) {
-      offer(page, 8L * ids.get(row), keys.getLong(8L * row));
-    }
-  }
-
-  private void offerEachPaged(Rows ids, Span keys) {
-    for (int row = 0, end = ids.count(); row < end; row++) {
-      offer(ids.get(row), keys.getLong(8L * row));
+      states.updates().keepGreatest(field, keys, flip);
     }
   }
 
@@ -74,12 +63,8 @@ final class Extreme extends Accumulator implements Summable {
   }
 
   private void offer(int group, long key) {
-    offer(slots.page(group), slots.offset(group), key);
-  }
-
-  private void offer(Span page, long at, long key) {
-    if (Long.compareUnsigned(key ^ flip, page.getLong(at)) > 0) {
-      page.setLong(at, key ^ flip);
+    if (Long.compareUnsigned(key ^ flip, states.get(group, field)) > 0) {
+      states.set(group, field, key ^ flip);
     }
   }
 
@@ -89,7 +74,7 @@ final class Extreme extends Accumulator implements Summable {
   }
 
   @Override
-  public void add(Zone zone, Workspace w) {
+  public void add(Zone zone, long rows) {
     if (zone.valueCount() != 0) {
       offer(0, order.key(requireNonNull(zone.exactBound(bound)), zone.number()));
     }
@@ -97,19 +82,18 @@ final class Extreme extends Accumulator implements Summable {
 
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    for (int i = 0; i < groups.rowCount(); i++) {
-      offer(groups.ids().get(i), later.slots.getLong(from + i) ^ flip);
-    }
+    Span ranks = ((Extreme) later).states.read(field, from, groups.rowCount(), w.scratch());
+    states.updates().keepGreatest(field, ranks, 0);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    Span keys = w.scratch().allocate(8L * groups);
+    Span keys = states.read(field, from, groups, w.scratch());
     for (int i = 0; i < groups; i++) {
-      keys.setLong(8L * i, slots.getLong(from + i) ^ flip);
+      keys.setLong(8L * i, keys.getLong(8L * i) ^ flip);
     }
     return order
         .values(aggregate.type(), keys, groups, w.scratch())
-        .setValidity(count.any(from, groups, w.scratch()));
+        .setValidity(Count.any(count, from, groups, w));
   }
 }

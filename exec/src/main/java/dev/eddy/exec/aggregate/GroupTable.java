@@ -3,27 +3,21 @@ package dev.eddy.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.exec.eval.arithmetic.SumConverter;
+import dev.eddy.exec.keys.KeyIds;
 import dev.eddy.exec.scan.column.Zone;
-import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.paged.PagedBuffer;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's groups and their aggregates, off-heap. Groups are numbered in the order first seen.
@@ -38,9 +32,11 @@ public final class GroupTable {
   /// Merging an entry takes about as long as adding this many rows.
   private static final int ROWS_PER_ENTRY = 8;
 
-  private final MemoryAccount memory;
-  private final List<Term> inputs;
-  private final @Nullable GroupKeys keys;
+  /// The records of fewer groups stay in the processor's own cache.
+  private static final int CACHED_GROUPS = 4096;
+
+  private final GroupStates states = new GroupStates();
+  private final @Nullable KeyIds keys;
   private final int keyCount;
   private final Term.Aggregate[] aggregates;
 
@@ -63,79 +59,19 @@ public final class GroupTable {
   private int merging = -1;
   private int merged;
 
-  /// What an accumulator keeps, and of which column.
-  private record Purpose(Aggregation function, int input) {}
-
   public GroupTable(Relation.Aggregate grouping, MemoryAccount memory) {
-    this.memory = memory;
-    inputs = List.copyOf(grouping.input().columns());
-    keyCount = grouping.keys().size();
-    keys = keyCount == 0 ? null : new GroupKeys(memory, List.copyOf(grouping.keys()));
+    Accumulators made = new Accumulators(grouping, states, memory);
+    aggregates = grouping.functions().toArray(Term.Aggregate[]::new);
+    sources = Arrays.stream(aggregates).map(made::of).toArray(Accumulator[]::new);
+    accumulators = made.toArray();
+    takesGaps = Arrays.stream(accumulators).allMatch(Accumulator::takesGaps);
+    List<Type> keyTypes = grouping.keys().stream().map(Term::type).toList();
+    keyCount = keyTypes.size();
+    keys = keyCount == 0 ? null : new KeyIds(memory, keyTypes, states.wordCount());
+    states.setRecords(
+        keys == null ? KeyIds.newRecords(memory, states.wordCount()) : keys.records());
     someKeys = new Chunk(keyCount);
     targets = new PagedBuffer(memory, 4);
-    aggregates = grouping.functions().toArray(Term.Aggregate[]::new);
-    sources = new Accumulator[aggregates.length];
-    Map<Term, Integer> positions = new HashMap<>();
-    for (int i = 0; i < inputs.size(); i++) {
-      positions.put(inputs.get(i), i);
-    }
-    Map<Purpose, Accumulator> made = new LinkedHashMap<>();
-    Map<Type, SumConverter> converters = new HashMap<>();
-    for (int i = 0; i < sources.length; i++) {
-      List<Term> operands = aggregates[i].operands();
-      sources[i] =
-          accumulator(
-              aggregates[i].function(),
-              operands.isEmpty() ? Count.ROWS : requireNonNull(positions.get(operands.getFirst())),
-              made,
-              converters);
-    }
-    accumulators = made.values().toArray(Accumulator[]::new);
-    takesGaps = made.values().stream().allMatch(Accumulator::takesGaps);
-  }
-
-  private Accumulator accumulator(
-      Aggregation function,
-      int input,
-      Map<Purpose, Accumulator> made,
-      Map<Type, SumConverter> converters) {
-    if (function == Aggregation.COUNT) {
-      return count(input, made);
-    }
-    Purpose purpose = new Purpose(function == Aggregation.AVG ? Aggregation.SUM : function, input);
-    Accumulator found = made.get(purpose);
-    if (found != null) {
-      return found;
-    }
-    Type type = inputs.get(input).type();
-    Accumulator fresh =
-        switch (function) {
-          case SUM, AVG ->
-              type.isFloat()
-                  ? new FloatSum(memory, input, count(input, made))
-                  : new ExactSum(
-                      memory,
-                      input,
-                      type,
-                      converters.computeIfAbsent(Aggregation.sumType(type), SumConverter::new),
-                      count(input, made));
-          case MIN, MAX ->
-              Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
-                  ? new Extreme(
-                      memory, input, type, function == Aggregation.MAX, count(input, made))
-                  : new Pick(memory, input, type, function);
-          case COUNT_DISTINCT -> new DistinctCount(memory, input, type, keys != null);
-          default -> new Pick(memory, input, type, function);
-        };
-    made.put(purpose, fresh);
-    return fresh;
-  }
-
-  private Count count(int input, Map<Purpose, Accumulator> made) {
-    int counted = input != Count.ROWS && inputs.get(input).type().isNullable() ? input : Count.ROWS;
-    return (Count)
-        made.computeIfAbsent(
-            new Purpose(Aggregation.COUNT, counted), _ -> new Count(memory, counted));
   }
 
   /// Whether a chunk's gaps are of any use. [#add] closes those that are not.
@@ -158,29 +94,52 @@ public final class GroupTable {
     }
     rowsAdded += chunk.rowCount();
     addSlots();
-    for (Accumulator accumulator : accumulators) {
-      int input = accumulator.input;
-      if (input != Count.ROWS
-          && !accumulator.takesUnexpanded(chunk.column(input))
-          && !staysInRuns(accumulator, chunk)) {
-        chunk.setColumn(input, Vectors.flatten(chunk.column(input), w));
-      }
-      int mark = w.scratch().mark();
-      if (input == Count.ROWS) {
-        accumulator.addWithoutInlining(Count.NO_NULLS, grouped, w);
-      } else if (staysInRuns(accumulator, chunk)) {
-        addRuns(accumulator, chunk.column(input), w);
-      } else {
-        accumulator.addWithoutInlining(chunk.column(input), grouped, w);
-      }
-      w.scratch().rewind(mark);
+    // Where the records are few, nothing is gained by keeping operands for one pass.
+    int atOnce = groupCount() < CACHED_GROUPS ? 1 : StateUpdates.CAPACITY;
+    for (int first = 0; first < accumulators.length; first += atOnce) {
+      accumulate(first, Math.min(first + atOnce, accumulators.length), chunk, w);
     }
   }
 
-  /// Gives each accumulator a slot for each new group.
+  /// Gives a chunk to a range of the accumulators.
+  private void accumulate(int first, int end, Chunk chunk, Workspace w) {
+    for (int i = first; i < end; i++) {
+      int input = accumulators[i].input;
+      if (input != Count.ROWS
+          && !accumulators[i].takesUnexpanded(chunk.column(input))
+          && !staysInRuns(accumulators[i], chunk)) {
+        chunk.setColumn(input, Vectors.flatten(chunk.column(input), w));
+      }
+    }
+    int mark = w.scratch().mark();
+    for (int i = first; i < end; i++) {
+      Accumulator accumulator = accumulators[i];
+      if (accumulator.input == Count.ROWS) {
+        accumulator.addWithoutInlining(Count.NO_NULLS, grouped, w);
+      } else if (staysInRuns(accumulator, chunk)) {
+        applyUpdates(grouped, w);
+        addRuns(accumulator, chunk.column(accumulator.input), w);
+      } else {
+        accumulator.addWithoutInlining(chunk.column(accumulator.input), grouped, w);
+      }
+    }
+    applyUpdates(grouped, w);
+    w.scratch().rewind(mark);
+  }
+
+  private void applyUpdates(Grouped rows, Workspace w) {
+    if (!states.updates().isEmpty()) {
+      states.updates().apply(rows.idsByRow(w), w.scratch().heapBlocks());
+    }
+  }
+
+  /// Gives each accumulator room for each new group.
   private void addSlots() {
+    if (keys == null) {
+      states.records().grow(1);
+    }
     for (Accumulator accumulator : accumulators) {
-      accumulator.slots.grow(groupCount());
+      accumulator.grow(groupCount());
     }
   }
 
@@ -251,6 +210,7 @@ public final class GroupTable {
     }
     weighted.byRow(ids, groupCount()).setWeights(Runs.lengths(pieces, scratch));
     accumulator.addWithoutInlining(Runs.values(column, pieces, w), weighted, w);
+    applyUpdates(weighted, w);
   }
 
   /// Whether the rows so far have left so few entries that aggregating others apart, and merging
@@ -296,7 +256,7 @@ public final class GroupTable {
       later.targets.grow(1);
       later.addSlots();
     } else {
-      requireNonNull(later.keys).read(later.merged, size, someKeys, w);
+      later.readKeys(later.merged, size, someKeys, w.scratch());
       later.targets.append(keys.assign(someKeys, w).distances(), 0, size);
     }
     addSlots();
@@ -307,6 +267,7 @@ public final class GroupTable {
     Rows groups = w.scratch().rows(size);
     later.targets.gather(twin.groupsOf(later.merged, size, w.scratch()), groups.distances());
     accumulators[later.merging].merge(twin, later.merged, grouped.byRow(groups, groupCount()), w);
+    applyUpdates(grouped, w);
   }
 
   /// Whether zone statistics could ever stand in for rows.
@@ -318,7 +279,7 @@ public final class GroupTable {
   /// Tells the zone of each input what it will be asked for besides counts and bounds.
   public void declareNeeds(Zone[] zones) {
     for (Accumulator accumulator : accumulators) {
-      if (accumulator instanceof ExactSum) {
+      if (accumulator instanceof LongSum) {
         zones[accumulator.input].wantSum();
       }
     }
@@ -327,7 +288,7 @@ public final class GroupTable {
   /// Adds `rows` rows without reading them, if the statistics are exact, and says whether it did.
   ///
   /// @param zones for each input, the zone that holds just those rows
-  public boolean add(Zone[] zones, long rows, Workspace w) {
+  public boolean add(Zone[] zones, long rows) {
     for (Accumulator accumulator : accumulators) {
       if (accumulator.input != Count.ROWS
           && !((Summable) accumulator).accepts(zones[accumulator.input])) {
@@ -339,7 +300,7 @@ public final class GroupTable {
       if (accumulator.input == Count.ROWS) {
         ((Count) accumulator).add(0, rows);
       } else {
-        ((Summable) accumulator).add(zones[accumulator.input], w);
+        ((Summable) accumulator).add(zones[accumulator.input], rows);
       }
     }
     return true;
@@ -348,17 +309,26 @@ public final class GroupTable {
   /// Sets the columns of `out` to the keys and aggregates of `count` groups.
   public void read(int from, int count, Chunk out, Workspace w) {
     addSlots();
-    if (keys != null) {
-      keys.read(from, count, out, w);
-    }
+    readKeys(from, count, out, w.scratch());
     for (int i = 0; i < aggregates.length; i++) {
       out.setColumn(keyCount + i, sources[i].read(aggregates[i], from, count, w));
+    }
+  }
+
+  private void readKeys(int from, int count, Chunk out, Scratch scratch) {
+    if (keys != null) {
+      Rows groups = scratch.range(from, count);
+      for (int key = 0; key < keyCount; key++) {
+        out.setColumn(key, keys.values(key, groups, scratch));
+      }
     }
   }
 
   /// Forgets every group, and gives all memory back. It can be used again.
   public void release() {
     targets.release();
+    states.records().release();
+    states.updates().clear();
     rowsAdded = 0;
     merging = -1;
     merged = 0;

@@ -6,6 +6,7 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -30,6 +31,7 @@ final class Pick extends Accumulator {
 
   private final Aggregation function;
   private final Type type;
+  private final PagedBuffer slots;
 
   /// Null for `first` and `last`.
   private final @Nullable Order order;
@@ -44,12 +46,18 @@ final class Pick extends Accumulator {
   private int unmoved;
 
   Pick(MemoryAccount memory, int input, Type type, Aggregation function) {
-    super(memory, input, 4);
+    super(input);
+    slots = new PagedBuffer(memory, 4);
     this.function = function;
     this.type = type.nullable();
     order = function == Aggregation.MIN || function == Aggregation.MAX ? Order.of(type) : null;
     log = new PagedVector(memory, this.type);
     oldLog = new PagedVector(memory, this.type);
+  }
+
+  @Override
+  void grow(int groupCount) {
+    slots.grow(groupCount);
   }
 
   private void startLog(Scratch scratch) {
@@ -188,7 +196,7 @@ final class Pick extends Accumulator {
 
   @Override
   void release() {
-    super.release();
+    slots.release();
     log.release();
     oldLog.release();
     unmoved = 0;

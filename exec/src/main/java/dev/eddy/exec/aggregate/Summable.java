@@ -1,6 +1,5 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.scan.column.Zone;
 
 /// An accumulator that can take a whole zone of group 0 from its statistics, in any order.
@@ -8,5 +7,5 @@ interface Summable {
   /// Whether the statistics give exactly what the rows would.
   boolean accepts(Zone zone);
 
-  void add(Zone zone, Workspace w);
+  void add(Zone zone, long rows);
 }

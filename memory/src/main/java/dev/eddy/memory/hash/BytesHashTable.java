@@ -3,11 +3,14 @@ package dev.eddy.memory.hash;
 import static dev.eddy.memory.hash.LongHashTable.ABSENT;
 
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PagedBytes;
 import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.lang.invoke.MethodHandles;
 
 /// An off-heap hash table from byte strings to longs that are not negative. It owns a copy of each
 /// key. One thread at a time may change it; any may then search it.
@@ -21,14 +24,29 @@ public final class BytesHashTable {
   private static final int LENGTH_AT = 8;
   private static final int BYTES_AT = 12;
 
+  /// Entries of more bytes than this are unlikely to be in the processor's own cache.
+  private static final long CACHED_BYTES = 256 << 10;
+
+  private static final OwnCompilation HASH_ALL = loop("hashAll");
+  private static final OwnCompilation CONFIRM = loop("confirm");
+
   private final LongHashTable slots;
   private final PagedBytes entries;
   private long lastEntry;
+
+  /// Keeps the compiler from dropping the reads of [#prefetch].
+  @SuppressWarnings("unused")
+  private long prefetched;
 
   /// @param slots an empty table, which this one clears and releases along with itself
   public BytesHashTable(MemoryAccount memory, LongHashTable slots) {
     this.slots = slots;
     entries = new PagedBytes(memory);
+  }
+
+  private static OwnCompilation loop(String name) {
+    return new OwnCompilation(
+        MethodHandles.lookup(), name, Vector.class, int.class, int.class, Blocks.class);
   }
 
   /// The hash by which this table knows a key. It suits [LongHashTable#prefetch].
@@ -47,6 +65,74 @@ public final class BytesHashTable {
         return value(found);
       }
     }
+  }
+
+  /// Looks for `count` strings of a flat vector at once, so that their cache misses overlap. It
+  /// leaves each one's [#hash] in the block's `longs`, and its value or [LongHashTable#ABSENT] in
+  /// `moreLongs`. It overwrites the block's ints. Only the thread that changes the table may call
+  /// it.
+  public void getAll(Vector strings, int from, int count, Blocks block) {
+    try {
+      int longKeys = (int) HASH_ALL.method().invokeExact(this, strings, from, count, block);
+      slots.getAll(count, block);
+      CONFIRM.method().invokeExact(this, strings, from, longKeys, block);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+  }
+
+  /// Lists the keys that have an entry to compare in `moreInts`, and returns their number.
+  @SuppressWarnings("unused") // It is called through HASH_ALL.
+  private int hashAll(Vector strings, int from, int count, Blocks block) {
+    Span views = strings.data();
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+      long view = 16L * (from + i);
+      int length = views.getInt(view);
+      block.longs[i] = Hash.ofLong(Hash.packShort(views.getLong(view + 4), length), slots.seed);
+      block.moreInts[listed] = i;
+      listed += (Long.BYTES - 1 - length) >>> 31;
+    }
+    for (int i = 0; i < listed; i++) {
+      int row = from + block.moreInts[i];
+      block.longs[row - from] =
+          hash(strings.byteSpan(row), strings.byteOffset(row), strings.byteLength(row));
+    }
+    return listed;
+  }
+
+  /// Puts values in place of the entries that were found for the listed keys.
+  @SuppressWarnings("unused") // It is called through CONFIRM.
+  private void confirm(Vector strings, int from, int listed, Blocks block) {
+    long[] found = block.moreLongs;
+    if (entries.byteCount() > CACHED_BYTES) {
+      prefetch(found, block.moreInts, listed);
+    }
+    for (int i = 0; i < listed; i++) {
+      int index = block.moreInts[i];
+      long entry = found[index];
+      if (entry != ABSENT) {
+        Span bytes = strings.byteSpan(from + index);
+        long at = strings.byteOffset(from + index);
+        int length = strings.byteLength(from + index);
+        found[index] =
+            holds(entry, bytes, at, length)
+                ? value(entry)
+                : get(bytes, at, length, block.longs[index]);
+      }
+    }
+  }
+
+  /// Reads the first two cache lines of each entry. A key that has none reads the first entry.
+  private void prefetch(long[] found, int[] keys, int count) {
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      long entry = found[keys[i]] & ~(found[keys[i]] >> 63);
+      Span page = entries.page(entry);
+      long at = PagedBytes.offset(entry);
+      sum += page.getLong(at) + page.getLong(Math.min(at + 56, page.length() - 8));
+    }
+    prefetched = sum;
   }
 
   /// Returns the value of a key that has this [#hash]. If it has none, copies it, gives it `value`

@@ -38,7 +38,7 @@ public final class Hash {
   /// strings have the same digest. The digest of a longer string is negative, and may collide.
   static long digest(Span bytes, long at, int length, long seed) {
     if (length < Long.BYTES) {
-      return (bytes.getLongPadded(at) & ~(-1L << (8 * length))) | (long) length << 56;
+      return packShort(bytes.getLongPadded(at), length);
     }
     // The length is mixed on its own, so that no first word can cancel it.
     long state = fold(seed + length);
@@ -47,6 +47,11 @@ public final class Hash {
       state = fold(state ^ bytes.getLong(at + done)) + seed;
     }
     return fold(state ^ bytes.getLong(at + last)) | Long.MIN_VALUE;
+  }
+
+  /// The digest of the first `length` bytes of a word, for up to seven.
+  static long packShort(long word, int length) {
+    return (word & ~(-1L << (8 * length))) | (long) length << 56;
   }
 
   private static long fold(long value) {

@@ -2,8 +2,12 @@ package dev.eddy.memory.hash;
 
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.Pages;
+import dev.eddy.memory.vector.Blocks;
+import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 
 /// An off-heap hash table from longs to longs that are not negative. One thread at a time may
@@ -27,11 +31,18 @@ public final class LongHashTable {
   /// A small table grows fourfold, and keeps its memory when it is cleared.
   private static final int SMALL_SLOTS = 1024;
 
-  /// A table of so many partitions stays in the processor's own cache.
-  private static final int MAX_CACHED_PARTITIONS = 2;
+  /// In place of the value of a key whose first slot holds another key.
+  private static final long DISPLACED = -2;
 
-  /// The slots of so many keys stay in the processor's cache, and their addresses in its TLB.
-  private static final int PREFETCHED_KEYS = 256;
+  private static final OwnCompilation READ_HOMES =
+      new OwnCompilation(MethodHandles.lookup(), "readHomes", long[].class, long[].class);
+
+  private static final OwnCompilation FIND_DISPLACED =
+      new OwnCompilation(MethodHandles.lookup(), "findDisplaced", int.class, Blocks.class);
+
+  private static final OwnCompilation MOVE_ALL =
+      new OwnCompilation(
+          MethodHandles.lookup(), "moveAll", Span.class, long.class, Partition.class);
 
   /// The entries whose hashes agree in `depth` bits.
   private static final class Partition {
@@ -70,9 +81,7 @@ public final class LongHashTable {
   /// The slots in each partition; 0 while the table holds no memory.
   private int slotCount;
 
-  /// Keeps the compiler from dropping the reads of [#prefetchNext].
-  @SuppressWarnings("unused")
-  private long prefetched;
+  private final PageOrder order = new PageOrder();
 
   /// A table for any number of keys. It takes memory as they come.
   public LongHashTable(MemoryAccount memory) {
@@ -85,6 +94,13 @@ public final class LongHashTable {
     this.fullSlots = fullSlots;
     partitions = new Partition[] {new Partition(memory), new Partition(memory)};
     directory = new Partition[] {partitions[0]};
+  }
+
+  /// A table for any number of keys that is searched by [#getAll]. Its partitions are half the size
+  /// of a large page, since splitting one is more work than copying it.
+  public static LongHashTable withLargePages(MemoryAccount memory) {
+    int slots = Pages.largePageBytes(memory) / 2 / SLOT_BYTES;
+    return new LongHashTable(memory, -1, Math.max(slots, PAGE_SLOTS));
   }
 
   /// A table whose slots are two thirds full once it has `keys` keys. It takes memory as they come,
@@ -124,32 +140,67 @@ public final class LongHashTable {
     return slotCount == 0 ? ABSENT : partitionOf(hash).slots.getLong(home(hash) + 8);
   }
 
-  /// Whether searches are likely to miss the processor's cache.
-  public boolean isLarge() {
-    return partitionCount > MAX_CACHED_PARTITIONS;
-  }
-
-  /// Writes the [#hash] of each of `count` i64 keys to `hashes`.
-  public void hashAll(Span keys, int count, Span hashes) {
+  /// Folds the next word of each of `count` keys into its hash. Starting from 0, a key of one word
+  /// gets its [#hash]. Longer keys may collide.
+  public void hashInto(long[] hashes, long[] words, int count) {
     for (int i = 0; i < count; i++) {
-      hashes.setLong(8L * i, hash(keys.getLong(8L * i)));
+      hashes[i] = hash(hashes[i] + words[i]);
     }
   }
 
-  /// Does the [#prefetch] for the next of `count` i64 hashes, starting at `from`, if the table is
-  /// large enough to gain by it. Returns the index after the last that the caller should now search
-  /// for. Only the thread that changes the table may call it.
-  public int prefetchNext(Span hashes, int from, int count) {
-    if (!isLarge()) {
-      return count;
+  /// Does a [#get] for each of the first `count` hashes in the block's `longs`, and puts the
+  /// results in its `moreLongs`. Their cache misses overlap. It overwrites the block's `ints`. Only
+  /// the thread that changes the table may call it.
+  public void getAll(int count, Blocks block) {
+    if (slotCount == 0) {
+      Arrays.fill(block.moreLongs, 0, count, ABSENT);
+      return;
     }
-    int to = Math.min(count, from + PREFETCHED_KEYS);
-    long sum = 0;
-    for (int i = from; i < to; i++) {
-      sum += prefetch(hashes.getLong(8L * i));
+    if (partitionCount == 1) {
+      order.setOnePage(0, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        block.ints[i] = (int) (block.longs[i] >>> 32) & directoryMask;
+      }
+      order.sort(block.ints, 0, count);
     }
-    prefetched = sum;
-    return to;
+    try {
+      READ_HOMES.method().invokeExact(this, block.longs, block.moreLongs);
+      FIND_DISPLACED.method().invokeExact(this, count, block);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+  }
+
+  /// Looks at each key's first slot, with no branch that must wait for it.
+  @SuppressWarnings("unused") // It is called through READ_HOMES.
+  private void readHomes(long[] hashes, long[] values) {
+    int[] rows = order.rows();
+    for (int run = 0, i = 0; run < order.runs(); run++) {
+      Span slots = directory[order.page(run)].slots;
+      for (int end = order.end(run); i < end; i++) {
+        int row = rows[i];
+        long slot = home(hashes[row]);
+        long difference = slots.getLong(slot) ^ hashes[row];
+        long value = slots.getLong(slot + 8);
+        long displaced = ((difference | -difference) & ~value) >> 63;
+        values[row] = value ^ ((value ^ DISPLACED) & displaced);
+      }
+    }
+  }
+
+  @SuppressWarnings("unused") // It is called through FIND_DISPLACED.
+  private void findDisplaced(int count, Blocks block) {
+    long[] values = block.moreLongs;
+    int[] rows = block.ints;
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+      rows[listed] = i;
+      listed += (int) ((values[i] - ABSENT) >>> 63);
+    }
+    for (int i = 0; i < listed; i++) {
+      values[rows[i]] = get(block.longs[rows[i]]);
+    }
   }
 
   /// The value of the key with this [#hash], or [#ABSENT].
@@ -169,15 +220,31 @@ public final class LongHashTable {
   /// Returns the value of the key with this [#hash]. If it has none, gives it `value` and returns
   /// [#ABSENT].
   public long putIfAbsent(long hash, long value) {
-    long found = get(hash);
-    if (found == ABSENT) {
-      insert(hash, value);
+    Partition partition = partitionOf(hash);
+    if (partition.room <= 0) {
+      long found = get(hash);
+      if (found == ABSENT) {
+        insert(hash, value);
+      }
+      return found;
     }
-    return found;
+    Span slots = partition.slots;
+    for (long slot = home(hash); ; slot = next(slot)) {
+      long found = slots.getLong(slot + 8);
+      if (found == ABSENT) {
+        slots.setLong(slot, hash);
+        slots.setLong(slot + 8, value);
+        partition.room--;
+        return ABSENT;
+      }
+      if (slots.getLong(slot) == hash) {
+        return found;
+      }
+    }
   }
 
   /// Adds a key that the table does not have.
-  void insert(long hash, long value) {
+  private void insert(long hash, long value) {
     Partition partition = partitionOf(hash);
     while (partition.room <= 0) {
       if (slotCount < fullSlots) {
@@ -213,17 +280,26 @@ public final class LongHashTable {
     grown.buffer.reserve((long) SLOT_BYTES * slots);
     slotCount = slots;
     empty(grown, 0, 0);
-    for (long slot = 0; slot < oldBytes; slot += SLOT_BYTES) {
-      long value = old.slots.getLong(slot + 8);
-      if (value != ABSENT) {
-        place(grown, old.slots.getLong(slot), value);
-      }
+    try {
+      MOVE_ALL.method().invokeExact(this, old.slots, oldBytes, grown);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
     }
     old.buffer.release();
     partitions[0] = grown;
     partitions[1] = old;
     partitionCount = 1;
     directory[0] = grown;
+  }
+
+  @SuppressWarnings("unused") // It is called through MOVE_ALL.
+  private void moveAll(Span slots, long bytes, Partition target) {
+    for (long slot = 0; slot < bytes; slot += SLOT_BYTES) {
+      long value = slots.getLong(slot + 8);
+      if (value != ABSENT) {
+        place(target, slots.getLong(slot), value);
+      }
+    }
   }
 
   private void empty(Partition partition, int depth, int prefix) {
@@ -236,10 +312,13 @@ public final class LongHashTable {
     partition.prefix = prefix;
     // Partitions fill at the same rate. Limits that differ, from 3/8 to 5/8 full, keep them from
     // all splitting in the same batch of keys.
-    partition.room =
-        depth == expectedDepth
-            ? slotCount / 4 * 3
-            : slotCount / 8 * 3 + (int) (((long) slotCount / 4 * prefix) >>> depth);
+    partition.room = slotCount / 8 * 3 + (int) (((long) slotCount / 4 * prefix) >>> depth);
+    if (depth == expectedDepth) {
+      partition.room = slotCount / 4 * 3;
+    } else if (depth == 0 && slotCount == fullSlots) {
+      // One partition is quicker to search than two.
+      partition.room = slotCount / 8 * 5;
+    }
   }
 
   /// Moves the entries whose next bit is set to a new partition.

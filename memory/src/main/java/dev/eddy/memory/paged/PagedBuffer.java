@@ -3,6 +3,7 @@ package dev.eddy.memory.paged;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /// A growable off-heap array of fixed-size elements. One thread at a time.
@@ -21,9 +22,14 @@ public final class PagedBuffer {
   private int size;
 
   public PagedBuffer(MemoryAccount memory, int elementBytes) {
+    this(memory, elementBytes, Pages.PAGE_BYTES);
+  }
+
+  /// @param pageBytes the most that a full page takes, unless one element is larger
+  public PagedBuffer(MemoryAccount memory, int elementBytes, int pageBytes) {
     pages = new Pages(memory);
     this.elementBytes = elementBytes;
-    int perPage = Integer.highestOneBit(Math.max(1, Pages.PAGE_BYTES / elementBytes));
+    int perPage = Integer.highestOneBit(Math.max(1, pageBytes / elementBytes));
     pageShift = Integer.numberOfTrailingZeros(perPage);
     indexMask = perPage - 1;
   }
@@ -66,6 +72,19 @@ public final class PagedBuffer {
   /// The page that holds an element. It is valid until [#release].
   public Span page(int index) {
     return pages.get(index >>> pageShift);
+  }
+
+  /// How far an element's index is shifted to give the number of its page.
+  public int pageShift() {
+    return pageShift;
+  }
+
+  public Span pageNumbered(int number) {
+    return pages.get(number);
+  }
+
+  public int elementBytes() {
+    return elementBytes;
   }
 
   /// Where an element starts in its [#page].
@@ -113,6 +132,18 @@ public final class PagedBuffer {
     for (int part; at < size; at += part, from += (long) part * elementBytes) {
       part = Math.min(size - at, restOfPage(at));
       page(at).copyFrom(offset(at), source, from, (long) part * elementBytes);
+    }
+  }
+
+  /// Appends `count` elements of eight bytes.
+  public void append(long[] source, int count) {
+    int first = size;
+    growUninitialized(Math.addExact(first, count));
+    for (int at = first, part; at < size; at += part) {
+      part = Math.min(size - at, restOfPage(at));
+      Span page = page(at);
+      MemorySegment.copy(
+          source, at - first, page.segment(), Span.I64, page.offset() + offset(at), part);
     }
   }
 

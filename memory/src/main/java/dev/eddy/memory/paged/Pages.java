@@ -12,6 +12,8 @@ public final class Pages {
   /// cleared or rehashed in a fraction of a millisecond.
   public static final int PAGE_BYTES = 256 << 10;
 
+  private static final int MAX_LARGE_PAGE_BYTES = 8 << 20;
+
   private static final GrowableBuffer[] NO_BUFFERS = {};
   private static final Span[] NO_SPANS = {};
 
@@ -25,6 +27,13 @@ public final class Pages {
 
   Pages(MemoryAccount memory) {
     this.memory = memory;
+  }
+
+  /// The size of a full page of state that rows visit in any order, which is far quicker within one
+  /// page: see [PageOrder]. It is a small part of the memory limit, so that it too finds room.
+  public static int largePageBytes(MemoryAccount memory) {
+    return Math.clamp(
+        Long.highestOneBit(memory.pool().limit() / 64), PAGE_BYTES, MAX_LARGE_PAGE_BYTES);
   }
 
   int count() {

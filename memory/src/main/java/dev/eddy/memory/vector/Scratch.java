@@ -115,6 +115,13 @@ public final class Scratch {
     return rowLists.next().wrap(carve(storage, 4L * count), count, 0);
   }
 
+  /// The `count` rows that follow one another from `first`.
+  public Rows range(int first, int count) {
+    Rows rows = rows(count);
+    rows.setRange(0, first, count);
+    return rows;
+  }
+
   /// A view of `count` i32 values as rows.
   public Rows rows(Span values, int count) {
     return rowLists.next().wrap(values, count, 0);

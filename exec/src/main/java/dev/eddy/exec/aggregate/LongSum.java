@@ -2,6 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.data.DataType;
 import dev.eddy.encodings.array.Integers;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.SumConverter;
@@ -13,6 +14,8 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.kernel.GroupSums;
 import dev.eddy.memory.kernel.Kernels;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
@@ -20,47 +23,45 @@ import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
-/// Adds up integers or decimals, for `sum` and `avg`. Each total has 64 more bits than the values,
-/// so only a final sum can overflow, and the order of the rows makes no difference.
-final class ExactSum extends Accumulator implements Summable {
+/// Adds up integers, or decimals of up to 18 digits, for `sum` and `avg`. A total is a long that
+/// wraps around, and its [Carries]. So only a final sum can overflow, and the order of the rows
+/// makes no difference.
+final class LongSum extends Accumulator implements Summable {
+  private static final long MAX_EXACT_IN_DOUBLE = 1L << 53;
+
+  private final GroupStates states;
+  private final int field;
+  private final Carries carries;
   private final Type type;
-  private final Count count;
-  private final int words;
+  private final @Nullable Count count;
   private final SumConverter converter;
 
   /// @param converter for the type of the sum
-  /// @param count of the same column's values
-  ExactSum(MemoryAccount memory, int input, Type type, SumConverter converter, Count count) {
-    super(memory, input, 8 * wordsOfTotal(type));
+  /// @param count of the same column's values; null if nothing needs it
+  LongSum(
+      MemoryAccount memory,
+      GroupStates states,
+      int input,
+      Type type,
+      SumConverter converter,
+      @Nullable Count count) {
+    super(input);
+    this.states = states;
     this.type = type;
     this.count = count;
-    words = wordsOfTotal(type);
     this.converter = converter;
-  }
-
-  private static int wordsOfTotal(Type type) {
-    return Math.max(type.width() / 8, 1) + 1;
-  }
-
-  @Override
-  boolean takesWeights() {
-    return type.width() <= 8;
+    field = states.newField();
+    carries = new Carries(memory);
   }
 
   @Override
   boolean takesUnexpanded(Vector column) {
-    return column.codes() != null
-        && type.width() <= 8
-        && column.child(0).length() <= column.length();
+    return column.codes() != null && column.child(0).length() <= column.length();
   }
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
     Scratch scratch = w.scratch();
-    if (type.width() > 8) {
-      addWide(column, rows.idsByRow(w), rows.counted(column.validity(), scratch));
-      return;
-    }
     // A dictionary's values are widened and measured once each, and its nulls then add 0.
     Rows codes = column.codes();
     Vector stored = codes == null ? column : column.child(0);
@@ -80,7 +81,6 @@ final class ExactSum extends Accumulator implements Summable {
     Span values = Grouped.neutralize(longs, rows.rowCount(), counted, 0, scratch);
     Rows ends = rows.longRunEnds();
     Rows weights = rows.weights();
-    Span page = slots.onlyPage();
     if (weights != null) {
       addWeighted(values, rows.ids(), weights);
     } else if (ends != null
@@ -90,10 +90,11 @@ final class ExactSum extends Accumulator implements Summable {
         long sum = total(values, start, ends.get(run));
         addLong(rows.ids().get(run), sum, sum >> 63);
       }
-    } else if (page == null) {
-      addEachPaged(values, rows.idsByRow(w));
     } else {
-      addEach(values, rows.idsByRow(w), page);
+      if (!signedWillDo) {
+        carryTopBits(values, rows.idsByRow(w));
+      }
+      states.updates().sum(field, values, carries);
     }
   }
 
@@ -143,19 +144,10 @@ final class ExactSum extends Accumulator implements Summable {
     return total;
   }
 
-  private void addEach(Span values, Rows ids, Span page) {
-    long signed = type.isUnsigned() ? 0 : -1L;
-    for (int row = 0, count = ids.count(); row < count; row++) {
-      long value = values.getLong(8L * row);
-      addLong(page, 16L * ids.get(row), value, value >> 63 & signed);
-    }
-  }
-
-  private void addEachPaged(Span values, Rows ids) {
-    long signed = type.isUnsigned() ? 0 : -1L;
-    for (int row = 0, count = ids.count(); row < count; row++) {
-      long value = values.getLong(8L * row);
-      addLong(ids.get(row), value, value >> 63 & signed);
+  /// Makes up for each u64 that will be added as a negative long.
+  private void carryTopBits(Span values, Rows ids) {
+    for (int row = 0; row < ids.count(); row++) {
+      carries.add(ids.get(row), values.getLong(8L * row) >>> 63);
     }
   }
 
@@ -171,44 +163,13 @@ final class ExactSum extends Accumulator implements Summable {
     }
   }
 
-  /// Adds a 128-bit integer to a total of two words.
+  /// Adds a 128-bit integer.
   private void addLong(int group, long low, long high) {
-    addLong(slots.page(group), slots.offset(group), low, high);
-  }
-
-  private static void addLong(Span page, long at, long low, long high) {
-    long before = page.getLong(at);
-    long above = page.getLong(at + 8);
+    long before = states.get(group, field);
     long sum = before + low;
-    page.setLong(at, sum);
-    page.setLong(at + 8, above + high + carry(before, low, sum));
-  }
-
-  private static long carry(long a, long b, long sum) {
-    return ((a & b) | ((a | b) & ~sum)) >>> 63;
-  }
-
-  private void addWide(Vector column, Rows ids, @Nullable Mask counted) {
-    for (int row = 0; row < ids.count(); row++) {
-      if (counted == null || counted.get(row)) {
-        addWords(ids.get(row), column.data(), (long) row * type.width(), words - 1);
-      }
-    }
-  }
-
-  /// Adds the signed integer of `given` words at `from`.
-  private void addWords(int group, Span source, long from, int given) {
-    Span page = slots.page(group);
-    long at = slots.offset(group);
-    long word = 0;
-    long carry = 0;
-    for (int i = 0; i < words; i++) {
-      word = i < given ? source.getLong(from + 8 * i) : word >> 63;
-      long before = page.getLong(at + 8 * i);
-      long sum = before + word + carry;
-      page.setLong(at + 8 * i, sum);
-      carry = carry(before, word, sum);
-    }
+    states.set(group, field, sum);
+    long wraps = ((before ^ sum) & (low ^ sum)) >= 0 ? 0 : low < 0 ? -1 : 1;
+    carries.add(group, high - (low >> 63) + wraps);
   }
 
   @Override
@@ -217,49 +178,78 @@ final class ExactSum extends Accumulator implements Summable {
   }
 
   @Override
-  public void add(Zone zone, Workspace w) {
+  public void add(Zone zone, long rows) {
     Vector sums = requireNonNull(zone.sum());
     int width = sums.type().width();
-    if (sums.type().isUnsigned()) {
-      addLong(0, sums.longAt(zone.number()), 0);
-    } else {
-      addWords(0, sums.data(), (long) width * zone.number(), width / 8);
-    }
+    long at = (long) width * zone.number();
+    long low = sums.data().getLong(at);
+    long sign = sums.type().isUnsigned() ? 0 : low >> 63;
+    addLong(0, low, width > 8 ? sums.data().getLong(at + 8) : sign);
   }
 
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    for (int i = 0; i < groups.rowCount(); i++) {
-      addWords(
-          groups.ids().get(i), later.slots.page(from + i), later.slots.offset(from + i), words);
+    LongSum twin = (LongSum) later;
+    for (int i = 0; !twin.carries.isEmpty() && i < groups.rowCount(); i++) {
+      carries.add(groups.ids().get(i), twin.carries.of(from + i));
     }
+    Span sums = twin.states.read(field, from, groups.rowCount(), w.scratch());
+    states.updates().sum(field, sums, carries);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    Vector result =
-        w.scratch()
-            .fixed(aggregate.type(), groups)
-            .setValidity(count.any(from, groups, w.scratch()));
-    for (int i = 0; i < groups; i++) {
-      Span page = slots.page(from + i);
-      long at = slots.offset(from + i);
-      if (words == 2
-          && aggregate.function() == Aggregation.SUM
-          && converter.storeIfSmall(page, at, result, i)) {
-        continue;
+    Scratch scratch = w.scratch();
+    Span sums = states.read(field, from, groups, scratch);
+    Vector result = scratch.fixed(aggregate.type(), groups);
+    Span total = scratch.allocate(16);
+    if (aggregate.function() == Aggregation.AVG) {
+      average(sums, requireNonNull(count).of(from, groups, scratch), from, total, result);
+    } else if (!carries.isEmpty()) {
+      for (int i = 0; i < groups; i++) {
+        load(from + i, sums.getLong(8L * i), total).store(aggregate, result, i);
       }
-      converter.load(page, at, 8 * words);
-      if (aggregate.function() == Aggregation.AVG) {
-        result
-            .data()
-            .setLong(
-                8L * i,
-                Double.doubleToRawLongBits(converter.toDouble() / (double) count.of(from + i)));
-      } else {
-        converter.store(aggregate, result, i);
-      }
+    } else if (aggregate.type().width() == 8) {
+      result.setData(sums);
+    } else {
+      widen(sums, groups, result.data());
     }
-    return result;
+    return result.setValidity(Count.any(count, from, groups, w));
+  }
+
+  /// Any long fits the 38 digits of a decimal's sum.
+  private static void widen(Span sums, int groups, Span decimals) {
+    for (int i = 0; i < groups; i++) {
+      long sum = sums.getLong(8L * i);
+      decimals.setLong(16L * i, sum);
+      decimals.setLong(16L * i + 8, sum >> 63);
+    }
+  }
+
+  private void average(Span sums, Span counts, int from, Span total, Vector result) {
+    int scale = type.kind() == DataType.Kind.DECIMAL ? type.scale() : 0;
+    boolean plain = carries.isEmpty() && scale >= 0 && scale <= Powers.EXACT_IN_DOUBLE;
+    double unit = plain ? Powers.asDouble(scale) : 0;
+    for (int i = 0; i < result.length(); i++) {
+      long sum = sums.getLong(8L * i);
+      double value =
+          plain && sum >= -MAX_EXACT_IN_DOUBLE && sum <= MAX_EXACT_IN_DOUBLE
+              ? (double) sum / unit
+              : load(from + i, sum, total).toDouble();
+      Doubles.set(result.data(), i, value / (double) counts.getLong(8L * i));
+    }
+  }
+
+  /// Gives a group's whole total to the converter, by way of the 16 bytes of `total`.
+  private SumConverter load(int group, long sum, Span total) {
+    total.setLong(0, sum);
+    total.setLong(8, carries.of(group) + (sum >> 63));
+    converter.load(total, 0, 16);
+    return converter;
+  }
+
+  @Override
+  void release() {
+    carries.release();
   }
 }

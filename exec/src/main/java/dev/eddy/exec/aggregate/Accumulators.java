@@ -1,0 +1,109 @@
+package dev.eddy.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.exec.eval.arithmetic.SumConverter;
+import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Makes the fewest accumulators that answer some aggregates.
+final class Accumulators {
+  /// What an accumulator keeps, and of which column.
+  private record Purpose(Aggregation function, int input) {}
+
+  private final MemoryAccount memory;
+  private final GroupStates states;
+  private final List<Term.Column> inputs;
+  private final boolean hasKeys;
+  private final Map<Term, Integer> positions = new HashMap<>();
+  private final Set<Integer> averaged = new HashSet<>();
+  private final Map<Purpose, Accumulator> made = new LinkedHashMap<>();
+  private final Map<Type, SumConverter> converters = new HashMap<>();
+
+  Accumulators(Relation.Aggregate grouping, GroupStates states, MemoryAccount memory) {
+    this.memory = memory;
+    this.states = states;
+    inputs = grouping.input().columns();
+    hasKeys = !grouping.keys().isEmpty();
+    for (int i = 0; i < inputs.size(); i++) {
+      positions.put(inputs.get(i), i);
+    }
+    for (Term.Aggregate aggregate : grouping.functions()) {
+      if (aggregate.function() == Aggregation.AVG) {
+        averaged.add(inputOf(aggregate));
+      }
+    }
+  }
+
+  private int inputOf(Term.Aggregate aggregate) {
+    List<Term> operands = aggregate.operands();
+    return operands.isEmpty() ? Count.ROWS : requireNonNull(positions.get(operands.getFirst()));
+  }
+
+  /// The accumulator that answers an aggregate, which others may share.
+  Accumulator of(Term.Aggregate aggregate) {
+    Aggregation function = aggregate.function();
+    int input = inputOf(aggregate);
+    if (function == Aggregation.COUNT) {
+      return count(input);
+    }
+    Purpose purpose = new Purpose(function == Aggregation.AVG ? Aggregation.SUM : function, input);
+    Accumulator found = made.get(purpose);
+    if (found == null) {
+      found = make(purpose.function, input, inputs.get(input).type());
+      made.put(purpose, found);
+    }
+    return found;
+  }
+
+  private Accumulator make(Aggregation function, int input, Type type) {
+    return switch (function) {
+      case SUM -> type.isFloat() ? new FloatSum(states, input, countFor(input)) : sum(input, type);
+      case MIN, MAX ->
+          Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
+              ? new Extreme(states, input, type, function == Aggregation.MAX, countFor(input))
+              : new Pick(memory, input, type, function);
+      case COUNT_DISTINCT -> new DistinctCount(memory, states, input, type, hasKeys);
+      default -> new Pick(memory, input, type, function);
+    };
+  }
+
+  private Accumulator sum(int input, Type type) {
+    SumConverter converter =
+        converters.computeIfAbsent(Aggregation.sumType(type), SumConverter::new);
+    return type.width() <= 8
+        ? new LongSum(memory, states, input, type, converter, countFor(input))
+        : new WideSum(memory, input, type, converter, countFor(input));
+  }
+
+  /// Null if a column has no average, and every group must have a value of it.
+  private @Nullable Count countFor(int input) {
+    boolean always = hasKeys && !inputs.get(input).type().isNullable();
+    return always && !averaged.contains(input) ? null : count(input);
+  }
+
+  private Count count(int input) {
+    int counted = input != Count.ROWS && inputs.get(input).type().isNullable() ? input : Count.ROWS;
+    Count ofRows = counted == Count.ROWS ? null : count(Count.ROWS);
+    return (Count)
+        made.computeIfAbsent(
+            new Purpose(Aggregation.COUNT, counted), _ -> new Count(states, counted, ofRows));
+  }
+
+  /// All that have been made.
+  Accumulator[] toArray() {
+    return made.values().toArray(Accumulator[]::new);
+  }
+}

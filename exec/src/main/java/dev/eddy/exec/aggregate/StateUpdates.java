@@ -1,0 +1,219 @@
+package dev.eddy.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.OwnCompilation;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PageOrder;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.vector.Blocks;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// A queue of changes to fields of [GroupStates], each with an operand for every row of a chunk.
+///
+/// [#apply] makes them all for one block of rows before it turns to the next, so only the first has
+/// to wait for the block's records. Operands are borrowed until then. One thread at a time.
+final class StateUpdates {
+  static final int CAPACITY = 8;
+
+  private static final OwnCompilation ADD = loop("add");
+  private static final OwnCompilation ADD_DOUBLES = loop("addDoubles");
+  private static final OwnCompilation MAXIMIZE = loop("maximize");
+
+  private static final class Update {
+    OwnCompilation loop = ADD;
+    int field;
+
+    /// Null if the operands are the bits of [#counted], or are all 1 if that is null too.
+    @Nullable Span values;
+
+    @Nullable Mask counted;
+    long flip;
+    @Nullable Carries carries;
+  }
+
+  private final GroupStates states;
+  private final Update[] queue = new Update[CAPACITY];
+  private final PageOrder order = new PageOrder();
+  private int queued;
+
+  StateUpdates(GroupStates states) {
+    this.states = states;
+    Arrays.setAll(queue, _ -> new Update());
+  }
+
+  private static OwnCompilation loop(String name) {
+    return new OwnCompilation(
+        MethodHandles.lookup(),
+        name,
+        Span.class,
+        long.class,
+        long.class,
+        int[].class,
+        long[].class,
+        int.class,
+        int.class);
+  }
+
+  /// Adds 1 for each row whose bit is set, or given null for every row.
+  void count(int field, @Nullable Mask counted) {
+    enqueue(ADD, field, null).counted = counted;
+  }
+
+  /// Adds longs.
+  ///
+  /// @param carries for what overflows; null if nothing can
+  void sum(int field, Span longs, @Nullable Carries carries) {
+    enqueue(ADD, field, longs).carries = carries;
+  }
+
+  void sumDoubles(int field, Span doubles) {
+    enqueue(ADD_DOUBLES, field, doubles);
+  }
+
+  /// Keeps the greatest of `long ^ flip`, taken as unsigned.
+  void keepGreatest(int field, Span longs, long flip) {
+    enqueue(MAXIMIZE, field, longs).flip = flip;
+  }
+
+  private Update enqueue(OwnCompilation loop, int field, @Nullable Span values) {
+    Update update = queue[queued++];
+    update.loop = loop;
+    update.field = field;
+    update.values = values;
+    update.counted = null;
+    update.flip = 0;
+    update.carries = null;
+    return update;
+  }
+
+  boolean isEmpty() {
+    return queued == 0;
+  }
+
+  void clear() {
+    queued = 0;
+  }
+
+  /// Makes the changes, in row order for each group, and empties the queue.
+  ///
+  /// @param groups the group of each row, with a base of 0
+  void apply(Rows groups, Blocks block) {
+    PagedBuffer records = states.records();
+    for (int from = 0; from < groups.count(); from += Blocks.LENGTH) {
+      int size = Math.min(Blocks.LENGTH, groups.count() - from);
+      groups.distances().copyTo(4L * from, block.ints, size);
+      if (records.onlyPage() != null) {
+        order.setOnePage(0, size);
+      } else {
+        order.sort(block.ints, records.pageShift(), size);
+      }
+      int[] ids = order.arrange(block.ints);
+      for (int i = 0; i < queued; i++) {
+        apply(queue[i], records, ids, operands(queue[i], from, size, block.longs));
+      }
+    }
+    queued = 0;
+  }
+
+  private long[] operands(Update update, int from, int size, long[] operands) {
+    Span values = update.values;
+    Mask counted = update.counted;
+    if (values != null) {
+      values.copyTo(8L * from, operands, size);
+      flip(operands, size, update.flip);
+    } else if (counted != null) {
+      for (int start = 0; start < size; start += 64) {
+        expand(counted.word((from + start) >>> 6), operands, start);
+      }
+    } else {
+      Arrays.fill(operands, 0, size, 1);
+      return operands;
+    }
+    return order.arrange(operands);
+  }
+
+  private static void flip(long[] operands, int size, long flip) {
+    for (int i = 0; flip != 0 && i < size; i++) {
+      operands[i] ^= flip;
+    }
+  }
+
+  private static void expand(long word, long[] operands, int start) {
+    for (int bit = 0; bit < 64; bit++) {
+      operands[start + bit] = word >>> bit & 1;
+    }
+  }
+
+  private void apply(Update update, PagedBuffer records, int[] ids, long[] operands) {
+    long stride = records.elementBytes();
+    for (int run = 0, i = 0; run < order.runs(); run++) {
+      Span page = records.pageNumbered(order.page(run));
+      long firstId = (long) order.page(run) << records.pageShift();
+      long base = page.offset() + update.field - firstId * stride;
+      for (int end = order.end(run); i < end; ) {
+        try {
+          i = (int) update.loop.method().invokeExact(page, base, stride, ids, operands, i, end);
+        } catch (Throwable e) {
+          throw OwnCompilation.rethrow(e);
+        }
+        if (i < end) {
+          requireNonNull(update.carries).add(ids[i], operands[i] < 0 ? -1 : 1);
+          i++;
+        }
+      }
+    }
+  }
+
+  // Each loop changes the field at `base + id * stride` in the page's segment, and returns `to`.
+
+  /// It stops early at a sum that wraps around, and returns that row.
+  @SuppressWarnings("unused") // It is called through ADD.
+  private static int add(
+      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+    MemorySegment bytes = page.segment();
+    for (int i = from; i < to; i++) {
+      long at = base + ids[i] * stride;
+      long before = bytes.get(Span.I64, at);
+      long sum = before + operands[i];
+      bytes.set(Span.I64, at, sum);
+      if (((before ^ sum) & (operands[i] ^ sum)) < 0) {
+        return i;
+      }
+    }
+    return to;
+  }
+
+  @SuppressWarnings("unused") // It is called through ADD_DOUBLES.
+  private static int addDoubles(
+      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+    MemorySegment bytes = page.segment();
+    for (int i = from; i < to; i++) {
+      long at = base + ids[i] * stride;
+      double sum =
+          Double.longBitsToDouble(bytes.get(Span.I64, at)) + Double.longBitsToDouble(operands[i]);
+      bytes.set(Span.I64, at, Double.doubleToRawLongBits(sum));
+    }
+    return to;
+  }
+
+  @SuppressWarnings("unused") // It is called through MAXIMIZE.
+  private static int maximize(
+      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+    MemorySegment bytes = page.segment();
+    for (int i = from; i < to; i++) {
+      long at = base + ids[i] * stride;
+      long best = bytes.get(Span.I64, at);
+      long offered = operands[i];
+      // All ones if `best - offered` borrows. A branch would be mispredicted in small groups.
+      long better = ((~best & offered) | (~(best ^ offered) & (best - offered))) >> 63;
+      bytes.set(Span.I64, at, best ^ ((best ^ offered) & better));
+    }
+    return to;
+  }
+}

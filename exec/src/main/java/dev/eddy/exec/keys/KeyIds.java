@@ -1,0 +1,204 @@
+package dev.eddy.exec.keys;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.paged.Pages;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Numbers the distinct keys of one or more columns from 0, in the order first seen, and keeps
+/// them. Null is a value, and so are all NaNs together, and both zeros together.
+///
+/// One hash table holds every key, however many columns it has. Text among several columns is
+/// numbered by itself first, so that such keys have a fixed size. A [DirectIndex] in front of the
+/// table spares the hashing where the keys' ranges are small.
+///
+/// One thread at a time. After a failure it can only be released.
+public final class KeyIds {
+  /// It leaves room in an int for a few rows of each key.
+  private static final int MAX_COUNT = 1 << 29;
+
+  private final KeyTable table;
+  private final DirectIndex direct;
+  private final PagedBuffer records;
+  private final int recordWords;
+
+  /// The ids of each text column's values, if there are several columns; or else null.
+  private final @Nullable KeyIds[] texts;
+
+  /// The columns that are being numbered.
+  private final Vector[] columns;
+
+  /// @param recordWords the longs that the caller wants in each key's record
+  public KeyIds(MemoryAccount memory, List<Type> types, int recordWords) {
+    this.recordWords = recordWords;
+    columns = new Vector[types.size()];
+    texts = new KeyIds[types.size()];
+    direct = new DirectIndex(memory, types);
+    LongHashTable slots = LongHashTable.withLargePages(memory);
+    if (types.size() == 1 && types.getFirst().shape() == Shape.VIEWS) {
+      table = new TextTable(memory, slots, types.getFirst());
+      records = newRecords(memory, recordWords);
+      return;
+    }
+    List<Type> fixed = new ArrayList<>(types);
+    for (int i = 0; i < texts.length; i++) {
+      if (types.get(i).shape() == Shape.VIEWS) {
+        texts[i] = new KeyIds(memory, List.of(types.get(i)), 0);
+        fixed.set(i, Type.I32);
+      }
+    }
+    KeyPacker packer = new KeyPacker(fixed);
+    records = newRecords(memory, recordWords + WordTable.storedWords(packer));
+    table = new WordTable(memory, slots, packer, records, recordWords);
+  }
+
+  /// Records of so many longs, in pages that suit visits in any order.
+  public static PagedBuffer newRecords(MemoryAccount memory, int words) {
+    return new PagedBuffer(memory, 8 * Math.max(words, 1), Pages.largePageBytes(memory));
+  }
+
+  public int count() {
+    return table.count();
+  }
+
+  /// A record for each id, and perhaps some to spare. Its first longs are the caller's, and start
+  /// as zeros. A key that must be compared lies after them, so that one cache miss brings both.
+  public PagedBuffer records() {
+    return records;
+  }
+
+  /// The id of each row, in scratch. The keys are the first columns of `rows`, in any form.
+  public Rows assign(Chunk rows, Workspace w) {
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = rows.column(i);
+    }
+    return assignColumns(w);
+  }
+
+  /// As [#assign(Chunk, Workspace)], for keys of one column.
+  public Rows assign(Vector column, Workspace w) {
+    columns[0] = column;
+    return assignColumns(w);
+  }
+
+  private Rows assignColumns(Workspace w) {
+    for (int i = 0; i < columns.length; i++) {
+      if (columns[i].codes() == null) {
+        columns[i] = toFixed(i, w);
+      }
+    }
+    Rows codes = direct.encode(columns, w);
+    if (codes == null) {
+      return hash(w);
+    }
+    Rows ids = direct.find(codes, w);
+    if (!DirectIndex.areKnown(ids)) {
+      Rows unknown = DirectIndex.unknownRows(ids, w.scratch());
+      Rows firsts = direct.firstOfEachCode(codes, unknown, w.scratch());
+      for (int i = 0; i < columns.length; i++) {
+        columns[i] = take(columns[i], firsts, w);
+      }
+      direct.learn(codes, firsts, hash(w));
+      direct.find(codes, unknown, ids);
+    }
+    return ids;
+  }
+
+  /// A column as the table takes it: flat, with ids in place of text among several columns.
+  private Vector toFixed(int index, Workspace w) {
+    Vector column = columns[index];
+    KeyIds text = texts[index];
+    if (text == null || column.type().shape() != Shape.VIEWS) {
+      return Vectors.flatten(column, w);
+    }
+    Rows ends = column.validity() == null ? column.runEnds() : null;
+    Rows ids =
+        ends == null
+            ? text.assign(column, w)
+            : Vectors.expand(text.assign(column.child(0), w), ends, w);
+    return w.scratch().vector(Type.I32, ids.count()).setData(ids.distances());
+  }
+
+  private Rows hash(Workspace w) {
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = toFixed(i, w);
+    }
+    Rows ids = table.assign(columns, w);
+    if (count() > MAX_COUNT) {
+      throw new LimitReachedException("there are more than " + MAX_COUNT + " distinct values");
+    }
+    if (recordWords > 0) {
+      records.grow(count());
+    }
+    return ids;
+  }
+
+  /// The listed rows. A dictionary stays one.
+  private static Vector take(Vector column, Rows rows, Workspace w) {
+    Rows codes = column.codes();
+    if (codes == null) {
+      return Vectors.take(column, rows, w);
+    }
+    Scratch scratch = w.scratch();
+    Vector picks =
+        scratch
+            .vector(Type.I32, codes.count())
+            .setData(codes.distances())
+            .setValidity(column.validity());
+    Vector taken = Vectors.take(picks, rows, w);
+    return scratch
+        .vector(column.type(), rows.count())
+        .setValidity(taken.validity())
+        .setDictionary(
+            scratch.shift(scratch.rows(taken.data(), rows.count()), codes.base()),
+            column.child(0),
+            requireNonNull(column.dictionary()));
+  }
+
+  /// As [#assign(Chunk, Workspace)] if every key can be found without hashing; or else null. It
+  /// adds none.
+  public @Nullable Rows findKnown(Chunk rows, Workspace w) {
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = rows.column(i);
+    }
+    Rows codes = direct.encodeAsIs(columns, w);
+    Rows ids = codes == null ? null : direct.find(codes, w);
+    return ids != null && DirectIndex.areKnown(ids) ? ids : null;
+  }
+
+  /// One column of the listed keys, as first seen, in scratch. Long strings are borrowed until
+  /// [#release].
+  public Vector values(int column, Rows ids, Scratch scratch) {
+    Vector stored = table.values(column, ids, scratch);
+    KeyIds text = texts[column];
+    return text == null
+        ? stored
+        : text.values(0, scratch.rows(stored.data(), ids.count()), scratch);
+  }
+
+  /// Forgets every key, and gives all memory back. It can be used again.
+  public void release() {
+    table.release();
+    direct.release();
+    records.release();
+    for (KeyIds text : texts) {
+      if (text != null) {
+        text.release();
+      }
+    }
+  }
+}

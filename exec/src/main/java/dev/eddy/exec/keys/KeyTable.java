@@ -1,0 +1,67 @@
+package dev.eddy.exec.keys;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+
+/// A hash table that numbers keys in the order first seen. One thread at a time.
+///
+/// It searches for a block of rows at once, so that their cache misses overlap. It then adds those
+/// that it did not find, one by one and in order, while their slots are still in the cache.
+abstract class KeyTable {
+  int count;
+
+  /// The id of null, for keys of one column; negative while there has been none.
+  int nullId = (int) LongHashTable.ABSENT;
+
+  final int count() {
+    return count;
+  }
+
+  /// The id of each row of some flat columns, in scratch.
+  abstract Rows assign(Vector[] columns, Workspace w);
+
+  abstract Vector values(int column, Rows ids, Scratch scratch);
+
+  /// Sets `found` to [#nullId] for each null among `size` rows. They start at a multiple of 64.
+  final void findNulls(Mask valid, int from, int size, long[] found) {
+    for (int start = 0; start < size; start += 64) {
+      long nulls = ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, size - start));
+      for (; nulls != 0; nulls &= nulls - 1) {
+        found[start + Long.numberOfTrailingZeros(nulls)] = nullId;
+      }
+    }
+  }
+
+  /// As the hash tables' `putIfAbsent`, with [#count] as the value.
+  final long findOrAddNull() {
+    if (nullId >= 0) {
+      return nullId;
+    }
+    nullId = count;
+    return LongHashTable.ABSENT;
+  }
+
+  /// Copies what was found to `ids`, lists the rows that have none, and returns their number.
+  static int listMissing(long[] found, int size, int[] ids, int[] missing) {
+    int all = 0;
+    for (int i = 0; i < size; i++) {
+      ids[i] = (int) found[i];
+      all |= ids[i];
+    }
+    int listed = 0;
+    for (int i = 0; all < 0 && i < size; i++) {
+      missing[listed] = i;
+      listed += ids[i] >>> 31;
+    }
+    return listed;
+  }
+
+  void release() {
+    count = 0;
+    nullId = (int) LongHashTable.ABSENT;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.eddy.exec.keys;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.OwnCompilation;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.hash.BytesHashTable;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import java.lang.invoke.MethodHandles;
+
+/// Numbers the values of one column of strings.
+final class TextTable extends KeyTable {
+  private static final OwnCompilation ADD =
+      new OwnCompilation(
+          MethodHandles.lookup(), "add", Vector.class, int.class, int.class, Blocks.class);
+
+  private final Type type;
+  private final BytesHashTable strings;
+
+  /// The entry in [#strings] of each id. That of null is never read.
+  private final PagedBuffer entries;
+
+  TextTable(MemoryAccount memory, LongHashTable slots, Type type) {
+    this.type = type;
+    strings = new BytesHashTable(memory, slots);
+    entries = new PagedBuffer(memory, 8);
+  }
+
+  @Override
+  Rows assign(Vector[] columns, Workspace w) {
+    Vector column = columns[0];
+    Mask valid = column.validity();
+    Rows ids = w.scratch().rows(column.length());
+    Blocks block = w.scratch().heapBlocks();
+    for (int from = 0; from < ids.count(); from += Blocks.LENGTH) {
+      int size = Math.min(Blocks.LENGTH, ids.count() - from);
+      strings.getAll(column, from, size, block);
+      if (valid != null) {
+        findNulls(valid, from, size, block.moreLongs);
+      }
+      int missing = listMissing(block.moreLongs, size, block.ints, block.moreInts);
+      if (missing > 0) {
+        try {
+          ADD.method().invokeExact(this, column, from, missing, block);
+        } catch (Throwable e) {
+          throw OwnCompilation.rethrow(e);
+        }
+      }
+      ids.distances().copyFrom(4L * from, block.ints, size);
+    }
+    return ids;
+  }
+
+  /// Sets the ids of the rows that were not found, which may repeat each other.
+  @SuppressWarnings("unused") // It is called through ADD.
+  private void add(Vector column, int from, int missing, Blocks block) {
+    int before = count;
+    for (int i = 0; i < missing; i++) {
+      int index = block.moreInts[i];
+      int row = from + index;
+      long id =
+          column.isNull(row)
+              ? findOrAddNull()
+              : strings.putIfAbsent(
+                  column.byteSpan(row),
+                  column.byteOffset(row),
+                  column.byteLength(row),
+                  block.longs[index],
+                  count);
+      if (id == LongHashTable.ABSENT) {
+        block.moreLongs[count - before] = strings.lastEntry();
+        id = count++;
+      }
+      block.ints[index] = (int) id;
+    }
+    entries.append(block.moreLongs, count - before);
+  }
+
+  @Override
+  Vector values(int column, Rows ids, Scratch scratch) {
+    Vector taken = scratch.fixed(type, ids.count());
+    if (nullId >= 0) {
+      Mask valid = scratch.mask(ids.count()).fill(true);
+      for (int i = 0; i < ids.count(); i++) {
+        if (ids.get(i) == nullId) {
+          valid.clear(i);
+        }
+      }
+      taken.setValidity(valid);
+    }
+    Span listed = scratch.allocate(8L * ids.count());
+    entries.gather(ids, listed);
+    strings.readKeys(listed, taken);
+    return taken;
+  }
+
+  @Override
+  void release() {
+    super.release();
+    strings.release();
+    entries.release();
+  }
+}
