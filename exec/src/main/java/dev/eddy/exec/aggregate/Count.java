@@ -118,7 +118,7 @@ final class Count extends Accumulator implements Summable {
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
     Span counts = ((Count) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().sum(field, counts, null);
+    states.updates().sum(field, counts, null, null);
   }
 
   @Override

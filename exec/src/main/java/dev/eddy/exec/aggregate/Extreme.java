@@ -39,17 +39,16 @@ final class Extreme extends Accumulator implements Summable {
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
     Mask counted = rows.counted(column.validity(), w.scratch());
-    // The key of rank 0 beats nothing.
-    Span keys =
-        Grouped.neutralize(order.keys(column, w), rows.rowCount(), counted, flip, w.scratch());
-    Rows ids = rows.ids();
+    Span keys = order.keys(column, w);
     Rows ends = rows.longRunEnds();
-    if (ends != null) {
-      for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
-        offer(ids.get(run), best(keys, start, ends.get(run)));
-      }
-    } else {
-      states.updates().keepGreatest(field, keys, flip);
+    if (ends == null) {
+      states.updates().keepGreatest(field, keys, counted, flip);
+      return;
+    }
+    // The key of rank 0 beats nothing.
+    Span offered = Grouped.neutralize(keys, rows.rowCount(), counted, flip, w.scratch());
+    for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
+      offer(rows.ids().get(run), best(offered, start, ends.get(run)));
     }
   }
 
@@ -83,7 +82,7 @@ final class Extreme extends Accumulator implements Summable {
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
     Span ranks = ((Extreme) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().keepGreatest(field, ranks, 0);
+    states.updates().keepGreatest(field, ranks, null, 0);
   }
 
   @Override

@@ -36,12 +36,12 @@ final class FloatSum extends Accumulator {
   void add(Vector column, Grouped rows, Workspace w) {
     Mask counted = rows.counted(column.validity(), w.scratch());
     Span doubles = Doubles.widen(column, w.scratch());
-    Span values = Grouped.neutralize(doubles, rows.rowCount(), counted, 0, w.scratch());
     Rows ends = rows.longRunEnds();
     if (ends == null) {
-      states.updates().sumDoubles(field, values);
+      states.updates().sumDoubles(field, doubles, counted);
       return;
     }
+    Span values = Grouped.neutralize(doubles, rows.rowCount(), counted, 0, w.scratch());
     for (int run = 0, start = 0; run < ends.count(); start = ends.get(run++)) {
       int group = rows.ids().get(run);
       double before = Double.longBitsToDouble(states.get(group, field));
@@ -61,7 +61,7 @@ final class FloatSum extends Accumulator {
   @Override
   void merge(Accumulator later, int from, Grouped groups, Workspace w) {
     Span sums = ((FloatSum) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().sumDoubles(field, sums);
+    states.updates().sumDoubles(field, sums, null);
   }
 
   @Override

@@ -78,9 +78,13 @@ final class LongSum extends Accumulator implements Summable {
       return;
     }
     Mask counted = rows.counted(column.validity(), scratch);
-    Span values = Grouped.neutralize(longs, rows.rowCount(), counted, 0, scratch);
     Rows ends = rows.longRunEnds();
     Rows weights = rows.weights();
+    if (ends == null && weights == null && signedWillDo) {
+      states.updates().sum(field, longs, counted, carries);
+      return;
+    }
+    Span values = Grouped.neutralize(longs, rows.rowCount(), counted, 0, scratch);
     if (weights != null) {
       addWeighted(values, rows.ids(), weights);
     } else if (ends != null
@@ -94,7 +98,7 @@ final class LongSum extends Accumulator implements Summable {
       if (!signedWillDo) {
         carryTopBits(values, rows.idsByRow(w));
       }
-      states.updates().sum(field, values, carries);
+      states.updates().sum(field, values, null, carries);
     }
   }
 
@@ -194,7 +198,7 @@ final class LongSum extends Accumulator implements Summable {
       carries.add(groups.ids().get(i), twin.carries.of(from + i));
     }
     Span sums = twin.states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().sum(field, sums, carries);
+    states.updates().sum(field, sums, null, carries);
   }
 
   @Override

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class StateUpdates {
   static final int CAPACITY = 8;
 
+  /// The records of so many rows stay in the processor's first cache from one change to the next.
+  private static final int CACHED_ROWS = 128;
+
   private static final OwnCompilation ADD = loop("add");
   private static final OwnCompilation ADD_DOUBLES = loop("addDoubles");
   private static final OwnCompilation MAXIMIZE = loop("maximize");
@@ -29,7 +32,7 @@ final class StateUpdates {
     OwnCompilation loop = ADD;
     int field;
 
-    /// Null if the operands are the bits of [#counted], or are all 1 if that is null too.
+    /// Null if the operands are all 1.
     @Nullable Span values;
 
     @Nullable Mask counted;
@@ -60,33 +63,33 @@ final class StateUpdates {
         int.class);
   }
 
-  /// Adds 1 for each row whose bit is set, or given null for every row.
+  // Each of these takes the rows whose bit in `counted` is set, or given null every row.
+
   void count(int field, @Nullable Mask counted) {
-    enqueue(ADD, field, null).counted = counted;
+    enqueue(ADD, field, null, counted);
   }
 
-  /// Adds longs.
-  ///
   /// @param carries for what overflows; null if nothing can
-  void sum(int field, Span longs, @Nullable Carries carries) {
-    enqueue(ADD, field, longs).carries = carries;
+  void sum(int field, Span longs, @Nullable Mask counted, @Nullable Carries carries) {
+    enqueue(ADD, field, longs, counted).carries = carries;
   }
 
-  void sumDoubles(int field, Span doubles) {
-    enqueue(ADD_DOUBLES, field, doubles);
+  void sumDoubles(int field, Span doubles, @Nullable Mask counted) {
+    enqueue(ADD_DOUBLES, field, doubles, counted);
   }
 
   /// Keeps the greatest of `long ^ flip`, taken as unsigned.
-  void keepGreatest(int field, Span longs, long flip) {
-    enqueue(MAXIMIZE, field, longs).flip = flip;
+  void keepGreatest(int field, Span longs, @Nullable Mask counted, long flip) {
+    enqueue(MAXIMIZE, field, longs, counted).flip = flip;
   }
 
-  private Update enqueue(OwnCompilation loop, int field, @Nullable Span values) {
+  private Update enqueue(
+      OwnCompilation loop, int field, @Nullable Span values, @Nullable Mask counted) {
     Update update = queue[queued++];
     update.loop = loop;
     update.field = field;
     update.values = values;
-    update.counted = null;
+    update.counted = counted;
     update.flip = 0;
     update.carries = null;
     return update;
@@ -105,8 +108,9 @@ final class StateUpdates {
   /// @param groups the group of each row, with a base of 0
   void apply(Rows groups, Blocks block) {
     PagedBuffer records = states.records();
-    for (int from = 0; from < groups.count(); from += Blocks.LENGTH) {
-      int size = Math.min(Blocks.LENGTH, groups.count() - from);
+    int step = queued > 1 && records.onlyPage() != null ? CACHED_ROWS : Blocks.LENGTH;
+    for (int from = 0; from < groups.count(); from += step) {
+      int size = Math.min(step, groups.count() - from);
       groups.distances().copyTo(4L * from, block.ints, size);
       if (records.onlyPage() != null) {
         order.setOnePage(0, size);
@@ -127,6 +131,9 @@ final class StateUpdates {
     if (values != null) {
       values.copyTo(8L * from, operands, size);
       flip(operands, size, update.flip);
+      for (int start = 0; counted != null && start < size; start += 64) {
+        neutralize(counted.word((from + start) >>> 6), operands, start);
+      }
     } else if (counted != null) {
       for (int start = 0; start < size; start += 64) {
         expand(counted.word((from + start) >>> 6), operands, start);
@@ -141,6 +148,13 @@ final class StateUpdates {
   private static void flip(long[] operands, int size, long flip) {
     for (int i = 0; flip != 0 && i < size; i++) {
       operands[i] ^= flip;
+    }
+  }
+
+  /// A zero changes no field.
+  private static void neutralize(long counted, long[] operands, int start) {
+    for (long skipped = ~counted; skipped != 0; skipped &= skipped - 1) {
+      operands[start + Long.numberOfTrailingZeros(skipped)] = 0;
     }
   }
 

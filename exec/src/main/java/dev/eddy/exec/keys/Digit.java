@@ -1,7 +1,5 @@
 package dev.eddy.exec.keys;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
@@ -13,13 +11,15 @@ import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/// Maps one key column's values to small numbers, which are one digit of a [DirectIndex]'s codes.
+/// Maps one key column's values to small numbers, which are one digit of [KeyCodes].
 ///
-/// A dictionary's are its own codes. An integer's is its place in a range whose values lie a fixed
-/// step apart, as the starts of time buckets do. The last number stands for null.
+/// Null is 0. A dictionary's values follow in the order of its codes. Integers follow by their
+/// place in a range whose values lie a fixed step apart, as the starts of time buckets do.
 final class Digit {
-  /// More numbers than any index has room for.
-  static final long TOO_MANY = 1L << 31;
+  /// More numbers than any array has room for.
+  static final long TOO_MANY = 1L << 30;
+
+  static final int FIRST_VALUE = 1;
 
   private final Order order;
 
@@ -32,55 +32,53 @@ final class Digit {
   private long max = Long.MIN_VALUE;
   private long step;
 
-  /// The value whose number is 0.
+  /// The value in the first place, and the number of places.
   private long first;
 
-  /// The numbers that stand for values, and so that of null.
-  private long size;
+  private int places;
 
   // Multiplying by this and rotating by that divides a multiple of the step by it. Any other value
   // comes out too large for the range.
   private long inverse;
   private int rotation;
 
-  /// The column's integers as longs, borrowed from [#load] to the end of the batch.
-  private Span longs = new Span();
+  /// The column's integers as longs, from [#load] to the end of the batch; null if they are read as
+  /// they are.
+  private @Nullable Span longs;
 
   /// @param type that of the column's values, where text may be given as ids
   Digit(Type type) {
     order = Order.of(type.shape() == Shape.VIEWS ? Type.I32 : type);
   }
 
-  /// Whether a column is in a form that can have numbers.
   static boolean suits(Vector column) {
     Type type = column.type();
     return column.codes() != null
-        || (column.isFlat()
-            && ((type.isIntegerBacked() && type.width() <= 8) || type.shape() == Shape.BITS));
+        || (column.isFlat() && (type.isIntegerBacked() || type.shape() == Shape.BITS));
   }
 
-  /// Turns to a column that it [#suits], and returns whether that has the form of the last one.
-  boolean load(Vector column, Workspace w) {
-    if (column.codes() != null) {
-      return column.dictionary() == dictionary;
-    }
-    longs = order.keys(column, w);
-    return dictionary == null;
+  private static @Nullable Object dictionaryOf(Vector column) {
+    return column.codes() == null ? null : column.dictionary();
   }
 
-  /// Takes the loaded column's dictionary, or widens the range to hold its values.
-  void measure(Vector column, Blocks block) {
-    dictionary = column.codes() == null ? null : column.dictionary();
+  boolean matches(Vector column) {
+    return dictionaryOf(column) == dictionary;
+  }
+
+  void measure(Vector column, Workspace w) {
+    dictionary = dictionaryOf(column);
     if (dictionary != null) {
-      size = column.child(0).length();
+      places = column.child(0).length();
       return;
     }
+    Span values = order.keys(column, w);
+    long[] block = w.scratch().heapBlocks().longs;
     for (int from = 0; from < column.length(); from += Blocks.LENGTH) {
       int count = Math.min(Blocks.LENGTH, column.length() - from);
-      longs.copyTo(8L * from, block.longs, count);
+      values.copyTo(8L * from, block, count);
       for (int i = 0; i < count; i++) {
         if (!column.isNull(from + i)) {
-          include(block.longs[i]);
+          include(block[i]);
         }
       }
     }
@@ -97,17 +95,10 @@ final class Digit {
     max = Math.max(max, value);
   }
 
-  void forgetRange() {
-    min = Long.MAX_VALUE;
-    max = Long.MIN_VALUE;
-    step = 0;
-  }
-
-  /// Numbers what was measured, with `1 / 2^slack` of the range to spare on each side. Returns how
-  /// many numbers there are, or [#TOO_MANY].
+  /// Returns the [#radix], or [#TOO_MANY].
   long layOut(int slack) {
     if (dictionary != null) {
-      return size + 1;
+      return Math.min(places + 1L, TOO_MANY);
     }
     long unit = Math.max(step, 1);
     long width = min > max ? 0 : max - min;
@@ -116,7 +107,7 @@ final class Digit {
     }
     long spare = width / unit >> slack;
     first = min - spare * unit;
-    size = width / unit + 1 + 2 * spare;
+    places = (int) (width / unit + 1 + 2 * spare);
     rotation = Long.numberOfTrailingZeros(unit);
     long odd = unit >>> rotation;
     // Each round of Newton's method doubles the low bits that are right, from three.
@@ -124,61 +115,87 @@ final class Digit {
     for (int round = 0; round < 5; round++) {
       inverse *= 2 - odd * inverse;
     }
-    return Math.min(size + 1, TOO_MANY);
+    return radix();
   }
 
-  /// Appends this digit to the codes in the block's `ints`, for some of the loaded rows. Returns
-  /// false, with the codes spoilt, if a value has no number.
+  /// How many numbers there are.
+  int radix() {
+    return places + 1;
+  }
+
+  /// Multiplies the [#radix] of a range, by adding places at its top.
+  void stretch(long factor) {
+    places = (int) (radix() * factor - 1);
+  }
+
+  private boolean hasStep() {
+    return inverse != 1 || rotation != 0;
+  }
+
+  /// Turns to a column that it [#matches].
+  void load(Vector column, Workspace w) {
+    boolean asItIs = dictionary != null || (column.type().width() == 4 && !hasStep());
+    longs = asItIs ? null : order.keys(column, w);
+  }
+
+  /// Sets `numbers` for a block of the loaded column's rows, and returns whether they all have one.
+  /// Each that has none gets a set bit in `outside`. It overwrites the block's `longs`.
   ///
   /// @param from a multiple of 64
-  boolean appendTo(Vector column, int from, int count, Blocks block) {
-    int[] digits = block.moreInts;
-    int base = 0;
-    if (dictionary != null) {
-      Rows codes = requireNonNull(column.codes());
-      codes.distances().copyTo(4L * from, digits, count);
-      base = codes.base();
+  boolean number(Vector column, int from, int count, int[] numbers, long[] outside, Blocks block) {
+    Rows codes = column.codes();
+    boolean inside = true;
+    if (codes != null) {
+      codes.distances().copyTo(4L * from, numbers, count);
+      add(numbers, count, codes.base() + FIRST_VALUE);
+    } else if (longs == null) {
+      column.data().copyTo(4L * from, numbers, count);
+      inside = numberInts(numbers, count, (int) first, places - 1);
     } else {
       longs.copyTo(8L * from, block.longs, count);
-      forNulls(column.validity(), from, count, block.longs, first);
-      if (!number(block.longs, count, digits)) {
-        return false;
+      if (hasStep()) {
+        divide(block.longs, count, first, inverse, rotation);
       }
+      inside = numberLongs(block.longs, count, hasStep() ? 0 : first, places - 1, numbers);
     }
     Mask valid = column.validity();
     for (int start = 0; valid != null && start < count; start += 64) {
-      for (long nulls = nulls(valid, from, start, count); nulls != 0; nulls &= nulls - 1) {
-        digits[start + Long.numberOfTrailingZeros(nulls)] = (int) size - base;
+      long nulls = ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, count - start));
+      for (; nulls != 0; nulls &= nulls - 1) {
+        numbers[start + Long.numberOfTrailingZeros(nulls)] = 0;
       }
     }
-    append(block.ints, (int) size + 1, digits, base, count);
-    return true;
+    return inside || !markOutside(column, from, count, numbers, outside);
   }
 
-  private static void forNulls(@Nullable Mask valid, int from, int count, long[] values, long set) {
-    for (int start = 0; valid != null && start < count; start += 64) {
-      for (long nulls = nulls(valid, from, start, count); nulls != 0; nulls &= nulls - 1) {
-        values[start + Long.numberOfTrailingZeros(nulls)] = set;
-      }
+  private static void add(int[] numbers, int count, int addend) {
+    for (int i = 0; i < count; i++) {
+      numbers[i] += addend;
     }
   }
 
-  private static long nulls(Mask valid, int from, int start, int count) {
-    return ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, count - start));
+  /// Arithmetic wraps around, which still gives different values different places.
+  private static boolean numberInts(int[] numbers, int count, int low, int last) {
+    int outside = 0;
+    for (int i = 0; i < count; i++) {
+      int place = numbers[i] - low;
+      outside |= place | (last - place);
+      numbers[i] = place + FIRST_VALUE;
+    }
+    return outside >= 0;
   }
 
-  private boolean number(long[] values, int count, int[] digits) {
-    long low = first;
-    if (inverse != 1 || rotation != 0) {
-      divide(values, count, low, inverse, rotation);
-      low = 0;
-    }
-    long last = size - 1;
+  private static boolean numberLongs(long[] values, int count, long low, int last, int[] numbers) {
     long outside = 0;
     for (int i = 0; i < count; i++) {
       long place = values[i] - low;
       outside |= place | (last - place);
-      digits[i] = (int) place;
+      numbers[i] = (int) place + FIRST_VALUE;
+    }
+    for (int i = 0; outside < 0 && i < count; i++) {
+      long place = values[i] - low;
+      // The low half of a place that is far outside could seem to be inside.
+      numbers[i] |= (int) ((place | (last - place)) >> 63);
     }
     return outside >= 0;
   }
@@ -189,14 +206,27 @@ final class Digit {
     }
   }
 
-  private static void append(int[] codes, int radix, int[] digits, int base, int count) {
-    for (int i = 0; i < count; i++) {
-      codes[i] = codes[i] * radix + digits[i] + base;
+  /// Returns whether any value that is not null has a number outside the range.
+  private boolean markOutside(Vector column, int from, int count, int[] numbers, long[] outside) {
+    Mask valid = column.validity();
+    long any = 0;
+    for (int start = 0; start < count; start += 64) {
+      long word = 0;
+      for (int i = 0, end = Math.min(64, count - start); i < end; i++) {
+        int place = numbers[start + i] - FIRST_VALUE;
+        word |= (long) ((place | (places - 1 - place)) >>> 31) << i;
+      }
+      word &= valid == null ? -1L : valid.word((from + start) >>> 6);
+      outside[start >>> 6] |= word;
+      any |= word;
     }
+    return any != 0;
   }
 
-  void release() {
+  void clear() {
     dictionary = null;
-    forgetRange();
+    min = Long.MAX_VALUE;
+    max = Long.MIN_VALUE;
+    step = 0;
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// them. Null is a value, and so are all NaNs together, and both zeros together.
 ///
 /// One hash table holds every key, however many columns it has. Text among several columns is
-/// numbered by itself first, so that such keys have a fixed size. A [DirectIndex] in front of the
+/// numbered by itself first, so that such keys have a fixed size. An [IdCache] in front of the
 /// table spares the hashing where the keys' ranges are small.
 ///
 /// One thread at a time. After a failure it can only be released.
@@ -32,7 +32,7 @@ public final class KeyIds {
   private static final int MAX_COUNT = 1 << 29;
 
   private final KeyTable table;
-  private final DirectIndex direct;
+  private final IdCache cache;
   private final PagedBuffer records;
   private final int recordWords;
 
@@ -47,7 +47,7 @@ public final class KeyIds {
     this.recordWords = recordWords;
     columns = new Vector[types.size()];
     texts = new KeyIds[types.size()];
-    direct = new DirectIndex(memory, types);
+    cache = new IdCache(memory, types);
     LongHashTable slots = LongHashTable.withLargePages(memory);
     if (types.size() == 1 && types.getFirst().shape() == Shape.VIEWS) {
       table = new TextTable(memory, slots, types.getFirst());
@@ -101,19 +101,19 @@ public final class KeyIds {
         columns[i] = toFixed(i, w);
       }
     }
-    Rows codes = direct.encode(columns, w);
+    Rows codes = cache.encode(columns, w);
     if (codes == null) {
       return hash(w);
     }
-    Rows ids = direct.find(codes, w);
-    if (!DirectIndex.areKnown(ids)) {
-      Rows unknown = DirectIndex.unknownRows(ids, w.scratch());
-      Rows firsts = direct.firstOfEachCode(codes, unknown, w.scratch());
+    Rows ids = cache.find(codes, w);
+    if (!IdCache.areKnown(ids)) {
+      Rows unknown = IdCache.unknownRows(ids, w.scratch());
+      Rows firsts = cache.firstOfEachCode(codes, unknown, w.scratch());
       for (int i = 0; i < columns.length; i++) {
         columns[i] = take(columns[i], firsts, w);
       }
-      direct.learn(codes, firsts, hash(w));
-      direct.find(codes, unknown, ids);
+      cache.learn(codes, firsts, hash(w));
+      cache.find(codes, unknown, ids);
     }
     return ids;
   }
@@ -175,9 +175,9 @@ public final class KeyIds {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = rows.column(i);
     }
-    Rows codes = direct.encodeAsIs(columns, w);
-    Rows ids = codes == null ? null : direct.find(codes, w);
-    return ids != null && DirectIndex.areKnown(ids) ? ids : null;
+    Rows codes = cache.encodeAsIs(columns, w);
+    Rows ids = codes == null ? null : cache.find(codes, w);
+    return ids != null && IdCache.areKnown(ids) ? ids : null;
   }
 
   /// One column of the listed keys, as first seen, in scratch. Long strings are borrowed until
@@ -193,7 +193,7 @@ public final class KeyIds {
   /// Forgets every key, and gives all memory back. It can be used again.
   public void release() {
     table.release();
-    direct.release();
+    cache.release();
     records.release();
     for (KeyIds text : texts) {
       if (text != null) {

@@ -23,13 +23,15 @@ import org.jspecify.annotations.Nullable;
 /// Numbers keys of fixed-width columns, as a [KeyPacker] packs them.
 ///
 /// A key of one word is told by its hash alone. A longer one is compared with a copy in its id's
-/// record. If two have the same hash, the later one is stored under a hash of that hash.
+/// record. If two have the same hash, the later one is stored under a hash of that hash. Keys
+/// that a [DenseIndex] has taken over are not hashed at all.
 final class WordTable extends KeyTable {
   private static final OwnCompilation ADD =
       new OwnCompilation(
           MethodHandles.lookup(),
           "add",
           Span[].class,
+          Rows.class,
           Mask.class,
           int.class,
           int.class,
@@ -39,7 +41,10 @@ final class WordTable extends KeyTable {
       new OwnCompilation(
           MethodHandles.lookup(), "compare", Span.class, int.class, int.class, Blocks.class);
 
+  private static final Span[] NO_WORDS = {};
+
   private final LongHashTable slots;
+  private final DenseIndex dense;
   private final KeyPacker packer;
   private final PagedBuffer records;
 
@@ -59,6 +64,7 @@ final class WordTable extends KeyTable {
       PagedBuffer records,
       int firstWord) {
     this.slots = slots;
+    dense = new DenseIndex(memory, packer.types());
     this.packer = packer;
     this.records = records;
     keyAt = 8 * firstWord;
@@ -75,7 +81,8 @@ final class WordTable extends KeyTable {
 
   @Override
   Rows assign(Vector[] columns, Workspace w) {
-    Span[] words = packer.pack(columns, w);
+    Rows codes = dense.encode(columns, this, w);
+    Span[] words = dense.coveredAll() ? NO_WORDS : packer.pack(columns, w);
     Mask valid = columns.length == 1 ? columns[0].validity() : null;
     Rows ids = w.scratch().rows(columns[0].length());
     // The first row of each key that is new.
@@ -85,14 +92,19 @@ final class WordTable extends KeyTable {
     try {
       for (int from = 0; from < ids.count(); from += Blocks.LENGTH) {
         int size = Math.min(Blocks.LENGTH, ids.count() - from);
-        find(words, from, size, block);
+        if (words.length > 0) {
+          find(words, from, size, block);
+        }
         if (valid != null) {
           findNulls(valid, from, size, block.moreLongs);
+        }
+        if (codes != null) {
+          dense.getAll(codes, from, size, block);
         }
         int missing = listMissing(block.moreLongs, size, block.ints, block.moreInts);
         if (missing > 0) {
           int known = count;
-          ADD.method().invokeExact(this, words, valid, from, missing, block);
+          ADD.method().invokeExact(this, words, codes, valid, from, missing, block);
           fresh.distances().copyFrom(4L * (known - before), block.moreInts, count - known);
         }
         ids.distances().copyFrom(4L * from, block.ints, size);
@@ -157,7 +169,7 @@ final class WordTable extends KeyTable {
   /// Sets the ids of the rows that were not found, which may repeat each other. In place of that
   /// list, it leaves the rows that started a key.
   @SuppressWarnings("unused") // It is called through ADD.
-  private void add(Span[] words, @Nullable Mask valid, int from, int missing, Blocks block) {
+  private void add(Span[] words, @Nullable Rows codes, @Nullable Mask valid, int from, int missing, Blocks block) {
     if (words.length > 1) {
       records.grow(count + missing);
     }
@@ -165,7 +177,10 @@ final class WordTable extends KeyTable {
       int index = block.moreInts[i];
       int row = from + index;
       long id;
-      if (valid != null && !valid.get(row)) {
+      int code = codes == null ? KeyCodes.NONE : codes.get(row);
+      if (code >= 0) {
+        id = dense.putIfAbsent(code, count);
+      } else if (valid != null && !valid.get(row)) {
         id = findOrAddNull();
       } else if (words.length == 1) {
         id = slots.putIfAbsent(block.longs[index], count);
@@ -215,6 +230,7 @@ final class WordTable extends KeyTable {
   void release() {
     super.release();
     slots.release();
+    dense.release();
     for (PagedVector column : values) {
       column.release();
     }

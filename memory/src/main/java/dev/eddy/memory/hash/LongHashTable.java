@@ -31,8 +31,14 @@ public final class LongHashTable {
   /// A small table grows fourfold, and keeps its memory when it is cleared.
   private static final int SMALL_SLOTS = 1024;
 
-  /// In place of the value of a key whose first slot holds another key.
+  /// In place of the value of a key whose search has met only other keys so far.
   private static final long DISPLACED = -2;
+
+  /// So many slots stay in the processor's own cache.
+  private static final int CACHED_SLOTS = 1 << 15;
+
+  private static final OwnCompilation TOUCH =
+      new OwnCompilation(MethodHandles.lookup(), "touch", int[].class);
 
   private static final OwnCompilation READ_HOMES =
       new OwnCompilation(MethodHandles.lookup(), "readHomes", long[].class, long[].class);
@@ -82,6 +88,10 @@ public final class LongHashTable {
   private int slotCount;
 
   private final PageOrder order = new PageOrder();
+
+  /// Keeps the compiler from dropping the reads of [#touch].
+  @SuppressWarnings("unused")
+  private long touched;
 
   /// A table for any number of keys. It takes memory as they come.
   public LongHashTable(MemoryAccount memory) {
@@ -165,6 +175,10 @@ public final class LongHashTable {
       order.sort(block.ints, 0, count);
     }
     try {
+      if (slotCount > CACHED_SLOTS || partitionCount > 1) {
+        findHomes(block.longs, count, block.ints);
+        TOUCH.method().invokeExact(this, order.arrange(block.ints));
+      }
       READ_HOMES.method().invokeExact(this, block.longs, block.moreLongs);
       FIND_DISPLACED.method().invokeExact(this, count, block);
     } catch (Throwable e) {
@@ -172,7 +186,27 @@ public final class LongHashTable {
     }
   }
 
-  /// Looks at each key's first slot, with no branch that must wait for it.
+  private void findHomes(long[] hashes, int count, int[] homes) {
+    for (int i = 0; i < count; i++) {
+      homes[i] = (int) home(hashes[i]);
+    }
+  }
+
+  /// Brings slots, which are in page order, into the cache. The shorter this loop is, the more
+  /// misses overlap.
+  @SuppressWarnings("unused") // It is called through TOUCH.
+  private void touch(int[] homes) {
+    long sum = 0;
+    for (int run = 0, i = 0; run < order.runs(); run++) {
+      Span slots = directory[order.page(run)].slots;
+      for (int end = order.end(run); i < end; i++) {
+        sum += slots.getLong(homes[i]);
+      }
+    }
+    touched = sum;
+  }
+
+  /// Looks at each key's first slot.
   @SuppressWarnings("unused") // It is called through READ_HOMES.
   private void readHomes(long[] hashes, long[] values) {
     int[] rows = order.rows();
@@ -180,15 +214,20 @@ public final class LongHashTable {
       Span slots = directory[order.page(run)].slots;
       for (int end = order.end(run); i < end; i++) {
         int row = rows[i];
-        long slot = home(hashes[row]);
-        long difference = slots.getLong(slot) ^ hashes[row];
-        long value = slots.getLong(slot + 8);
-        long displaced = ((difference | -difference) & ~value) >> 63;
-        values[row] = value ^ ((value ^ DISPLACED) & displaced);
+        values[row] = read(slots, home(hashes[row]), hashes[row]);
       }
     }
   }
 
+  /// The value in a slot, or [#DISPLACED] if it is another key's. No branch must wait for it.
+  private static long read(Span slots, long slot, long hash) {
+    long difference = slots.getLong(slot) ^ hash;
+    long value = slots.getLong(slot + 8);
+    long displaced = ((difference | -difference) & ~value) >> 63;
+    return value ^ ((value ^ DISPLACED) & displaced);
+  }
+
+  /// Goes on in rounds, each of which takes every unfinished search one slot further.
   @SuppressWarnings("unused") // It is called through FIND_DISPLACED.
   private void findDisplaced(int count, Blocks block) {
     long[] values = block.moreLongs;
@@ -198,8 +237,18 @@ public final class LongHashTable {
       rows[listed] = i;
       listed += (int) ((values[i] - ABSENT) >>> 63);
     }
-    for (int i = 0; i < listed; i++) {
-      values[rows[i]] = get(block.longs[rows[i]]);
+    long bytes = (long) SLOT_BYTES * slotCount;
+    for (long distance = SLOT_BYTES; listed > 0; distance += SLOT_BYTES) {
+      int kept = 0;
+      for (int i = 0; i < listed; i++) {
+        int row = rows[i];
+        long hash = block.longs[row];
+        long pastEnd = home(hash) + distance - bytes;
+        values[row] = read(partitionOf(hash).slots, pastEnd + (bytes & pastEnd >> 63), hash);
+        rows[kept] = row;
+        kept += (int) ((values[row] - ABSENT) >>> 63);
+      }
+      listed = kept;
     }
   }
 

@@ -12,16 +12,15 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Remembers keys' ids in an array, where the columns are dictionaries or integers of a small
-/// range. A key's place there is its *code*, which has a [Digit] for each column.
+/// Remembers keys' ids in a small array, by their [KeyCodes]. It serves keys that are dictionaries,
+/// or integers of a small range.
 ///
-/// It is only a cache. When a batch does not fit, it starts again with other digits, or stands
-/// aside for a while. One thread at a time.
-final class DirectIndex {
+/// When a batch does not fit, it starts again with other codes, or stands aside for a while. One
+/// thread at a time.
+final class IdCache {
   private static final int UNKNOWN = -1;
 
   /// A row may pay for clearing so many entries, so time and memory grow with the rows.
@@ -29,11 +28,14 @@ final class DirectIndex {
 
   private static final int FREE_ENTRIES = 256;
 
-  // The least and most that a range's spare room is shifted by. See [Digit#layOut].
+  /// Beyond this, the table's own [DenseIndex] does as well.
+  private static final int MAX_ENTRIES = 1 << 18;
+
+  // The least and most that a range's spare room is shifted by. See [KeyCodes#layOut].
   private static final int MOST_ROOM = 3;
   private static final int LEAST_ROOM = 9;
 
-  private final Digit[] digits;
+  private final KeyCodes codes;
   private final GrowableBuffer ids;
   private final long mostEntries;
 
@@ -46,79 +48,46 @@ final class DirectIndex {
   /// While it stands aside, the value of [#rows] at which it tries again.
   private long retryAt;
 
-  DirectIndex(MemoryAccount memory, List<Type> types) {
-    digits = types.stream().map(Digit::new).toArray(Digit[]::new);
+  IdCache(MemoryAccount memory, List<Type> types) {
+    codes = new KeyCodes(types);
     ids = new GrowableBuffer(memory);
-    mostEntries = Pages.largePageBytes(memory) / 4;
+    mostEntries = Math.min(Pages.largePageBytes(memory) / 4, MAX_ENTRIES);
   }
 
   /// The code of each row, in scratch or borrowed; null if these keys can have none.
   @Nullable Rows encode(Vector[] columns, Workspace w) {
     rows += columns[0].length();
-    if (rows < retryAt || !suits(columns)) {
-      return null;
-    }
-    Rows codes = load(columns, w) && size > 0 ? encodeLoaded(columns, w.scratch()) : null;
-    return codes != null || !restart(columns, w) ? codes : encodeLoaded(columns, w.scratch());
+    Rows found = encodeAsIs(columns, w);
+    return found == null && rows >= retryAt && KeyCodes.suit(columns) && restart(columns, w)
+        ? codes.encode(columns, w)
+        : found;
   }
 
   /// As [#encode], but null too if it would have to start again.
   @Nullable Rows encodeAsIs(Vector[] columns, Workspace w) {
-    return size > 0 && suits(columns) && load(columns, w)
-        ? encodeLoaded(columns, w.scratch())
-        : null;
+    if (size == 0 || !KeyCodes.suit(columns) || !codes.match(columns)) {
+      return null;
+    }
+    Rows found = codes.encode(columns, w);
+    return codes.wasComplete() ? found : null;
   }
 
-  private static boolean suits(Vector[] columns) {
-    boolean suits = true;
-    for (Vector column : columns) {
-      suits &= Digit.suits(column);
-    }
-    return suits;
-  }
-
-  private boolean load(Vector[] columns, Workspace w) {
-    boolean alike = true;
-    for (int i = 0; i < digits.length; i++) {
-      alike &= digits[i].load(columns[i], w);
-    }
-    return alike;
-  }
-
-  private @Nullable Rows encodeLoaded(Vector[] columns, Scratch scratch) {
-    if (columns.length == 1 && columns[0].codes() != null && columns[0].validity() == null) {
-      return columns[0].codes();
-    }
-    Rows codes = scratch.rows(columns[0].length());
-    Blocks block = scratch.heapBlocks();
-    for (int from = 0; from < codes.count(); from += Blocks.LENGTH) {
-      int count = Math.min(Blocks.LENGTH, codes.count() - from);
-      Arrays.fill(block.ints, 0, count, 0);
-      for (int i = 0; i < digits.length; i++) {
-        if (!digits[i].appendTo(columns[i], from, count, block)) {
-          return null;
-        }
-      }
-      codes.distances().copyFrom(4L * from, block.ints, count);
-    }
-    return codes;
-  }
-
-  /// Forgets the ids, and makes room for the loaded keys, if that is worth its while.
+  /// Forgets the ids, and makes room for some keys, if that is worth its while.
   private boolean restart(Vector[] columns, Workspace w) {
     // A dictionary's values take more memory than its entries, so one alone may have any size.
     long most = columns.length == 1 && columns[0].codes() != null ? Digit.TOO_MANY - 1 : mostEntries;
     long wanted = layOut(columns, most, w);
-    if (wanted > most) {
+    if (wanted > most && size > 0) {
       // The keys may have moved on, as times do.
-      for (Digit digit : digits) {
-        digit.forgetRange();
-      }
+      codes.clear();
       wanted = layOut(columns, most, w);
     }
     size = 0;
     if (wanted > most || wanted > FREE_ENTRIES + ENTRIES_PER_ROW * rows) {
       retryAt = wanted > most ? 2 * rows : wanted / ENTRIES_PER_ROW;
+      if (wanted > most) {
+        codes.clear();
+      }
       ids.release();
       return false;
     }
@@ -135,30 +104,25 @@ final class DirectIndex {
   /// Measures the keys, and gives their ranges what room to spare `most` codes allow. Returns the
   /// number of codes.
   private long layOut(Vector[] columns, long most, Workspace w) {
-    for (int i = 0; i < digits.length; i++) {
-      digits[i].measure(columns[i], w.scratch().heapBlocks());
+    codes.measure(columns, w);
+    long wanted = Digit.TOO_MANY;
+    for (int slack = MOST_ROOM; wanted > most && slack <= LEAST_ROOM; slack++) {
+      wanted = codes.layOut(slack);
     }
-    long codes = Digit.TOO_MANY;
-    for (int slack = MOST_ROOM; codes > most && slack <= LEAST_ROOM; slack++) {
-      codes = 1;
-      for (Digit digit : digits) {
-        codes = Math.min(codes * digit.layOut(slack), Digit.TOO_MANY);
-      }
-    }
-    return codes;
+    return wanted;
   }
 
   /// The id of each code, in scratch; negative where it is not known.
-  Rows find(Rows codes, Workspace w) {
-    return w.scratch().rows(Vectors.lookup(4, ids.span(), size, codes, w), codes.count());
+  Rows find(Rows rowCodes, Workspace w) {
+    return w.scratch().rows(Vectors.lookup(4, ids.span(), size, rowCodes, w), rowCodes.count());
   }
 
   /// Looks again for the listed rows.
-  void find(Rows codes, Rows listed, Rows found) {
+  void find(Rows rowCodes, Rows listed, Rows found) {
     Span table = ids.span();
     for (int i = 0, count = listed.count(); i < count; i++) {
       int row = listed.get(i);
-      found.set(row, table.getInt(4L * codes.get(row)));
+      found.set(row, table.getInt(4L * rowCodes.get(row)));
     }
   }
 
@@ -186,13 +150,13 @@ final class DirectIndex {
   }
 
   /// The first of the `unknown` rows that has each code. The caller must [#learn] their ids.
-  Rows firstOfEachCode(Rows codes, Rows unknown, Scratch scratch) {
+  Rows firstOfEachCode(Rows rowCodes, Rows unknown, Scratch scratch) {
     Span table = ids.span();
     Rows firsts = scratch.rows(unknown.count());
     int listed = 0;
     for (int i = 0, count = unknown.count(); i < count; i++) {
       int row = unknown.get(i);
-      long at = 4L * codes.get(row);
+      long at = 4L * rowCodes.get(row);
       if (table.getInt(at) == UNKNOWN) {
         // Any id will do to mark it as seen.
         table.setInt(at, 0);
@@ -204,10 +168,10 @@ final class DirectIndex {
   }
 
   /// Remembers an id for the code of each listed row.
-  void learn(Rows codes, Rows listed, Rows theirIds) {
+  void learn(Rows rowCodes, Rows listed, Rows theirIds) {
     Span table = ids.span();
     for (int i = 0, count = listed.count(); i < count; i++) {
-      table.setInt(4L * codes.get(listed.get(i)), theirIds.get(i));
+      table.setInt(4L * rowCodes.get(listed.get(i)), theirIds.get(i));
     }
   }
 
@@ -216,8 +180,6 @@ final class DirectIndex {
     size = 0;
     rows = 0;
     retryAt = 0;
-    for (Digit digit : digits) {
-      digit.release();
-    }
+    codes.clear();
   }
 }
