@@ -74,8 +74,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
   }
 
   @Override
-  public boolean reducesMorsels() {
-    return groups.isReducing();
+  public long reducedMorselRows(long usual, long scanned, long left, int threads) {
+    return groups.morselRows(usual, scanned, left, threads);
   }
 
   @Override

@@ -26,11 +26,8 @@ public final class GroupTable {
   /// The work of one step of a merge.
   private static final int MERGED_PER_STEP = 4096;
 
-  /// Merging so few entries costs nothing to speak of.
-  private static final int FEW_ENTRIES = 64;
-
-  /// Merging an entry takes about as long as adding this many rows.
-  private static final int ROWS_PER_ENTRY = 8;
+  /// Float sums are cut into about so many parts at least, however many threads there are.
+  private static final int FLOAT_PARTS = 4;
 
   /// The records of fewer groups stay in the processor's own cache.
   private static final int CACHED_GROUPS = 4096;
@@ -47,11 +44,12 @@ public final class GroupTable {
   private final Grouped grouped = new Grouped();
   private final Grouped weighted = new Grouped();
   private final boolean takesGaps;
+  private final boolean sumsFloats;
 
   /// The keys of some groups, or of some runs.
   private final Chunk someKeys;
 
-  private long rowsAdded;
+  private final GroupGrowth growth = new GroupGrowth();
 
   // As this is merged into another table: each group's number there, the accumulator that is being
   // merged (-1 for the keys), and its next entry.
@@ -65,6 +63,7 @@ public final class GroupTable {
     sources = Arrays.stream(aggregates).map(made::of).toArray(Accumulator[]::new);
     accumulators = made.toArray();
     takesGaps = Arrays.stream(accumulators).allMatch(Accumulator::takesGaps);
+    sumsFloats = Arrays.stream(accumulators).anyMatch(FloatSum.class::isInstance);
     List<Type> keyTypes = grouping.keys().stream().map(Term::type).toList();
     keyCount = keyTypes.size();
     keys = keyCount == 0 ? null : new KeyIds(memory, keyTypes, states.wordCount());
@@ -92,13 +91,13 @@ public final class GroupTable {
       closeGaps(chunk, live, w);
       group(chunk, w);
     }
-    rowsAdded += chunk.rowCount();
     addSlots();
     // Where the records are few, nothing is gained by keeping operands for one pass.
     int atOnce = groupCount() < CACHED_GROUPS ? 1 : StateUpdates.CAPACITY;
     for (int first = 0; first < accumulators.length; first += atOnce) {
       accumulate(first, Math.min(first + atOnce, accumulators.length), chunk, w);
     }
+    growth.add(chunk.rowCount(), entries());
   }
 
   /// Gives a chunk to a range of the accumulators.
@@ -213,14 +212,19 @@ public final class GroupTable {
     applyUpdates(weighted, w);
   }
 
-  /// Whether the rows so far have left so few entries that aggregating others apart, and merging
-  /// them, would save time.
-  public boolean isReducing() {
+  private int entries() {
     int entries = groupCount();
     for (Accumulator accumulator : accumulators) {
       entries = Math.max(entries, accumulator.entries(groupCount()));
     }
-    return entries <= Math.max(FEW_ENTRIES, rowsAdded / ROWS_PER_ENTRY);
+    return entries;
+  }
+
+  /// See [dev.eddy.exec.pipeline.ParallelSink#reducedMorselRows].
+  long morselRows(long usual, long scanned, long left, int threads) {
+    // The last digits of a float sum depend on its parts, so those must not depend on the threads.
+    int parts = sumsFloats ? FLOAT_PARTS : threads;
+    return growth.morselRows(scanned, usual, Math.ceilDiv(scanned + left, parts));
   }
 
   /// Does a bounded part of taking in a twin whose rows all come later, and returns whether that is
@@ -329,7 +333,7 @@ public final class GroupTable {
     targets.release();
     states.records().release();
     states.updates().clear();
-    rowsAdded = 0;
+    growth.reset();
     merging = -1;
     merged = 0;
     if (keys != null) {

@@ -92,9 +92,13 @@ public final class ParallelScan implements Source {
   @Override
   public void start() {
     scan.start();
-    int splitRows = context.settings().splitRows();
-    scan.pauseAfter(splitRows > 0 ? 2L * splitRows : SOLO_ROWS);
+    scan.pauseAfter(soloRows());
     phase = Phase.SOLO;
+  }
+
+  private long soloRows() {
+    int splitRows = context.settings().splitRows();
+    return splitRows > 0 ? 2L * splitRows : SOLO_ROWS;
   }
 
   @Override
@@ -129,15 +133,16 @@ public final class ParallelScan implements Source {
     if (schedule == null) {
       schedule = buildTasks();
     }
-    reduces = sink != null && sink.reducesMorsels();
     // Reduced morsels depend on the rows alone, so that float sums come out the same each time.
-    long sixteenth = Long.highestOneBit((input.end() - begin) / 16);
+    long left = input.end() - begin;
+    long usual = Math.clamp(Long.highestOneBit(left / 16), MIN_REDUCED_ROWS, MAX_MORSEL_ROWS);
+    long reduced =
+        sink == null ? 0 : sink.reducedMorselRows(usual, soloRows(), left, workers.parallelism());
+    reduces = reduced > 0;
     morselRows =
         context.settings().splitRows() > 0
             ? context.settings().splitRows()
-            : reduces
-                ? Math.clamp(sixteenth, MIN_REDUCED_ROWS, MAX_MORSEL_ROWS)
-                : FIRST_STREAMED_ROWS;
+            : reduces ? Math.ceilDiv(reduced, MIN_REDUCED_ROWS) * MIN_REDUCED_ROWS : FIRST_STREAMED_ROWS;
     phase = Phase.SHARED;
     for (ScanTask task : tasks) {
       task.startExecution();

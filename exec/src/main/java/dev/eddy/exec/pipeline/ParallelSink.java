@@ -10,7 +10,7 @@ public interface ParallelSink extends Sink {
     /// Forgets the last morsel, and learns what it can from the main sink. It runs on the main
     /// sink's thread, while the task is at rest.
     ///
-    /// @param reduces what [ParallelSink#reducesMorsels] said; if false, it must pass its input on
+    /// @param reduces false if it must pass its input on. See [ParallelSink#reducedMorselRows]
     void reset(boolean reduces);
 
     /// Does a bounded part of merging what is left of the morsel into the main sink, and returns
@@ -20,6 +20,13 @@ public interface ParallelSink extends Sink {
 
   Local newLocal(TaskContext context);
 
-  /// Whether, going by the rows so far, reducing morsels apart would save time.
-  boolean reducesMorsels();
+  /// The table rows that a morsel should have, going by the rows so far; 0 if reducing morsels apart
+  /// would save no time.
+  ///
+  /// @param usual the least that is worth a task's while
+  /// @param scanned the table rows that the rows so far were chosen from
+  /// @param left the table rows after those
+  default long reducedMorselRows(long usual, long scanned, long left, int threads) {
+    return usual;
+  }
 }

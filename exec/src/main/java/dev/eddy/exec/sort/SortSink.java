@@ -122,11 +122,6 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   }
 
   @Override
-  public boolean reducesMorsels() {
-    return true;
-  }
-
-  @Override
   public Local newLocal(TaskContext task) {
     return new Run(new SortSink(sort, wanted, task));
   }

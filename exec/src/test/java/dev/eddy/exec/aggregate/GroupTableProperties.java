@@ -40,6 +40,13 @@ class GroupTableProperties extends StateFixture {
     final List<Term.Aggregate> aggregates = new ArrayList<>();
     final List<List<Object>> rows = new ArrayList<>();
 
+    /// One key and one aggregate, with no rows yet.
+    Case(List<Term.Column> columns, Term.Aggregate aggregate) {
+      keyCount = 1;
+      this.columns = columns;
+      aggregates.add(aggregate);
+    }
+
     Case(List<Type> keys, int keyRange, int rowCount, Random random) {
       keyCount = keys.size();
       List<Type> types = new ArrayList<>(keys);
@@ -189,6 +196,20 @@ class GroupTableProperties extends StateFixture {
   @Example
   void manyPagesOfGroupsWithTwoKeysAndLongStrings() {
     check(new Case(List.of(BYTES, PlainRows.DECIMAL), 40_000, 80_000, new Random(2)), 10_000, 1000);
+  }
+
+  /// Each group's total passes the range of a long in one table, and comes back in the other.
+  @Property(tries = 20)
+  void sumsThatWrapAroundOnTheWayAreExact(@ForAll long seed) {
+    Random random = new Random(seed);
+    int groups = 1 << random.nextInt(10);
+    List<Term.Column> columns = PlainRows.columns(List.of(LONG, LONG));
+    Case given = new Case(columns, new Term.Aggregate(Aggregation.SUM, List.of(columns.get(1)), LONG));
+    for (int row = 0; row < 8 * groups; row++) {
+      long sign = (row % groups % 2 == 0) == (row < 4 * groups) ? 1 : -1;
+      given.rows.add(List.of((long) row % groups, sign * (Long.MAX_VALUE - random.nextInt(99))));
+    }
+    check(given, random.nextInt(8 * groups), 1 + random.nextInt(2000));
   }
 
   @Example
