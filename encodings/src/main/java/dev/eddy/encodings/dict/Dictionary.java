@@ -18,7 +18,7 @@ import dev.eddy.memory.vector.Views;
 /// Gives each distinct number or string a code, in order of first appearance. It owns pooled
 /// buffers, and can be used again after [#release]. One thread at a time.
 public final class Dictionary {
-  /// Codes fit 16 bits.
+  /// The most values whose codes fit 16 bits.
   public static final int MAX_SIZE = 65_535;
 
   // A column has values of one kind, so the two share their slots. Codes do not depend on hashes.
@@ -28,7 +28,6 @@ public final class Dictionary {
   /// For each code, its number, or its string's entry in [#strings].
   private final ByteOutput entries;
 
-  /// The total length of the strings that do not fit in a view.
   private long stringBytes;
 
   private int size;
@@ -42,6 +41,16 @@ public final class Dictionary {
 
   public int size() {
     return size;
+  }
+
+  /// The total length of the strings that do not fit in a view.
+  public long stringBytes() {
+    return stringBytes;
+  }
+
+  /// Keeps the first `size` values, and takes no more until it is released.
+  public void truncate(int size) {
+    this.size = size;
   }
 
   /// Writes each row's code as an i64; a null string repeats the code before it.

@@ -24,6 +24,11 @@ final class ResidentLoader implements Resident.Loader {
     source = nodes.build(plan);
   }
 
+  /// The node that reads the column's segments.
+  ColumnNode<Layout> source() {
+    return source;
+  }
+
   /// Pins `resident`, the values of `layout`, for `rows` more rows. Returns false if it must wait.
   boolean fetch(Resident resident, Layout layout, long rows) {
     Pins pins = context.pins();

@@ -8,6 +8,7 @@ import dev.eddy.error.CorruptFileException;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.io.file.Failures;
 import dev.eddy.io.layout.DictLayout;
+import dev.eddy.io.layout.FlatLayout;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
@@ -23,9 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads a dictionary layout. The table keeps the values. This node keeps what it works out from
 /// them, an expression's results and a predicate's verdict, for as long as the parameters stand.
+///
+/// A few rows of a large dictionary are read, computed and tested by themselves.
 final class TakeNode extends ColumnNode<Layout> {
   /// Enough for the dictionaries of the splits in flight, and for lookups that move among a few.
   private static final int REMEMBERED = 8;
+
+  /// A large dictionary has over this many values, and codes of over 16 bits.
+  private static final int LARGE_SIZE = 1024;
+
+  private static final int FEW_ROWS = 128;
 
   /// What has been worked out from one dictionary.
   private final class Derived {
@@ -37,12 +45,17 @@ final class TakeNode extends ColumnNode<Layout> {
     long version;
     @Nullable Vector values;
     boolean tested;
+
+    /// Rows that were computed or tested by themselves.
+    long rowsAlone;
   }
 
   private final NodeBuilder place;
   private final Type type;
   private final ColumnNode<Layout> codes;
   private final ResidentLoader loader;
+  private final ValueLookup lookup;
+  private final Selection wanted = new Selection();
   private final @Nullable Evaluator expression;
   private final boolean dependsOnParameters;
   private final Vector[] input = new Vector[1];
@@ -56,6 +69,7 @@ final class TakeNode extends ColumnNode<Layout> {
     codes = nodes.forPredicate(NodeBuilder.Variation.ALWAYS).build(plan.codes());
     Eval eval = plan.values() instanceof Eval pushed ? pushed : null;
     loader = new ResidentLoader(nodes, eval == null ? plan.values() : eval.children().getFirst());
+    lookup = new ValueLookup(context, loader.source());
     context.resources().onRelease(this::forgetDerived);
     expression = eval == null ? null : new Evaluator(eval.term(), context.parameters());
     dependsOnParameters =
@@ -80,8 +94,80 @@ final class TakeNode extends ColumnNode<Layout> {
   @Override
   public boolean fetch(Layout layout, long row, @Nullable Rows only) {
     DictLayout dict = (DictLayout) layout;
-    boolean ready = loader.fetch(dict.decodedValues(), dict.values(), dict.rowCount() - row);
+    long rows = dict.rowCount() - row;
+    if (only != null
+        && only.count() <= FEW_ROWS
+        && isLarge(dict)
+        && !context.pins().pinIfLoaded(dict.decodedValues(), rows)) {
+      return codes.fetch(dict.codes(), row, only) && fetchValues(dict, row, only);
+    }
+    boolean ready = loader.fetch(dict.decodedValues(), dict.values(), rows);
     return codes.fetch(dict.codes(), row, only) && ready;
+  }
+
+  private static boolean isLarge(DictLayout dict) {
+    return dict.codes().type().width() > 2
+        && dict.values() instanceof FlatLayout values
+        && values.rowCount() > LARGE_SIZE;
+  }
+
+  /// The second round of a lookup, once its codes have arrived.
+  private boolean fetchValues(DictLayout dict, long row, Rows only) {
+    int mark = context.scratch().mark();
+    long outer = context.pins().holdAtMost(dict.rowCount() - row);
+    try {
+      long span = boundary(dict, row) - row;
+      int count = only.count();
+      while (only.get(count - 1) >= span) {
+        count--;
+      }
+      Rows within = context.scratch().shift(only, 0);
+      within.truncate(count);
+      Vector picks = codes.readFlat(dict.codes(), row, wanted.listed(0, within));
+      return lookup.fetch(dict.values(), checked(picks, dict));
+    } finally {
+      context.pins().restoreHold(outer);
+      context.scratch().rewind(mark);
+    }
+  }
+
+  private Rows checked(Vector picks, DictLayout dict) {
+    try {
+      return DictArray.checkedCodes(picks, (int) dict.values().rowCount(), context.workspace());
+    } catch (CorruptFileException e) {
+      throw Failures.at(place.place(), e);
+    }
+  }
+
+  private boolean readsAlone(DictLayout dict, int rows) {
+    if (!context.pins().holds(dict.decodedValues())) {
+      return true;
+    }
+    Derived entry = expression == null ? null : derivedFrom(dict);
+    return entry != null && entry.values == null && staysAlone(dict, entry, rows);
+  }
+
+  /// Reads rows without working anything out for the other values.
+  private Vector readAlone(DictLayout dict, long begin, Selection selection) {
+    Vector picks = codes.readFlat(dict.codes(), begin, selection);
+    Rows rows = checked(picks, dict);
+    input[0] =
+        context.pins().holds(dict.decodedValues())
+            ? Vectors.take(dict.decodedValues().vector(), rows, context.workspace())
+            : lookup.read(dict.values(), rows);
+    Vector values =
+        expression == null
+            ? input[0]
+            : expression.evaluate(input, rows.count(), context.workspace());
+    return Vectors.flatten(values, context.workspace())
+        .setType(type)
+        .addNulls(picks.validity(), context.scratch());
+  }
+
+  /// Whether it is still cheaper to deal with `rows` more rows than with every value.
+  private static boolean staysAlone(DictLayout dict, Derived entry, int rows) {
+    entry.rowsAlone += rows;
+    return rows <= FEW_ROWS && entry.rowsAlone < dict.values().rowCount();
   }
 
   private Derived derivedFrom(DictLayout dict) {
@@ -104,6 +190,7 @@ final class TakeNode extends ColumnNode<Layout> {
     entry.version = version;
     entry.values = null;
     entry.tested = false;
+    entry.rowsAlone = 0;
     return entry;
   }
 
@@ -131,16 +218,14 @@ final class TakeNode extends ColumnNode<Layout> {
   @Override
   public Vector read(Layout layout, long begin, Selection selection) {
     DictLayout dict = (DictLayout) layout;
+    if (isLarge(dict) && readsAlone(dict, selection.count())) {
+      return readAlone(dict, begin, selection);
+    }
     Vector values = values(dict);
     Vector stored = codes.read(dict.codes(), begin, selection);
     Rows runEnds = stored.validity() == null ? stored.runEnds() : null;
     Vector picks = runEnds == null ? Vectors.flatten(stored, context.workspace()) : stored.child(0);
-    Rows rows;
-    try {
-      rows = DictArray.checkedCodes(picks, values.length(), context.workspace());
-    } catch (CorruptFileException e) {
-      throw Failures.at(place.place(), e);
-    }
+    Rows rows = checked(picks, dict);
     if (values.length() == 0) {
       return Vectors.nulls(type, stored.length(), context.scratch());
     }
@@ -160,6 +245,10 @@ final class TakeNode extends ColumnNode<Layout> {
     DictLayout dict = (DictLayout) layout;
     Derived entry = derivedFrom(dict);
     if (!entry.tested || place.variation() == NodeBuilder.Variation.ALWAYS) {
+      if (isLarge(dict) && staysAlone(dict, entry, mask.count())) {
+        super.match(layout, predicate, begin, mask);
+        return;
+      }
       Vector values = values(dict);
       entry
           .verdict

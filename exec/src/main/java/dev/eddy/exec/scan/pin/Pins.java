@@ -127,6 +127,10 @@ public final class Pins {
     return find(segment) != null;
   }
 
+  public boolean holds(Resident resident) {
+    return find(resident) != null;
+  }
+
   /// Holds an entry other than a segment if it is loaded, and returns whether it is.
   public boolean pinIfLoaded(CacheEntry entry, long rows) {
     Pin pin = find(entry);

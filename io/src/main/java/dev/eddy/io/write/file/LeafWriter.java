@@ -54,7 +54,7 @@ final class LeafWriter implements ColumnWriter {
       rows += step;
       long bytes = Math.max(buffered.usedBytes(), (long) LEAST_ROW_BYTES * buffered.length());
       if (bytes >= (rows % blockRows == 0 ? target : budget.columnBytes())) {
-        context.compress(this::writeChunk);
+        context.compress(() -> writeChunk(false));
       }
     }
   }
@@ -87,14 +87,14 @@ final class LeafWriter implements ColumnWriter {
     return bytes;
   }
 
-  private void writeChunk() {
+  private void writeChunk(boolean last) {
     int mark = context.scratch().mark();
     Vector chunk = buffered.vector();
     NullFill.apply(chunk, context.scratch());
     Span codes = dictionary.isOpen() ? dictionary.write(chunk) : null;
     if (codes == null) {
       Encoded array = compressor.compress(chunk);
-      codes = dictionary.isCalledFor(array) ? dictionary.write(chunk) : null;
+      codes = dictionary.open(chunk, array, last);
       if (codes == null) {
         chunks.addValues(context.segments().write(array), chunk.length());
       }
@@ -112,7 +112,7 @@ final class LeafWriter implements ColumnWriter {
   @Override
   public void flush() {
     if (buffered.length() > 0) {
-      context.compress(this::writeChunk);
+      context.compress(() -> writeChunk(true));
     }
     buffered.release();
     if (dictionary.isOpen()) {
