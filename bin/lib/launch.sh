@@ -23,6 +23,22 @@ drop_incubator_warning() {
 # In the C locale the JVM would turn every argument's non-ASCII bytes into question marks.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
 
+# Puts app.jar in folder $1, by a rename, so that a program already running keeps the one that it opened. It is an upgraded
+# copy of jar $3, which class path $2 holds, and it may name libraries. Then records the classes that a query loads in
+# app.aot, which later starts map in. Eddy runs without that cache too.
+install_quick_start() {
+  local folder=$1 classes=$2 jar=$3 quick=("${java[@]}" -XX:TieredStopAtLevel=1)
+  shift 3
+  rm -f "$folder/app.aot"
+  "${quick[@]}" -cp "$classes" dev.eddy.cli.JarUpgrade "$jar" "$folder/next.jar" "$@" >"$folder/training.log" 2>&1 ||
+    cp -f "$jar" "$folder/next.jar"
+  mv -f "$folder/next.jar" "$folder/app.jar"
+  if "${quick[@]}" -XX:AOTCacheOutput="$folder/next.aot" -cp "$folder/app.jar" dev.eddy.cli.Training \
+    >>"$folder/training.log" 2>&1 && [[ -f $folder/next.aot ]]; then
+    mv -f "$folder/next.aot" "$folder/app.aot"
+  fi
+}
+
 # Becomes the JVM. The array $program names what it runs, and $aot_cache a cache of its classes, if there is one.
 launch() {
   # Java cannot tell which of its streams is a terminal, nor how wide. A width of 0 stands for a file or a pipe.

@@ -15,6 +15,11 @@ public final class CursorStats {
     return context.counters().rowsReturned;
   }
 
+  /// Rows that the scan has begun to read and filter. Those of other threads count a little later.
+  public long rowsScanned() {
+    return context.counters().rowsScanned;
+  }
+
   /// Rows ruled out without being read.
   public long rowsPruned() {
     return context.counters().rowsPruned;

@@ -26,6 +26,10 @@ record Input(Schema schema, BiConsumer<TableWriter, DoubleConsumer> copier) {
         });
   }
 
+  Input withoutRows() {
+    return new Input(schema, (_, _) -> {});
+  }
+
   /// The rows of each part in turn. They all have one schema.
   static Input concat(List<Input> parts) {
     return new Input(

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.eddy.Eddy;
+import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.arrow.ArrowInput;
@@ -11,6 +12,7 @@ import dev.eddy.csv.CsvInput;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.internal.Tables;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.parquet.ParquetInput;
 import dev.eddy.table.files.FolderRules;
@@ -23,13 +25,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A command's input files, of any one format, as one table. Owns the engine that reads them.
@@ -45,6 +52,9 @@ final class Inputs implements Closeable {
   private final Terminal terminal;
   private @Nullable ScratchFolder scratch;
   private int stagedFiles;
+
+  /// A file whose columns can be read apart.
+  private record Columnar(Input all, Function<Set<String>, Input> some) {}
 
   /// @param writesCsv whether the command has a use for `--null` and `--separator` of its own
   Inputs(
@@ -67,6 +77,32 @@ final class Inputs implements Closeable {
   /// The rows as a table to query.
   Table table() throws IOException {
     return isReadInPlace() ? open(listed.files()) : stageAll(parts());
+  }
+
+  /// As [#table()], but of Parquet and Arrow it converts only the columns that a query reads. The
+  /// query is first prepared on an empty table of all the columns, so its mistakes show at once.
+  Table table(Function<Table, Query> preparing) throws IOException {
+    if (format != FileFormat.PARQUET && format != FileFormat.ARROW) {
+      return table();
+    }
+    List<Columnar> files = listed.paths().stream().map(this::openColumnar).toList();
+    List<Input> whole = retyped(requireTypedColumns(files.stream().map(Columnar::all).toList()));
+    Set<String> wanted;
+    try (Table empty = stageAll(whole.stream().map(Input::withoutRows).toList())) {
+      wanted = new HashSet<>(Tables.columnsRead(preparing.apply(empty), empty));
+    }
+    whole.forEach(file -> keepOneColumn(file.schema(), wanted));
+    return stageAll(retyped(files.stream().map(file -> file.some.apply(wanted)).toList()));
+  }
+
+  /// A file's rows are counted by decoding some column, of which a number is the quickest.
+  private static void keepOneColumn(Schema schema, Set<String> wanted) {
+    List<Integer> columns = IntStream.range(0, schema.size()).boxed().toList();
+    if (columns.stream().map(schema::name).noneMatch(wanted::contains)) {
+      columns.stream()
+          .min(Comparator.comparing(i -> Type.of(schema.type(i)).shape() != Shape.FIXED))
+          .ifPresent(i -> wanted.add(schema.name(i)));
+    }
   }
 
   /// The same rows, to be copied once.
@@ -132,8 +168,17 @@ final class Inputs implements Closeable {
     if (format == FileFormat.CSV) {
       return csv(paths);
     }
-    List<Input> stored = paths.stream().map(this::read).toList();
+    return retyped(requireTypedColumns(paths.stream().map(this::read).toList()));
+  }
+
+  /// Returns `stored`, unless `--type` names a column that no file has.
+  private List<Input> requireTypedColumns(List<Input> stored) {
     retyping.requireColumns(stored.stream().map(Input::schema).toList(), this::isFolderKey);
+    return stored;
+  }
+
+  private List<Input> retyped(List<Input> stored) {
+    List<Path> paths = listed.paths();
     List<Schema> wanted = new ArrayList<>();
     for (int i = 0; i < paths.size(); i++) {
       wanted.add(retyping.apply(stored.get(i).schema(), paths.get(i)));
@@ -146,11 +191,11 @@ final class Inputs implements Closeable {
   }
 
   private Input read(Path file) {
-    return switch (format) {
-      case PARQUET -> parquet(file);
-      case ARROW -> arrow(file);
-      default -> vortex(file);
-    };
+    return format == FileFormat.VORTEX ? vortex(file) : openColumnar(file).all;
+  }
+
+  private Columnar openColumnar(Path file) {
+    return format == FileFormat.PARQUET ? parquet(file) : arrow(file);
   }
 
   /// The file is open only while it is being read, so that there can be any number of these.
@@ -204,7 +249,7 @@ final class Inputs implements Closeable {
     return csv.byFile().stream().map(file -> new Input(file.schema(), file::copyTo)).toList();
   }
 
-  private Input parquet(Path file) {
+  private Columnar parquet(Path file) {
     // Hardwood would log each file that it opens to standard error.
     Logger.getLogger("").setLevel(Level.OFF);
     Map<String, TimeUnit> int96Units = new HashMap<>();
@@ -214,12 +259,20 @@ final class Inputs implements Closeable {
       }
     }
     ParquetInput parquet = ParquetInput.open(file, int96Units);
+    return new Columnar(rowsOf(parquet), names -> rowsOf(parquet.select(names)));
+  }
+
+  private static Input rowsOf(ParquetInput parquet) {
     return new Input(parquet.schema(), parquet::copyTo);
   }
 
-  private static Input arrow(Path file) {
-    ArrowInput arrow = ArrowInput.open(file);
+  private static Input rowsOf(ArrowInput arrow) {
     return new Input(arrow.schema(), arrow::copyTo);
+  }
+
+  private static Columnar arrow(Path file) {
+    ArrowInput arrow = ArrowInput.open(file);
+    return new Columnar(rowsOf(arrow), names -> rowsOf(arrow.select(names)));
   }
 
   /// Writes through a channel, since a temporary file need not be synced to the disk.

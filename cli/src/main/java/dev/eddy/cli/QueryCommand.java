@@ -33,6 +33,8 @@ import picocli.CommandLine.Parameters;
       "  eddy query trades.vortex --select 'ts,price * size AS value' --where \"symbol = 'ACME'\""
     })
 final class QueryCommand implements Action {
+  private static final int MAX_THREADS = 1024;
+
   enum Format {
     TABLE,
     CSV,
@@ -100,8 +102,8 @@ final class QueryCommand implements Action {
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description = "Work on up to N threads. The default is 1. The result is the same.")
-  int threads = 1;
+      description = "Work on up to N threads. The default is one for each core.")
+  int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
 
   @Option(names = "--explain", description = "Print the plan in place of the rows.")
   boolean explain;
@@ -113,8 +115,8 @@ final class QueryCommand implements Action {
 
   @Override
   public void run(Terminal terminal) throws IOException {
-    if (threads < 1 || threads > 1024) {
-      throw new UsageException("--threads must be from 1 to 1024");
+    if (threads < 1 || threads > MAX_THREADS) {
+      throw new UsageException("--threads must be from 1 to " + MAX_THREADS);
     }
     if (limit < 0) {
       throw new UsageException("--limit cannot be negative");
@@ -130,7 +132,7 @@ final class QueryCommand implements Action {
     Eddy.Builder engine = Engines.builder().parallelism(threads);
     try (Inputs inputs =
         new Inputs(InputFiles.of(files), input, output == Format.CSV, engine, terminal)) {
-      Table table = inputs.table();
+      Table table = inputs.table(this::prepare);
       long start = System.nanoTime();
       Query query = prepare(table);
       if (explain) {
@@ -139,14 +141,16 @@ final class QueryCommand implements Action {
           return;
         }
       }
-      try (Cursor cursor = query.cursor()) {
+      long scanned = Math.min(range.end(), table.rowCount()) - range.begin();
+      try (Cursor cursor = query.cursor();
+          WatchedCursor steps = new WatchedCursor(cursor, scanned, terminal, WatchedCursor.QUIET)) {
         cursor.execute(range.begin(), range.end());
         if (explain) {
-          while (cursor.next()) {
+          while (steps.next()) {
             // Only the counters are wanted.
           }
         } else {
-          print(cursor, writer(output, query.schema(), inputs, terminal), terminal);
+          print(cursor, steps, writer(output, query.schema(), inputs, terminal), terminal);
         }
         if (stats) {
           terminal.say(describe(cursor.stats(), System.nanoTime() - start));
@@ -189,13 +193,14 @@ final class QueryCommand implements Action {
     };
   }
 
-  private void print(Cursor cursor, RowWriter writer, Terminal terminal) throws IOException {
+  private void print(Cursor cursor, WatchedCursor steps, RowWriter writer, Terminal terminal) throws IOException {
     boolean anyRows = false;
     try {
-      for (; cursor.next(); anyRows = true) {
+      for (; steps.next(); anyRows = true) {
         writer.write(cursor.batch());
       }
     } catch (EddyException e) {
+      steps.close();
       // The rows before a fault are right. A heading alone would pass for an empty result.
       if (anyRows) {
         writer.finish();

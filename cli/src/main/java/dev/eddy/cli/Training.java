@@ -19,7 +19,8 @@ import java.util.SplittableRandom;
 ///
 /// Every start pays to map all that is cached, so the Parquet and Arrow libraries stay out of it.
 final class Training {
-  private static final int ROWS = 20_000;
+  /// Enough for a query to start its other threads.
+  private static final int ROWS = 70_000;
 
   private static final Schema SCHEMA =
       Schema.builder()
@@ -73,6 +74,14 @@ final class Training {
           "tag",
           "--order-by",
           "tag");
+      run(
+          0,
+          "query",
+          file,
+          "--select=tag, flag, sum(money * (1 - money)), round(avg(money), 2), max(id) AS last",
+          "--where=day <= DATE '1970-03-01'",
+          "--group-by=tag, flag",
+          "--order-by=last DESC");
       run(0, "convert", file, csv);
       run(0, "query", csv, "--limit", "1");
       run(0, "--help");

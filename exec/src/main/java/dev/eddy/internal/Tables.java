@@ -1,19 +1,47 @@
 package dev.eddy.internal;
 
 import dev.eddy.Eddy;
+import dev.eddy.Query;
 import dev.eddy.Table;
+import dev.eddy.exec.engine.PreparedQuery;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.files.FolderRules;
 import dev.eddy.table.files.ListedFile;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/// Opens a table of files that the caller has already listed.
+/// What the command line needs of tables beyond the API.
 public final class Tables {
   private static final MethodHandle OPEN_FILES = findOpenFiles();
 
+  private static final VarHandle PREPARED = findPrepared();
+
   private Tables() {}
+
+  private static VarHandle findPrepared() {
+    try {
+      return MethodHandles.privateLookupIn(Query.class, MethodHandles.lookup())
+          .findVarHandle(Query.class, "prepared", PreparedQuery.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Query lies in this module", e);
+    }
+  }
+
+  /// The names of the top-level columns that a query of `table` reads, in whole or in part.
+  public static Set<String> columnsRead(Query query, Table table) {
+    Fields columns = Fields.of(table.schema());
+    return ((PreparedQuery) PREPARED.get(query))
+        .plan().scan().sources().values().stream()
+            .filter(path -> !path.equals(ColumnPath.ROW_INDEX))
+            .map(path -> columns.name(path.columnIn(columns)))
+            .collect(Collectors.toSet());
+  }
 
   private static MethodHandle findOpenFiles() {
     MethodType type =
@@ -26,6 +54,8 @@ public final class Tables {
     }
   }
 
+  /// Opens files that the caller has already listed.
+  ///
   /// @param files at least one, in the order of their rows
   public static Table open(Eddy eddy, String name, List<ListedFile> files, FolderRules rules) {
     try {

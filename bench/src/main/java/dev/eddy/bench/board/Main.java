@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Times Eddy and its peers side by side, and writes each scoreboard's table and chart.",
     footer =
-        "%nOther benchmarks, each with its own --help: bin/bench profile, latency, soak, write and jmh.")
+        "%nOther benchmarks, each with its own --help: bin/bench profile, cli, latency, soak, write and jmh.")
 public final class Main implements Callable<Integer> {
   private static final String UNCACHED = "eddy:cache=0";
   private static final String QUARTER_CACHED = "eddy:cache=quarter";

@@ -10,6 +10,7 @@ import dev.eddy.bench.data.Variant;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -59,9 +60,18 @@ public record Scan(
     return select.groupBy(keys.toArray(String[]::new)).orderBy(keys.toArray(String[]::new));
   }
 
+  /// For a scan of aggregates.
+  public List<String> commandLine(String eddy, Path file) {
+    List<String> words = new ArrayList<>(List.of(eddy, "query", file.toString()));
+    columns.forEach(column -> words.add("--select=" + column));
+    filter.forEach(condition -> words.add("--where=" + condition.sql()));
+    keys.forEach(key -> words.addAll(List.of("--group-by=" + key, "--order-by=" + key)));
+    return words;
+  }
+
   /// For DuckDB, which is spared handing over rows: unless they are aggregates, it sums them
   /// itself. See [DuckDb#addSums].
-  String sql(String table) {
+  public String sql(String table) {
     String items =
         switch (use) {
           case AGGREGATES -> String.join(", ", columns);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Race;
 import dev.eddy.bench.Race.Result;
+import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,10 +49,11 @@ class ScoreboardTest {
   @Tag("slow")
   void allEnginesAgreeOnEveryWorkload() throws Exception {
     String[] arguments = {
-      "--data=" + folder, "--out=" + folder, "--scale=0.01", "--rounds=1", "--turn=5", "--warm-up=0"
+      "--data=" + folder, "--out=" + folder, "--scale=0.01", "--rounds=1", "--turn=5", "--warm-up=0", "a", "b", "c", "h2o@10"
     };
     assertThat(CommonOptions.execute(new Main(), arguments)).isZero();
-    for (Scoreboard board : Scoreboard.values()) {
+    assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");
+    for (Scoreboard board : List.of(Scoreboard.A, Scoreboard.B, Scoreboard.C)) {
       String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
       assertThat(Files.readAllLines(folder.resolve(name + ".md")))
           .filteredOn(line -> line.startsWith("| "))
@@ -62,6 +64,19 @@ class ScoreboardTest {
               .parse(folder.resolve(name + ".svg").toFile());
       assertThat(chart.getElementsByTagName("rect").getLength())
           .isGreaterThan(board.entries.size());
+    }
+  }
+
+  /// A race throws if the answers differ. Warming up each query would take minutes.
+  @Test
+  @Tag("slow")
+  void duckDbAgreesOnEveryQuestion() throws Exception {
+    List<Engine> engines = List.of(Engine.parse("duckdb"), Engine.parse("eddy:warm=off"));
+    for (Workload question : Scoreboard.workloads(List.of("d"))) {
+      Race.Pace once = new Race.Pace(Duration.ZERO, Duration.ZERO, 1);
+      assertThat(Engine.race(engines, question, new DataFolder(folder, 0.004), once))
+          .as(question.toString())
+          .allMatch(result -> result.rows() > 0);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.eddy.exec.context;
 /// What one execution has done so far. Only the thread taking its step may write.
 public final class Counters {
   public long rowsReturned;
+  public long rowsScanned;
   public long rowsPruned;
   public long zonesPruned;
 
@@ -21,6 +22,7 @@ public final class Counters {
   /// Adds the counts of `other`, and resets it.
   void take(Counters other) {
     rowsReturned += other.rowsReturned;
+    rowsScanned += other.rowsScanned;
     rowsPruned += other.rowsPruned;
     zonesPruned += other.zonesPruned;
     zoneSteps += other.zoneSteps;
@@ -33,6 +35,7 @@ public final class Counters {
 
   public void reset() {
     rowsReturned = 0;
+    rowsScanned = 0;
     rowsPruned = 0;
     zonesPruned = 0;
     zoneSteps = 0;

@@ -206,6 +206,7 @@ final class Splitter {
     split.start(generation, begin, (int) (end - begin));
     scope.fill(split.mask, begin);
     context.counters().splits++;
+    context.counters().rowsScanned += end - begin;
   }
 
   /// Moves on by `rows`, and then past any that are out of scope.

@@ -1,9 +1,15 @@
 package dev.eddy.arrowschema;
 
+import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.error.UnsupportedException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +21,9 @@ public final class RowCopier {
     /// Writes a value at the writer's index `column`.
     void write(int column, long row);
   }
+
+  private static final ValueLayout.OfLong I64 =
+      ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN);
 
   private final String source;
   private final BiFunction<String, Throwable, RuntimeException> invalid;
@@ -44,7 +53,35 @@ public final class RowCopier {
     return count;
   }
 
-  public void append(Cells cells, long rows) {
+  /// Appends a batch by whole columns if it can. If the writer refuses those, it goes value by
+  /// value, which finds the one at fault.
+  ///
+  /// @param columns the same values as `cells`; null if some cannot be given whole
+  public void append(ColumnData @Nullable [] columns, Cells cells, long rows) {
+    if (columns == null || rows > Integer.MAX_VALUE || !appendWhole(columns, (int) rows)) {
+      appendEach(cells, rows);
+    }
+  }
+
+  private boolean appendWhole(ColumnData[] stored, int rows) {
+    try (Arena arena = Arena.ofConfined()) {
+      ColumnData[] columns = Arrays.copyOf(stored, writer.schema().size());
+      if (index != null) {
+        MemorySegment values = arena.allocate(I64, rows);
+        for (int row = 0; row < rows; row++) {
+          values.setAtIndex(I64, row, index.valueAt(count + row));
+        }
+        columns[storedColumns] = ColumnData.values(values);
+      }
+      writer.append(rows, columns);
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
+    count += rows;
+    return true;
+  }
+
+  private void appendEach(Cells cells, long rows) {
     for (long row = 0; row < rows; row++, count++) {
       for (int column = 0; column < storedColumns; column++) {
         try {

@@ -73,6 +73,7 @@ public final class ArrowBatches {
             .of(fields);
     new RowCopier("the batch", writer, null, IllegalArgumentException::new)
         .append(
+            null,
             (column, row) -> readers[column].copy(arrays.get(column), row, column),
             batch.getRowCount());
   }

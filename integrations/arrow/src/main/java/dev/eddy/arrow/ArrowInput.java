@@ -10,7 +10,9 @@ import dev.eddy.error.EddyIoException;
 import dev.eddy.memory.type.Fields;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// One table, read from a file in either Arrow IPC format: file (Feather 2) or stream.
@@ -22,6 +24,10 @@ public final class ArrowInput implements AutoCloseable {
   private final @Nullable RangeIndex index;
   private final List<ArrowField> fields;
   private final ArrowSchema declared;
+
+  /// The numbers of the fields that are read.
+  private final List<Integer> chosen;
+
   private final Schema schema;
   private boolean closed;
 
@@ -31,13 +37,33 @@ public final class ArrowInput implements AutoCloseable {
       declared = file.schema();
       index = indexOf(file);
       fields = file.read(() -> TimesOfDay.fieldsOf(file));
+      chosen = IntStream.range(0, fields.size()).boxed().toList();
       Schema.Builder columns = file.read(() -> ArrowField.columns(fields));
       schema = file.read(() -> RangeIndex.after(columns, index));
     }
   }
 
+  private ArrowInput(ArrowInput whole, Set<String> names) {
+    path = whole.path;
+    declared = whole.declared;
+    index = whole.index != null && names.contains(whole.index.name()) ? whole.index : null;
+    fields = whole.fields;
+    chosen = whole.chosen.stream().filter(i -> names.contains(fields.get(i).name())).toList();
+    schema = RangeIndex.after(ArrowField.columns(pick(fields)), index);
+  }
+
   public static ArrowInput open(Path file) {
     return new ArrowInput(file);
+  }
+
+  /// The same rows with only the named columns, in the file's order. Other names are ignored. The
+  /// other columns are not converted.
+  public ArrowInput select(Set<String> names) {
+    return new ArrowInput(this, names);
+  }
+
+  private <T> List<T> pick(List<T> ofEachField) {
+    return chosen.stream().map(ofEachField::get).toList();
   }
 
   private static @Nullable RangeIndex indexOf(ArrowFile file) {
@@ -67,11 +93,12 @@ public final class ArrowInput implements AutoCloseable {
         throw new EddyIoException(path + " changed while it was being read");
       }
       ValueReaders.Reader[] readers =
-          new ValueReaders(writer, file.order(), file::dictionaryOf).of(fields);
+          new ValueReaders(writer, file.order(), file::dictionaryOf).of(pick(fields));
       RowCopier copier = new RowCopier(path, writer, index);
       for (ArrayData batch; (batch = file.next()) != null; ) {
-        List<ArrayData> columns = batch.children();
+        List<ArrayData> columns = pick(batch.children());
         copier.append(
+            file.order() == Endianness.LITTLE ? PlainArrays.of(columns, pick(fields)) : null,
             (column, row) -> readers[column].copy(columns.get(column), row, column),
             batch.length());
         progress.accept(file.shareDone());

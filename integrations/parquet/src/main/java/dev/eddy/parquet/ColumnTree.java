@@ -9,8 +9,10 @@ import dev.eddy.error.LimitReachedException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.parquet.Node.Layer;
 import dev.hardwood.metadata.RepetitionType;
+import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.schema.ColumnProjection;
 import dev.hardwood.schema.ColumnSchema;
 import dev.hardwood.schema.FileSchema;
 import dev.hardwood.schema.SchemaNode;
@@ -21,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// A file's schema as Eddy's, with the older spellings of lists and maps that Parquet still allows.
@@ -32,23 +35,44 @@ final class ColumnTree {
   private final FileSchema file;
   private final LeafTypes leafTypes;
   private final Node[] nodes;
+  private final ColumnProjection projection;
   private final @Nullable RangeIndex index;
   private final Schema schema;
   private int nesting;
 
   /// @param int96Units by the index of the column
-  ColumnTree(ParquetFileReader reader, Map<Integer, TimeUnit> int96Units, long rowCount) {
+  /// @param wanted tells the top-level columns to read, by name
+  ColumnTree(
+      ParquetFileReader reader,
+      Map<Integer, TimeUnit> int96Units,
+      long rowCount,
+      Predicate<String> wanted) {
     file = reader.getFileSchema();
     leafTypes = new LeafTypes(reader.getFileMetaData(), int96Units);
     Map<String, String> metadata = reader.getFileMetaData().keyValueMetadata();
     Map<String, Node> columns = fields(file.getRootNode(), Declared.of(metadata), 0);
+    RangeIndex range = RangeIndex.of(metadata, columns.keySet(), () -> rowCount);
+    index = range != null && wanted.test(range.name()) ? range : null;
+    // Hardwood takes a dot in a name for a step into a group.
+    boolean narrows =
+        columns.keySet().removeIf(wanted.negate())
+            && !columns.isEmpty()
+            && columns.keySet().stream().noneMatch(name -> name.contains(".") || name.isBlank());
+    projection =
+        narrows
+            ? ColumnProjection.columns(columns.keySet().toArray(String[]::new))
+            : ColumnProjection.all();
     nodes = columns.values().toArray(Node[]::new);
-    index = RangeIndex.of(metadata, columns.keySet(), () -> rowCount);
     schema = RangeIndex.after(schemaOf(columns), index);
   }
 
   Schema schema() {
     return schema;
+  }
+
+  /// What Hardwood has to decode for the [#nodes].
+  ColumnProjection projection() {
+    return projection;
   }
 
   /// The stored columns.
@@ -65,8 +89,13 @@ final class ColumnTree {
     if (!batches.nextBatch()) {
       return 0;
     }
+    ColumnReader[] readers = new ColumnReader[file.getColumnCount()];
+    for (int i = 0; i < batches.getColumnCount(); i++) {
+      ColumnReader reader = batches.getColumnReader(i);
+      readers[reader.getColumnSchema().columnIndex()] = reader;
+    }
     for (Node node : nodes) {
-      node.load(batches);
+      node.load(column -> readers[column]);
     }
     return batches.getRecordCount();
   }

@@ -1,25 +1,31 @@
 package dev.eddy.parquet;
 
+import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
 import dev.eddy.arrowschema.Conversion;
 import dev.eddy.arrowschema.Storage;
 import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.UnsupportedException;
+import dev.eddy.memory.type.Type;
 import dev.eddy.parquet.LeafTypes.LeafType;
 import dev.hardwood.Validity;
 import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.reader.ColumnReader;
-import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.schema.ColumnSchema;
+import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// The values of one Parquet column. Arrays of the physical types that it does not have are empty.
 final class Leaf implements Node {
+  private static final int MAX_WHOLE_BYTES = 16 << 20;
+
   private final ColumnSchema column;
   private final int depth;
   private final PhysicalType physical;
@@ -55,8 +61,8 @@ final class Leaf implements Node {
   }
 
   @Override
-  public void load(ColumnReaders batch) {
-    ColumnReader reader = batch.getColumnReader(column.columnIndex());
+  public void load(IntFunction<ColumnReader> batch) {
+    ColumnReader reader = batch.apply(column.columnIndex());
     if (reader.getLayerCount() != depth) {
       throw new UnsupportedException(
           "column \"" + column.fieldPath() + "\" is nested in a way that Parquet does not define");
@@ -140,6 +146,93 @@ final class Leaf implements Node {
       }
       default -> writer.setBytes(index, bytes, start, length);
     }
+  }
+
+  @Override
+  public @Nullable ColumnData whole(int count, Buffers buffers) {
+    if (conversion != null || wide != null || kind == Kind.NULL) {
+      return null;
+    }
+    int width = Type.of(type).width();
+    ColumnData values =
+        switch (physical) {
+          case BOOLEAN -> ColumnData.values(buffers.of(booleans, count));
+          case INT32 -> wholeInts(width, count, buffers);
+          case INT64 -> width < 8 ? null : numbers(buffers.of(longs, count), 8);
+          case FLOAT -> ColumnData.values(buffers.of(floats, count));
+          case DOUBLE -> ColumnData.values(buffers.of(doubles, count));
+          case INT96 -> null;
+          case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+              switch (kind) {
+                case UTF8, BINARY -> wholeStrings(count, buffers);
+                case DECIMAL -> wholeDecimals(width, count, buffers);
+                default -> null;
+              };
+        };
+    return buffers.withNulls(values, validity, count);
+  }
+
+  private ColumnData numbers(MemorySegment values, int width) {
+    return kind == Kind.DECIMAL ? ColumnData.decimals(values, width) : ColumnData.values(values);
+  }
+
+  /// Parquet stores narrower integers, and small decimals, in 32 bits.
+  private @Nullable ColumnData wholeInts(int width, int count, Buffers buffers) {
+    if (width == 4) {
+      return ColumnData.values(buffers.of(ints, count));
+    }
+    if (width > 4) {
+      long[] widened = new long[count];
+      Arrays.setAll(widened, item -> ints[item]);
+      return numbers(buffers.of(widened, count), 8);
+    }
+    int least = Type.of(type).isUnsigned() ? 0 : -1 << (8 * width - 1);
+    byte[] narrowed = new byte[width * count];
+    for (int item = 0; item < count; item++) {
+      if ((ints[item] - least) >>> (8 * width) != 0 && validity.isNotNull(item)) {
+        return null;
+      }
+      narrowed[width * item + width - 1] = (byte) (ints[item] >> 8);
+      narrowed[width * item] = (byte) ints[item];
+    }
+    return ColumnData.values(buffers.of(narrowed, narrowed.length));
+  }
+
+  /// Values that a dictionary gave share their bytes, so a batch may hold far more than it stores.
+  private @Nullable ColumnData wholeStrings(int count, Buffers buffers) {
+    int[] offsets = new int[count + 1];
+    for (int item = 0; item < count; item++) {
+      long end = (long) offsets[item] + (validity.isNull(item) ? 0 : ends[item] - starts[item]);
+      if (end > MAX_WHOLE_BYTES || end < offsets[item]) {
+        return null;
+      }
+      offsets[item + 1] = (int) end;
+    }
+    byte[] packed = new byte[offsets[count]];
+    for (int item = 0; item < count; item++) {
+      int length = offsets[item + 1] - offsets[item];
+      if (length > 0) {
+        System.arraycopy(bytes, starts[item], packed, offsets[item], length);
+      }
+    }
+    return ColumnData.strings(buffers.of(offsets, count + 1), buffers.of(packed, packed.length));
+  }
+
+  private @Nullable ColumnData wholeDecimals(int width, int count, Buffers buffers) {
+    int words = width / Long.BYTES;
+    long[] unscaled = new long[words * count];
+    for (int item = 0; item < count; item++) {
+      if (validity.isNotNull(item)) {
+        int length = ends[item] - starts[item];
+        if (length > width) {
+          return null;
+        }
+        for (int word = 0; word < words; word++) {
+          unscaled[words * item + word] = word(starts[item], length, word);
+        }
+      }
+    }
+    return ColumnData.decimals(buffers.of(unscaled, unscaled.length), width);
   }
 
   /// 64 bits of a big-endian two's-complement integer, counting words from the least significant.

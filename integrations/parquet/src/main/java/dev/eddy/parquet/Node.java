@@ -1,20 +1,38 @@
 package dev.eddy.parquet;
 
+import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
 import dev.eddy.data.DataType;
 import dev.hardwood.Validity;
-import dev.hardwood.reader.ColumnReaders;
+import dev.hardwood.reader.ColumnReader;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A column, or a part of a nested one, over the batch that Hardwood is at.
 interface Node {
   DataType type();
 
-  /// Borrows the arrays of a new batch.
-  void load(ColumnReaders batch);
+  /// Borrows the arrays of a new batch, given the reader of each Parquet column by its index.
+  void load(IntFunction<ColumnReader> batch);
 
   /// Writes the value that is `item` among those of its depth, at the writer's `index`.
   void write(TableWriter writer, int index, int item);
+
+  /// The first `count` values of its depth; null if they must be written one by one.
+  @Nullable ColumnData whole(int count, Buffers buffers);
+
+  /// As [#whole], for each of some nodes.
+  static ColumnData @Nullable [] whole(Node[] nodes, int count, Buffers buffers) {
+    ColumnData[] columns = new ColumnData[nodes.length];
+    for (int i = 0; i < nodes.length; i++) {
+      ColumnData column = nodes[i].whole(count, buffers);
+      if (column == null) {
+        return null;
+      }
+      columns[i] = column;
+    }
+    return columns;
+  }
 
   /// A group's nulls and offsets are a layer of each Parquet column below it.
   ///
@@ -29,11 +47,16 @@ interface Node {
     }
 
     @Override
-    public void load(ColumnReaders batch) {}
+    public void load(IntFunction<ColumnReader> batch) {}
 
     @Override
     public void write(TableWriter writer, int index, int item) {
       writer.setString(index, text);
+    }
+
+    @Override
+    public @Nullable ColumnData whole(int count, Buffers buffers) {
+      return null;
     }
   }
 
@@ -60,9 +83,9 @@ interface Node {
     }
 
     @Override
-    public void load(ColumnReaders batch) {
+    public void load(IntFunction<ColumnReader> batch) {
       if (layer != null) {
-        validity = batch.getColumnReader(layer.column()).getLayerValidity(layer.depth());
+        validity = batch.apply(layer.column()).getLayerValidity(layer.depth());
       }
       for (Node field : fields) {
         field.load(batch);
@@ -80,6 +103,14 @@ interface Node {
         fields[i].write(writer, i, item);
       }
       writer.endStruct();
+    }
+
+    @Override
+    public @Nullable ColumnData whole(int count, Buffers buffers) {
+      ColumnData[] columns = Node.whole(fields, count, buffers);
+      return columns == null
+          ? null
+          : buffers.withNulls(ColumnData.structs(columns), validity, count);
     }
   }
 
@@ -103,9 +134,9 @@ interface Node {
     }
 
     @Override
-    public void load(ColumnReaders batch) {
-      validity = batch.getColumnReader(layer.column()).getLayerValidity(layer.depth());
-      offsets = batch.getColumnReader(layer.column()).getLayerOffsets(layer.depth());
+    public void load(IntFunction<ColumnReader> batch) {
+      validity = batch.apply(layer.column()).getLayerValidity(layer.depth());
+      offsets = batch.apply(layer.column()).getLayerOffsets(layer.depth());
       element.load(batch);
     }
 
@@ -120,6 +151,15 @@ interface Node {
         element.write(writer, i - offsets[item], i);
       }
       writer.endList();
+    }
+
+    @Override
+    public @Nullable ColumnData whole(int count, Buffers buffers) {
+      ColumnData elements = count == 0 ? null : element.whole(offsets[count], buffers);
+      return elements == null
+          ? null
+          : buffers.withNulls(
+              ColumnData.lists(buffers.of(offsets, count + 1), elements), validity, count);
     }
   }
 }

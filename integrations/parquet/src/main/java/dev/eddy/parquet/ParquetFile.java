@@ -31,7 +31,7 @@ final class ParquetFile implements AutoCloseable {
   private static final int MAX_THREADS = 4;
 
   /// Work with Hardwood's reader.
-  interface Reading<T> {
+  interface Reading<T extends @Nullable Object> {
     T apply(ParquetFileReader reader) throws IOException;
   }
 
@@ -65,7 +65,7 @@ final class ParquetFile implements AutoCloseable {
     }
   }
 
-  <T> T read(Reading<T> work) {
+  <T extends @Nullable Object> T read(Reading<T> work) {
     try {
       return work.apply(reader);
     } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
@@ -105,16 +105,16 @@ final class ParquetFile implements AutoCloseable {
     return read(r -> Stretch.of(r.getFileMetaData().rowGroups()));
   }
 
-  /// Starts decoding every column, in batches of a size that suits the rows. Ends the stretch
+  /// Starts decoding some columns, in batches of a size that suits the rows. Ends the stretch
   /// before.
-  ColumnReaders decode(Stretch stretch) {
+  ColumnReaders decode(Stretch stretch, ColumnProjection columns) {
     long rowBytes = Math.max(stretch.size() / stretch.rows(), 8L * columnCount() + 1);
     batches =
         read(r -> {
           if (batches != null) {
             batches.close();
           }
-          return r.buildColumnReaders(ColumnProjection.all())
+          return r.buildColumnReaders(columns)
               .filter(RowGroupPredicate.byteRange(stretch.start(), stretch.end()))
               .batchSize(Math.clamp(BATCH_BYTES / rowBytes, 1, MAX_BATCH_ROWS))
               .build();

@@ -1,5 +1,6 @@
 package dev.eddy.parquet;
 
+import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
 import dev.eddy.arrowschema.RowCopier;
 import dev.eddy.data.Schema;
@@ -9,8 +10,11 @@ import dev.eddy.memory.type.Fields;
 import dev.hardwood.reader.ColumnReaders;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /// One table, read from a Parquet file. One thread at a time.
 ///
@@ -18,15 +22,30 @@ import java.util.function.DoubleConsumer;
 public final class ParquetInput implements AutoCloseable {
   private final Path path;
   private final Map<Integer, TimeUnit> int96Units;
+  private final Predicate<String> wanted;
   private final Schema schema;
   private boolean closed;
 
   private ParquetInput(Path path, Map<String, TimeUnit> chosenUnits) {
     this.path = path;
+    wanted = _ -> true;
     try (ParquetFile file = new ParquetFile(path)) {
       int96Units = file.int96Units(chosenUnits);
       schema = columnsOf(file).schema();
     }
+  }
+
+  private ParquetInput(ParquetInput whole, Set<String> names) {
+    path = whole.path;
+    int96Units = whole.int96Units;
+    wanted = whole.wanted.and(Set.copyOf(names)::contains);
+    Schema.Builder kept = Schema.builder();
+    for (int i = 0; i < whole.schema.size(); i++) {
+      if (wanted.test(whole.schema.name(i))) {
+        kept.add(whole.schema.name(i), whole.schema.type(i));
+      }
+    }
+    schema = kept.build();
   }
 
   public static ParquetInput open(Path file) {
@@ -43,6 +62,12 @@ public final class ParquetInput implements AutoCloseable {
       throw new IllegalArgumentException("a timestamp counts seconds or a finer unit");
     }
     return new ParquetInput(file, int96Units);
+  }
+
+  /// The same rows with only the named columns, in the file's order. Other names are ignored. The
+  /// other columns are not decoded.
+  public ParquetInput select(Set<String> names) {
+    return new ParquetInput(this, names);
   }
 
   /// The columns, and after them pandas' named index if the file has it only as a range.
@@ -68,12 +93,18 @@ public final class ParquetInput implements AutoCloseable {
       Node[] nodes = columns.nodes();
       RowCopier copier = new RowCopier(path, writer, columns.index());
       for (Stretch stretch : file.stretches()) {
-        ColumnReaders batches = file.decode(stretch);
+        ColumnReaders batches = file.decode(stretch, columns.projection());
         for (int rows; (rows = file.read(_ -> columns.next(batches))) > 0; ) {
           if (Thread.currentThread().isInterrupted()) {
             throw new CancelledException("interrupted while reading " + path);
           }
-          copier.append((column, row) -> nodes[column].write(writer, column, (int) row), rows);
+          int count = rows;
+          try (Buffers buffers = new Buffers()) {
+            copier.append(
+                file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
+                (column, row) -> nodes[column].write(writer, column, (int) row),
+                rows);
+          }
           progress.accept(Math.min(1, (double) copier.count() / total));
         }
       }
@@ -83,7 +114,7 @@ public final class ParquetInput implements AutoCloseable {
   }
 
   private ColumnTree columnsOf(ParquetFile file) {
-    return file.read(reader -> new ColumnTree(reader, int96Units, file.rowCount()));
+    return file.read(reader -> new ColumnTree(reader, int96Units, file.rowCount(), wanted));
   }
 
   @Override

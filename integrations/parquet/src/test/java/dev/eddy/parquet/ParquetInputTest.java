@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
@@ -75,6 +76,21 @@ class ParquetInputTest {
   @Test
   void everyTypeKeepsItsValuesAcrossBatchesAndRowGroups() throws SQLException {
     assertReadsAsDuckDbDoes(write("FROM every", "ROW_GROUP_SIZE 4096"));
+  }
+
+  /// Alone, most columns are copied whole; beside a UUID, all are copied value by value.
+  @Test
+  void selectedColumnsKeepTheirValues() throws SQLException {
+    Path file = write("SELECT i64 AS \"struct.a\", * FROM every LIMIT 300", "ROW_GROUP_SIZE 4096");
+    ParquetInput input = ParquetInput.open(file);
+    for (int i = 0; i < input.schema().size(); i++) {
+      String name = input.schema().name(i);
+      ParquetInput some = input.select(Set.copyOf(List.of("bool", name, "no such column")));
+      String columns = i == 0 ? "\"struct.a\", bool" : i == 1 ? "bool" : "bool, \"" + name + "\"";
+      try (Converted table = new Converted(folder, some.schema(), some::copyTo)) {
+        duck.assertSameRows(table, "(SELECT " + columns + " FROM '" + file + "')");
+      }
+    }
   }
 
   @Test

@@ -1,0 +1,71 @@
+package dev.eddy.parquet;
+
+import dev.eddy.ColumnData;
+import dev.hardwood.Validity;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/// Copies of one batch's arrays, laid out as a writer takes whole columns. Closing it frees them.
+/// They are off-heap, since heap segments would slow down the writer's own.
+final class Buffers implements AutoCloseable {
+  private static final ValueLayout I16 = ValueLayout.JAVA_SHORT.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout I32 = ValueLayout.JAVA_INT.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout I64 = ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout F32 = ValueLayout.JAVA_FLOAT.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout F64 = ValueLayout.JAVA_DOUBLE.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  private final Arena arena = Arena.ofConfined();
+
+  private MemorySegment copy(Object array, ValueLayout layout, int count) {
+    MemorySegment copy = arena.allocate(layout.byteSize() * count, Long.BYTES);
+    MemorySegment.copy(array, 0, copy, layout, 0, count);
+    return copy;
+  }
+
+  MemorySegment of(byte[] values, int count) {
+    return copy(values, ValueLayout.JAVA_BYTE, count);
+  }
+
+  MemorySegment of(short[] values, int count) {
+    return copy(values, I16, count);
+  }
+
+  MemorySegment of(int[] values, int count) {
+    return copy(values, I32, count);
+  }
+
+  MemorySegment of(long[] values, int count) {
+    return copy(values, I64, count);
+  }
+
+  MemorySegment of(float[] values, int count) {
+    return copy(values, F32, count);
+  }
+
+  MemorySegment of(double[] values, int count) {
+    return copy(values, F64, count);
+  }
+
+  MemorySegment of(boolean[] values, int count) {
+    long[] words = new long[Math.ceilDiv(count, 64)];
+    for (int i = 0; i < count; i++) {
+      words[i >>> 6] |= (values[i] ? 1L : 0L) << i;
+    }
+    return of(words, words.length);
+  }
+
+  /// The values with their nulls; null if `values` is.
+  @Nullable ColumnData withNulls(@Nullable ColumnData values, Validity validity, int count) {
+    return values == null || !validity.hasNulls()
+        ? values
+        : values.withValidity(of(validity.words(), Math.ceilDiv(count, 64)));
+  }
+
+  @Override
+  public void close() {
+    arena.close();
+  }
+}
