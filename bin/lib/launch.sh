@@ -33,7 +33,9 @@ install_quick_start() {
   "${quick[@]}" -cp "$classes" dev.eddy.cli.JarUpgrade "$jar" "$folder/next.jar" "$@" >"$folder/training.log" 2>&1 ||
     cp -f "$jar" "$folder/next.jar"
   mv -f "$folder/next.jar" "$folder/app.jar"
-  if "${quick[@]}" -XX:AOTCacheOutput="$folder/next.aot" -cp "$folder/app.jar" dev.eddy.cli.Training \
+  # With the training's profiles, the optimizing compiler would take seconds over branches that a query never takes.
+  if "${quick[@]}" -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining \
+    -XX:AOTCacheOutput="$folder/next.aot" -cp "$folder/app.jar" dev.eddy.cli.Training \
     >>"$folder/training.log" 2>&1 && [[ -f $folder/next.aot ]]; then
     mv -f "$folder/next.aot" "$folder/app.aot"
   fi

@@ -7,6 +7,7 @@ module dev.eddy.cli {
   requires dev.eddy.arrow;
   requires dev.eddy.csv;
   requires dev.eddy.parquet;
+  requires dev.hardwood.core;
   requires info.picocli;
   requires java.logging;
   requires jdk.management;

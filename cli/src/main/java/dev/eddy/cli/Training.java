@@ -17,10 +17,9 @@ import java.util.SplittableRandom;
 
 /// Run by the launcher after a build, so that the JVM's AOT cache holds what commands commonly use.
 ///
-/// Every start pays to map all that is cached, so the Parquet and Arrow libraries stay out of it.
+/// Every start pays to map all that is cached, so the Arrow libraries stay out of it.
 final class Training {
-  /// Enough for a query to start its other threads.
-  private static final int ROWS = 70_000;
+  private static final int ROWS = 20_000;
 
   private static final Schema SCHEMA =
       Schema.builder()
@@ -74,19 +73,27 @@ final class Training {
           "tag",
           "--order-by",
           "tag");
-      run(
-          0,
-          "query",
-          file,
-          "--select=tag, flag, sum(money * (1 - money)), round(avg(money), 2), max(id) AS last",
-          "--where=day <= DATE '1970-03-01'",
-          "--group-by=tag, flag",
-          "--order-by=last DESC");
       run(0, "convert", file, csv);
       run(0, "query", csv, "--limit", "1");
       run(0, "--help");
       run(1, "query", file, "--select", "prise");
+      runAsIfLarge(folder);
     }
+  }
+
+  private static void runAsIfLarge(ScratchFolder folder) throws IOException {
+    System.setProperty("eddy.largeInput", "true");
+    Path parquet = folder.resolve("sales.parquet");
+    TrainingParquet.write(parquet);
+    run(
+        0,
+        "query",
+        parquet.toString(),
+        "--threads=2",
+        "--select=shop, paid, count(*), sum(price * (1 - rebate)), round(avg(weight), 2), max(item)",
+        "--where=day < DATE '1976-10-01' AND note LIKE '%7%'",
+        "--group-by=shop, paid",
+        "--order-by=shop, paid");
   }
 
   private static void run(int expectedStatus, String... args) {

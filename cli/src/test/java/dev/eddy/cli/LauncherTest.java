@@ -84,11 +84,13 @@ class LauncherTest {
 
   @Test
   void theParserAndTheEngineComeFromTheAotCache() throws Exception {
+    Run.fixture("people.parquet", folder);
     String log =
-        shell("EDDY_JAVA_OPTS=-Xlog:class+load \"$EDDY\" query trades.vortex --limit 1")
+        shell("EDDY_JAVA_OPTS=-Xlog:class+load \"$EDDY\" query people.parquet --limit 1")
             .succeeded();
     assertThat(log)
         .contains("picocli.CommandLine source: shared objects file")
+        .contains("dev.eddy.parquet.ParquetInput source: shared objects file")
         .contains("dev.eddy.Cursor source: shared objects file");
   }
 }
