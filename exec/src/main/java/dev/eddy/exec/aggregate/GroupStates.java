@@ -45,6 +45,23 @@ final class GroupStates {
     records().page(group).setLong(records().offset(group) + field, value);
   }
 
+  /// Copies one field of every record, all of which lie in the first page.
+  void copyTo(int field, long[] values) {
+    Span page = records().page(0);
+    long stride = records().elementBytes();
+    for (int group = 0, count = records().size(); group < count; group++) {
+      values[group] = page.getLong(group * stride + field);
+    }
+  }
+
+  void copyFrom(int field, long[] values) {
+    Span page = records().page(0);
+    long stride = records().elementBytes();
+    for (int group = 0, count = records().size(); group < count; group++) {
+      page.setLong(group * stride + field, values[group]);
+    }
+  }
+
   /// A copy of one field of `count` groups, in scratch.
   Span read(int field, int from, int count, Scratch scratch) {
     PagedBuffer all = records();

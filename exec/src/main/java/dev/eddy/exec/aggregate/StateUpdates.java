@@ -1,5 +1,8 @@
 package dev.eddy.exec.aggregate;
 
+import static dev.eddy.exec.aggregate.UpdateLoops.ADD;
+import static dev.eddy.exec.aggregate.UpdateLoops.ADD_DOUBLES;
+import static dev.eddy.exec.aggregate.UpdateLoops.MAXIMIZE;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.memory.Mask;
@@ -9,8 +12,6 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.vector.Blocks;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,8 @@ final class StateUpdates {
   /// The records of so many rows stay in the processor's first cache from one change to the next.
   private static final int CACHED_ROWS = 128;
 
-  private static final OwnCompilation ADD = loop("add");
-  private static final OwnCompilation ADD_DOUBLES = loop("addDoubles");
-  private static final OwnCompilation MAXIMIZE = loop("maximize");
+  /// With so many rows for each group, it pays to copy the groups' fields to the heap and back.
+  private static final int ROWS_PER_COPIED_GROUP = 4;
 
   private static final class Update {
     OwnCompilation loop = ADD;
@@ -48,19 +48,6 @@ final class StateUpdates {
   StateUpdates(GroupStates states) {
     this.states = states;
     Arrays.setAll(queue, _ -> new Update());
-  }
-
-  private static OwnCompilation loop(String name) {
-    return new OwnCompilation(
-        MethodHandles.lookup(),
-        name,
-        Span.class,
-        long.class,
-        long.class,
-        int[].class,
-        long[].class,
-        int.class,
-        int.class);
   }
 
   // Each of these takes the rows whose bit in `counted` is set, or given null every row.
@@ -108,6 +95,12 @@ final class StateUpdates {
   /// @param groups the group of each row, with a base of 0
   void apply(Rows groups, Blocks block) {
     PagedBuffer records = states.records();
+    if (records.onlyPage() != null && records.size() <= Blocks.LENGTH && ROWS_PER_COPIED_GROUP * records.size() <= groups.count()) {
+      applyOnHeap(groups, block);
+    }
+    if (queued == 0) {
+      return;
+    }
     int step = queued > 1 && records.onlyPage() != null ? CACHED_ROWS : Blocks.LENGTH;
     for (int from = 0; from < groups.count(); from += step) {
       int size = Math.min(step, groups.count() - from);
@@ -119,13 +112,49 @@ final class StateUpdates {
       }
       int[] ids = order.arrange(block.ints);
       for (int i = 0; i < queued; i++) {
-        apply(queue[i], records, ids, operands(queue[i], from, size, block.longs));
+        apply(queue[i], records, ids, order.arrange(operands(queue[i], from, size, block.longs)));
       }
     }
     queued = 0;
   }
 
-  private long[] operands(Update update, int from, int size, long[] operands) {
+  /// Makes each change to a copy of its field in a small array, where a row takes a third of the
+  /// time. A sum that wraps around stays in the queue.
+  private void applyOnHeap(Rows groups, Blocks block) {
+    int left = 0;
+    for (int i = 0; i < queued; i++) {
+      Update update = queue[i];
+      if (!applyOnHeap(update, groups, block)) {
+        queue[i] = queue[left];
+        queue[left++] = update;
+      }
+    }
+    queued = left;
+  }
+
+  private boolean applyOnHeap(Update update, Rows groups, Blocks block) {
+    long[] field = block.moreLongs;
+    states.copyTo(update.field, field);
+    boolean fits = true;
+    for (int from = 0; from < groups.count(); from += Blocks.LENGTH) {
+      int size = Math.min(Blocks.LENGTH, groups.count() - from);
+      groups.distances().copyTo(4L * from, block.ints, size);
+      long[] operands = operands(update, from, size, block.longs);
+      if (update.loop == ADD) {
+        fits &= UpdateLoops.add(field, block.ints, operands, size);
+      } else if (update.loop == ADD_DOUBLES) {
+        UpdateLoops.addDoubles(field, block.ints, operands, size);
+      } else {
+        UpdateLoops.maximize(field, block.ints, operands, size);
+      }
+    }
+    if (fits) {
+      states.copyFrom(update.field, field);
+    }
+    return fits;
+  }
+
+  private static long[] operands(Update update, int from, int size, long[] operands) {
     Span values = update.values;
     Mask counted = update.counted;
     if (values != null) {
@@ -135,14 +164,14 @@ final class StateUpdates {
         neutralize(counted.word((from + start) >>> 6), operands, start);
       }
     } else if (counted != null) {
+      Arrays.fill(operands, 0, size, 0);
       for (int start = 0; start < size; start += 64) {
         expand(counted.word((from + start) >>> 6), operands, start);
       }
     } else {
       Arrays.fill(operands, 0, size, 1);
-      return operands;
     }
-    return order.arrange(operands);
+    return operands;
   }
 
   private static void flip(long[] operands, int size, long flip) {
@@ -159,8 +188,8 @@ final class StateUpdates {
   }
 
   private static void expand(long word, long[] operands, int start) {
-    for (int bit = 0; bit < 64; bit++) {
-      operands[start + bit] = word >>> bit & 1;
+    for (long bits = word; bits != 0; bits &= bits - 1) {
+      operands[start + Long.numberOfTrailingZeros(bits)] = 1;
     }
   }
 
@@ -182,52 +211,5 @@ final class StateUpdates {
         }
       }
     }
-  }
-
-  // Each loop changes the field at `base + id * stride` in the page's segment, and returns `to`.
-
-  /// It stops early at a sum that wraps around, and returns that row.
-  @SuppressWarnings("unused") // It is called through ADD.
-  private static int add(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
-    MemorySegment bytes = page.segment();
-    for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
-      long before = bytes.get(Span.I64, at);
-      long sum = before + operands[i];
-      bytes.set(Span.I64, at, sum);
-      if (((before ^ sum) & (operands[i] ^ sum)) < 0) {
-        return i;
-      }
-    }
-    return to;
-  }
-
-  @SuppressWarnings("unused") // It is called through ADD_DOUBLES.
-  private static int addDoubles(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
-    MemorySegment bytes = page.segment();
-    for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
-      double sum =
-          Double.longBitsToDouble(bytes.get(Span.I64, at)) + Double.longBitsToDouble(operands[i]);
-      bytes.set(Span.I64, at, Double.doubleToRawLongBits(sum));
-    }
-    return to;
-  }
-
-  @SuppressWarnings("unused") // It is called through MAXIMIZE.
-  private static int maximize(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
-    MemorySegment bytes = page.segment();
-    for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
-      long best = bytes.get(Span.I64, at);
-      long offered = operands[i];
-      // All ones if `best - offered` borrows. A branch would be mispredicted in small groups.
-      long better = ((~best & offered) | (~(best ^ offered) & (best - offered))) >> 63;
-      bytes.set(Span.I64, at, best ^ ((best ^ offered) & better));
-    }
-    return to;
   }
 }

@@ -183,9 +183,9 @@ final class WordTable extends KeyTable {
       } else if (valid != null && !valid.get(row)) {
         id = findOrAddNull();
       } else if (words.length == 1) {
-        id = slots.putIfAbsent(block.longs[index], count);
+        id = slots.putIfStillAbsent(index, block.longs[index], count);
       } else {
-        id = findOrAdd(words, row, block.longs[index]);
+        id = findOrAdd(words, row, index, block.longs[index]);
       }
       if (id == ABSENT) {
         block.moreInts[added++] = row;
@@ -195,8 +195,8 @@ final class WordTable extends KeyTable {
     }
   }
 
-  private long findOrAdd(Span[] words, int row, long hash) {
-    long id = slots.putIfAbsent(hash, count);
+  private long findOrAdd(Span[] words, int row, int index, long hash) {
+    long id = slots.putIfStillAbsent(index, hash, count);
     while (id != ABSENT && !holds((int) id, words, row)) {
       hash = slots.hash(hash);
       id = slots.putIfAbsent(hash, count);

@@ -5,11 +5,13 @@ import static dev.eddy.memory.hash.LongHashTable.ABSENT;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBytes;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 
 /// An off-heap hash table from byte strings to longs that are not negative. It owns a copy of each
@@ -29,9 +31,12 @@ public final class BytesHashTable {
 
   private static final OwnCompilation HASH_ALL = loop("hashAll");
   private static final OwnCompilation CONFIRM = loop("confirm");
+  private static final OwnCompilation PREFETCH =
+      new OwnCompilation(MethodHandles.lookup(), "prefetch", int[].class);
 
   private final LongHashTable slots;
   private final PagedBytes entries;
+  private final PageOrder order = new PageOrder();
   private long lastEntry;
 
   /// Keeps the compiler from dropping the reads of [#prefetch].
@@ -41,7 +46,7 @@ public final class BytesHashTable {
   /// @param slots an empty table, which this one clears and releases along with itself
   public BytesHashTable(MemoryAccount memory, LongHashTable slots) {
     this.slots = slots;
-    entries = new PagedBytes(memory);
+    entries = new PagedBytes(memory, slots.pageBytes());
   }
 
   private static OwnCompilation loop(String name) {
@@ -75,7 +80,11 @@ public final class BytesHashTable {
     try {
       int longKeys = (int) HASH_ALL.method().invokeExact(this, strings, from, count, block);
       slots.getAll(count, block);
-      CONFIRM.method().invokeExact(this, strings, from, longKeys, block);
+      int found = keepFound(block.moreLongs, block.moreInts, longKeys);
+      if (found > 0 && entries.byteCount() > CACHED_BYTES) {
+        PREFETCH.method().invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints));
+      }
+      CONFIRM.method().invokeExact(this, strings, from, found, block);
     } catch (Throwable e) {
       throw OwnCompilation.rethrow(e);
     }
@@ -101,38 +110,59 @@ public final class BytesHashTable {
     return listed;
   }
 
+  /// Shortens a list of keys to those that have an entry, and returns its length.
+  private static int keepFound(long[] found, int[] keys, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int key = keys[i];
+      keys[kept] = key;
+      kept += (int) (~found[key] >>> 63);
+    }
+    return kept;
+  }
+
+  /// Orders the listed keys' entries by page, and returns their offsets in that order.
+  private int[] locate(long[] found, int[] keys, int count, int[] spare) {
+    for (int i = 0; i < count; i++) {
+      spare[i] = (int) found[keys[i]];
+    }
+    order.sort(spare, 0, count);
+    int[] sorted = order.rows();
+    for (int i = 0; i < count; i++) {
+      spare[i] = (int) PagedBytes.offset(found[keys[sorted[i]]]);
+    }
+    return spare;
+  }
+
+  /// Reads the first two cache lines of each entry.
+  @SuppressWarnings("unused") // It is called through PREFETCH.
+  private void prefetch(int[] offsets) {
+    long sum = 0;
+    for (int run = 0, i = 0; run < order.runs(); run++) {
+      Span page = entries.page(order.page(run));
+      int last = (int) page.length() - 1;
+      for (int end = order.end(run); i < end; i++) {
+        sum += page.getByte(offsets[i]) + page.getByte(Math.min(offsets[i] + 63, last));
+      }
+    }
+    prefetched = sum;
+  }
+
   /// Puts values in place of the entries that were found for the listed keys.
   @SuppressWarnings("unused") // It is called through CONFIRM.
   private void confirm(Vector strings, int from, int listed, Blocks block) {
     long[] found = block.moreLongs;
-    if (entries.byteCount() > CACHED_BYTES) {
-      prefetch(found, block.moreInts, listed);
-    }
     for (int i = 0; i < listed; i++) {
       int index = block.moreInts[i];
       long entry = found[index];
-      if (entry != ABSENT) {
-        Span bytes = strings.byteSpan(from + index);
-        long at = strings.byteOffset(from + index);
-        int length = strings.byteLength(from + index);
-        found[index] =
-            holds(entry, bytes, at, length)
-                ? value(entry)
-                : get(bytes, at, length, block.longs[index]);
-      }
+      Span bytes = strings.byteSpan(from + index);
+      long at = strings.byteOffset(from + index);
+      int length = strings.byteLength(from + index);
+      found[index] =
+          holds(entry, bytes, at, length)
+              ? value(entry)
+              : get(bytes, at, length, block.longs[index]);
     }
-  }
-
-  /// Reads the first two cache lines of each entry. A key that has none reads the first entry.
-  private void prefetch(long[] found, int[] keys, int count) {
-    long sum = 0;
-    for (int i = 0; i < count; i++) {
-      long entry = found[keys[i]] & ~(found[keys[i]] >> 63);
-      Span page = entries.page(entry);
-      long at = PagedBytes.offset(entry);
-      sum += page.getLong(at) + page.getLong(Math.min(at + 56, page.length() - 8));
-    }
-    prefetched = sum;
   }
 
   /// Returns the value of a key that has this [#hash]. If it has none, copies it, gives it `value`
@@ -169,12 +199,19 @@ public final class BytesHashTable {
     if (page.getInt(key - BYTES_AT + LENGTH_AT) != length) {
       return false;
     }
-    int last = length - Long.BYTES;
-    long difference = page.getLong(key + last) ^ bytes.getLong(at + last);
-    for (int done = 0; done < last; done += Long.BYTES) {
-      difference |= page.getLong(key + done) ^ bytes.getLong(at + done);
+    MemorySegment ours = page.segment();
+    MemorySegment theirs = bytes.segment();
+    long start = page.offset() + key;
+    long shift = bytes.offset() + at - start;
+    long last = start + length - Long.BYTES;
+    long difference = 0;
+    // C2 would unroll a loop of even steps, and setting that up takes longer than a few words do.
+    for (long word = start; ; word = Math.min(word + Long.BYTES, last)) {
+      difference |= ours.get(Span.I64, word) ^ theirs.get(Span.I64, word + shift);
+      if (word == last) {
+        return difference == 0;
+      }
     }
-    return difference == 0;
   }
 
   private long value(long entry) {

@@ -1,6 +1,7 @@
 package dev.eddy.memory.hash;
 
 import dev.eddy.memory.Span;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ThreadLocalRandom;
 
 /// Seeded 64-bit hashes, all of whose bits are well mixed. They are not cryptographic.
@@ -40,13 +41,20 @@ public final class Hash {
     if (length < Long.BYTES) {
       return packShort(bytes.getLongPadded(at), length);
     }
+    MemorySegment segment = bytes.segment();
+    long start = bytes.offset() + at;
+    long last = start + length - Long.BYTES;
     // The length is mixed on its own, so that no first word can cancel it.
-    long state = fold(seed + length);
-    int last = length - Long.BYTES;
-    for (int done = 0; done < last; done += Long.BYTES) {
-      state = fold(state ^ bytes.getLong(at + done)) + seed;
+    long state = fold(seed + length, GOLDEN_RATIO);
+    long secret = fold(state, GOLDEN_RATIO) ^ GOLDEN_RATIO;
+    // Two words at a time. The steps are uneven at the end, which also keeps C2 from unrolling.
+    for (long first = start; ; first = Math.min(first + 2 * Long.BYTES, last)) {
+      long second = Math.min(first + Long.BYTES, last);
+      state += fold(state ^ segment.get(Span.I64, first), secret ^ segment.get(Span.I64, second));
+      if (second == last) {
+        return state | Long.MIN_VALUE;
+      }
     }
-    return fold(state ^ bytes.getLong(at + last)) | Long.MIN_VALUE;
   }
 
   /// The digest of the first `length` bytes of a word, for up to seven.
@@ -54,7 +62,7 @@ public final class Hash {
     return (word & ~(-1L << (8 * length))) | (long) length << 56;
   }
 
-  private static long fold(long value) {
-    return Math.multiplyHigh(value, GOLDEN_RATIO) ^ (value * GOLDEN_RATIO);
+  private static long fold(long a, long b) {
+    return Math.multiplyHigh(a, b) ^ (a * b);
   }
 }

@@ -37,6 +37,8 @@ public final class LongHashTable {
   /// So many slots stay in the processor's own cache.
   private static final int CACHED_SLOTS = 1 << 15;
 
+  private static final int[] NO_DISTANCES = {};
+
   private static final OwnCompilation TOUCH =
       new OwnCompilation(MethodHandles.lookup(), "touch", int[].class);
 
@@ -89,6 +91,9 @@ public final class LongHashTable {
 
   private final PageOrder order = new PageOrder();
 
+  /// How far from its first slot each search of the last [#getAll] ended.
+  private int[] distances = NO_DISTANCES;
+
   /// Keeps the compiler from dropping the reads of [#touch].
   @SuppressWarnings("unused")
   private long touched;
@@ -126,6 +131,11 @@ public final class LongHashTable {
     return SLOT_BYTES * Math.max(FIRST_SLOTS, Math.min(keys, Long.MAX_VALUE / 64) * 3 / 2);
   }
 
+  /// The size of a full partition, and so of the pages that suit this table's user.
+  int pageBytes() {
+    return Math.max(SLOT_BYTES * fullSlots, Pages.PAGE_BYTES);
+  }
+
   /// The hash by which this table knows a key.
   public long hash(long key) {
     return Hash.ofLong(key, seed);
@@ -142,6 +152,12 @@ public final class LongHashTable {
 
   private long next(long slot) {
     return slot + SLOT_BYTES == (long) SLOT_BYTES * slotCount ? 0 : slot + SLOT_BYTES;
+  }
+
+  /// The slot that lies less than a partition's bytes after another, wrapping around.
+  private long after(long slot, int bytes) {
+    long pastEnd = slot + bytes - (long) SLOT_BYTES * slotCount;
+    return pastEnd + ((long) SLOT_BYTES * slotCount & pastEnd >> 63);
   }
 
   /// Reads the first slot that a search for `hash` looks at, and returns its value. Doing so for
@@ -162,6 +178,10 @@ public final class LongHashTable {
   /// results in its `moreLongs`. Their cache misses overlap. It overwrites the block's `ints`. Only
   /// the thread that changes the table may call it.
   public void getAll(int count, Blocks block) {
+    if (distances.length == 0) {
+      distances = new int[Blocks.LENGTH];
+    }
+    Arrays.fill(distances, 0, count, 0);
     if (slotCount == 0) {
       Arrays.fill(block.moreLongs, 0, count, ABSENT);
       return;
@@ -237,14 +257,13 @@ public final class LongHashTable {
       rows[listed] = i;
       listed += (int) ((values[i] - ABSENT) >>> 63);
     }
-    long bytes = (long) SLOT_BYTES * slotCount;
-    for (long distance = SLOT_BYTES; listed > 0; distance += SLOT_BYTES) {
+    for (int distance = SLOT_BYTES; listed > 0; distance += SLOT_BYTES) {
       int kept = 0;
       for (int i = 0; i < listed; i++) {
         int row = rows[i];
         long hash = block.longs[row];
-        long pastEnd = home(hash) + distance - bytes;
-        values[row] = read(partitionOf(hash).slots, pastEnd + (bytes & pastEnd >> 63), hash);
+        values[row] = read(partitionOf(hash).slots, after(home(hash), distance), hash);
+        distances[row] = distance;
         rows[kept] = row;
         kept += (int) ((values[row] - ABSENT) >>> 63);
       }
@@ -269,6 +288,17 @@ public final class LongHashTable {
   /// Returns the value of the key with this [#hash]. If it has none, gives it `value` and returns
   /// [#ABSENT].
   public long putIfAbsent(long hash, long value) {
+    return putIfAbsent(hash, value, 0);
+  }
+
+  /// As [#putIfAbsent], for the key at `index` in the last [#getAll]. It goes on from where that
+  /// search ended, and so seldom mispredicts a branch.
+  public long putIfStillAbsent(int index, long hash, long value) {
+    return putIfAbsent(hash, value, distances[index]);
+  }
+
+  /// @param distance the bytes of slots, from the key's first, that are known to hold other keys
+  private long putIfAbsent(long hash, long value, int distance) {
     Partition partition = partitionOf(hash);
     if (partition.room <= 0) {
       long found = get(hash);
@@ -278,7 +308,7 @@ public final class LongHashTable {
       return found;
     }
     Span slots = partition.slots;
-    for (long slot = home(hash); ; slot = next(slot)) {
+    for (long slot = after(home(hash), distance); ; slot = next(slot)) {
       long found = slots.getLong(slot + 8);
       if (found == ABSENT) {
         slots.setLong(slot, hash);
@@ -296,6 +326,8 @@ public final class LongHashTable {
   private void insert(long hash, long value) {
     Partition partition = partitionOf(hash);
     while (partition.room <= 0) {
+      // Entries are about to move.
+      Arrays.fill(distances, 0);
       if (slotCount < fullSlots) {
         growFirst();
       } else {

@@ -14,12 +14,14 @@ import java.util.Arrays;
 public final class PagedBytes {
   private static final int FIRST_PAGE_BYTES = 256;
 
-  /// A longer string gets a buffer of its own, so that little of any page is wasted.
-  private static final int MAX_SHARED_BYTES = Pages.PAGE_BYTES / 8;
+  /// A string of more than this part of a page gets a buffer of its own, so that little of any page
+  /// is wasted.
+  private static final int SHARED_PART = 8;
 
   private static final int[] NO_BUFFERS = {};
 
   private final Pages pages;
+  private final int pageBytes;
 
   /// For each page, its number among the buffers of the last vector that borrowed it.
   private int[] bufferNumbers = NO_BUFFERS;
@@ -33,6 +35,12 @@ public final class PagedBytes {
   private long byteCount;
 
   public PagedBytes(MemoryAccount memory) {
+    this(memory, Pages.PAGE_BYTES);
+  }
+
+  /// @param pageBytes the size that pages grow to
+  public PagedBytes(MemoryAccount memory, int pageBytes) {
+    this.pageBytes = pageBytes;
     pages = new Pages(memory);
   }
 
@@ -45,13 +53,13 @@ public final class PagedBytes {
   public long allocate(long bytes) {
     byteCount += bytes;
     if (bytes > room) {
-      if (bytes > MAX_SHARED_BYTES) {
+      if (bytes > pageBytes / SHARED_PART) {
         return pages.add(bytes);
       }
       current = pages.add(Math.max(bytes, nextPageBytes));
       used = 0;
       room = pages.get(current).length();
-      nextPageBytes = Math.min(2 * room, Pages.PAGE_BYTES);
+      nextPageBytes = Math.min(2 * room, pageBytes);
     }
     long address = used << 32 | current;
     used += bytes;
@@ -100,7 +108,7 @@ public final class PagedBytes {
       used = 0;
       byteCount = 0;
     } else if (byteCount > 0) {
-      long bytes = Math.clamp(byteCount, FIRST_PAGE_BYTES, Pages.PAGE_BYTES);
+      long bytes = Math.clamp(byteCount, FIRST_PAGE_BYTES, pageBytes);
       release();
       nextPageBytes = bytes;
     }
