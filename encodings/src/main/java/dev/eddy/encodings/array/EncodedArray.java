@@ -74,6 +74,12 @@ public abstract class EncodedArray {
         : decodeRange(w, begin, count);
   }
 
+  /// For text, the code points in each of `count` rows from `begin`, as i64 values; or null unless
+  /// this encoding knows them without decoding. There is at least one row.
+  public @Nullable Vector decodeLengths(Workspace w, int begin, int count) {
+    return null;
+  }
+
   /// The listed rows, which are within the array, at a cost that follows their number.
   public final Vector gather(Workspace w, Rows rows) {
     return rows.count() == 0 ? Vectors.nulls(type, 0, w.scratch()) : gatherRows(w, rows);

@@ -22,6 +22,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import org.jspecify.annotations.Nullable;
 
 /// `vortex.fsst`: strings as one-byte codes, each standing for a symbol of up to 8 bytes.
 public final class FsstArray extends EncodedArray {
@@ -94,6 +95,22 @@ public final class FsstArray extends EncodedArray {
     table.finish(bytes.length() - Views.CUT_SLACK);
     return Vectors.strings(type, bytes, sizes, w.scratch())
         .setValidity(validity.decode(w, begin, count));
+  }
+
+  /// ASCII has a code point for each byte, and the lengths in bytes are stored.
+  @Override
+  public @Nullable Vector decodeLengths(Workspace w, int begin, int count) {
+    long from = offsets.longAt(w, begin);
+    long to = offsets.longAt(w, begin + count);
+    Corrupt.unless(
+        from >= 0 && from <= to && to <= codeBytes, "FSST offsets lie outside their codes");
+    if (!table(w).isAscii(w.slice(codesAt + from, to - from))) {
+      return null;
+    }
+    Rows sizes = checkedLengths(w, lengths.decode(w, begin, count));
+    Vector result = w.scratch().fixed(Type.I64.withNullability(type.isNullable()), count);
+    w.kernels().widen(8, sizes.distances(), 4, true, count, result.data());
+    return result.setValidity(validity.decode(w, begin, count));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.eddy.encodings.fsst;
 
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import java.lang.invoke.MethodHandles;
@@ -25,6 +26,12 @@ final class SymbolTable {
   /// Up to this many codes are copied as whole words.
   private static final int FEW = 32;
 
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long LOW_BITS = 0x0101010101010101L;
+
+  private static final OwnCompilation HIGH_ESCAPES =
+      new OwnCompilation(MethodHandles.lookup(), "highEscapes", Span.class, int.class);
+
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -35,6 +42,7 @@ final class SymbolTable {
   private final int[] froms = new int[256];
   private final int[] tos = new int[froms.length];
   private @Nullable Object owner;
+  private boolean asciiSymbols;
 
   /// Written only so that the JIT keeps the loads of [#prefetch].
   @SuppressWarnings("UnusedVariable")
@@ -59,6 +67,11 @@ final class SymbolTable {
         invalid |= length | (8 - length);
       }
       Corrupt.unless(invalid >= 0, "an FSST symbol is longer than 8 bytes");
+      long bits = 0;
+      for (int code = 0; code < count; code++) {
+        bits |= table.symbols[code];
+      }
+      table.asciiSymbols = (bits & HIGH_BITS) == 0;
       table.owner = owner;
     }
     return table;
@@ -70,6 +83,36 @@ final class SymbolTable {
 
   int length(int code) {
     return lengths[code];
+  }
+
+  /// Whether `codes` surely stand for ASCII: every symbol is, and so is each byte after an escape.
+  boolean isAscii(Span codes) {
+    if (!asciiSymbols) {
+      return false;
+    }
+    int words = (int) (Math.max(codes.length() - 1, 0) / 8);
+    long found;
+    try {
+      found = (long) HIGH_ESCAPES.method().invokeExact(codes, words);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+    long last = codes.getLongPadded(8L * words);
+    return (found | (escapes(last) & last >>> 8)) == 0;
+  }
+
+  @SuppressWarnings("unused") // It is called through HIGH_ESCAPES.
+  private static long highEscapes(Span codes, int words) {
+    long found = 0;
+    for (int i = 0; i < words; i++) {
+      found |= escapes(codes.getLong(8L * i)) & codes.getLong(8L * i + 1);
+    }
+    return found;
+  }
+
+  /// The top bit of each byte that is [#ESCAPE].
+  private static long escapes(long word) {
+    return ((word & ~HIGH_BITS) + LOW_BITS) & word & HIGH_BITS;
   }
 
   /// Starts to fill `target` with values, end to end.

@@ -10,11 +10,19 @@ public enum LetterCase {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
-  /// The first of the ASCII letters that change.
-  private final char first;
+  // Adding these to ASCII bytes sets the top bit of those from the first letter that changes, and
+  // of those after the last.
+  private final long fromFirst;
+  private final long afterLast;
 
   LetterCase(char first) {
-    this.first = first;
+    fromFirst = ONES * (0x80 - first);
+    afterLast = ONES * (0x80 - first - 26);
+  }
+
+  /// The bits that change in eight bytes, as far as the first that is not ASCII.
+  public long flips(long word) {
+    return ((word + fromFirst) & ~(word + afterLast) & HIGH_BITS) >>> 2;
   }
 
   /// The room that [#copy] needs for `length` bytes, since a two-byte letter may change to three.
@@ -31,9 +39,7 @@ public enum LetterCase {
       long word = source.getLongPadded(at);
       int ascii = (int) Math.min(end - at, Long.numberOfTrailingZeros(word & HIGH_BITS) >>> 3);
       if (ascii > 0) {
-        long letters =
-            (word + ONES * (0x80 - first)) & ~(word + ONES * (0x80 - first - 26)) & HIGH_BITS;
-        target.setLong(out, word ^ (letters >>> 2));
+        target.setLong(out, word ^ flips(word));
         at += ascii;
         out += ascii;
         continue;

@@ -1,6 +1,8 @@
 package dev.eddy.encodings.predicate;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
@@ -12,11 +14,18 @@ import dev.eddy.memory.vector.Vector;
 public final class Like extends RowPredicate {
   private static final int MAX_STATES = 64;
 
+  /// Sieving so many views costs about as much as matching one string.
+  private static final int ROWS_PER_TEST = 8;
+
   private final LikePattern pattern;
   private final GrowableBuffer lowered;
+  private final ViewSieve sieve = new ViewSieve();
   private boolean ignoreCase;
   private boolean empty = true;
   private long version;
+
+  /// The version that the sieve was set for.
+  private long sieveVersion = -1;
 
   public Like(MemoryAccount memory) {
     pattern = new LikePattern(memory);
@@ -60,6 +69,26 @@ public final class Like extends RowPredicate {
     }
     Span lower = lowered.reserve(LetterCase.room(length));
     return pattern.matches(lower, 0, LetterCase.LOWER.copy(text, at, length, lower, 0));
+  }
+
+  @Override
+  protected void testValid(Vector values, Mask mask, Workspace w) {
+    if (empty || mask.count() < mask.length() / ROWS_PER_TEST) {
+      super.testValid(values, mask, w);
+      return;
+    }
+    if (sieveVersion != version) {
+      sieve.set(pattern, ignoreCase);
+      sieveVersion = version;
+    }
+    long[] views = w.scratch().heapBlocks().longs;
+    for (int index = 0, words = mask.wordCount(); index < words; index++) {
+      int count = Math.min(64, mask.length() - 64 * index);
+      values.data().copyTo(16L * 64 * index, views, 2 * count);
+      long word = mask.word(index);
+      long matching = matching(values, 64 * index, word & sieve.candidates(views, count));
+      mask.setWord(index, negated ? word & ~matching : matching);
+    }
   }
 
   @Override

@@ -321,6 +321,10 @@ final class LikePattern {
     return (value & 0xC0) == 0x80;
   }
 
+  boolean isAny(int index) {
+    return item(index) == ANY;
+  }
+
   byte item(int index) {
     return items.span().getByte(index);
   }

@@ -33,13 +33,19 @@ public abstract class RowPredicate extends Predicate {
   protected void testValid(Vector values, Mask mask, Workspace w) {
     for (int index = 0, words = mask.wordCount(); index < words; index++) {
       long word = mask.word(index);
-      long matching = 0;
-      for (long rest = word; rest != 0; rest &= rest - 1) {
-        int bit = Long.numberOfTrailingZeros(rest);
-        matching |= (matches(values, 64 * index + bit) ? 1L : 0L) << bit;
-      }
+      long matching = matching(values, 64 * index, word);
       mask.setWord(index, negated ? word & ~matching : matching);
     }
+  }
+
+  /// The bits of `word` whose rows, counted from `first`, match.
+  final long matching(Vector values, int first, long word) {
+    long matching = 0;
+    for (long rest = word; rest != 0; rest &= rest - 1) {
+      int bit = Long.numberOfTrailingZeros(rest);
+      matching |= (matches(values, first + bit) ? 1L : 0L) << bit;
+    }
+    return matching;
   }
 
   @Override

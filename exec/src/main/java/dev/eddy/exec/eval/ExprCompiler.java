@@ -11,11 +11,13 @@ import dev.eddy.exec.eval.function.TextNodes;
 import dev.eddy.exec.eval.node.Broadcast;
 import dev.eddy.exec.eval.node.ChoiceNode;
 import dev.eddy.exec.eval.node.Constant;
+import dev.eddy.exec.eval.node.DictionaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.LetNode;
 import dev.eddy.exec.eval.node.LogicNodes;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.eval.parameter.Scalar;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.LiteralValue;
@@ -33,13 +35,25 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns one term into expression nodes, in time that follows its size. It is dropped afterwards.
 final class ExprCompiler {
+  /// Bounds the copies of dictionaries that one term keeps.
+  private static final int MAX_DICTIONARY_NODES = 32;
+
+  // What a term reads, if not the one input in some position.
+  private static final int NO_COLUMN = -1;
+  private static final int SEVERAL = -2;
+
   private final Inputs inputs;
   private final Parameters parameters;
   private final Map<Term.Column, Integer> positions = new HashMap<>();
-  private final IdentityHashMap<Term, Boolean> constants = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, Integer> sources = new IdentityHashMap<>();
 
   /// That of the Let whose body is being compiled.
   private LetNode.@Nullable Subject subject;
+
+  /// The column of the [DictionaryNode] whose body is being compiled.
+  private LetNode.@Nullable Subject onlyColumn;
+
+  private int dictionaryNodes;
 
   /// @param terms what each of the `inputs` holds
   ExprCompiler(List<Term.Column> terms, Inputs inputs, Parameters parameters) {
@@ -54,31 +68,40 @@ final class ExprCompiler {
     return compile(term, false);
   }
 
-  /// As [Terms#isConstant], but it looks at each part once, however deep that lies.
-  private boolean isConstant(Term term) {
-    Boolean known = constants.get(term);
+  /// The position of the one input that a term reads, [#NO_COLUMN] or [#SEVERAL]. It looks at each
+  /// part once, however deep that lies.
+  private int source(Term term) {
+    if (term instanceof Term.Column column) {
+      return Objects.requireNonNull(positions.get(column));
+    }
+    Integer known = sources.get(term);
     if (known != null) {
       return known;
     }
     List<Term> operands = Terms.operands(term);
-    boolean constant = !Terms.variesByRow(term);
-    for (int i = 0; constant && i < operands.size(); i++) {
-      constant = isConstant(operands.get(i));
+    int source = Terms.variesByRow(term) ? SEVERAL : NO_COLUMN;
+    for (int i = 0; source != SEVERAL && i < operands.size(); i++) {
+      int next = source(operands.get(i));
+      source = next == NO_COLUMN || next == source ? source : source == NO_COLUMN ? next : SEVERAL;
     }
-    constants.put(term, constant);
-    return constant;
+    sources.put(term, source);
+    return source;
   }
 
   /// @param once whether the term is within a constant, and so is computed for a single row
   private ExprNode compile(Term term, boolean once) {
-    if (!once && isConstant(term)) {
+    int source = once ? NO_COLUMN : source(term);
+    if (!once && source == NO_COLUMN) {
       return new Broadcast(term.type(), compile(term, true));
+    }
+    if (source >= 0 && onlyColumn == null && suitsDictionary(term)) {
+      return overDictionary(term, source);
     }
 
     return switch (term) {
       case Term.Aggregate _ ->
           throw new IllegalArgumentException(term + " is not among the inputs");
-      case Term.Column column -> inputs.node(Objects.requireNonNull(positions.get(column)));
+      case Term.Column _ -> onlyColumn != null ? onlyColumn : inputs.node(source(term), true);
       case Term.Literal literal -> new Constant(term, new Scalar(literal));
       case Term.Parameter parameter -> new Constant(term, parameters.value(parameter.index()));
       case Term.Check check -> new CheckNode(check, compile(check.operand(), once), parameters);
@@ -104,6 +127,22 @@ final class ExprCompiler {
     };
   }
 
+  private boolean suitsDictionary(Term term) {
+    Shape shape = term.type().shape();
+    return !(term instanceof Term.Column)
+        && dictionaryNodes < MAX_DICTIONARY_NODES
+        && (shape == Shape.BITS || shape == Shape.FIXED || shape == Shape.VIEWS);
+  }
+
+  private ExprNode overDictionary(Term term, int position) {
+    dictionaryNodes++;
+    LetNode.Subject column = new LetNode.Subject();
+    onlyColumn = column;
+    ExprNode body = compile(term, false);
+    onlyColumn = null;
+    return new DictionaryNode(term, inputs.node(position, false), column, body, parameters);
+  }
+
   private ExprNode let(Term.Let let, boolean once) {
     ExprNode value = compile(let.subject(), once);
     LetNode.Subject outer = subject;
@@ -123,11 +162,18 @@ final class ExprCompiler {
   }
 
   private ExprNode arithmetic(Term written, Term.Arithmetic term, boolean once) {
-    ExprNode left = compile(term.left(), once);
-    ExprNode right = compile(term.right(), once);
-    return term.type().isFloat()
+    boolean floats = term.type().isFloat();
+    ExprNode left = compile(floats ? withoutCast(term.left()) : term.left(), once);
+    ExprNode right = compile(floats ? withoutCast(term.right()) : term.right(), once);
+    return floats
         ? new FloatArithmetic(term, left, right)
         : new ExactArithmetic(written, term, left, right);
+  }
+
+  private static Term withoutCast(Term operand) {
+    return operand instanceof Term.Cast cast && FloatArithmetic.converts(cast)
+        ? cast.operand()
+        : operand;
   }
 
   private ExprNode call(Term.Call call, ExprNode[] operands) {

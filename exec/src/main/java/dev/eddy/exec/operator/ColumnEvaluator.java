@@ -6,7 +6,6 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.Evaluator;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -39,14 +38,17 @@ final class ColumnEvaluator {
     return positions;
   }
 
-  /// Flattens the columns that it reads, in place.
+  /// Returns a flat vector or a dictionary. It may flatten the columns that it reads, in place.
   ///
   /// @param rows the others raise no error, and hold anything
   Vector evaluate(Vector[] columns, Mask rows, Workspace w) {
     for (int i = 0; i < positions.length; i++) {
-      columns[positions[i]] = Vectors.flatten(columns[positions[i]], w);
       operands[i] = columns[positions[i]];
     }
-    return evaluator.evaluate(operands, rows, w);
+    Vector result = evaluator.evaluateUnexpanded(operands, rows, w);
+    for (int i = 0; i < positions.length; i++) {
+      columns[positions[i]] = operands[i];
+    }
+    return result;
   }
 }

@@ -10,6 +10,7 @@ import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
@@ -44,7 +45,8 @@ public final class Filter implements Operator {
     }
     Mask kept = w.scratch().mask(input.rowCount()).fill(true);
     for (ColumnEvaluator conjunct : conjuncts) {
-      isTrue.test(conjunct.evaluate(values, w.scratch().copy(kept), w), kept, w);
+      Vector outcome = conjunct.evaluate(values, w.scratch().copy(kept), w);
+      isTrue.test(Vectors.flatten(outcome, w), kept, w);
     }
     int count = kept.count();
     if (count == 0) {

@@ -1,7 +1,6 @@
 package dev.eddy.memory.number;
 
 import dev.eddy.memory.Span;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// Moves floats of every width to and from doubles, which hold them all exactly.
@@ -39,26 +38,5 @@ public final class Doubles {
                 : Float.floatToFloat16((float) value);
     target.data().setAt(width, row, bits);
     return !overflows(value, width);
-  }
-
-  /// The values of a float vector as doubles, perhaps borrowed.
-  public static Span widen(Vector values, Scratch scratch) {
-    if (values.type().width() == 8) {
-      return values.data();
-    }
-    Span out = scratch.allocate(8L * values.length());
-    for (int row = 0; row < values.length(); row++) {
-      set(out, row, values.doubleAt(row));
-    }
-    return out;
-  }
-
-  /// Rounds doubles into all rows of a float vector, and says whether none overflowed.
-  public static boolean narrow(Span doubles, Vector target) {
-    boolean fits = true;
-    for (int row = 0; doubles != target.data() && row < target.length(); row++) {
-      fits &= store(get(doubles, row), target, row);
-    }
-    return fits;
   }
 }

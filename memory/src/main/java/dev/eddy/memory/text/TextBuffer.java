@@ -5,13 +5,18 @@ import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Span;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /// UTF-8 under construction. It grows to fit, and otherwise allocates nothing. One thread only.
 public final class TextBuffer {
   private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
-  private static final int MAX_LONG_DIGITS = 19;
+  private static final long EIGHT_DIGITS = 100_000_000;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final String HEX_DIGITS = "0123456789abcdef";
 
   private byte[] bytes = new byte[256];
@@ -119,24 +124,25 @@ public final class TextBuffer {
 
   /// Appends a number that is not negative, with leading zeros up to `minDigits`.
   public TextBuffer addDigits(long value, int minDigits) {
-    int digits = 1;
-    for (long bound = 10; digits < MAX_LONG_DIGITS && value >= bound; bound *= 10) {
-      digits++;
+    if (value < EIGHT_DIGITS && minDigits <= 8) {
+      return addFewDigits((int) value, minDigits);
     }
-    digits = Math.max(digits, minDigits);
-    reserve(digits);
-    int at = length + digits;
-    long rest = value;
-    for (; rest > Integer.MAX_VALUE; rest /= 10) {
-      bytes[--at] = (byte) ('0' + rest % 10);
-    }
-    // The first-tier compiler divides longs by a call, but ints in line.
-    for (int small = (int) rest; at > length; ) {
-      int quotient = (int) ((small * 0xCCCCCCCDL) >>> 35);
-      bytes[--at] = (byte) ('0' + small - 10 * quotient);
-      small = quotient;
-    }
-    length += digits;
+    long high = value / EIGHT_DIGITS;
+    return addDigits(high, minDigits - 8).addFewDigits((int) (value - high * EIGHT_DIGITS), 8);
+  }
+
+  /// Splits a number into two, four and then eight parts, side by side in one word.
+  private TextBuffer addFewDigits(int value, int minDigits) {
+    long high = (value * 109_951_163L) >>> 40;
+    long fours = high | (value - high * 10_000) << 32;
+    long hundreds = (fours * 10_486) >>> 20 & 0x0000_007F_0000_007FL;
+    long twos = hundreds | (fours - hundreds * 100) << 16;
+    long tens = (twos * 103) >>> 10 & 0x000F_000F_000F_000FL;
+    long digits = tens | (twos - tens * 10) << 8;
+    int zeros = Long.numberOfTrailingZeros(digits | 1L << (64 - 8 * Math.max(minDigits, 1))) >>> 3;
+    reserve(8);
+    WORDS.set(bytes, length, (digits | 0x3030_3030_3030_3030L) >>> (8 * zeros));
+    length += 8 - zeros;
     return this;
   }
 

@@ -1,16 +1,16 @@
 package dev.eddy.exec.eval.arithmetic;
 
-import dev.eddy.encodings.predicate.Keys;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.DoubleLoops;
+import dev.eddy.exec.eval.block.IntLoops;
+import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Term;
@@ -21,6 +21,9 @@ public final class CompareNode extends BinaryNode {
   private final Rescaler left;
   private final Rescaler right;
 
+  /// Whether ints hold both operands as they stand.
+  private final boolean narrow;
+
   public CompareNode(Term.Compare term, ExprNode left, ExprNode right) {
     super(term.type(), left, right);
     comparison = term.comparison();
@@ -30,45 +33,101 @@ public final class CompareNode extends BinaryNode {
     boolean sameStep = FixedPoint.stepOf(a) == FixedPoint.stepOf(b);
     this.left = new Rescaler(scale - FixedPoint.scaleOf(a), sameStep ? 1 : FixedPoint.stepOf(a));
     this.right = new Rescaler(scale - FixedPoint.scaleOf(b), sameStep ? 1 : FixedPoint.stepOf(b));
+    narrow =
+        IntLoops.holds(a) && IntLoops.holds(b) && this.left.isIdentity() && this.right.isIdentity();
   }
 
   @Override
-  protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
-    Scratch scratch = w.scratch();
-    int count = live.length();
-    Mask bits = result.bits();
-    boolean bytes = a.type().shape() == Shape.VIEWS;
-    boolean floats = a.type().isFloat();
-    Span x = bytes ? null : floats ? floatKeys(a, scratch) : left.longs(a, count, scratch);
-    Span y = x == null ? null : floats ? floatKeys(b, scratch) : right.longs(b, count, scratch);
-    if (x != null && y != null) {
-      compareLongs(x, y, bits);
-      return;
+  public boolean computeBlock(Vector a, Vector b, Vector result, Block block) {
+    int count = block.count();
+    boolean equality = comparison == Comparison.EQ || comparison == Comparison.NE;
+    boolean swaps = comparison == Comparison.GT || comparison == Comparison.LE;
+    if (narrow) {
+      int[] x = block.ints;
+      int[] y = block.moreInts;
+      block.loadInts(a, swaps ? y : x);
+      block.loadInts(b, swaps ? x : y);
+      if (equality) {
+        IntLoops.differ(x, y, count, x);
+      } else {
+        IntLoops.less(x, y, count, x);
+      }
+      block.storeSigns(x, holds(0), result.bits());
+      return true;
     }
-    for (int row = live.nextSet(0); row < count; row = live.nextSet(row + 1)) {
-      int order =
-          bytes
-              ? Span.compare(
-                  a.byteSpan(row),
-                  a.byteOffset(row),
-                  a.byteLength(row),
-                  b.byteSpan(row),
-                  b.byteOffset(row),
-                  b.byteLength(row))
-              : left.load(a, row).compare(right.load(b, row));
-      bits.put(row, holds(order));
+    long[] x = swaps ? block.y : block.x;
+    long[] y = swaps ? block.x : block.y;
+    if (a.type().shape() == Shape.VIEWS) {
+      loadTextKeys(a, b, equality, block, x, y);
+    } else if (a.type().isFloat()) {
+      loadFloatKeys(a, block, x);
+      loadFloatKeys(b, block, y);
+    } else if (!left.load(a, block, x, 0) || !right.load(b, block, y, 0)) {
+      return false;
+    }
+    if (equality) {
+      LongLoops.differ(block.x, block.y, count, block.z);
+    } else {
+      LongLoops.less(block.x, block.y, count, block.z);
+    }
+    block.storeSigns(block.z, holds(0), result.bits());
+    return true;
+  }
+
+  private static void loadFloatKeys(Vector values, Block block, long[] keys) {
+    if (values.type().width() == 8 && !block.isCompact(values)) {
+      values.data().copyTo(8L * block.from(), keys, block.count());
+    } else {
+      block.load(values, block.u, 0);
+      DoubleLoops.toBits(block.u, block.count(), keys);
+    }
+    DoubleLoops.bitsToKeys(keys, block.count());
+  }
+
+  /// Longs that compare as the strings do. The first word of a view settles most rows.
+  private static void loadTextKeys(
+      Vector a, Vector b, boolean equality, Block block, long[] x, long[] y) {
+    loadHeads(a, equality, block, x);
+    loadHeads(b, equality, block, y);
+    for (int i = 0, from = block.from(), count = block.count(); i < count; i++) {
+      if (x[i] == y[i]) {
+        x[i] = order(a, b, from + i);
+        y[i] = 0;
+      }
     }
   }
 
-  private void compareLongs(Span x, Span y, Mask bits) {
-    switch (comparison) {
-      case EQ, NE -> Longs.differ(x, y, bits);
-      case LT, GE -> Longs.less(x, y, bits);
-      case GT, LE -> Longs.less(y, x, bits);
+  /// Each string's first four bytes as a number, and for an equality its length too.
+  private static void loadHeads(Vector values, boolean equality, Block block, long[] heads) {
+    long[] views = block.words;
+    int count = block.count();
+    values.data().copyTo(16L * block.from(), views, 2 * count);
+    long keep = equality ? -1L : 0xFFFF_FFFFL;
+    for (int i = 0; i < count; i++) {
+      heads[i] = Long.reverseBytes(views[2 * i]) & keep;
     }
-    if (holds(0)) {
-      bits.invert();
-    }
+  }
+
+  private static int order(Vector a, Vector b, int row) {
+    return Span.compare(
+        a.byteSpan(row),
+        a.byteOffset(row),
+        a.byteLength(row),
+        b.byteSpan(row),
+        b.byteOffset(row),
+        b.byteLength(row));
+  }
+
+  @Override
+  public void computeRow(Vector a, Vector b, int row, Vector result, Mask live) {
+    int order =
+        a.type().shape() == Shape.VIEWS
+            ? order(a, b, row)
+            : a.type().isFloat()
+                // Adding zero makes the two zeros one.
+                ? Double.compare(a.doubleAt(row) + 0.0, b.doubleAt(row) + 0.0)
+                : left.load(a, row).compare(right.load(b, row));
+    result.bits().put(row, holds(order));
   }
 
   private boolean holds(int order) {
@@ -80,16 +139,5 @@ public final class CompareNode extends BinaryNode {
       case GT -> order > 0;
       case GE -> order >= 0;
     };
-  }
-
-  /// Longs in SQL's order of the values: the zeros are equal, and every NaN is above all numbers.
-  private static Span floatKeys(Vector values, Scratch scratch) {
-    Span doubles = Doubles.widen(values, scratch);
-    Span out = scratch.allocate(8L * values.length());
-    for (int row = 0; row < values.length(); row++) {
-      out.setLong(
-          8L * row, Keys.ofFloatBits(8, Double.doubleToLongBits(Doubles.get(doubles, row) + 0.0)));
-    }
-    return out;
   }
 }

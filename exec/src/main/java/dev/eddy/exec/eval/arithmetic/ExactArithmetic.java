@@ -1,15 +1,18 @@
 package dev.eddy.exec.eval.arithmetic;
 
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.IntLoops;
+import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.kernel.Operation;
+import dev.eddy.memory.number.Divisor;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Term;
@@ -17,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on integers, decimals and days, in which overflow is an error.
 ///
-/// It first tries all rows as longs. If anything overflows, it does the live rows again at any
-/// size.
+/// It first tries rows in bulk, as ints or longs. If anything overflows, it does the live rows again
+/// at any size.
 public final class ExactArithmetic extends BinaryNode {
   private final Term written;
   private final Operator operator;
@@ -32,6 +35,10 @@ public final class ExactArithmetic extends BinaryNode {
   /// Any result of up to two to this power, or down to its negative, is allowed.
   private final int allowedBits;
 
+  /// Whether ints hold both operands as they stand, and a signed result.
+  private final boolean narrow;
+
+  private final Divisor divisor = new Divisor(1);
   private final MutableInteger spare = new MutableInteger();
 
   /// @param written the term that errors name
@@ -47,6 +54,14 @@ public final class ExactArithmetic extends BinaryNode {
         new Rescaler(aligned ? fixedPoint.scale - FixedPoint.scaleOf(term.left().type()) : 0, 1);
     this.right =
         new Rescaler(aligned ? fixedPoint.scale - FixedPoint.scaleOf(term.right().type()) : 0, 1);
+    narrow =
+        kernelFor(operator) != null
+            && IntLoops.holds(term.type())
+            && !term.type().isUnsigned()
+            && IntLoops.holds(term.left().type())
+            && IntLoops.holds(term.right().type())
+            && this.left.isIdentity()
+            && this.right.isIdentity();
   }
 
   private static @Nullable Operation kernelFor(Operator operator) {
@@ -60,56 +75,78 @@ public final class ExactArithmetic extends BinaryNode {
 
   @Override
   protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
-    Scratch scratch = w.scratch();
     int count = result.length();
-    Span x = left.longs(a, a.length(), scratch);
-    Span y = x == null ? null : right.longs(b, b.length(), scratch);
-    if (x != null && y != null) {
-      if (kernel != null
-          && w.kernels().combine(kernel, x, a.length(), y, b.length(), count, result.data())
-              <= allowedBits) {
-        return;
-      }
-      x = Longs.spread(x, a.length(), count, scratch);
-      y = Longs.spread(y, b.length(), count, scratch);
-      if (operator == Operator.MULTIPLY && result.type().width() == 16) {
-        // Such a type has 38 digits, or all those of both operands.
-        Longs.multiplyWide(x, y, count, result.data());
-        return;
-      }
-      Span out = Longs.destination(result, scratch);
-      if (applyToLongs(x, y, live, out) && Longs.store(out, fixedPoint, result)) {
-        return;
-      }
-    }
-    result.data().fill(0, (long) count * result.type().width(), 0);
-    for (int row = live.nextSet(0); row < count; row = live.nextSet(row + 1)) {
-      if (!fixedPoint.store(apply(left.load(a, row), right.load(b, row)), result, row)) {
-        throw RowErrors.overflow(written, a, compactRow(a, row), operator, b, compactRow(b, row));
-      }
+    Span x = kernel == null || count == 0 ? null : left.longs(a, w);
+    Span y = x == null ? null : right.longs(b, w);
+    if (kernel == null
+        || x == null
+        || y == null
+        || w.kernels().combine(kernel, x, a.length(), y, b.length(), count, result.data())
+            > allowedBits) {
+      super.compute(a, b, live, result, w);
     }
   }
 
-  private boolean applyToLongs(Span x, Span y, Mask live, Span out) {
-    return switch (operator) {
-      case ADD -> Longs.add(x, y, live.length(), out);
-      case SUBTRACT -> Longs.subtract(x, y, live.length(), out);
-      case MULTIPLY -> Longs.multiply(x, y, live.length(), out);
-      case DIVIDE, QUOTIENT, REMAINDER -> divideLongs(x, y, live, out);
-    };
+  @Override
+  public boolean computeBlock(Vector a, Vector b, Vector result, Block block) {
+    if (narrow && computeInts(a, b, result, block)) {
+      return true;
+    }
+    if (!left.load(a, block, block.x, 0) || !right.load(b, block, block.y, 1)) {
+      return false;
+    }
+    int count = block.count();
+    if (operator == Operator.MULTIPLY && result.type().width() == 16) {
+      // Such a type has 38 digits, or all those of both operands.
+      LongLoops.multiplyWide(block.x, block.y, count, block.words);
+      result.data().copyFrom(16L * block.from(), block.words, 2 * count);
+      return true;
+    }
+    boolean exact =
+        switch (operator) {
+          case ADD -> LongLoops.add(block.x, block.y, count, block.z);
+          case SUBTRACT -> LongLoops.subtract(block.x, block.y, count, block.z);
+          case MULTIPLY -> LongLoops.multiply(block.x, block.y, count, block.z);
+          case DIVIDE, QUOTIENT, REMAINDER -> divide(block, block.isCompact(b));
+        };
+    return exact && block.store(block.z, fixedPoint, result);
   }
 
-  private boolean divideLongs(Span x, Span y, Mask live, Span out) {
-    boolean remainder = operator == Operator.REMAINDER;
-    for (int row = 0; row < live.length(); row++) {
-      long dividend = x.getLong(8L * row);
-      long divisor = y.getLong(8L * row);
-      if (divisor == 0 ? live.get(row) : dividend == Long.MIN_VALUE) {
-        return false;
-      }
-      out.setLong(8L * row, divisor == 0 ? 0 : remainder ? dividend % divisor : dividend / divisor);
+  private boolean computeInts(Vector a, Vector b, Vector result, Block block) {
+    int[] x = block.ints;
+    int[] y = block.moreInts;
+    block.loadInts(a, x);
+    block.loadInts(b, y);
+    int bits =
+        operator == Operator.ADD
+            ? IntLoops.add(x, y, block.count())
+            : operator == Operator.SUBTRACT
+                ? IntLoops.subtract(x, y, block.count())
+                : IntLoops.multiply(x, y, block.count());
+    block.store(x, result);
+    return bits <= allowedBits;
+  }
+
+  private boolean divide(Block block, boolean byConstant) {
+    int count = block.count();
+    long constant = block.y[0];
+    if (byConstant && Math.abs(constant) > 1) {
+      divisor.set(Math.abs(constant)).truncate(block.x, block.z, count);
+      LongLoops.multiplyAdd(block.z, count, Long.signum(constant), 0);
+    } else if (!LongLoops.divide(block.x, block.y, count, block.z)) {
+      return false;
+    }
+    if (operator == Operator.REMAINDER) {
+      LongLoops.remainders(block.x, block.y, count, block.z);
     }
     return true;
+  }
+
+  @Override
+  public void computeRow(Vector a, Vector b, int row, Vector result, Mask live) {
+    if (!fixedPoint.store(apply(left.load(a, row), right.load(b, row)), result, row)) {
+      throw RowErrors.overflow(written, a, compactRow(a, row), operator, b, compactRow(b, row));
+    }
   }
 
   private MutableInteger apply(MutableInteger x, MutableInteger y) {

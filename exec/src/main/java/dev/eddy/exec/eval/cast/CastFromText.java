@@ -1,6 +1,7 @@
 package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
@@ -26,6 +27,30 @@ final class CastFromText extends CastNode {
   CastFromText(Term.Cast cast, ExprNode operand) {
     super(cast, operand);
     fixedPoint = to.isFloat() ? null : new FixedPoint(to);
+  }
+
+  @Override
+  protected boolean computeBlock(Vector values, Vector result, Block block) {
+    if (!to.isInteger() && !to.isFloat() && to.kind() != Kind.DECIMAL) {
+      return false;
+    }
+    int count = block.count();
+    int from = block.from();
+    values.data().copyTo(16L * from, block.words, 2 * count);
+    ShortNumbers.read(block.words, count, block.x, block.ints);
+    if (fixedPoint == null) {
+      ShortNumbers.toDoubles(block.x, block.ints, count, block.u);
+      block.store(block.u, result);
+    } else {
+      ShortNumbers.toScale(block.x, block.ints, count, fixedPoint);
+      block.store(block.x, result);
+    }
+    for (int i = 0; i < count; i++) {
+      if (block.ints[i] == ShortNumbers.UNREAD && block.live().get(from + i)) {
+        computeRow(values, from + i, result, block.live());
+      }
+    }
+    return true;
   }
 
   @Override

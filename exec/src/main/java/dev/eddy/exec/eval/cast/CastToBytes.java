@@ -1,25 +1,22 @@
 package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.text.AsciiText;
-import dev.eddy.memory.text.CastFormatter;
-import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.text.ValueText;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Term;
 import java.util.HexFormat;
 
-/// Casts to text, binary and UUIDs. In text, a byte that is not plain ASCII is written `\xHH`.
+/// Casts among text, binary and UUIDs. In text, a byte that is not plain ASCII is written `\xHH`.
 final class CastToBytes extends CastNode {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private final AsciiText text = new AsciiText();
-  private final CastFormatter formatter = new CastFormatter();
   private Span bytes = new Span();
   private long end;
 
@@ -28,18 +25,15 @@ final class CastToBytes extends CastNode {
   }
 
   @Override
-  void prepare(Vector values, Mask live, Vector result, Scratch scratch) {
+  protected void compute(Vector values, Mask live, Vector result, Workspace w) {
     long room = 0;
-    if (from.kind() == Kind.UTF8 || from.kind() == Kind.BINARY) {
-      for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
-        room += values.byteLength(row) * (to.kind() == Kind.UTF8 ? 4L : 1L);
-      }
-    } else {
-      room = (long) live.count() * CastFormatter.maxLength(from);
+    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
+      room += values.byteLength(row) * (to.kind() == Kind.UTF8 ? 4L : 1L);
     }
-    bytes = scratch.allocate(Views.checkBufferSize(room));
+    bytes = w.scratch().allocate(Views.checkBufferSize(room));
     end = 0;
     result.addBuffer(bytes);
+    super.compute(values, live, result, w);
   }
 
   @Override
@@ -53,13 +47,9 @@ final class CastToBytes extends CastNode {
               : putUnescaped(text.wrap(values, row));
     } else if (from.kind() == Kind.BINARY && to.kind() == Kind.UTF8) {
       putEscaped(text.wrap(values, row));
-    } else if (from.kind() == Kind.UTF8 || to.kind() != Kind.UTF8) {
+    } else {
       converted = to.kind() != Kind.UUID || values.byteLength(row) == 16;
       put(text.wrap(values, row));
-    } else {
-      TextBuffer printed = formatter.write(values, row);
-      printed.copyTo(bytes, end);
-      end += printed.length();
     }
     Views.set(result.data(), row, bytes, 0, start, (int) (end - start));
     return converted;

@@ -1,14 +1,14 @@
 package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.exec.eval.arithmetic.Longs;
-import dev.eddy.exec.eval.arithmetic.Rescaler;
+import dev.eddy.exec.eval.arithmetic.Rounding;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Divisor;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,10 @@ final class ExactCast extends CastNode {
   private final FixedPoint source;
   private final FixedPoint target;
 
-  /// Null unless the cast is a plain multiplication.
-  private final @Nullable Rescaler widening;
+  private final Rounding rounding;
+
+  /// Null unless the cast [#splitsDay].
+  private final @Nullable Divisor day;
 
   private final MutableInteger value = new MutableInteger();
 
@@ -27,8 +29,8 @@ final class ExactCast extends CastNode {
     super(cast, operand);
     source = new FixedPoint(from);
     target = new FixedPoint(to);
-    boolean multiplies = target.scale >= source.scale && to.kind() != Kind.BOOL && !splitsDay();
-    widening = multiplies ? new Rescaler(target.scale - source.scale, source.step) : null;
+    rounding = new Rounding(target.scale - (to.kind() == Kind.DATE ? 0 : source.scale));
+    day = splitsDay() ? new Divisor(dayLength()) : null;
   }
 
   /// Whether the cast keeps only the day of an instant, or only its time.
@@ -42,9 +44,28 @@ final class ExactCast extends CastNode {
   }
 
   @Override
-  boolean convertAll(Vector values, Vector result, Scratch scratch) {
-    Span longs = widening == null ? null : widening.longs(values, values.length(), scratch);
-    return longs != null && Longs.store(longs, target, result);
+  protected boolean computeBlock(Vector values, Vector result, Block block) {
+    long[] x = block.x;
+    int count = block.count();
+    if (!block.load(values, day == null ? source.step : 1, x, 0)) {
+      return false;
+    }
+    if (to.kind() == Kind.BOOL) {
+      LongLoops.markOutside(x, count, 0, 0, x);
+      block.storeSigns(x, false, result.bits());
+      return true;
+    }
+    if (day != null && to.kind() == Kind.DATE) {
+      day.floor(x, x, count);
+      if (!LongLoops.scale(x, count, FixedPoint.DAY / target.step)) {
+        return false;
+      }
+    } else if (day != null) {
+      day.floor(x, block.z, count);
+      LongLoops.remainders(x, day.value(), count, block.z);
+      System.arraycopy(block.z, 0, x, 0, count);
+    }
+    return rounding.apply(x, count) && store(block, target, result);
   }
 
   @Override

@@ -1,186 +1,86 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.data.DataType;
+import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
+import dev.eddy.exec.eval.node.UnaryBlockNode;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.number.FixedPoint;
-import dev.eddy.memory.time.CivilDate;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.term.DatePart;
-import dev.eddy.plan.term.Interval;
-import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
+import org.jspecify.annotations.Nullable;
 
-/// The functions of a date, a time or a timestamp, in UTC. Each value is first split into a day and
-/// the nanoseconds within it, which no unit overflows.
-public final class CalendarNode extends CallNode {
-  private static final long SECOND_NANOS = 1_000_000_000;
-  private static final long DAY_NANOS = FixedPoint.DAY * SECOND_NANOS;
-  private static final long DAY_MICROS = DAY_NANOS / 1000;
+/// The functions of a date, a time or a timestamp. Values within the window of [DayTables] are
+/// computed in bulk, and any others one by one.
+public final class CalendarNode extends UnaryBlockNode {
+  private final CalendarRules rules;
+  private final CalendarLoops.@Nullable Loop loop;
 
-  /// Buckets count from Monday 3 January 2000, or if they are months, from the start of that year.
-  private static final long BUCKET_DAY = 10_959;
-
-  private static final long BUCKET_MONTH = 2000 * 12;
-
-  private final long inputTickNanos;
-  private final long inputDayTicks;
-  private final long outputTickNanos;
-  private final long outputDayTicks;
-
-  /// The input ticks in each bucket, where those are all alike and the answer is their start; else
-  /// 0.
-  private final long bucketTicks;
+  // The window, in the input's unit.
+  private final long first;
+  private final long last;
 
   public CalendarNode(Term.Call call, ExprNode operand) {
-    super(call, operand);
-    inputTickNanos = call.operands().getFirst().type().unit().toNanos(1);
-    inputDayTicks = DAY_NANOS / inputTickNanos;
-    outputTickNanos = call.type().isTemporal() ? call.type().unit().toNanos(1) : 1;
-    outputDayTicks = DAY_NANOS / outputTickNanos;
-    Interval bucket =
-        call.function() instanceof ScalarFunction.DateTrunc trunc
-            ? trunc.unit().length()
-            : call.function() instanceof ScalarFunction.TimeBucket buckets ? buckets.width() : null;
-    // A bucket that divides the day starts at a multiple of its length, whatever the origin.
-    long micros =
-        bucket == null
-                || bucket.months() != 0
-                || bucket.days() < 0
-                || bucket.days() > 1
-                || bucket.micros() < 0
-                || bucket.micros() > DAY_MICROS
-            ? 0
-            : DAY_MICROS * bucket.days() + bucket.micros();
-    boolean even = micros > 0 && DAY_MICROS % micros == 0 && 1000 * micros % inputTickNanos == 0;
-    bucketTicks = even ? 1000 * micros / inputTickNanos : 0;
+    super(call.type(), operand);
+    rules = new CalendarRules(call);
+    first = DayTables.FIRST_DAY * rules.inputDayTicks;
+    last = first + DayTables.DAYS * rules.inputDayTicks - 1;
+    loop = overflowsInWindow() ? null : CalendarLoops.of(rules);
+  }
+
+  /// A function that can overflow never falls as time goes on, so the two ends tell.
+  private boolean overflowsInWindow() {
+    try {
+      rules.answer(first);
+      rules.answer(last);
+      return false;
+    } catch (ArithmeticException e) {
+      return true;
+    }
   }
 
   @Override
-  void compute(Vector values, Mask live, Vector result, Scratch scratch) {
-    int width = result.type().width();
-    // Times mostly come in order, so most share their bucket with the row before.
-    long start = 0;
-    long length = 0;
-    long answer = 0;
-    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
-      long ticks = values.longAt(row);
-      if (ticks < start || Long.compareUnsigned(ticks - start, length) >= 0) {
-        answer = answer(values, row, width);
-        length = ticks < Long.MIN_VALUE + bucketTicks ? 0 : bucketTicks;
-        start = length == 0 ? 0 : ticks - Math.floorMod(ticks, length);
+  protected boolean computeBlock(Vector values, Vector result, Block block) {
+    if (loop == null) {
+      return false;
+    }
+    block.load(values, 1, block.x, 0);
+    boolean inside = countFromFirst(block.x, block.count());
+    block.store(loop.apply(block.x, block.y, block.count()), result);
+    if (!inside) {
+      computeOutliers(values, result, block);
+    }
+    return true;
+  }
+
+  /// Subtracts the window's start, and says whether all values are within it.
+  private boolean countFromFirst(long[] ticks, int count) {
+    long start = first;
+    long length = last - first;
+    long outside = 0;
+    for (int i = 0; i < count; i++) {
+      long since = ticks[i] - start;
+      outside |= since | (length - since);
+      ticks[i] = since;
+    }
+    return outside >= 0;
+  }
+
+  private void computeOutliers(Vector values, Vector result, Block block) {
+    long[] ticks = block.x;
+    block.load(values, 1, ticks, 0);
+    for (int i = 0, from = block.from(); i < block.count(); i++) {
+      if ((ticks[i] < first || ticks[i] > last) && block.live().get(from + i)) {
+        computeRow(values, from + i, result, block.live());
       }
-      result.data().setAt(width, row, answer);
     }
   }
 
-  private long answer(Vector values, int row, int width) {
-    long ticks = values.longAt(row);
-    long day = Math.floorDiv(ticks, inputDayTicks);
+  @Override
+  protected void computeRow(Vector values, int row, Vector result, Mask live) {
     try {
-      long answer = apply(day, (ticks - day * inputDayTicks) * inputTickNanos);
-      return width == 4 ? Math.toIntExact(answer) : answer;
+      result.data().setAt(result.type().width(), row, rules.answer(values.longAt(row)));
     } catch (ArithmeticException e) {
-      throw RowErrors.overflow(call, values, row);
+      throw RowErrors.overflow(rules.call, values, row);
     }
-  }
-
-  private long apply(long day, long nanos) {
-    ScalarFunction function = call.function();
-    if (function instanceof ScalarFunction.Extract extract) {
-      return part(extract.part(), day, nanos);
-    }
-    if (function instanceof ScalarFunction.DateTrunc trunc) {
-      return truncate(trunc.unit(), day, nanos);
-    }
-    if (function instanceof ScalarFunction.DateAdd add) {
-      return shift(add.interval(), add.subtract() ? -1 : 1, day, nanos);
-    }
-    return bucket(((ScalarFunction.TimeBucket) function).width(), day, nanos);
-  }
-
-  private long join(long day, long nanos) {
-    return Math.addExact(
-        Math.multiplyExact(day, outputDayTicks), Math.floorDiv(nanos, outputTickNanos));
-  }
-
-  /// From 0 on Monday.
-  private static int weekday(long day) {
-    return Math.floorMod(day + 3, 7);
-  }
-
-  private static long dayOfYear(long day) {
-    return day - CivilDate.epochDay(CivilDate.year(CivilDate.of(day)), 1, 1) + 1;
-  }
-
-  /// The year 1 starts period 1, and the year before it ends period -1.
-  private static long period(long day, int years) {
-    long year = CivilDate.year(CivilDate.of(day));
-    return year > 0 ? (year - 1) / years + 1 : year / years - 1;
-  }
-
-  /// An ISO week belongs to the year of its Thursday.
-  private static long part(DatePart part, long day, long nanos) {
-    return switch (part) {
-      case MILLENNIUM -> period(day, 1000);
-      case CENTURY -> period(day, 100);
-      case DECADE -> CivilDate.year(CivilDate.of(day)) / 10;
-      case YEAR -> CivilDate.year(CivilDate.of(day));
-      case QUARTER -> (CivilDate.month(CivilDate.of(day)) + 2) / 3;
-      case MONTH -> CivilDate.month(CivilDate.of(day));
-      case WEEK -> (dayOfYear(day - weekday(day) + 3) + 6) / 7;
-      case DAY -> CivilDate.day(CivilDate.of(day));
-      case HOUR -> nanos / (3600 * SECOND_NANOS);
-      case MINUTE -> nanos / (60 * SECOND_NANOS) % 60;
-      case SECOND, MILLISECOND, MICROSECOND ->
-          nanos % (60 * SECOND_NANOS) / 1000 / part.length().micros();
-      case ISOYEAR -> CivilDate.year(CivilDate.of(day - weekday(day) + 3));
-      case DAYOFWEEK -> (weekday(day) + 1) % 7;
-      case ISODOW -> weekday(day) + 1;
-      case DAYOFYEAR -> dayOfYear(day);
-      case EPOCH ->
-          Double.doubleToRawLongBits((double) day * FixedPoint.DAY + (double) nanos / SECOND_NANOS);
-    };
-  }
-
-  private long truncate(DatePart part, long day, long nanos) {
-    Interval unit = part.length();
-    if (unit.months() > 12) {
-      int years = unit.months() / 12;
-      return join(CivilDate.epochDay(CivilDate.year(CivilDate.of(day)) / years * years, 1, 1), 0);
-    }
-    return unit.micros() > 0
-        ? join(day, nanos - nanos % (1000 * unit.micros()))
-        : bucket(unit, day, nanos);
-  }
-
-  private long bucket(Interval width, long day, long nanos) {
-    if (width.months() > 0) {
-      long months = CivilDate.months(CivilDate.of(day));
-      return join(
-          CivilDate.epochDay(months - Math.floorMod(months - BUCKET_MONTH, width.months()), 1), 0);
-    }
-    long span = Math.addExact(Math.multiplyExact(DAY_MICROS, width.days()), width.micros());
-    long micros = Math.addExact(Math.multiplyExact(day - BUCKET_DAY, DAY_MICROS), nanos / 1000);
-    long start = Math.subtractExact(micros, Math.floorMod(micros, span));
-    return join(
-        BUCKET_DAY + Math.floorDiv(start, DAY_MICROS), 1000 * Math.floorMod(start, DAY_MICROS));
-  }
-
-  /// A day that its new month lacks becomes that month's last. A time wraps around midnight.
-  private long shift(Interval by, long sign, long day, long nanos) {
-    long time = nanos + sign * 1000 * (by.micros() % DAY_MICROS);
-    if (call.type().kind() == DataType.Kind.TIME) {
-      return join(0, Math.floorMod(time, DAY_NANOS));
-    }
-    long moved =
-        by.months() == 0
-            ? day
-            : CivilDate.epochDay(
-                CivilDate.months(CivilDate.of(day)) + sign * by.months(),
-                CivilDate.day(CivilDate.of(day)));
-    return join(moved + sign * (by.days() + by.micros() / DAY_MICROS), time);
   }
 }

@@ -1,7 +1,6 @@
 package dev.eddy.exec.eval.function;
 
 import dev.eddy.encodings.predicate.Like;
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.BinaryNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.parameter.Parameters;
@@ -25,15 +24,13 @@ public final class LikeNode extends BinaryNode {
   }
 
   @Override
-  protected void compute(Vector text, Vector pattern, Mask live, Vector result, Workspace w) {
-    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
-      like.set(
-          pattern.byteSpan(row),
-          pattern.byteOffset(row),
-          pattern.byteLength(row),
-          matching.escape(),
-          matching.ignoreCase());
-      result.bits().put(row, like.matches(text, compactRow(text, row)) != negated);
-    }
+  public void computeRow(Vector text, Vector pattern, int row, Vector result, Mask live) {
+    like.set(
+        pattern.byteSpan(row),
+        pattern.byteOffset(row),
+        pattern.byteLength(row),
+        matching.escape(),
+        matching.ignoreCase());
+    result.bits().put(row, like.matches(text, compactRow(text, row)) != negated);
   }
 }

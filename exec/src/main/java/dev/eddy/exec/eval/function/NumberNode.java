@@ -1,47 +1,96 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.exec.eval.arithmetic.Rounding;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.DoubleLoops;
+import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.cast.FloatCast;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
+import dev.eddy.exec.eval.node.UnaryBlockNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
 import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 
 /// `abs` and `round`. Halves round away from zero.
-public final class NumberNode extends CallNode {
+public final class NumberNode extends UnaryBlockNode {
+  private final Term.Call call;
   private final boolean abs;
   private final int digits;
   private final FixedPoint fixedPoint;
+
+  // For an exact value: the digits that go, and the zeros that take their place.
+  private final Rounding dropped;
+  private final Rounding restored;
+
   private final MutableInteger value = new MutableInteger();
 
   public NumberNode(Term.Call call, ExprNode operand) {
-    super(call, operand);
+    super(call.type(), operand);
+    this.call = call;
     abs = call.function() == Builtin.ABS;
     digits = call.function() instanceof ScalarFunction.Round round ? round.digits() : 0;
     fixedPoint = new FixedPoint(call.type().isFloat() ? Type.I64 : call.type());
+    int scale = FixedPoint.scaleOf(call.operands().getFirst().type());
+    int kept = Math.min(digits, scale);
+    dropped = new Rounding(kept - scale);
+    restored = new Rounding(fixedPoint.scale - kept);
   }
 
   @Override
-  void compute(Vector values, Mask live, Vector result, Scratch scratch) {
-    Type type = values.type();
-    for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
-      if (type.isFloat()) {
-        Doubles.store(
-            abs ? Math.abs(values.doubleAt(row)) : round(values.doubleAt(row)), result, row);
-      } else if (abs && type.width() <= 8 && values.longAt(row) > fixedPoint.minLong) {
-        result.data().setAt(type.width(), row, Math.abs(values.longAt(row)));
-      } else if (!fixedPoint.store(
-          apply(value.load(values, row), FixedPoint.scaleOf(type)), result, row)) {
-        throw RowErrors.overflow(call, values, row);
+  protected boolean computeBlock(Vector values, Vector result, Block block) {
+    int count = block.count();
+    if (values.type().isFloat()) {
+      block.load(values, block.u, 0);
+      if (abs) {
+        DoubleLoops.abs(block.u, count);
+      } else {
+        round(block.u, block.v, count);
       }
+      block.store(block.u, result);
+      return true;
+    }
+    long[] x = block.x;
+    return block.load(values, 1, x, 0)
+        && (abs ? LongLoops.abs(x, count) : dropped.apply(x, count) && restored.apply(x, count))
+        && block.store(x, fixedPoint, result);
+  }
+
+  private void round(double[] numbers, double[] spare, int count) {
+    if (digits == 0) {
+      DoubleLoops.roundHalfAway(numbers, count);
+      return;
+    }
+    double power = Powers.asDouble(Math.abs(digits));
+    System.arraycopy(numbers, 0, spare, 0, count);
+    if (digits > 0) {
+      DoubleLoops.multiply(numbers, power, count);
+      DoubleLoops.roundHalfAway(numbers, count);
+      DoubleLoops.divide(numbers, power, count);
+    } else {
+      DoubleLoops.divide(numbers, power, count);
+      DoubleLoops.roundHalfAway(numbers, count);
+      DoubleLoops.multiply(numbers, power, count);
+    }
+    DoubleLoops.keepFinite(numbers, spare, count);
+  }
+
+  @Override
+  protected void computeRow(Vector values, int row, Vector result, Mask live) {
+    Type type = values.type();
+    if (type.isFloat()) {
+      Doubles.store(
+          abs ? Math.abs(values.doubleAt(row)) : round(values.doubleAt(row)), result, row);
+    } else if (!fixedPoint.store(
+        apply(value.load(values, row), FixedPoint.scaleOf(type)), result, row)) {
+      throw RowErrors.overflow(call, values, row);
     }
   }
 

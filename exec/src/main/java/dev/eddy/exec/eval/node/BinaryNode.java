@@ -1,13 +1,15 @@
 package dev.eddy.exec.eval.node;
 
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.Blockwise;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
 /// An operation on two values that is null where either is, and gives bits or fixed-width values.
-public abstract class BinaryNode extends ExprNode {
+public abstract class BinaryNode extends ExprNode implements Blockwise {
   private final Type type;
   private final ExprNode left;
   private final ExprNode right;
@@ -20,7 +22,14 @@ public abstract class BinaryNode extends ExprNode {
 
   /// Fills in `result`, at least for the `live` rows: those reached that are not null. Either
   /// operand may be compact.
-  protected abstract void compute(Vector a, Vector b, Mask live, Vector result, Workspace w);
+  protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
+    Block.of(w).run(this, a, b, live, result);
+  }
+
+  @Override
+  public boolean computeBlock(Vector a, Vector b, Vector result, Block block) {
+    return false;
+  }
 
   @Override
   public final Vector evaluate(Mask reached, Workspace w) {

@@ -3,12 +3,10 @@ package dev.eddy.exec.eval.node;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Family;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +33,10 @@ public final class ChoiceNode extends ExprNode {
   public Vector evaluate(Mask reached, Workspace w) {
     Scratch scratch = w.scratch();
     int count = reached.length();
-    Vector result = ResultVectors.zeros(nested == null ? type : Type.NULL, count, scratch);
+    Vector result =
+        hasRows()
+            ? scratch.fixed(type, count)
+            : ResultVectors.zeros(nested == null ? type : Type.NULL, count, scratch);
     Mask filled = scratch.mask(count).fill(false);
     Mask waiting = scratch.copy(reached);
     if (nested != null) {
@@ -50,17 +51,28 @@ public final class ChoiceNode extends ExprNode {
         scratch.rewind(mark);
       }
       if (!taken.isEmpty()) {
-        take(operands[i], taken, waiting, result, w);
+        take(operands[i], taken, waiting, filled.isEmpty(), result, w);
         filled.or(taken);
       }
+    }
+    if (hasRows() && filled.isEmpty()) {
+      result.data().fill(0, (long) count * type.width(), 0);
     }
     return nested != null
         ? nested.finish()
         : result.setValidity(filled.count() == count ? null : filled);
   }
 
+  /// Whether the values are of a fixed width, or are views.
+  private boolean hasRows() {
+    return type.shape() == Shape.FIXED || type.shape() == Shape.VIEWS;
+  }
+
   /// Copies a branch's values for the `taken` rows, and leaves there those that were not null.
-  private void take(ExprNode branch, Mask taken, Mask waiting, Vector result, Workspace w) {
+  ///
+  /// @param first whether no row has a value yet, so that all may take the branch's
+  private void take(
+      ExprNode branch, Mask taken, Mask waiting, boolean first, Vector result, Workspace w) {
     // Strings and nested values go on borrowing from their branch, so its memory must stay.
     boolean borrows = nested != null || type.shape() == Shape.VIEWS;
     int mark = borrows ? 0 : w.scratch().mark();
@@ -73,8 +85,10 @@ public final class ChoiceNode extends ExprNode {
       nested.add(values, taken);
     } else if (type.shape() == Shape.BITS) {
       copyBits(values, taken, result.bits());
-    } else {
-      copyRows(values, taken, result);
+    } else if (first && !taken.isEmpty()) {
+      RowCopy.all(values, result);
+    } else if (!taken.isEmpty()) {
+      RowCopy.some(values, taken, result);
     }
     if (!borrows) {
       w.scratch().rewind(mark);
@@ -86,32 +100,6 @@ public final class ChoiceNode extends ExprNode {
     for (int index = 0; index < rows.wordCount(); index++) {
       long word = compact ? -values.bits().word(0) : values.bits().word(index);
       bits.setWord(index, bits.word(index) | (word & rows.word(index)));
-    }
-  }
-
-  private void copyRows(Vector values, Mask rows, Vector result) {
-    int width = type.width();
-    int stride = values.length() < rows.length() ? 0 : 1;
-    boolean views = type.shape() == Shape.VIEWS;
-    Span from = values.data();
-    Span to = result.data();
-    for (int index = 0; index < rows.wordCount(); index++) {
-      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
-        long row = 64L * index + Long.numberOfTrailingZeros(rest);
-        if (width <= 8) {
-          to.setAt(width, row, from.signedAt(width, row * stride));
-          continue;
-        }
-        for (int at = 0; at < width; at += 8) {
-          to.setLong(row * width + at, from.getLong(row * stride * width + at));
-        }
-        if (views && to.getInt(16 * row) > Views.INLINE_BYTES) {
-          to.setInt(16 * row + 8, to.getInt(16 * row + 8) + result.bufferCount());
-        }
-      }
-    }
-    if (views) {
-      result.addBuffers(values);
     }
   }
 }

@@ -15,6 +15,11 @@ public abstract class ExprNode {
     return evaluate(reached, w);
   }
 
+  /// As [#evaluate], but a function of a dictionary may come as a dictionary.
+  public Vector evaluateUnexpanded(Mask reached, Workspace w) {
+    return evaluate(reached, w);
+  }
+
   /// The row of a compact vector that stands for `row`.
   public static int compactRow(Vector values, int row) {
     return Math.min(row, values.length() - 1);

@@ -22,13 +22,17 @@ public final class LetNode extends ExprNode {
 
   @Override
   public Vector evaluate(Mask reached, Workspace w) {
-    subject.values = value.evaluate(reached, w);
+    subject.set(value.evaluate(reached, w));
     return body.evaluate(reached, w);
   }
 
   /// Borrows the subject's vector, which stays in scratch while the body runs.
   public static final class Subject extends ExprNode {
     private @Nullable Vector values;
+
+    void set(Vector values) {
+      this.values = values;
+    }
 
     @Override
     public Vector evaluate(Mask reached, Workspace w) {

@@ -46,6 +46,7 @@ public final class Parameters {
   private final Parameters owner;
 
   private long version;
+  private long executions;
   private TypeAdvice advice = TypeAdvice.NONE;
 
   private static final class Slot {
@@ -255,6 +256,7 @@ public final class Parameters {
                 + " before executing");
       }
     }
+    executions++;
     long next = version + 1;
     for (Slot slot : slots) {
       if (slot.changed && slot.list != null) {
@@ -271,6 +273,11 @@ public final class Parameters {
   /// A number that changes whenever a commit changes a value.
   public long version() {
     return owner.version;
+  }
+
+  /// How many times the values have been committed, which each execution does once.
+  public long executions() {
+    return owner.executions;
   }
 
   /// Forgets every value, and frees all off-heap memory, that of predicates and evaluators too.

@@ -44,6 +44,12 @@ public abstract class ColumnNode<S> {
   /// memory and whatever is pinned.
   public abstract Vector read(S from, long begin, Selection selection);
 
+  /// As [#read] for text, but gives the code points in each value as a flat i64 vector; or null
+  /// unless that is quicker than reading the text.
+  @Nullable Vector readLengths(S from, long begin, Selection selection) {
+    return null;
+  }
+
   /// Clears bit `i` of `mask` unless row `begin + i` passes.
   public void match(S from, Predicate predicate, long begin, Mask mask) {
     Scratch scratch = context.scratch();

@@ -145,6 +145,24 @@ final class SegmentNode extends ColumnNode<Layout> {
     }
   }
 
+  @Override
+  @Nullable Vector readLengths(Layout layout, long begin, Selection selection) {
+    FlatLayout flat = (FlatLayout) layout;
+    Rows rows = selection.rows();
+    if ((rows != null && selection.denseMask() == null)
+        || context.pins().partialReadOf(flat) != null) {
+      return null;
+    }
+    try {
+      Vector lengths = array(flat).decodeLengths(context.workspace(), (int) begin, selection.span());
+      return lengths == null || rows == null
+          ? lengths
+          : Vectors.take(lengths, rows, context.workspace());
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
+  }
+
   private Vector decode(EncodedArray array, int begin, Selection selection) {
     return selection.isUnexpanded()
         ? array.decodeUnexpanded(context.workspace(), begin, selection.span())

@@ -99,7 +99,10 @@ final class TakeNode extends ColumnNode<Layout> {
         && only.count() <= FEW_ROWS
         && isLarge(dict)
         && !context.pins().pinIfLoaded(dict.decodedValues(), rows)) {
-      return codes.fetch(dict.codes(), row, only) && fetchValues(dict, row, only);
+      boolean hasCodes = codes.fetch(dict.codes(), row, only);
+      return ((FlatLayout) dict.values()).segment().isHeld()
+          ? fetchValues(dict, row, null) && hasCodes
+          : hasCodes && fetchValues(dict, row, only);
     }
     boolean ready = loader.fetch(dict.decodedValues(), dict.values(), rows);
     return codes.fetch(dict.codes(), row, only) && ready;
@@ -111,11 +114,14 @@ final class TakeNode extends ColumnNode<Layout> {
         && values.rowCount() > LARGE_SIZE;
   }
 
-  /// The second round of a lookup, once its codes have arrived.
-  private boolean fetchValues(DictLayout dict, long row, Rows only) {
+  /// Pins the segment of the values; or given `only`, whose codes have arrived, what those need.
+  private boolean fetchValues(DictLayout dict, long row, @Nullable Rows only) {
     int mark = context.scratch().mark();
     long outer = context.pins().holdAtMost(dict.rowCount() - row);
     try {
+      if (only == null) {
+        return loader.source().fetch(dict.values(), 0);
+      }
       long span = boundary(dict, row) - row;
       int count = only.count();
       while (only.get(count - 1) >= span) {

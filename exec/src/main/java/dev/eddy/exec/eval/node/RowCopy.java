@@ -1,0 +1,124 @@
+package dev.eddy.exec.eval.node;
+
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.OwnCompilation;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+
+/// Copies fixed-width values or string views to the same rows of a result. The source may be
+/// compact, and the result borrows its string buffers.
+final class RowCopy {
+  private static final OwnCompilation WORDS =
+      new OwnCompilation(
+          MethodHandles.lookup(), "words", Span.class, long.class, Mask.class, Span.class);
+  private static final OwnCompilation INTS =
+      new OwnCompilation(
+          MethodHandles.lookup(), "ints", Span.class, long.class, Mask.class, Span.class);
+  private static final OwnCompilation PAIRS =
+      new OwnCompilation(
+          MethodHandles.lookup(),
+          "pairs",
+          Span.class,
+          long.class,
+          Mask.class,
+          Span.class,
+          long.class);
+
+  private RowCopy() {}
+
+  /// Copies every row to a result that has no string buffers yet.
+  static void all(Vector values, Vector result) {
+    long width = result.type().width();
+    long given = Math.min(values.length(), result.length()) * width;
+    result.addBuffers(values).data().copyFrom(0, values.data(), 0, given);
+    result.data().repeat(0, given, result.length() * width);
+  }
+
+  /// Copies the rows whose bit is set.
+  static void some(Vector values, Mask rows, Vector result) {
+    int width = result.type().width();
+    long stride = values.length() < rows.length() ? 0 : width;
+    Span from = values.data();
+    Span to = result.data();
+    try {
+      switch (width) {
+        case 4 -> {
+          INTS.method().invokeExact(from, stride, rows, to);
+        }
+        case 8 -> {
+          WORDS.method().invokeExact(from, stride, rows, to);
+        }
+        case 16 -> {
+          PAIRS.method().invokeExact(from, stride, rows, to, (long) result.bufferCount());
+        }
+        default -> anyWidth(from, stride, rows, to, width);
+      }
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+    result.addBuffers(values);
+  }
+
+  @SuppressWarnings("unused") // It is called through INTS.
+  private static void ints(Span from, long stride, Mask rows, Span to) {
+    MemorySegment source = from.segment();
+    MemorySegment target = to.segment();
+    long sourceAt = from.offset();
+    long targetAt = to.offset();
+    for (int index = 0, words = rows.wordCount(); index < words; index++) {
+      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
+        long row = 64L * index + Long.numberOfTrailingZeros(rest);
+        target.set(Span.I32, targetAt + 4 * row, source.get(Span.I32, sourceAt + stride * row));
+      }
+    }
+  }
+
+  @SuppressWarnings("unused") // It is called through WORDS.
+  private static void words(Span from, long stride, Mask rows, Span to) {
+    MemorySegment source = from.segment();
+    MemorySegment target = to.segment();
+    long sourceAt = from.offset();
+    long targetAt = to.offset();
+    for (int index = 0, words = rows.wordCount(); index < words; index++) {
+      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
+        long row = 64L * index + Long.numberOfTrailingZeros(rest);
+        target.set(Span.I64, targetAt + 8 * row, source.get(Span.I64, sourceAt + stride * row));
+      }
+    }
+  }
+
+  /// @param buffers is added to the buffer number of each view that has one; 0 for decimals
+  @SuppressWarnings("unused") // It is called through PAIRS.
+  private static void pairs(Span from, long stride, Mask rows, Span to, long buffers) {
+    MemorySegment source = from.segment();
+    MemorySegment target = to.segment();
+    long sourceAt = from.offset();
+    long targetAt = to.offset();
+    for (int index = 0, words = rows.wordCount(); index < words; index++) {
+      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
+        long row = 64L * index + Long.numberOfTrailingZeros(rest);
+        long head = source.get(Span.I64, sourceAt + stride * row);
+        long tail = source.get(Span.I64, sourceAt + stride * row + 8);
+        long isOutside = (Views.INLINE_BYTES - (int) head) >> 31;
+        target.set(Span.I64, targetAt + 16 * row, head);
+        target.set(Span.I64, targetAt + 16 * row + 8, tail + (buffers & isOutside));
+      }
+    }
+  }
+
+  private static void anyWidth(Span from, long stride, Mask rows, Span to, int width) {
+    for (int index = 0, words = rows.wordCount(); index < words; index++) {
+      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
+        long row = 64L * index + Long.numberOfTrailingZeros(rest);
+        if (width < 8) {
+          to.setAt(width, row, from.signedAt(width, stride == 0 ? 0 : row));
+        } else {
+          to.copyFrom(width * row, from, stride * row, width);
+        }
+      }
+    }
+  }
+}
