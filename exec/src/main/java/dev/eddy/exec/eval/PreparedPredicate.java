@@ -91,7 +91,7 @@ public final class PreparedPredicate {
   }
 
   /// Whether a constant of the last predicate was null, so that failing it may not mean false.
-  boolean hasNull() {
+  public boolean hasNull() {
     return hasNull;
   }
 

@@ -11,6 +11,7 @@ enum KernelKind {
   ALP(4, 8),
   LOOKUP(4, 8),
   COMPACT(1, 8),
+  BLEND(4, 8),
   EXPAND_RUNS(1, 8),
   COMBINE(8, 8),
   COMBINE_CONSTANT(8, 8),

@@ -6,6 +6,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
+import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 
 /// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
@@ -211,6 +212,45 @@ public final class Kernels {
     int done = simdShare(KernelKind.COMPACT, width, mask.length());
     int kept = done > 0 ? Simd.vector(width).compact(in, 0, done, mask, out, 0) : 0;
     Simd.scalar(width).compact(in, done, mask.length(), mask, out, kept);
+  }
+
+  /// The set bits of `mask`, ascending, of which there are many.
+  public Rows list(Mask mask, int count, Scratch scratch) {
+    if (mask.length() > Ascending.COUNT) {
+      return scratch.rows(mask);
+    }
+    Span rows = scratch.allocate(4L * count + SLACK);
+    compact(4, Ascending.INTS, mask, rows);
+    return scratch.rows(rows, count);
+  }
+
+  /// The ints from 0 up, made when they are first wanted.
+  private static final class Ascending {
+    static final int COUNT = 8192;
+    static final Span INTS = new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
+
+    static {
+      new Rows().wrap(INTS, COUNT, 0).setRange(0, 0, COUNT);
+    }
+  }
+
+  /// Copies the values whose bit is set to the same places in `out`. `in` has a value for each bit,
+  /// or else is `constant` and has just one.
+  public void blend(int width, Span in, boolean constant, Mask mask, Span out, Scratch scratch) {
+    Span values = in;
+    if (constant) {
+      values = scratch.allocate(SLACK);
+      values.copyFrom(0, in, 0, width);
+      values.repeat(0, width, SLACK);
+    }
+    long moves = constant ? 0 : -1L;
+    // A pass over a vector costs about as much as copying one value by itself.
+    boolean many = (long) mask.count() * (Simd.VECTOR_BYTES / width) > mask.length();
+    int done = many ? simdShare(KernelKind.BLEND, width, mask.length()) : 0;
+    if (done > 0) {
+      Simd.vector(width).blend(values, moves, 0, done, mask, out);
+    }
+    Simd.scalar(width).blend(values, moves, done, mask.length(), mask, out);
   }
 
   /// See [Lanes#expandRuns]. There is at least one run.

@@ -49,6 +49,11 @@ interface Lanes {
   /// number. `out` needs [Kernels#SLACK] spare bytes.
   int compact(Span in, int from, int to, Mask mask, Span out, int kept);
 
+  /// Copies the values whose bit is set to the same places in `out`.
+  ///
+  /// @param moves -1; or 0 if `in` is one value, repeated over [Kernels#SLACK] bytes
+  void blend(Span in, long moves, int from, int to, Mask mask, Span out);
+
   /// Repeats value `r` up to position `ends[r]`; the ends ascend. `out` needs [Kernels#SLACK] spare
   /// bytes.
   void expandRuns(Span values, Rows ends, int runs, Span out);

@@ -241,6 +241,20 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
+  public void blend(Span in, long moves, int from, int to, Mask mask, Span out) {
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    long sourceAt = in.offset();
+    long targetAt = out.offset();
+    for (int start = from; start < to; start += 64) {
+      for (long word = mask.word(start >>> 6); word != 0; word &= word - 1) {
+        long at = (long) WIDTH * (start + Long.numberOfTrailingZeros(word));
+        setLane(target, targetAt + at, laneAt(source, sourceAt + (at & moves)));
+      }
+    }
+  }
+
+  @Override
   public void expandRuns(Span values, Rows ends, int runs, Span out) {
     long start = 0;
     for (int run = 0; run < runs; run++) {

@@ -3,6 +3,7 @@ package dev.eddy.memory.kernel;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LSHL;
@@ -65,6 +66,11 @@ final class SimdLanes implements Lanes {
   private static final long EACH_LANE = Long.divideUnsigned(-1L, LANE);
   private static final long SIGN = 1L << (BITS - 1);
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
+
+  /// In lanes of four bytes or more, the bit of a mask that belongs to each. Testing these stands in
+  /// for `VectorMask.fromLong`, whose `pdep` is microcode on AMD's processors before Zen 3.
+  private static final Vector<Number> LANE_BITS =
+      LANES.broadcast(1).lanewise(LSHL, LANES.zero().addIndex(1));
 
   /// Adding an integer below 2^51 to this double's bits adds it to its value.
   private static final double MAGIC = 0x1.8p52;
@@ -387,11 +393,40 @@ final class SimdLanes implements Lanes {
           words.get(I64_AT, mask.words().offset() + (i >>> 6 << 3)) >>> i & (-1L >>> -COUNT);
       LANES
           .fromMemorySegment(source, in.offset() + (long) i * WIDTH, LITTLE_ENDIAN)
-          .compress(VectorMask.fromLong(LANES, bits))
+          .compress(
+              WIDTH < 4
+                  ? VectorMask.fromLong(LANES, bits)
+                  : LANES.broadcast(bits).lanewise(AND, LANE_BITS).compare(EQ, LANE_BITS))
           .intoMemorySegment(target, out.offset() + (long) next * WIDTH, LITTLE_ENDIAN);
       next += Long.bitCount(bits);
     }
     return next;
+  }
+
+  @Override
+  public void blend(Span in, long moves, int from, int to, Mask mask, Span out) {
+    if (from == to) {
+      return;
+    }
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    MemorySegment words = mask.words().segment();
+    long sourceAt = in.offset();
+    long targetAt = out.offset();
+    for (int start = from; start < to; start += 64) {
+      long word = words.get(I64_AT, mask.words().offset() + (start >>> 3));
+      long first = sourceAt + ((long) start * WIDTH & moves);
+      long into = targetAt + (long) start * WIDTH;
+      for (int i = 0; i < 64; i += COUNT) {
+        long bits = word >>> i & (-1L >>> -COUNT);
+        LANES
+            .fromMemorySegment(target, into + i * WIDTH, LITTLE_ENDIAN)
+            .blend(
+                LANES.fromMemorySegment(source, first + (i * WIDTH & moves), LITTLE_ENDIAN),
+                LANES.broadcast(bits).lanewise(AND, LANE_BITS).compare(EQ, LANE_BITS))
+            .intoMemorySegment(target, into + i * WIDTH, LITTLE_ENDIAN);
+      }
+    }
   }
 
   @Override

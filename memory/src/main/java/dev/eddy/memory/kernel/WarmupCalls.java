@@ -67,6 +67,7 @@ final class WarmupCalls {
       case LOOKUP ->
           lanes.lookup(IN, variant % 2 == 0 ? 1 : Simd.VECTOR_BYTES, ZEROS, 0, values, OUT);
       case COMPACT -> lanes.compact(IN, 0, values, MASK.fill(variant % 2 == 0), OUT, 0);
+      case BLEND -> lanes.blend(IN, -(variant % 2), 0, values, MASK.fill(variant % 2 == 0), OUT);
       case COMBINE -> lanes.combine(OPERATIONS[variant % VARIANTS], IN, IN, 0, values, OUT);
       case COMBINE_CONSTANT ->
           lanes.combineConstant(variant % 2 == 0, IN, 0, variant, 0, values, OUT);

@@ -73,7 +73,7 @@ public final class Divisor {
 
   /// Quotients of numbers from 0 to `2^31 - 1`, where the divisor is at most `2^31`. Their products
   /// fit a long, so this loop vectorises.
-  public void ofInts(long[] in, long[] out, int count) {
+  private void ofInts(long[] in, long[] out, int count) {
     long factor = ((reciprocal - 1) >>> 32) + 1;
     int shift = 31 + bits;
     for (int i = 0; i < count; i++) {

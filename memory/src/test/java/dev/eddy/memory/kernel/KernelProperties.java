@@ -283,6 +283,38 @@ class KernelProperties {
   }
 
   @Property
+  void blend(@ForAll long seed) {
+    start(seed, 1);
+    boolean constant = random.nextBoolean();
+    long[] values = values(constant ? 1 : count);
+    long[] before = values(count);
+    BitSet taken = KernelHarness.randomBits(count, random);
+    assertWrites(
+        IntStream.range(0, count)
+            .mapToLong(row -> taken.get(row) ? values[constant ? 0 : row] : before[row]),
+        0,
+        (twin, out) -> {
+          out.copyFrom(0, harness.span(width, before), 0, (long) width * count);
+          Span in = harness.span(width, values);
+          twin.blend(width, in, constant, harness.mask(taken, count), out, scratch);
+        });
+  }
+
+  @Property
+  void list(@ForAll long seed) {
+    start(seed, 1);
+    width = 4;
+    BitSet set = KernelHarness.randomBits(count, random);
+    assertWrites(
+        set.stream().asLongStream(),
+        0,
+        (twin, out) -> {
+          Rows rows = twin.list(harness.mask(set, count), set.cardinality(), scratch);
+          out.copyFrom(0, rows.distances(), 0, 4L * rows.count());
+        });
+  }
+
+  @Property
   void expandRuns(@ForAll long seed) {
     start(seed, 1);
     long[] values = values(random.nextInt(1, 20));

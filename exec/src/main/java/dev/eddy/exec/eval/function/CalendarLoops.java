@@ -123,28 +123,22 @@ final class CalendarLoops {
     /// The units after which the part starts again.
     private final Divisor period;
 
-    /// Whether an int holds the units in the window.
-    private final boolean few;
-
     TimePart(CalendarRules rules, DatePart part) {
       long micros = part.length().micros();
       toUnits = new UnitChange(rules.inputTickNanos, 1000 * micros);
       period =
           new Divisor(
               part == DatePart.HOUR ? 24 : part == DatePart.MINUTE ? 60 : 60_000_000 / micros);
-      few = DayTables.DAYS * DAY_MICROS / micros <= Integer.MAX_VALUE;
     }
 
     @Override
     public long[] apply(long[] ticks, long[] spare, int count) {
-      toUnits.apply(ticks, count);
-      if (few) {
-        period.ofInts(ticks, spare, count);
-      } else {
-        period.ofPositive(ticks, spare, count);
+      LongLoops.multiplyAdd(ticks, count, toUnits.factor, 0);
+      for (int i = 0; i < count; i++) {
+        long units = toUnits.divisor.quotient(ticks[i]);
+        ticks[i] = units - period.quotient(units) * period.value();
       }
-      LongLoops.remainders(ticks, period.value(), count, spare);
-      return spare;
+      return ticks;
     }
   }
 

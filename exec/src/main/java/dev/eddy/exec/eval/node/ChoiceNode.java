@@ -88,7 +88,7 @@ public final class ChoiceNode extends ExprNode {
     } else if (first && !taken.isEmpty()) {
       RowCopy.all(values, result);
     } else if (!taken.isEmpty()) {
-      RowCopy.some(values, taken, result);
+      RowCopy.some(values, taken, result, w);
     }
     if (!borrows) {
       w.scratch().rewind(mark);

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.node;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Span;
@@ -11,12 +12,6 @@ import java.lang.invoke.MethodHandles;
 /// Copies fixed-width values or string views to the same rows of a result. The source may be
 /// compact, and the result borrows its string buffers.
 final class RowCopy {
-  private static final OwnCompilation WORDS =
-      new OwnCompilation(
-          MethodHandles.lookup(), "words", Span.class, long.class, Mask.class, Span.class);
-  private static final OwnCompilation INTS =
-      new OwnCompilation(
-          MethodHandles.lookup(), "ints", Span.class, long.class, Mask.class, Span.class);
   private static final OwnCompilation PAIRS =
       new OwnCompilation(
           MethodHandles.lookup(),
@@ -38,54 +33,24 @@ final class RowCopy {
   }
 
   /// Copies the rows whose bit is set.
-  static void some(Vector values, Mask rows, Vector result) {
+  static void some(Vector values, Mask rows, Vector result, Workspace w) {
     int width = result.type().width();
-    long stride = values.length() < rows.length() ? 0 : width;
+    boolean compact = values.length() < rows.length();
+    long stride = compact ? 0 : width;
     Span from = values.data();
     Span to = result.data();
-    try {
-      switch (width) {
-        case 4 -> {
-          INTS.method().invokeExact(from, stride, rows, to);
-        }
-        case 8 -> {
-          WORDS.method().invokeExact(from, stride, rows, to);
-        }
-        case 16 -> {
-          PAIRS.method().invokeExact(from, stride, rows, to, (long) result.bufferCount());
-        }
-        default -> anyWidth(from, stride, rows, to, width);
+    if (width <= 8) {
+      w.kernels().blend(width, from, compact, rows, to, w.scratch());
+    } else if (width == 16) {
+      try {
+        PAIRS.method().invokeExact(from, stride, rows, to, (long) result.bufferCount());
+      } catch (Throwable e) {
+        throw OwnCompilation.rethrow(e);
       }
-    } catch (Throwable e) {
-      throw OwnCompilation.rethrow(e);
-    }
-    result.addBuffers(values);
-  }
-
-  @SuppressWarnings("unused") // It is called through INTS.
-  private static void ints(Span from, long stride, Mask rows, Span to) {
-    MemorySegment source = from.segment();
-    MemorySegment target = to.segment();
-    long sourceAt = from.offset();
-    long targetAt = to.offset();
-    for (int index = 0, words = rows.wordCount(); index < words; index++) {
-      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
-        long row = 64L * index + Long.numberOfTrailingZeros(rest);
-        target.set(Span.I32, targetAt + 4 * row, source.get(Span.I32, sourceAt + stride * row));
-      }
-    }
-  }
-
-  @SuppressWarnings("unused") // It is called through WORDS.
-  private static void words(Span from, long stride, Mask rows, Span to) {
-    MemorySegment source = from.segment();
-    MemorySegment target = to.segment();
-    long sourceAt = from.offset();
-    long targetAt = to.offset();
-    for (int index = 0, words = rows.wordCount(); index < words; index++) {
-      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
-        long row = 64L * index + Long.numberOfTrailingZeros(rest);
-        target.set(Span.I64, targetAt + 8 * row, source.get(Span.I64, sourceAt + stride * row));
+      result.addBuffers(values);
+    } else {
+      for (int row = rows.nextSet(0); row < rows.length(); row = rows.nextSet(row + 1)) {
+        to.copyFrom((long) width * row, from, stride * row, width);
       }
     }
   }
@@ -105,19 +70,6 @@ final class RowCopy {
         long isOutside = (Views.INLINE_BYTES - (int) head) >> 31;
         target.set(Span.I64, targetAt + 16 * row, head);
         target.set(Span.I64, targetAt + 16 * row + 8, tail + (buffers & isOutside));
-      }
-    }
-  }
-
-  private static void anyWidth(Span from, long stride, Mask rows, Span to, int width) {
-    for (int index = 0, words = rows.wordCount(); index < words; index++) {
-      for (long rest = rows.word(index); rest != 0; rest &= rest - 1) {
-        long row = 64L * index + Long.numberOfTrailingZeros(rest);
-        if (width < 8) {
-          to.setAt(width, row, from.signedAt(width, stride == 0 ? 0 : row));
-        } else {
-          to.copyFrom(width * row, from, stride * row, width);
-        }
       }
     }
   }

@@ -6,7 +6,6 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -25,12 +24,12 @@ class EvalNode<S> extends ColumnNode<S> {
   private final ColumnNode<S>[] inputs;
   private final Vector[] values;
 
-  EvalNode(ScanContext context, Eval plan, ColumnNode<S>[] inputs) {
+  EvalNode(ScanContext context, Term term, ColumnNode<S>[] inputs) {
     super(context);
-    evaluator = new Evaluator(plan.term(), context.parameters());
-    Term lengths = plan.children().size() == 1 ? ofLengths(plan.term()) : null;
+    evaluator = new Evaluator(term, context.parameters());
+    Term lengths = inputs.length == 1 ? ofLengths(term) : null;
     overLengths = lengths == null ? null : new Evaluator(lengths, context.parameters());
-    canFail = Terms.canFail(plan.term());
+    canFail = Terms.canFail(term);
     this.inputs = inputs;
     values = new Vector[inputs.length];
   }

@@ -91,7 +91,7 @@ public final class NodeBuilder {
       return new PartsNode(this, scan);
     }
     return plan instanceof Eval eval
-        ? new TableEvalNode(context, eval, forTable(eval.children()))
+        ? new TableEvalNode(context, eval, new EvalInputs(this, eval))
         : new RowIdxNode(context);
   }
 
@@ -124,7 +124,7 @@ public final class NodeBuilder {
           ? new SegmentNode(inFields(extract.structs().type(), path), path)
           : new ExtractNode(this, extract.structs(), path);
     }
-    return new EvalNode<>(context, (Eval) plan, build(plan.children()));
+    return new EvalNode<>(context, ((Eval) plan).term(), build(plan.children()));
   }
 
   ColumnNode<Layout>[] build(List<PlanNode> plans) {

@@ -114,15 +114,18 @@ public final class Selection {
         return all(first, stretch);
       }
     }
-    live = null;
-    Rows listed = scratch.rows(dense ? kept : Math.min(batchRows, limit - first));
-    start = dense ? begin : first;
-    mask.list(start, dense ? end : limit, listed);
-    count = listed.count();
-    boolean reachedLimit = count < batchRows;
-    span = (dense ? end : reachedLimit ? limit : start + listed.get(count - 1) + 1) - start;
+    if (dense) {
+      all(begin, end - begin);
+      denseMask = scratch.copy(mask, begin, span);
+      rows = context.workspace().kernels().list(denseMask, kept, scratch);
+      count = kept;
+      return this;
+    }
+    Rows listed = scratch.rows(Math.min(batchRows, limit - first));
+    mask.list(first, limit, listed);
+    all(first, listed.count());
+    span = count < batchRows ? limit - first : listed.get(count - 1) + 1;
     rows = listed;
-    denseMask = dense ? scratch.copy(mask, begin, span) : null;
     return this;
   }
 

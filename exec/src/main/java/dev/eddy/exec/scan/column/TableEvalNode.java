@@ -21,8 +21,8 @@ final class TableEvalNode extends EvalNode<PartList> {
   private @Nullable PartConstant constant;
   private int part;
 
-  TableEvalNode(ScanContext context, Eval plan, ColumnNode<PartList>[] inputs) {
-    super(context, plan, inputs);
+  TableEvalNode(ScanContext context, Eval plan, EvalInputs inputs) {
+    super(context, inputs.term, inputs.nodes);
     term = plan.term();
     paths =
         plan.children().stream().allMatch(ColumnScan.class::isInstance)
