@@ -1,6 +1,8 @@
 package dev.eddy.memory;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
 
 /// A flyweight over off-heap bits, least significant first, as in Arrow's validity buffers.
 ///
@@ -9,7 +11,26 @@ public final class Mask {
   private static final OwnCompilation COUNT_WORDS =
       new OwnCompilation(MethodHandles.lookup(), "countWords", int.class, int.class);
 
-  /// So few words are counted sooner than a call through [#COUNT_WORDS] is made.
+  private static final OwnCompilation MERGE_WORDS =
+      new OwnCompilation(
+          MethodHandles.lookup(),
+          "mergeWords",
+          int.class,
+          Mask.class,
+          int.class,
+          int.class,
+          long.class,
+          long.class);
+
+  // Long stretches are filled by copying these.
+  private static final long[] ZEROS = new long[128];
+  private static final long[] ONES = new long[ZEROS.length];
+
+  static {
+    Arrays.fill(ONES, -1L);
+  }
+
+  /// So few words are dealt with sooner than a copy or a call through an [OwnCompilation] is made.
   private static final int FEW_WORDS = 16;
 
   private final Span words = new Span();
@@ -106,7 +127,12 @@ public final class Mask {
   }
 
   private void fillWords(int from, int to, long pattern) {
-    for (int index = from; index < to; index++) {
+    int index = from;
+    for (int step; to - index >= FEW_WORDS; index += step) {
+      step = Math.min(to - index, ZEROS.length);
+      words.copyFrom(8L * index, pattern == 0 ? ZEROS : ONES, step);
+    }
+    for (; index < to; index++) {
       setWord(index, pattern);
     }
   }
@@ -117,15 +143,11 @@ public final class Mask {
   }
 
   public void andNot(Mask other) {
-    for (int i = 0, n = wordCount(); i < n; i++) {
-      setWord(i, word(i) & ~other.word(i));
-    }
+    merge(0, other, 0, wordCount(), -1L, 0);
   }
 
   public void or(Mask other) {
-    for (int i = 0, n = wordCount(); i < n; i++) {
-      setWord(i, word(i) | other.word(i));
-    }
+    merge(0, other, 0, wordCount(), -1L, -1L);
   }
 
   public void invert() {
@@ -135,16 +157,38 @@ public final class Mask {
     clearPadding();
   }
 
+  /// ANDs `count` words of `other` into these, with the bits of `theirs` flipped in those, and the
+  /// bits of `ours` in these before and after.
+  private void merge(int at, Mask other, int from, int count, long theirs, long ours) {
+    if (count < FEW_WORDS) {
+      mergeWords(at, other, from, count, theirs, ours);
+      return;
+    }
+    try {
+      MERGE_WORDS.method().invokeExact(this, at, other, from, count, theirs, ours);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
+  }
+
+  private void mergeWords(int at, Mask other, int from, int count, long theirs, long ours) {
+    MemorySegment target = words.segment();
+    MemorySegment source = other.words.segment();
+    long targetAt = words.offset() + 8L * at;
+    long sourceAt = other.words.offset() + 8L * from;
+    for (int i = 0; i < count; i++) {
+      long own = target.get(Span.I64, targetAt + 8L * i) ^ ours;
+      long given = source.get(Span.I64, sourceAt + 8L * i) ^ theirs;
+      target.set(Span.I64, targetAt + 8L * i, (own & given) ^ ours);
+    }
+  }
+
   /// ANDs `count` bits of `source`, starting at `from`, into the bits starting at `at`.
   public void and(int at, Mask source, int from, int count) {
     int done = 0;
     if (((at | from) & 63) == 0) {
       int whole = count >>> 6;
-      int to = at >>> 6;
-      int start = from >>> 6;
-      for (int i = 0; i < whole; i++) {
-        setWord(to + i, word(to + i) & source.word(start + i));
-      }
+      merge(at >>> 6, source, from >>> 6, whole, 0, 0);
       done = whole << 6;
     }
     while (done < count) {

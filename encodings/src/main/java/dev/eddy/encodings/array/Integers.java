@@ -19,7 +19,8 @@ public final class Integers {
     return widen(integers, 8, w);
   }
 
-  private static Span widen(Vector integers, int width, Workspace w) {
+  /// The values at a `width` that is not below their own, perhaps borrowed.
+  public static Span widen(Vector integers, int width, Workspace w) {
     Type type = integers.type();
     if (type.width() == width) {
       return integers.data();

@@ -154,8 +154,13 @@ final class Projection {
 
   private Chunk read(Split split) {
     long begin = split.begin + selection.start();
-    for (int i = 0; i < columns.length; i++) {
-      chunk.setColumn(i, columns[i].read(input.parts(), begin, selection));
+    context.decoded().open();
+    try {
+      for (int i = 0; i < columns.length; i++) {
+        chunk.setColumn(i, columns[i].read(input.parts(), begin, selection));
+      }
+    } finally {
+      context.decoded().close();
     }
     chunk.setRows(selection.count(), begin, selection.rows());
     chunk.setLive(selection.live());

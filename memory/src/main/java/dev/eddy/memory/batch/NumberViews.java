@@ -111,11 +111,14 @@ public final class NumberViews {
       if (width == 4) {
         return bytes.get(Span.I32, valuesOffset + 4L * row) & valueBits;
       }
-      // The JDK's own 16-bit read is a call until it is hot. A value's first byte and its last
-      // serve for both widths.
-      long at = valuesOffset + (long) width * row;
-      long top = bytes.get(ValueLayout.JAVA_BYTE, at + width - 1);
-      return (top << (8 * width - 8) | (bytes.get(ValueLayout.JAVA_BYTE, at) & 0xFF)) & valueBits;
+      // Constant strides let C2 drop the bounds checks from a caller's loop.
+      if (width == 1) {
+        return bytes.get(ValueLayout.JAVA_BYTE, valuesOffset + row) & valueBits;
+      }
+      // The JDK's own 16-bit read is a call until it is hot, so two bytes are read instead.
+      long at = valuesOffset + 2L * row;
+      long top = bytes.get(ValueLayout.JAVA_BYTE, at + 1);
+      return (top << 8 | (bytes.get(ValueLayout.JAVA_BYTE, at) & 0xFF)) & valueBits;
     }
   }
 

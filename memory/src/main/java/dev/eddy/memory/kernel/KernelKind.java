@@ -13,8 +13,9 @@ enum KernelKind {
   COMPACT(1, 8),
   BLEND(4, 8),
   EXPAND_RUNS(1, 8),
-  COMBINE(8, 8),
-  COMBINE_CONSTANT(8, 8),
+  COMBINE(4, 8),
+  COMBINE_CONSTANT(4, 8),
+  COMPARE(4, 8),
   SUM_BY_GROUP(8, 8),
   COUNT_BY_GROUP(4, 4);
 

@@ -55,6 +55,11 @@ public final class Kernels {
     return simdCalls;
   }
 
+  /// Whether SIMD twins may run at all. If not, a caller may have a quicker way than a scalar twin.
+  public boolean allowsSimd() {
+    return mode != Mode.SCALAR;
+  }
+
   private boolean useSimd(KernelKind family, int width, int values) {
     if (mode == Mode.SCALAR || values < 64 || !family.hasSimd(width)) {
       return false;
@@ -265,23 +270,23 @@ public final class Kernels {
     return Long.SIZE - 1 - Long.numberOfLeadingZeros(bits | 1);
   }
 
-  /// Combines `count` longs, wrapping, and returns a `k` for which no true result is beyond `2^k`
+  /// Combines `count` signed integers, wrapping, and returns a `k` for which no true result is beyond `2^k`
   /// or its negative. Each operand has that many values, or just one.
   public int combine(
-      Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
+      int width, Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
     int a;
     int b;
     if (xCount == 1 || yCount == 1) {
-      long constant = (yCount == 1 ? y : x).getLong(0);
+      long constant = (yCount == 1 ? y : x).signedAt(width, 0);
       a = magnitude(constant ^ constant << 1);
       b =
           combineConstant(
-              operation, yCount == 1 ? x : y, constant, yCount != 1, Math.max(xCount, yCount), out);
-      out.repeat(0, 8L * Math.max(xCount, yCount), 8L * count);
+              width, operation, yCount == 1 ? x : y, constant, yCount != 1, Math.max(xCount, yCount), out);
+      out.repeat(0, (long) width * Math.max(xCount, yCount), (long) width * count);
     } else {
-      int done = simdShare(KernelKind.COMBINE, 8, count);
-      int head = done > 0 ? Simd.vector(8).combine(operation, x, y, 0, done, out) : 0;
-      int tail = Simd.scalar(8).combine(operation, x, y, done, count, out);
+      int done = simdShare(KernelKind.COMBINE, width, count);
+      int head = done > 0 ? Simd.vector(width).combine(operation, x, y, 0, done, out) : 0;
+      int tail = Simd.scalar(width).combine(operation, x, y, done, count, out);
       a = Math.max(head / 64, tail / 64);
       b = Math.max(head % 64, tail % 64);
     }
@@ -289,17 +294,26 @@ public final class Kernels {
   }
 
   private int combineConstant(
-      Operation operation, Span values, long constant, boolean constantFirst, int count, Span out) {
+      int width, Operation operation, Span values, long constant, boolean constantFirst, int count, Span out) {
     boolean multiplies = operation == Operation.MULTIPLY;
     // The negative of a value is its complement, plus one.
     long flip = operation == Operation.SUBTRACT && constantFirst ? -1L : 0;
     long term =
         operation != Operation.SUBTRACT ? constant : constantFirst ? constant + 1 : -constant;
-    int done = simdShare(KernelKind.COMBINE_CONSTANT, 8, count);
+    int done = simdShare(KernelKind.COMBINE_CONSTANT, width, count);
     int head =
-        done > 0 ? Simd.vector(8).combineConstant(multiplies, values, flip, term, 0, done, out) : 0;
+        done > 0 ? Simd.vector(width).combineConstant(multiplies, values, flip, term, 0, done, out) : 0;
     return Math.max(
-        head, Simd.scalar(8).combineConstant(multiplies, values, flip, term, done, count, out));
+        head, Simd.scalar(width).combineConstant(multiplies, values, flip, term, done, count, out));
+  }
+
+  /// See [Lanes#compare].
+  public void compare(int width, boolean differs, Span x, Span y, Mask out) {
+    int done = simdShare(KernelKind.COMPARE, width, out.length());
+    if (done > 0) {
+      Simd.vector(width).compare(differs, x, y, 0, done, out);
+    }
+    Simd.scalar(width).compare(differs, x, y, done, out.length(), out);
   }
 
   /// Sets `sums` to those of the longs of each group, wrapping, and returns the [#magnitude] of all

@@ -58,14 +58,18 @@ interface Lanes {
   /// bytes.
   void expandRuns(Span values, Rows ends, int runs, Span out);
 
-  /// Combines longs, and returns the [Kernels#magnitude] of those of `x`, times 64, plus that of
+  /// Combines integers, and returns the [Kernels#magnitude] of those of `x`, times 64, plus that of
   /// those of `y`.
   int combine(Operation operation, Span x, Span y, int from, int to, Span out);
 
-  /// Multiplies longs by `constant`; or else XORs them with `flip`, and adds it. Returns their
+  /// Multiplies integers by `constant`; or else XORs them with `flip`, and adds it. Returns their
   /// [Kernels#magnitude].
   int combineConstant(
       boolean multiplies, Span x, long flip, long constant, int from, int to, Span out);
+
+  /// Sets the bit of each row where the signed `x` is below `y`, or if `differs` is not `y`, and
+  /// clears the others.
+  void compare(boolean differs, Span x, Span y, int from, int to, Mask out);
 
   /// Adds each long to its group's sum, wrapping, and returns their [Kernels#magnitude]. The SIMD
   /// twin makes a pass for every four groups. Only the sums below `groupCount` mean anything.

@@ -1,6 +1,6 @@
 package dev.eddy.memory.kernel;
 
-/// What [Kernels#combine] does with two longs. Each wraps on overflow.
+/// What [Kernels#combine] does with two integers. Each wraps on overflow.
 public enum Operation {
   ADD,
   SUBTRACT,

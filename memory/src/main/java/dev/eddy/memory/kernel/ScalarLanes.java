@@ -276,12 +276,13 @@ final class ScalarLanes implements Lanes {
     long xBits = 0;
     long yBits = 0;
     for (int i = from; i < to; i++) {
-      long a = x.getLong(8L * i);
-      long b = y.getLong(8L * i);
+      long a = load(x, i);
+      long b = load(y, i);
       xBits |= a ^ a << 1;
       yBits |= b ^ b << 1;
-      out.setLong(
-          8L * i,
+      out.setAt(
+          WIDTH,
+          i,
           operation == Operation.MULTIPLY ? a * b : operation == Operation.ADD ? a + b : a - b);
     }
     return 64 * Kernels.magnitude(xBits) + Kernels.magnitude(yBits);
@@ -292,11 +293,26 @@ final class ScalarLanes implements Lanes {
       boolean multiplies, Span x, long flip, long constant, int from, int to, Span out) {
     long bits = 0;
     for (int i = from; i < to; i++) {
-      long a = x.getLong(8L * i);
+      long a = load(x, i);
       bits |= a ^ a << 1;
-      out.setLong(8L * i, multiplies ? a * constant : (a ^ flip) + constant);
+      out.setAt(WIDTH, i, multiplies ? a * constant : (a ^ flip) + constant);
     }
     return Kernels.magnitude(bits);
+  }
+
+  @Override
+  public void compare(boolean differs, Span x, Span y, int from, int to, Mask out) {
+    for (int start = from; start < to; start += 64) {
+      long found = 0;
+      for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
+        long a = load(x, (long) start + i);
+        long b = load(y, (long) start + i);
+        long difference = a - b;
+        long sign = differs ? difference | -difference : difference ^ ((a ^ b) & (a ^ difference));
+        found |= (sign >>> 63) << i;
+      }
+      out.setWord(start >>> 6, found);
+    }
   }
 
   @Override

@@ -8,6 +8,7 @@ import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -476,15 +477,28 @@ final class SimdLanes implements Lanes {
     LongVector xBits = LongVector.zero(LONGS);
     LongVector yBits = LongVector.zero(LONGS);
     for (long i = from; i < to; i += COUNT) {
-      LongVector a = LongVector.fromMemorySegment(LONGS, left, leftAt + 8 * i, LITTLE_ENDIAN);
-      LongVector b = LongVector.fromMemorySegment(LONGS, right, rightAt + 8 * i, LITTLE_ENDIAN);
+      LongVector a = LongVector.fromMemorySegment(LONGS, left, leftAt + WIDTH * i, LITTLE_ENDIAN);
+      LongVector b = LongVector.fromMemorySegment(LONGS, right, rightAt + WIDTH * i, LITTLE_ENDIAN);
       xBits = xBits.or(a.add(a).lanewise(XOR, a));
       yBits = yBits.or(b.add(b).lanewise(XOR, b));
-      (multiplies ? a.mul(b) : a.add(b.lanewise(XOR, flip).sub(flip)))
-          .intoMemorySegment(target, targetAt + 8 * i, LITTLE_ENDIAN);
+      if (WIDTH == 8) {
+        (multiplies ? a.mul(b) : a.add(b.lanewise(XOR, flip).sub(flip)))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      } else {
+        IntVector c = a.reinterpretAsInts();
+        IntVector d = b.reinterpretAsInts();
+        (multiplies ? c.mul(d) : c.add(d.lanewise(XOR, (int) flip).sub((int) flip)))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      }
     }
-    return 64 * Kernels.magnitude(xBits.reduceLanes(VectorOperators.OR))
-        + Kernels.magnitude(yBits.reduceLanes(VectorOperators.OR));
+    return 64 * magnitude(xBits.reduceLanes(VectorOperators.OR))
+        + magnitude(yBits.reduceLanes(VectorOperators.OR));
+  }
+
+  /// [Kernels#magnitude] of the lanes in a long. Doubling two ints as one long disturbs only a
+  /// lowest bit, which does not count.
+  private static int magnitude(long bits) {
+    return Kernels.magnitude((bits | bits >>> BITS) & LANE);
   }
 
   @Override
@@ -499,12 +513,40 @@ final class SimdLanes implements Lanes {
     long targetAt = out.offset();
     LongVector bits = LongVector.zero(LONGS);
     for (long i = from; i < to; i += COUNT) {
-      LongVector a = LongVector.fromMemorySegment(LONGS, source, sourceAt + 8 * i, LITTLE_ENDIAN);
+      LongVector a =
+          LongVector.fromMemorySegment(LONGS, source, sourceAt + WIDTH * i, LITTLE_ENDIAN);
       bits = bits.or(a.add(a).lanewise(XOR, a));
-      (multiplies ? a.mul(constant) : a.lanewise(XOR, flip).add(constant))
-          .intoMemorySegment(target, targetAt + 8 * i, LITTLE_ENDIAN);
+      if (WIDTH == 8) {
+        (multiplies ? a.mul(constant) : a.lanewise(XOR, flip).add(constant))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      } else {
+        IntVector b = a.reinterpretAsInts();
+        (multiplies ? b.mul((int) constant) : b.lanewise(XOR, (int) flip).add((int) constant))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      }
     }
-    return Kernels.magnitude(bits.reduceLanes(VectorOperators.OR));
+    return magnitude(bits.reduceLanes(VectorOperators.OR));
+  }
+
+  @Override
+  public void compare(boolean differs, Span x, Span y, int from, int to, Mask out) {
+    if (from == to) {
+      return;
+    }
+    MemorySegment left = x.segment();
+    MemorySegment right = y.segment();
+    MemorySegment words = out.words().segment();
+    for (int start = from; start < to; start += 64) {
+      long leftAt = x.offset() + (long) start * WIDTH;
+      long rightAt = y.offset() + (long) start * WIDTH;
+      long found = 0;
+      for (int i = 0; i < 64; i += COUNT) {
+        Vector<Number> a = LANES.fromMemorySegment(left, leftAt + i * WIDTH, LITTLE_ENDIAN);
+        Vector<Number> b = LANES.fromMemorySegment(right, rightAt + i * WIDTH, LITTLE_ENDIAN);
+        found |= (differs ? a.compare(NE, b).toLong() : a.compare(LT, b).toLong()) << i;
+      }
+      words.set(I64_AT, out.words().offset() + (start >>> 3), found);
+    }
   }
 
   @Override

@@ -71,6 +71,7 @@ final class WarmupCalls {
       case COMBINE -> lanes.combine(OPERATIONS[variant % VARIANTS], IN, IN, 0, values, OUT);
       case COMBINE_CONSTANT ->
           lanes.combineConstant(variant % 2 == 0, IN, 0, variant, 0, values, OUT);
+      case COMPARE -> lanes.compare(variant % 2 == 0, IN, IN, 0, values, MASK);
       case SUM_BY_GROUP -> lanes.sumByGroup(IN, IN, 0, values, 1 + 4 * (variant % 2), SUMS);
       case COUNT_BY_GROUP -> lanes.countByGroup(IN, 0, values, 2, SUMS);
       case EXPAND_RUNS -> lanes.expandRuns(IN, ENDS, Math.min(values, ENDS.count()), OUT);

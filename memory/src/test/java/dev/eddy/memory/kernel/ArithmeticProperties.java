@@ -49,18 +49,24 @@ class ArithmeticProperties {
         .orElseThrow();
   }
 
+  /// As [#values], cut to `width` bytes.
+  private static long[] values(int width, int count, Random random) {
+    return LongStream.of(values(count, random)).map(v -> width == 8 ? v : (int) v).toArray();
+  }
+
   @Property
   void combine(@ForAll long seed, @ForAll Operation operation) {
     harness.scratch.reset();
     Random random = new Random(new SplittableRandom(seed).nextLong());
+    int width = random.nextBoolean() ? 4 : 8;
     int count = KernelHarness.pick(LENGTHS, random);
-    long[] x = values(random.nextInt(4) == 0 ? 1 : count, random);
-    long[] y = values(random.nextInt(4) == 0 ? 1 : count, random);
+    long[] x = values(width, random.nextInt(4) == 0 ? 1 : count, random);
+    long[] y = values(width, random.nextInt(4) == 0 ? 1 : count, random);
     for (Kernels twin : twins) {
-      Span out = harness.span(8, new long[count]);
-      int bound =
-          twin.combine(
-              operation, harness.span(8, x), x.length, harness.span(8, y), y.length, count, out);
+      Span out = harness.span(width, new long[count]);
+      Span left = harness.span(width, x);
+      Span right = harness.span(width, y);
+      int bound = twin.combine(width, operation, left, x.length, right, y.length, count, out);
       for (int i = 0; i < count; i++) {
         BigInteger a = BigInteger.valueOf(x[i % x.length]);
         BigInteger b = BigInteger.valueOf(y[i % y.length]);
@@ -70,10 +76,31 @@ class ArithmeticProperties {
               case SUBTRACT -> a.subtract(b);
               case MULTIPLY -> a.multiply(b);
             };
-        assertThat(out.getLong(8L * i)).isEqualTo(exact.longValue());
+        assertThat(out.signedAt(width, i))
+            .isEqualTo(width == 8 ? exact.longValue() : exact.intValue());
         assertThat(exact.abs()).isLessThanOrEqualTo(BigInteger.TWO.pow(bound));
       }
       assertThat(bound).isLessThanOrEqualTo(magnitude(x) + magnitude(y) + 1);
+    }
+  }
+
+  @Property
+  void compare(@ForAll long seed, @ForAll boolean differs) {
+    harness.scratch.reset();
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    int width = random.nextBoolean() ? 4 : 8;
+    int count = KernelHarness.pick(LENGTHS, random);
+    long[] x = values(width, count, random);
+    long[] y = values(width, count, random);
+    int far = random.nextInt(count);
+    x[far] = -1L << (8 * width - 1) ^ -random.nextInt(2);
+    y[far] = ~x[far];
+    for (Kernels twin : twins) {
+      Mask out = harness.scratch.mask(count).fill(random.nextBoolean());
+      twin.compare(width, differs, harness.span(width, x), harness.span(width, y), out);
+      assertThat(IntStream.range(0, count).filter(out::get).toArray())
+          .isEqualTo(
+              IntStream.range(0, count).filter(i -> differs ? x[i] != y[i] : x[i] < y[i]).toArray());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.arithmetic;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.DoubleLoops;
 import dev.eddy.exec.eval.block.IntLoops;
@@ -18,6 +19,11 @@ import dev.eddy.plan.term.Term;
 /// Compares two values that both vary by row. Exact values compare exactly, whatever their types.
 public final class CompareNode extends BinaryNode {
   private final Comparison comparison;
+
+  // Each comparison is "differs" or "is less", perhaps of swapped operands, or its opposite.
+  private final boolean equality;
+  private final boolean swaps;
+
   private final Rescaler left;
   private final Rescaler right;
 
@@ -27,6 +33,8 @@ public final class CompareNode extends BinaryNode {
   public CompareNode(Term.Compare term, ExprNode left, ExprNode right) {
     super(term.type(), left, right);
     comparison = term.comparison();
+    equality = comparison == Comparison.EQ || comparison == Comparison.NE;
+    swaps = comparison == Comparison.GT || comparison == Comparison.LE;
     Type a = term.left().type();
     Type b = term.right().type();
     int scale = Math.max(FixedPoint.scaleOf(a), FixedPoint.scaleOf(b));
@@ -38,10 +46,25 @@ public final class CompareNode extends BinaryNode {
   }
 
   @Override
+  protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
+    int width = narrow ? 4 : 8;
+    boolean suitsKernel =
+        w.kernels().allowsSimd() && FixedPoint.isExact(a.type()) && a.length() == b.length();
+    Span x = suitsKernel ? left.widened(a, width, w) : null;
+    Span y = x == null ? null : right.widened(b, width, w);
+    if (x == null || y == null) {
+      super.compute(a, b, live, result, w);
+      return;
+    }
+    w.kernels().compare(width, equality, swaps ? y : x, swaps ? x : y, result.bits());
+    if (holds(0)) {
+      result.bits().invert();
+    }
+  }
+
+  @Override
   public boolean computeBlock(Vector a, Vector b, Vector result, Block block) {
     int count = block.count();
-    boolean equality = comparison == Comparison.EQ || comparison == Comparison.NE;
-    boolean swaps = comparison == Comparison.GT || comparison == Comparison.LE;
     if (narrow) {
       int[] x = block.ints;
       int[] y = block.moreInts;

@@ -47,7 +47,8 @@ public final class ExactArithmetic extends BinaryNode {
     this.written = written;
     operator = term.operator();
     fixedPoint = new FixedPoint(term.type());
-    kernel = term.type().width() == 8 && !term.type().isUnsigned() ? kernelFor(operator) : null;
+    int width = term.type().width();
+    kernel = (width == 4 || width == 8) && !term.type().isUnsigned() ? kernelFor(operator) : null;
     allowedBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(fixedPoint.maxLong);
     boolean aligned = operator != Operator.MULTIPLY;
     this.left =
@@ -75,16 +76,23 @@ public final class ExactArithmetic extends BinaryNode {
 
   @Override
   protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
-    int count = result.length();
-    Span x = kernel == null || count == 0 ? null : left.longs(a, w);
-    Span y = x == null ? null : right.longs(b, w);
-    if (kernel == null
-        || x == null
-        || y == null
-        || w.kernels().combine(kernel, x, a.length(), y, b.length(), count, result.data())
-            > allowedBits) {
+    if (!combine(a, b, result, w)) {
       super.compute(a, b, live, result, w);
     }
+  }
+
+  private boolean combine(Vector a, Vector b, Vector result, Workspace w) {
+    if (kernel == null || (narrow && !w.kernels().allowsSimd())) {
+      return false;
+    }
+    int width = result.type().width();
+    Span x = left.widened(a, width, w);
+    Span y = x == null ? null : right.widened(b, width, w);
+    return x != null
+        && y != null
+        && w.kernels()
+                .combine(width, kernel, x, a.length(), y, b.length(), result.length(), result.data())
+            <= allowedBits;
   }
 
   @Override

@@ -42,22 +42,29 @@ public final class Rescaler {
     return factor != 0 && block.load(values, factor, into, harmless);
   }
 
-  /// A long for each value of a vector that may be compact, perhaps borrowed; or null unless that
-  /// takes no more than widening.
-  @Nullable Span longs(Vector values, Workspace w) {
+  /// A signed integer of `width` bytes, 4 or 8, for each value of a vector that may be compact,
+  /// perhaps borrowed; or null unless that takes no more than widening.
+  @Nullable Span widened(Vector values, int width, Workspace w) {
     Type type = values.type();
-    if (values.length() == 1) {
-      Block block = Block.of(w);
-      if (factor == 0 || !block.read(values, 0, 1, block.x) || !LongLoops.scale(block.x, 1, factor)) {
-        return null;
-      }
-      Span one = w.scratch().allocate(8);
-      one.setLong(0, block.x[0]);
-      return one;
+    if (values.length() > 1) {
+      return factor == 1
+              && type.shape() == Shape.FIXED
+              && (type.isUnsigned() ? type.width() < width : type.width() <= width)
+          ? Integers.widen(values, width, w)
+          : null;
     }
-    return factor == 1 && type.shape() == Shape.FIXED && type.width() <= (type.isUnsigned() ? 4 : 8)
-        ? Integers.toLongs(values, w)
-        : null;
+    Block block = Block.of(w);
+    long[] value = block.x;
+    if (factor == 0
+        || values.length() == 0
+        || !block.read(values, 0, 1, value)
+        || !LongLoops.scale(value, 1, factor)
+        || (width == 4 && value[0] != (int) value[0])) {
+      return null;
+    }
+    Span one = w.scratch().allocate(width);
+    one.setAt(width, 0, value[0]);
+    return one;
   }
 
   /// One row of a vector that may be compact. The result is overwritten by the next call.

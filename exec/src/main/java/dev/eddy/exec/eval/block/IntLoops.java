@@ -45,6 +45,15 @@ public final class IntLoops {
     }
   }
 
+  /// Whether all values are within bounds that take in every int, or at most half of them.
+  public static boolean within(int[] x, int count, int min, int max) {
+    int outside = 0;
+    for (int i = 0; i < count; i++) {
+      outside |= (x[i] - min) | (max - x[i]);
+    }
+    return outside >= 0 || (min == Integer.MIN_VALUE && max == Integer.MAX_VALUE);
+  }
+
   private static int magnitude(int bits) {
     return Kernels.magnitude(bits & 0xFFFF_FFFFL);
   }

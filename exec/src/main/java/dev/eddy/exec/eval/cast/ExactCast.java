@@ -1,10 +1,13 @@
 package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.Rounding;
 import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.IntLoops;
 import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.number.Divisor;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
@@ -18,6 +21,7 @@ final class ExactCast extends CastNode {
   private final FixedPoint source;
   private final FixedPoint target;
 
+  private final boolean integers;
   private final Rounding rounding;
 
   /// Null unless the cast [#splitsDay].
@@ -29,6 +33,7 @@ final class ExactCast extends CastNode {
     super(cast, operand);
     source = new FixedPoint(from);
     target = new FixedPoint(to);
+    integers = from.isInteger() && to.isInteger();
     rounding = new Rounding(target.scale - (to.kind() == Kind.DATE ? 0 : source.scale));
     day = splitsDay() ? new Divisor(dayLength()) : null;
   }
@@ -44,7 +49,41 @@ final class ExactCast extends CastNode {
   }
 
   @Override
+  protected void compute(Vector values, Mask live, Vector result, Workspace w) {
+    boolean widens =
+        integers
+            && from.width() < to.width()
+            && to.width() >= 4
+            && source.minLong >= target.minLong;
+    if (widens && w.kernels().allowsSimd()) {
+      w.kernels()
+          .widen(
+              to.width(),
+              values.data(),
+              from.width(),
+              !from.isUnsigned(),
+              values.length(),
+              result.data());
+    } else {
+      super.compute(values, live, result, w);
+    }
+  }
+
+  private boolean convertInts(Vector values, Vector result, Block block) {
+    block.loadInts(values, block.moreInts);
+    block.store(block.moreInts, result);
+    return IntLoops.within(
+        block.moreInts, block.count(), (int) target.minLong, (int) target.maxLong);
+  }
+
+  @Override
   protected boolean computeBlock(Vector values, Vector result, Block block) {
+    if (integers
+        && IntLoops.holds(from)
+        && IntLoops.holds(to)
+        && convertInts(values, result, block)) {
+      return true;
+    }
     long[] x = block.x;
     int count = block.count();
     if (!block.load(values, day == null ? source.step : 1, x, 0)) {

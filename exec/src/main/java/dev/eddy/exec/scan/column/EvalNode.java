@@ -21,6 +21,7 @@ class EvalNode<S> extends ColumnNode<S> {
   private final @Nullable Evaluator overLengths;
 
   private final boolean canFail;
+  private final boolean readsSegment;
   private final ColumnNode<S>[] inputs;
   private final Vector[] values;
 
@@ -31,6 +32,7 @@ class EvalNode<S> extends ColumnNode<S> {
     overLengths = lengths == null ? null : new Evaluator(lengths, context.parameters());
     canFail = Terms.canFail(term);
     this.inputs = inputs;
+    readsSegment = inputs.length == 1 && inputs[0] instanceof SegmentNode node && node.isWhole();
     values = new Vector[inputs.length];
   }
 
@@ -75,7 +77,10 @@ class EvalNode<S> extends ColumnNode<S> {
       }
     }
     for (int i = 0; i < inputs.length; i++) {
-      values[i] = inputs[i].read(from, begin, selection);
+      values[i] =
+          readsSegment
+              ? context.decoded().read(inputs[i], from, begin, selection)
+              : inputs[i].read(from, begin, selection);
     }
     return evaluator.evaluateUnexpanded(values, all, context.workspace());
   }

@@ -23,23 +23,25 @@ public final class ScanContext {
   private final ScanShapes shapes;
   private final Pins pins;
   private final Resources resources;
+  private final DecodedColumn decoded;
   private final List<PartsNode> partsNodes = new ArrayList<>(0);
   private boolean leavesFilesClosed;
 
   public ScanContext(TaskContext task, ScanShapes shapes) {
-    this(task, shapes, new Pins(task), task.resources());
+    this(task, shapes, new Pins(task), task.resources(), new DecodedColumn());
   }
 
-  private ScanContext(TaskContext task, ScanShapes shapes, Pins pins, Resources resources) {
+  private ScanContext(TaskContext task, ScanShapes shapes, Pins pins, Resources resources, DecodedColumn decoded) {
     this.task = task;
     this.shapes = shapes;
     this.pins = pins;
     this.resources = resources;
+    this.decoded = decoded;
   }
 
   /// A context for nodes that may be dropped before the scan is, by [#drop].
   ScanContext newChild() {
-    return new ScanContext(task, shapes, pins, resources.newChild());
+    return new ScanContext(task, shapes, pins, resources.newChild(), decoded);
   }
 
   void drop(ScanContext child) {
@@ -68,6 +70,10 @@ public final class ScanContext {
 
   ScanShapes shapes() {
     return shapes;
+  }
+
+  public DecodedColumn decoded() {
+    return decoded;
   }
 
   public Pins pins() {

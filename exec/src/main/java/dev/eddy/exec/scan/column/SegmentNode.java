@@ -36,6 +36,11 @@ final class SegmentNode extends ColumnNode<Layout> {
     this.path = path;
   }
 
+  /// Whether it reads the segment's array, and not a field of it.
+  boolean isWhole() {
+    return path.length == 0;
+  }
+
   @Override
   public long boundary(Layout layout, long row) {
     return layout.rowCount();
