@@ -104,7 +104,7 @@ class BulkProperties {
     };
   }
 
-  @Property(tries = 150)
+  @Property(tries = 40)
   void integersAreExactWhereTheyAreReached(@ForAll long seed, @ForAll boolean constant) {
     Random random = new Random(seed);
     Type left = pick(random, INTEGERS);
@@ -138,7 +138,7 @@ class BulkProperties {
     }
   }
 
-  @Property(tries = 16)
+  @Property(tries = 3)
   void theCalendarIsThatOfJavaTime(@ForAll long seed) {
     Random random = new Random(seed);
     TimeUnit unit = pick(random, List.of(TimeUnit.SECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS));
@@ -187,7 +187,7 @@ class BulkProperties {
         "", Stream.generate(() -> pick(random, letters)).limit(random.nextInt(most)).toList());
   }
 
-  @Property(tries = 40)
+  @Property(tries = 8)
   void textIsThatOfStrings(@ForAll long seed, @ForAll boolean ascii) {
     Random random = new Random(seed);
     List<String> letters =
@@ -258,13 +258,21 @@ class BulkProperties {
 
   @Example
   void blocksAgreeWithSingleRows() {
-    compareWithSingleRows(new Random(1), 60);
+    compareWithSingleRows(new Random(1), 20);
   }
 
   @Tag("slow")
   @Property(tries = 8)
-  void manyMoreBlocksAgreeWithSingleRows(@ForAll long seed) {
-    compareWithSingleRows(new Random(seed), 300);
+  void manyMoreOfEach(@ForAll long seed) {
+    Random random = new Random(seed);
+    compareWithSingleRows(random, 300);
+    for (int i = 0; i < 10; i++) {
+      theCalendarIsThatOfJavaTime(random.nextLong());
+      textIsThatOfStrings(random.nextLong(), random.nextBoolean());
+    }
+    for (int i = 0; i < 80; i++) {
+      integersAreExactWhereTheyAreReached(random.nextLong(), random.nextBoolean());
+    }
   }
 
   private static void compareWithSingleRows(Random random, int randomCalls) {

@@ -33,7 +33,10 @@ public final class Block {
   public final long[] z = new long[LENGTH];
   public final double[] u = new double[LENGTH];
   public final double[] v = new double[LENGTH];
+
+  /// Loading or storing narrow values as longs or doubles overwrites these.
   public final int[] ints = new int[LENGTH];
+
   public final int[] moreInts = new int[LENGTH];
 
   /// For values of two words or more, such as string views.

@@ -37,16 +37,16 @@ final class CastFromText extends CastNode {
     int count = block.count();
     int from = block.from();
     values.data().copyTo(16L * from, block.words, 2 * count);
-    ShortNumbers.read(block.words, count, block.x, block.ints);
+    ShortNumbers.read(block.words, count, block.x, block.moreInts);
     if (fixedPoint == null) {
-      ShortNumbers.toDoubles(block.x, block.ints, count, block.u);
+      ShortNumbers.toDoubles(block.x, block.moreInts, count, block.u);
       block.store(block.u, result);
     } else {
-      ShortNumbers.toScale(block.x, block.ints, count, fixedPoint);
+      ShortNumbers.toScale(block.x, block.moreInts, count, fixedPoint);
       block.store(block.x, result);
     }
     for (int i = 0; i < count; i++) {
-      if (block.ints[i] == ShortNumbers.UNREAD && block.live().get(from + i)) {
+      if (block.moreInts[i] == ShortNumbers.UNREAD && block.live().get(from + i)) {
         computeRow(values, from + i, result, block.live());
       }
     }
