@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,12 +76,14 @@ class LargeDictionaryTest {
         .doesNotContain("chunked[dict[", "chunked[fsst");
   }
 
+  @Tag("slow")
   @Test
   void neitherRunsNorOnePopularValuePassForRecurrence() {
     assertThat(stored(row -> row % 3 == 0 ? "none" : "HTTP://example.com/" + row * 9 / 10))
         .doesNotContain("dict[");
   }
 
+  @Tag("slow")
   @Test
   void aLargeDictionaryEndsWhenValuesStopRecurring() {
     assertThat(stored(row -> url(row < 16_384 ? 20_000 : 1 << 30)))
@@ -88,6 +91,7 @@ class LargeDictionaryTest {
         .contains("]], fsst(");
   }
 
+  @Tag("slow")
   @Test
   void lookupsDoNotDecodeTheDictionary() {
     Path file = write(row -> row % 9 == 0 ? null : url(20_000));
