@@ -122,8 +122,8 @@ class BulkProperties {
       List<BigInteger> exact =
           column(row -> isNull.apply(row) ? null : apply(operator, a.get(row), b.get(row)));
       List<Boolean> safe =
-          column(row ->
-              isNull.apply(row) || (exact.get(row) != null && fits(exact.get(row), type)));
+          column(
+              row -> isNull.apply(row) || (exact.get(row) != null && fits(exact.get(row), type)));
       sheet.add("safe", Type.BOOL, safe.toArray());
       check(sheet, "CASE WHEN safe THEN " + sql + " END", i -> safe.get(i) ? exact.get(i) : null);
       if (safe.contains(false)) {
@@ -141,7 +141,8 @@ class BulkProperties {
   @Property(tries = 3)
   void theCalendarIsThatOfJavaTime(@ForAll long seed) {
     Random random = new Random(seed);
-    TimeUnit unit = pick(random, List.of(TimeUnit.SECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS));
+    TimeUnit unit =
+        pick(random, List.of(TimeUnit.SECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS));
     // Days around both ends of the tables' window, and all over it.
     List<LocalDateTime> times =
         column(_ ->
@@ -175,7 +176,9 @@ class BulkProperties {
             "epoch(time_bucket(INTERVAL '" + width + " seconds', t))::i64",
             time -> Math.floorDiv(seconds.applyAsLong(time) - origin, width) * width + origin);
     Object[] ticks =
-        times.stream().map(time -> unit.convert(seconds.applyAsLong(time), TimeUnit.SECONDS)).toArray();
+        times.stream()
+            .map(time -> unit.convert(seconds.applyAsLong(time), TimeUnit.SECONDS))
+            .toArray();
     try (Sheet sheet = new Sheet().add("t", Type.timestamp(unit, null), ticks)) {
       functions.forEach(
           (sql, function) -> check(sheet, sql, row -> function.applyAsLong(times.get(row))));
@@ -194,8 +197,10 @@ class BulkProperties {
         ascii ? List.of("a", "A", "z", "Z", "@", "[", "`", "{") : List.of("a", "A", "z", "é", "É");
     int most = pick(random, List.of(6, 13, 40));
     List<String> a = column(_ -> text(random, letters, most));
-    List<String> b = column(row -> a.get(row).substring(0, a.get(row).length() / 2) + text(random, letters, 2));
-    try (Sheet sheet = new Sheet().add("a", Type.UTF8, a.toArray()).add("b", Type.UTF8, b.toArray())) {
+    List<String> b =
+        column(row -> a.get(row).substring(0, a.get(row).length() / 2) + text(random, letters, 2));
+    try (Sheet sheet =
+        new Sheet().add("a", Type.UTF8, a.toArray()).add("b", Type.UTF8, b.toArray())) {
       // The inner call lays its strings end to end, as a decoder does.
       check(sheet, "upper(lower(a))", row -> a.get(row).toUpperCase(Locale.ROOT));
       check(sheet, "lower(upper(lower(a)))", row -> a.get(row).toLowerCase(Locale.ROOT));
@@ -205,8 +210,7 @@ class BulkProperties {
       check(sheet, "a = b", row -> a.get(row).equals(b.get(row)));
       for (int i = 0; i < 4; i++) {
         String like = text(random, List.of("%", "%", "_", "a", "Z", letters.getLast()), 6);
-        String regex =
-            Pattern.quote(like).replace("%", "\\E.*\\Q").replace("_", "\\E.\\Q");
+        String regex = Pattern.quote(like).replace("%", "\\E.*\\Q").replace("_", "\\E.\\Q");
         Pattern exact = Pattern.compile(regex);
         Pattern loose = Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         check(sheet, "a LIKE '" + like + "'", row -> exact.matcher(a.get(row)).matches());
@@ -227,6 +231,8 @@ class BulkProperties {
           "abs(d38)",
           "f64 < f32",
           "f32 = f64",
+          "d4::f64 * 0 = -(d4::f64 * 0)",
+          "d4::f64 >= i8::f32",
           "f64 // i8",
           "TRY_CAST(f64 AS f16)",
           "TRY_CAST(f64 AS i16)",

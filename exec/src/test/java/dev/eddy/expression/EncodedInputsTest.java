@@ -154,7 +154,6 @@ class EncodedInputsTest {
 
   @Test
   void expressionsOfOneColumnShareItUnchanged() {
-    check(
-        table.select("id + 0", "id * 3", "id % 5").prepare().cursor().execute(), row -> 3 * row);
+    check(table.select("id + 0", "id * 3", "id % 5").prepare().cursor().execute(), row -> 3 * row);
   }
 }

@@ -57,7 +57,9 @@ final class ViewSieve {
       long tail = views[2 * i + 1];
       long low = head >>> 32 | tail << 32;
       long pairs =
-          zeroBytes(((low ^ first) & firstMask) | (((head >>> 40 | tail << 24) ^ second) & secondMask))
+          zeroBytes(
+                  ((low ^ first) & firstMask)
+                      | (((head >>> 40 | tail << 24) ^ second) & secondMask))
               | zeroBytes(((tail ^ first) & firstMask) | ((tail >>> 8 ^ second) & secondMask))
               | ((low | tail) & unsure);
       long wrongStart = ((head ^ prefix) & prefixBits) >>> 32;

@@ -25,7 +25,7 @@ public final class Evaluator {
   /// inputs. A struct or a list chosen by CASE or COALESCE lasts only until the next call.
   ///
   /// @param inputs vectors of `rowCount` rows, those of [Terms#columns]. One may be replaced by its
-  ///     flat form, but none is overwritten
+  ///   flat form, but none is overwritten
   /// @throws BadQueryException if a row that is not null, and that reaches the operation, overflows
   ///   or cannot be cast
   public Vector evaluate(Vector[] inputs, int rowCount, Workspace w) {

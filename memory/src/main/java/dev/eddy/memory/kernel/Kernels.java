@@ -232,7 +232,8 @@ public final class Kernels {
   /// The ints from 0 up, made when they are first wanted.
   private static final class Ascending {
     static final int COUNT = 8192;
-    static final Span INTS = new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
+    static final Span INTS =
+        new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
 
     static {
       new Rows().wrap(INTS, COUNT, 0).setRange(0, 0, COUNT);
@@ -270,8 +271,8 @@ public final class Kernels {
     return Long.SIZE - 1 - Long.numberOfLeadingZeros(bits | 1);
   }
 
-  /// Combines `count` signed integers, wrapping, and returns a `k` for which no true result is beyond `2^k`
-  /// or its negative. Each operand has that many values, or just one.
+  /// Combines `count` signed integers, wrapping, and returns a `k` for which no true result is
+  /// beyond `2^k` or its negative. Each operand has that many values, or just one.
   public int combine(
       int width, Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
     int a;
@@ -281,7 +282,13 @@ public final class Kernels {
       a = magnitude(constant ^ constant << 1);
       b =
           combineConstant(
-              width, operation, yCount == 1 ? x : y, constant, yCount != 1, Math.max(xCount, yCount), out);
+              width,
+              operation,
+              yCount == 1 ? x : y,
+              constant,
+              yCount != 1,
+              Math.max(xCount, yCount),
+              out);
       out.repeat(0, (long) width * Math.max(xCount, yCount), (long) width * count);
     } else {
       int done = simdShare(KernelKind.COMBINE, width, count);
@@ -294,7 +301,13 @@ public final class Kernels {
   }
 
   private int combineConstant(
-      int width, Operation operation, Span values, long constant, boolean constantFirst, int count, Span out) {
+      int width,
+      Operation operation,
+      Span values,
+      long constant,
+      boolean constantFirst,
+      int count,
+      Span out) {
     boolean multiplies = operation == Operation.MULTIPLY;
     // The negative of a value is its complement, plus one.
     long flip = operation == Operation.SUBTRACT && constantFirst ? -1L : 0;
@@ -302,7 +315,9 @@ public final class Kernels {
         operation != Operation.SUBTRACT ? constant : constantFirst ? constant + 1 : -constant;
     int done = simdShare(KernelKind.COMBINE_CONSTANT, width, count);
     int head =
-        done > 0 ? Simd.vector(width).combineConstant(multiplies, values, flip, term, 0, done, out) : 0;
+        done > 0
+            ? Simd.vector(width).combineConstant(multiplies, values, flip, term, 0, done, out)
+            : 0;
     return Math.max(
         head, Simd.scalar(width).combineConstant(multiplies, values, flip, term, done, count, out));
   }

@@ -68,8 +68,8 @@ final class SimdLanes implements Lanes {
   private static final long SIGN = 1L << (BITS - 1);
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
-  /// In lanes of four bytes or more, the bit of a mask that belongs to each. Testing these stands in
-  /// for `VectorMask.fromLong`, whose `pdep` is microcode on AMD's processors before Zen 3.
+  /// In lanes of four bytes or more, the bit of a mask that belongs to each. Testing these stands
+  /// in for `VectorMask.fromLong`, whose `pdep` is microcode on AMD's processors before Zen 3.
   private static final Vector<Number> LANE_BITS =
       LANES.broadcast(1).lanewise(LSHL, LANES.zero().addIndex(1));
 

@@ -100,7 +100,9 @@ class ArithmeticProperties {
       twin.compare(width, differs, harness.span(width, x), harness.span(width, y), out);
       assertThat(IntStream.range(0, count).filter(out::get).toArray())
           .isEqualTo(
-              IntStream.range(0, count).filter(i -> differs ? x[i] != y[i] : x[i] < y[i]).toArray());
+              IntStream.range(0, count)
+                  .filter(i -> differs ? x[i] != y[i] : x[i] < y[i])
+                  .toArray());
     }
   }
 

@@ -83,8 +83,17 @@ public final class CompareNode extends BinaryNode {
     if (a.type().shape() == Shape.VIEWS) {
       loadTextKeys(a, b, equality, block, x, y);
     } else if (a.type().isFloat()) {
-      loadFloatKeys(a, block, x);
-      loadFloatKeys(b, block, y);
+      block.load(a, swaps ? block.v : block.u, 0);
+      block.load(b, swaps ? block.u : block.v, 0);
+      if (DoubleLoops.differences(block.u, block.v, count, block.z)) {
+        if (equality) {
+          LongLoops.markOutside(block.z, count, 0, 0, block.z);
+        }
+        block.storeSigns(block.z, holds(0), result.bits());
+        return true;
+      }
+      DoubleLoops.toKeys(block.u, count, block.x);
+      DoubleLoops.toKeys(block.v, count, block.y);
     } else if (!left.load(a, block, x, 0) || !right.load(b, block, y, 0)) {
       return false;
     }
@@ -95,16 +104,6 @@ public final class CompareNode extends BinaryNode {
     }
     block.storeSigns(block.z, holds(0), result.bits());
     return true;
-  }
-
-  private static void loadFloatKeys(Vector values, Block block, long[] keys) {
-    if (values.type().width() == 8 && !block.isCompact(values)) {
-      values.data().copyTo(8L * block.from(), keys, block.count());
-    } else {
-      block.load(values, block.u, 0);
-      DoubleLoops.toBits(block.u, block.count(), keys);
-    }
-    DoubleLoops.bitsToKeys(keys, block.count());
   }
 
   /// Longs that compare as the strings do. The first word of a view settles most rows.

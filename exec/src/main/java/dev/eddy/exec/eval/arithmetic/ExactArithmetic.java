@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on integers, decimals and days, in which overflow is an error.
 ///
-/// It first tries rows in bulk, as ints or longs. If anything overflows, it does the live rows again
-/// at any size.
+/// It first tries rows in bulk, as ints or longs. If anything overflows, it does the live rows
+/// again at any size.
 public final class ExactArithmetic extends BinaryNode {
   private final Term written;
   private final Operator operator;
@@ -91,7 +91,8 @@ public final class ExactArithmetic extends BinaryNode {
     return x != null
         && y != null
         && w.kernels()
-                .combine(width, kernel, x, a.length(), y, b.length(), result.length(), result.data())
+                .combine(
+                    width, kernel, x, a.length(), y, b.length(), result.length(), result.data())
             <= allowedBits;
   }
 

@@ -112,8 +112,8 @@ public final class Block {
     return ~live.word((from + first) >>> 6) & Mask.lowBits(Math.min(64, count - first));
   }
 
-  /// Reads the stored integers of an exact vector times a positive `factor`, and says whether
-  /// longs hold them all.
+  /// Reads the stored integers of an exact vector times a positive `factor`, and says whether longs
+  /// hold them all.
   ///
   /// @param harmless stands in for a row that is not live, in a second try
   public boolean load(Vector values, long factor, long[] into, long harmless) {

@@ -1,5 +1,7 @@
 package dev.eddy.exec.eval.block;
 
+import dev.eddy.encodings.predicate.Keys;
+
 /// Loops over the first `count` doubles of arrays. Arithmetic leaves its results in `u`.
 public final class DoubleLoops {
   /// Adding a half itself would carry this very number up to 1.
@@ -152,20 +154,22 @@ public final class DoubleLoops {
     return true;
   }
 
-  public static void toBits(double[] u, int count, long[] out) {
+  /// Gives the bits of `u - v`, with one zero for both. Returns false if any is not a number.
+  public static boolean differences(double[] u, double[] v, int count, long[] out) {
+    long nan = 0;
     for (int i = 0; i < count; i++) {
-      out[i] = Double.doubleToRawLongBits(u[i]);
+      long bits = Double.doubleToRawLongBits(u[i] - v[i] + 0.0);
+      nan |= INFINITY_BITS - (bits & Long.MAX_VALUE);
+      out[i] = bits;
     }
+    return nan >= 0;
   }
 
-  /// Turns the bits of doubles into longs in SQL's order: the zeros are equal, and every NaN is above
-  /// all numbers.
-  public static void bitsToKeys(long[] x, int count) {
+  /// Gives longs in SQL's order of the values: the zeros are equal, and every NaN is above all
+  /// numbers.
+  public static void toKeys(double[] u, int count, long[] out) {
     for (int i = 0; i < count; i++) {
-      long sign = x[i] >> 63;
-      long size = x[i] & Long.MAX_VALUE;
-      long nan = (INFINITY_BITS - size) >> 63;
-      x[i] = (((size ^ sign) - sign) & ~nan) | nan >>> 1;
+      out[i] = Keys.ofFloatBits(8, Double.doubleToLongBits(u[i] + 0.0));
     }
   }
 }

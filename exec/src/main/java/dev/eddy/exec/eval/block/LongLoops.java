@@ -203,8 +203,8 @@ public final class LongLoops {
     }
   }
 
-  /// Divides in place by an even number below `2^62`, with halves away from zero. Returns false if a
-  /// value is too large.
+  /// Divides in place by an even number below `2^62`, with halves away from zero. Returns false if
+  /// a value is too large.
   public static boolean divideRounding(long[] x, int count, Divisor divisor) {
     long half = divisor.value() / 2;
     long bits = 0;

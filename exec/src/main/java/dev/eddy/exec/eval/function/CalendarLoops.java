@@ -62,7 +62,8 @@ final class CalendarLoops {
     char[] table = months == 0 ? null : DayTables.months();
     boolean inTable =
         table == null
-            || (table[0] + months >= 0 && table[DayTables.DAYS - 1] + months + 1 < DayTables.MONTHS);
+            || (table[0] + months >= 0
+                && table[DayTables.DAYS - 1] + months + 1 < DayTables.MONTHS);
     return inTable && rules.outputTickNanos <= Math.min(1000, rules.inputTickNanos)
         ? new Shift(rules, (int) months)
         : null;

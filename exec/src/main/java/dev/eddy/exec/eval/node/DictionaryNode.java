@@ -71,7 +71,8 @@ public final class DictionaryNode extends ExprNode {
   public Vector evaluateUnexpanded(Mask reached, Workspace w) {
     Vector input = column.evaluate(reached, w);
     Rows codes = input.codes();
-    Vector values = codes != null && (strict || input.validity() == null) ? resultsFor(input, w) : null;
+    Vector values =
+        codes != null && (strict || input.validity() == null) ? resultsFor(input, w) : null;
     if (codes == null || values == null) {
       subject.set(Vectors.flatten(input, w));
       return body.evaluate(reached, w);

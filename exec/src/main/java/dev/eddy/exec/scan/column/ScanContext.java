@@ -31,7 +31,8 @@ public final class ScanContext {
     this(task, shapes, new Pins(task), task.resources(), new DecodedColumn());
   }
 
-  private ScanContext(TaskContext task, ScanShapes shapes, Pins pins, Resources resources, DecodedColumn decoded) {
+  private ScanContext(
+      TaskContext task, ScanShapes shapes, Pins pins, Resources resources, DecodedColumn decoded) {
     this.task = task;
     this.shapes = shapes;
     this.pins = pins;

@@ -159,7 +159,8 @@ final class SegmentNode extends ColumnNode<Layout> {
       return null;
     }
     try {
-      Vector lengths = array(flat).decodeLengths(context.workspace(), (int) begin, selection.span());
+      Vector lengths =
+          array(flat).decodeLengths(context.workspace(), (int) begin, selection.span());
       return lengths == null || rows == null
           ? lengths
           : Vectors.take(lengths, rows, context.workspace());

@@ -81,7 +81,8 @@ final class TestNode extends ColumnNode<PartList> {
       input[0] = values.read(parts, begin, selection);
       return decoded.evaluate(input, count, w);
     }
-    Vector outcome = w.scratch().vector(type, count).setBits(match(values, parts, predicate, begin, count));
+    Vector outcome =
+        w.scratch().vector(type, count).setBits(match(values, parts, predicate, begin, count));
     return outcome.setValidity(
         presence == null ? null : match(presence, parts, notNull, begin, count));
   }
