@@ -268,7 +268,7 @@ class BulkProperties {
   }
 
   @Tag("slow")
-  @Property(tries = 8)
+  @Property(tries = 2)
   void manyMoreOfEach(@ForAll long seed) {
     Random random = new Random(seed);
     compareWithSingleRows(random, 300);

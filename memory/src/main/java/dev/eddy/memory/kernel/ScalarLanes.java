@@ -178,14 +178,18 @@ final class ScalarLanes implements Lanes {
 
   @Override
   public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
+    MemorySegment source = codes.segment();
+    MemorySegment set = members.segment();
+    long sourceAt = codes.offset();
+    long setAt = members.offset();
     for (int start = from; start < to; start += 64) {
       long word = mask.word(start >>> 6);
       if (word != 0) {
         long found = 0;
         for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
-          long code = load(codes, (long) start + i) & LANE;
+          long code = laneAt(source, sourceAt + WIDTH * ((long) start + i));
           if (code >= 0 && code < size) {
-            found |= (members.getLong(code >>> 6 << 3) >>> code & 1) << i;
+            found |= (set.get(Span.I64, setAt + (code >>> 6 << 3)) >>> code & 1) << i;
           }
         }
         mask.setWord(start >>> 6, word & found);
