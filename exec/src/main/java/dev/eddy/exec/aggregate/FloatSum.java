@@ -7,6 +7,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
@@ -35,7 +36,7 @@ final class FloatSum extends Accumulator {
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
     Mask counted = rows.counted(column.validity(), w.scratch());
-    Span doubles = Doubles.widen(column, w.scratch());
+    Span doubles = toDoubles(column, w.scratch());
     Rows ends = rows.longRunEnds();
     if (ends == null) {
       states.updates().sumDoubles(field, doubles, counted);
@@ -48,6 +49,17 @@ final class FloatSum extends Accumulator {
       states.set(
           group, field, Double.doubleToRawLongBits(total(before, values, start, ends.get(run))));
     }
+  }
+
+  private static Span toDoubles(Vector column, Scratch scratch) {
+    if (column.type().width() == 8) {
+      return column.data();
+    }
+    Span doubles = scratch.allocate(8L * column.length());
+    for (int row = 0; row < column.length(); row++) {
+      Doubles.set(doubles, row, column.doubleAt(row));
+    }
+    return doubles;
   }
 
   private static double total(double before, Span values, int from, int to) {

@@ -6,6 +6,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
+import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 
 /// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
@@ -52,6 +53,11 @@ public final class Kernels {
   /// The number of calls that have gone to a SIMD twin.
   public long simdCalls() {
     return simdCalls;
+  }
+
+  /// Whether SIMD twins may run at all. If not, a caller may have a quicker way than a scalar twin.
+  public boolean allowsSimd() {
+    return mode != Mode.SCALAR;
   }
 
   private boolean useSimd(KernelKind family, int width, int values) {
@@ -213,6 +219,46 @@ public final class Kernels {
     Simd.scalar(width).compact(in, done, mask.length(), mask, out, kept);
   }
 
+  /// The set bits of `mask`, ascending, of which there are many.
+  public Rows list(Mask mask, int count, Scratch scratch) {
+    if (mask.length() > Ascending.COUNT) {
+      return scratch.rows(mask);
+    }
+    Span rows = scratch.allocate(4L * count + SLACK);
+    compact(4, Ascending.INTS, mask, rows);
+    return scratch.rows(rows, count);
+  }
+
+  /// The ints from 0 up, made when they are first wanted.
+  private static final class Ascending {
+    static final int COUNT = 8192;
+    static final Span INTS =
+        new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
+
+    static {
+      new Rows().wrap(INTS, COUNT, 0).setRange(0, 0, COUNT);
+    }
+  }
+
+  /// Copies the values whose bit is set to the same places in `out`. `in` has a value for each bit,
+  /// or else is `constant` and has just one.
+  public void blend(int width, Span in, boolean constant, Mask mask, Span out, Scratch scratch) {
+    Span values = in;
+    if (constant) {
+      values = scratch.allocate(SLACK);
+      values.copyFrom(0, in, 0, width);
+      values.repeat(0, width, SLACK);
+    }
+    long moves = constant ? 0 : -1L;
+    // A pass over a vector costs about as much as copying one value by itself.
+    boolean many = (long) mask.count() * (Simd.VECTOR_BYTES / width) > mask.length();
+    int done = many ? simdShare(KernelKind.BLEND, width, mask.length()) : 0;
+    if (done > 0) {
+      Simd.vector(width).blend(values, moves, 0, done, mask, out);
+    }
+    Simd.scalar(width).blend(values, moves, done, mask.length(), mask, out);
+  }
+
   /// See [Lanes#expandRuns]. There is at least one run.
   public void expandRuns(int width, Span values, Rows ends, Span out) {
     twin(KernelKind.EXPAND_RUNS, width, ends.get(ends.count() - 1))
@@ -225,23 +271,29 @@ public final class Kernels {
     return Long.SIZE - 1 - Long.numberOfLeadingZeros(bits | 1);
   }
 
-  /// Combines `count` longs, wrapping, and returns a `k` for which no true result is beyond `2^k`
-  /// or its negative. Each operand has that many values, or just one.
+  /// Combines `count` signed integers, wrapping, and returns a `k` for which no true result is
+  /// beyond `2^k` or its negative. Each operand has that many values, or just one.
   public int combine(
-      Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
+      int width, Operation operation, Span x, int xCount, Span y, int yCount, int count, Span out) {
     int a;
     int b;
     if (xCount == 1 || yCount == 1) {
-      long constant = (yCount == 1 ? y : x).getLong(0);
+      long constant = (yCount == 1 ? y : x).signedAt(width, 0);
       a = magnitude(constant ^ constant << 1);
       b =
           combineConstant(
-              operation, yCount == 1 ? x : y, constant, yCount != 1, Math.max(xCount, yCount), out);
-      out.repeat(0, 8L * Math.max(xCount, yCount), 8L * count);
+              width,
+              operation,
+              yCount == 1 ? x : y,
+              constant,
+              yCount != 1,
+              Math.max(xCount, yCount),
+              out);
+      out.repeat(0, (long) width * Math.max(xCount, yCount), (long) width * count);
     } else {
-      int done = simdShare(KernelKind.COMBINE, 8, count);
-      int head = done > 0 ? Simd.vector(8).combine(operation, x, y, 0, done, out) : 0;
-      int tail = Simd.scalar(8).combine(operation, x, y, done, count, out);
+      int done = simdShare(KernelKind.COMBINE, width, count);
+      int head = done > 0 ? Simd.vector(width).combine(operation, x, y, 0, done, out) : 0;
+      int tail = Simd.scalar(width).combine(operation, x, y, done, count, out);
       a = Math.max(head / 64, tail / 64);
       b = Math.max(head % 64, tail % 64);
     }
@@ -249,17 +301,34 @@ public final class Kernels {
   }
 
   private int combineConstant(
-      Operation operation, Span values, long constant, boolean constantFirst, int count, Span out) {
+      int width,
+      Operation operation,
+      Span values,
+      long constant,
+      boolean constantFirst,
+      int count,
+      Span out) {
     boolean multiplies = operation == Operation.MULTIPLY;
     // The negative of a value is its complement, plus one.
     long flip = operation == Operation.SUBTRACT && constantFirst ? -1L : 0;
     long term =
         operation != Operation.SUBTRACT ? constant : constantFirst ? constant + 1 : -constant;
-    int done = simdShare(KernelKind.COMBINE_CONSTANT, 8, count);
+    int done = simdShare(KernelKind.COMBINE_CONSTANT, width, count);
     int head =
-        done > 0 ? Simd.vector(8).combineConstant(multiplies, values, flip, term, 0, done, out) : 0;
+        done > 0
+            ? Simd.vector(width).combineConstant(multiplies, values, flip, term, 0, done, out)
+            : 0;
     return Math.max(
-        head, Simd.scalar(8).combineConstant(multiplies, values, flip, term, done, count, out));
+        head, Simd.scalar(width).combineConstant(multiplies, values, flip, term, done, count, out));
+  }
+
+  /// See [Lanes#compare].
+  public void compare(int width, boolean differs, Span x, Span y, Mask out) {
+    int done = simdShare(KernelKind.COMPARE, width, out.length());
+    if (done > 0) {
+      Simd.vector(width).compare(differs, x, y, 0, done, out);
+    }
+    Simd.scalar(width).compare(differs, x, y, done, out.length(), out);
   }
 
   /// Sets `sums` to those of the longs of each group, wrapping, and returns the [#magnitude] of all

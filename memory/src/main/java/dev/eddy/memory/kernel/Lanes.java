@@ -49,18 +49,27 @@ interface Lanes {
   /// number. `out` needs [Kernels#SLACK] spare bytes.
   int compact(Span in, int from, int to, Mask mask, Span out, int kept);
 
+  /// Copies the values whose bit is set to the same places in `out`.
+  ///
+  /// @param moves -1; or 0 if `in` is one value, repeated over [Kernels#SLACK] bytes
+  void blend(Span in, long moves, int from, int to, Mask mask, Span out);
+
   /// Repeats value `r` up to position `ends[r]`; the ends ascend. `out` needs [Kernels#SLACK] spare
   /// bytes.
   void expandRuns(Span values, Rows ends, int runs, Span out);
 
-  /// Combines longs, and returns the [Kernels#magnitude] of those of `x`, times 64, plus that of
+  /// Combines integers, and returns the [Kernels#magnitude] of those of `x`, times 64, plus that of
   /// those of `y`.
   int combine(Operation operation, Span x, Span y, int from, int to, Span out);
 
-  /// Multiplies longs by `constant`; or else XORs them with `flip`, and adds it. Returns their
+  /// Multiplies integers by `constant`; or else XORs them with `flip`, and adds it. Returns their
   /// [Kernels#magnitude].
   int combineConstant(
       boolean multiplies, Span x, long flip, long constant, int from, int to, Span out);
+
+  /// Sets the bit of each row where the signed `x` is below `y`, or if `differs` is not `y`, and
+  /// clears the others.
+  void compare(boolean differs, Span x, Span y, int from, int to, Mask out);
 
   /// Adds each long to its group's sum, wrapping, and returns their [Kernels#magnitude]. The SIMD
   /// twin makes a pass for every four groups. Only the sums below `groupCount` mean anything.

@@ -178,14 +178,18 @@ final class ScalarLanes implements Lanes {
 
   @Override
   public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
+    MemorySegment source = codes.segment();
+    MemorySegment set = members.segment();
+    long sourceAt = codes.offset();
+    long setAt = members.offset();
     for (int start = from; start < to; start += 64) {
       long word = mask.word(start >>> 6);
       if (word != 0) {
         long found = 0;
         for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
-          long code = load(codes, (long) start + i) & LANE;
+          long code = laneAt(source, sourceAt + WIDTH * ((long) start + i));
           if (code >= 0 && code < size) {
-            found |= (members.getLong(code >>> 6 << 3) >>> code & 1) << i;
+            found |= (set.get(Span.I64, setAt + (code >>> 6 << 3)) >>> code & 1) << i;
           }
         }
         mask.setWord(start >>> 6, word & found);
@@ -241,6 +245,20 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
+  public void blend(Span in, long moves, int from, int to, Mask mask, Span out) {
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    long sourceAt = in.offset();
+    long targetAt = out.offset();
+    for (int start = from; start < to; start += 64) {
+      for (long word = mask.word(start >>> 6); word != 0; word &= word - 1) {
+        long at = (long) WIDTH * (start + Long.numberOfTrailingZeros(word));
+        setLane(target, targetAt + at, laneAt(source, sourceAt + (at & moves)));
+      }
+    }
+  }
+
+  @Override
   public void expandRuns(Span values, Rows ends, int runs, Span out) {
     long start = 0;
     for (int run = 0; run < runs; run++) {
@@ -262,12 +280,13 @@ final class ScalarLanes implements Lanes {
     long xBits = 0;
     long yBits = 0;
     for (int i = from; i < to; i++) {
-      long a = x.getLong(8L * i);
-      long b = y.getLong(8L * i);
+      long a = load(x, i);
+      long b = load(y, i);
       xBits |= a ^ a << 1;
       yBits |= b ^ b << 1;
-      out.setLong(
-          8L * i,
+      out.setAt(
+          WIDTH,
+          i,
           operation == Operation.MULTIPLY ? a * b : operation == Operation.ADD ? a + b : a - b);
     }
     return 64 * Kernels.magnitude(xBits) + Kernels.magnitude(yBits);
@@ -278,11 +297,26 @@ final class ScalarLanes implements Lanes {
       boolean multiplies, Span x, long flip, long constant, int from, int to, Span out) {
     long bits = 0;
     for (int i = from; i < to; i++) {
-      long a = x.getLong(8L * i);
+      long a = load(x, i);
       bits |= a ^ a << 1;
-      out.setLong(8L * i, multiplies ? a * constant : (a ^ flip) + constant);
+      out.setAt(WIDTH, i, multiplies ? a * constant : (a ^ flip) + constant);
     }
     return Kernels.magnitude(bits);
+  }
+
+  @Override
+  public void compare(boolean differs, Span x, Span y, int from, int to, Mask out) {
+    for (int start = from; start < to; start += 64) {
+      long found = 0;
+      for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
+        long a = load(x, (long) start + i);
+        long b = load(y, (long) start + i);
+        long difference = a - b;
+        long sign = differs ? difference | -difference : difference ^ ((a ^ b) & (a ^ difference));
+        found |= (sign >>> 63) << i;
+      }
+      out.setWord(start >>> 6, found);
+    }
   }
 
   @Override

@@ -3,10 +3,12 @@ package dev.eddy.memory.kernel;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.NE;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
@@ -65,6 +67,11 @@ final class SimdLanes implements Lanes {
   private static final long EACH_LANE = Long.divideUnsigned(-1L, LANE);
   private static final long SIGN = 1L << (BITS - 1);
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
+
+  /// In lanes of four bytes or more, the bit of a mask that belongs to each. Testing these stands
+  /// in for `VectorMask.fromLong`, whose `pdep` is microcode on AMD's processors before Zen 3.
+  private static final Vector<Number> LANE_BITS =
+      LANES.broadcast(1).lanewise(LSHL, LANES.zero().addIndex(1));
 
   /// Adding an integer below 2^51 to this double's bits adds it to its value.
   private static final double MAGIC = 0x1.8p52;
@@ -387,11 +394,40 @@ final class SimdLanes implements Lanes {
           words.get(I64_AT, mask.words().offset() + (i >>> 6 << 3)) >>> i & (-1L >>> -COUNT);
       LANES
           .fromMemorySegment(source, in.offset() + (long) i * WIDTH, LITTLE_ENDIAN)
-          .compress(VectorMask.fromLong(LANES, bits))
+          .compress(
+              WIDTH < 4
+                  ? VectorMask.fromLong(LANES, bits)
+                  : LANES.broadcast(bits).lanewise(AND, LANE_BITS).compare(EQ, LANE_BITS))
           .intoMemorySegment(target, out.offset() + (long) next * WIDTH, LITTLE_ENDIAN);
       next += Long.bitCount(bits);
     }
     return next;
+  }
+
+  @Override
+  public void blend(Span in, long moves, int from, int to, Mask mask, Span out) {
+    if (from == to) {
+      return;
+    }
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    MemorySegment words = mask.words().segment();
+    long sourceAt = in.offset();
+    long targetAt = out.offset();
+    for (int start = from; start < to; start += 64) {
+      long word = words.get(I64_AT, mask.words().offset() + (start >>> 3));
+      long first = sourceAt + ((long) start * WIDTH & moves);
+      long into = targetAt + (long) start * WIDTH;
+      for (int i = 0; i < 64; i += COUNT) {
+        long bits = word >>> i & (-1L >>> -COUNT);
+        LANES
+            .fromMemorySegment(target, into + i * WIDTH, LITTLE_ENDIAN)
+            .blend(
+                LANES.fromMemorySegment(source, first + (i * WIDTH & moves), LITTLE_ENDIAN),
+                LANES.broadcast(bits).lanewise(AND, LANE_BITS).compare(EQ, LANE_BITS))
+            .intoMemorySegment(target, into + i * WIDTH, LITTLE_ENDIAN);
+      }
+    }
   }
 
   @Override
@@ -441,15 +477,28 @@ final class SimdLanes implements Lanes {
     LongVector xBits = LongVector.zero(LONGS);
     LongVector yBits = LongVector.zero(LONGS);
     for (long i = from; i < to; i += COUNT) {
-      LongVector a = LongVector.fromMemorySegment(LONGS, left, leftAt + 8 * i, LITTLE_ENDIAN);
-      LongVector b = LongVector.fromMemorySegment(LONGS, right, rightAt + 8 * i, LITTLE_ENDIAN);
+      LongVector a = LongVector.fromMemorySegment(LONGS, left, leftAt + WIDTH * i, LITTLE_ENDIAN);
+      LongVector b = LongVector.fromMemorySegment(LONGS, right, rightAt + WIDTH * i, LITTLE_ENDIAN);
       xBits = xBits.or(a.add(a).lanewise(XOR, a));
       yBits = yBits.or(b.add(b).lanewise(XOR, b));
-      (multiplies ? a.mul(b) : a.add(b.lanewise(XOR, flip).sub(flip)))
-          .intoMemorySegment(target, targetAt + 8 * i, LITTLE_ENDIAN);
+      if (WIDTH == 8) {
+        (multiplies ? a.mul(b) : a.add(b.lanewise(XOR, flip).sub(flip)))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      } else {
+        IntVector c = a.reinterpretAsInts();
+        IntVector d = b.reinterpretAsInts();
+        (multiplies ? c.mul(d) : c.add(d.lanewise(XOR, (int) flip).sub((int) flip)))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      }
     }
-    return 64 * Kernels.magnitude(xBits.reduceLanes(VectorOperators.OR))
-        + Kernels.magnitude(yBits.reduceLanes(VectorOperators.OR));
+    return 64 * magnitude(xBits.reduceLanes(VectorOperators.OR))
+        + magnitude(yBits.reduceLanes(VectorOperators.OR));
+  }
+
+  /// [Kernels#magnitude] of the lanes in a long. Doubling two ints as one long disturbs only a
+  /// lowest bit, which does not count.
+  private static int magnitude(long bits) {
+    return Kernels.magnitude((bits | bits >>> BITS) & LANE);
   }
 
   @Override
@@ -464,12 +513,40 @@ final class SimdLanes implements Lanes {
     long targetAt = out.offset();
     LongVector bits = LongVector.zero(LONGS);
     for (long i = from; i < to; i += COUNT) {
-      LongVector a = LongVector.fromMemorySegment(LONGS, source, sourceAt + 8 * i, LITTLE_ENDIAN);
+      LongVector a =
+          LongVector.fromMemorySegment(LONGS, source, sourceAt + WIDTH * i, LITTLE_ENDIAN);
       bits = bits.or(a.add(a).lanewise(XOR, a));
-      (multiplies ? a.mul(constant) : a.lanewise(XOR, flip).add(constant))
-          .intoMemorySegment(target, targetAt + 8 * i, LITTLE_ENDIAN);
+      if (WIDTH == 8) {
+        (multiplies ? a.mul(constant) : a.lanewise(XOR, flip).add(constant))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      } else {
+        IntVector b = a.reinterpretAsInts();
+        (multiplies ? b.mul((int) constant) : b.lanewise(XOR, (int) flip).add((int) constant))
+            .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
+      }
     }
-    return Kernels.magnitude(bits.reduceLanes(VectorOperators.OR));
+    return magnitude(bits.reduceLanes(VectorOperators.OR));
+  }
+
+  @Override
+  public void compare(boolean differs, Span x, Span y, int from, int to, Mask out) {
+    if (from == to) {
+      return;
+    }
+    MemorySegment left = x.segment();
+    MemorySegment right = y.segment();
+    MemorySegment words = out.words().segment();
+    for (int start = from; start < to; start += 64) {
+      long leftAt = x.offset() + (long) start * WIDTH;
+      long rightAt = y.offset() + (long) start * WIDTH;
+      long found = 0;
+      for (int i = 0; i < 64; i += COUNT) {
+        Vector<Number> a = LANES.fromMemorySegment(left, leftAt + i * WIDTH, LITTLE_ENDIAN);
+        Vector<Number> b = LANES.fromMemorySegment(right, rightAt + i * WIDTH, LITTLE_ENDIAN);
+        found |= (differs ? a.compare(NE, b).toLong() : a.compare(LT, b).toLong()) << i;
+      }
+      words.set(I64_AT, out.words().offset() + (start >>> 3), found);
+    }
   }
 
   @Override

@@ -1,10 +1,15 @@
 package dev.eddy.exec.eval.arithmetic;
 
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.block.Block;
+import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
-import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +32,39 @@ public final class Rescaler {
     factor = power <= Long.MAX_VALUE / step ? power * step : 0;
   }
 
-  /// `count` longs from a vector that may be compact, or null if any value is too large.
-  public @Nullable Span longs(Vector values, int count, Scratch scratch) {
-    Span longs = factor == 0 ? null : Longs.widen(values, scratch);
-    if (longs != null && factor != 1) {
-      longs = Longs.times(longs, values.length(), factor, scratch);
+  /// Whether the factor is 1.
+  public boolean isIdentity() {
+    return factor == 1;
+  }
+
+  /// See [Block#load(Vector, long, long[], long)].
+  public boolean load(Vector values, Block block, long[] into, long harmless) {
+    return factor != 0 && block.load(values, factor, into, harmless);
+  }
+
+  /// A signed integer of `width` bytes, 4 or 8, for each value of a vector that may be compact,
+  /// perhaps borrowed; or null unless that takes no more than widening.
+  @Nullable Span widened(Vector values, int width, Workspace w) {
+    Type type = values.type();
+    if (values.length() > 1) {
+      return factor == 1
+              && type.shape() == Shape.FIXED
+              && (type.isUnsigned() ? type.width() < width : type.width() <= width)
+          ? Integers.widen(values, width, w)
+          : null;
     }
-    return longs == null ? null : Longs.spread(longs, values.length(), count, scratch);
+    Block block = Block.of(w);
+    long[] value = block.x;
+    if (factor == 0
+        || values.length() == 0
+        || !block.read(values, 0, 1, value)
+        || !LongLoops.scale(value, 1, factor)
+        || (width == 4 && value[0] != (int) value[0])) {
+      return null;
+    }
+    Span one = w.scratch().allocate(width);
+    one.setAt(width, 0, value[0]);
+    return one;
   }
 
   /// One row of a vector that may be compact. The result is overwritten by the next call.

@@ -30,21 +30,6 @@ public final class SumConverter {
     return total.consumeAsDouble(fixedPoint.scale);
   }
 
-  /// Stores a total of 16 bytes without loading it if it is a long that fits, and says whether it
-  /// was.
-  public boolean storeIfSmall(Span bytes, long at, Vector target, int row) {
-    long total = bytes.getLong(at);
-    int width = target.type().width();
-    if (bytes.getLong(at + 8) != total >> 63
-        || total < fixedPoint.minLong
-        || total > fixedPoint.maxLong
-        || width > 16) {
-      return false;
-    }
-    target.data().copyFrom((long) width * row, bytes, at, width);
-    return true;
-  }
-
   /// @throws BadQueryException if the total does not fit
   public void store(Term sum, Vector target, int row) {
     if (!fixedPoint.store(total, target, row)) {

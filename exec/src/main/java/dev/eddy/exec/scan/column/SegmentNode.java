@@ -36,6 +36,11 @@ final class SegmentNode extends ColumnNode<Layout> {
     this.path = path;
   }
 
+  /// Whether it reads the segment's array, and not a field of it.
+  boolean isWhole() {
+    return path.length == 0;
+  }
+
   @Override
   public long boundary(Layout layout, long row) {
     return layout.rowCount();
@@ -140,6 +145,25 @@ final class SegmentNode extends ColumnNode<Layout> {
         return Vectors.compact(decode(array, (int) begin, selection), dense, rows, w);
       }
       return array.gather(w, w.scratch().shift(rows, (int) begin));
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
+  }
+
+  @Override
+  @Nullable Vector readLengths(Layout layout, long begin, Selection selection) {
+    FlatLayout flat = (FlatLayout) layout;
+    Rows rows = selection.rows();
+    if ((rows != null && selection.denseMask() == null)
+        || context.pins().partialReadOf(flat) != null) {
+      return null;
+    }
+    try {
+      Vector lengths =
+          array(flat).decodeLengths(context.workspace(), (int) begin, selection.span());
+      return lengths == null || rows == null
+          ? lengths
+          : Vectors.take(lengths, rows, context.workspace());
     } catch (RuntimeException e) {
       throw located(flat, e);
     }
