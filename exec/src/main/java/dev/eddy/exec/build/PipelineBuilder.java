@@ -101,7 +101,7 @@ public final class PipelineBuilder {
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);
     }
     if (at instanceof Relation.Sort sort) {
-      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context);
+      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, workers);
       return new Pipeline(context, List.of(build(sort.input(), rows)), rows.newSource(), stages);
     }
     Relation.Fetch fetch = (Relation.Fetch) at;

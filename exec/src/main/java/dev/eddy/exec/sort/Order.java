@@ -122,21 +122,6 @@ public final class Order {
         : spanOrder.compare(a, aRow, b.byteSpan(bRow), b.byteOffset(bRow), b.byteLength(bRow));
   }
 
-  int compare(PagedVector values, int a, int b) {
-    if (spanOrder == SpanOrder.BYTES) {
-      return values.compareStrings(a, b);
-    }
-    return whole
-        ? Long.compare(wholeKey(values, a), wholeKey(values, b))
-        : spanOrder.compare(
-            values.byteSpan(a),
-            values.byteOffset(a),
-            values.byteLength(a),
-            values.byteSpan(b),
-            values.byteOffset(b),
-            values.byteLength(b));
-  }
-
   private long wholeKey(PagedVector values, int row) {
     long bits = values.longAt(row);
     return type.isFloat()

@@ -2,21 +2,18 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
 
-/// Orders rows by several keys, each in its own direction, with nulls last. Immutable.
+/// Orders incoming rows against the bound of a top-N: by several keys, each in its own direction,
+/// with nulls last. Immutable.
 ///
 /// Each row has a *rank*, a long from its first key. Rows of unequal rank need no other comparison.
 final class RowOrder {
   private static final long NULL_RANK = Long.MAX_VALUE;
-
-  // Comparing a key of two held rows misses the cache, and may then read all of its bytes.
-  private static final int KEY_COST = 8;
-  private static final int BYTES_PER_COST = 16;
 
   private final int[] columns;
   private final Order[] orders;
@@ -34,13 +31,13 @@ final class RowOrder {
     }
   }
 
-  int firstColumn() {
-    return columns[0];
+  /// The column of a key.
+  int column(int key) {
+    return columns[key];
   }
 
-  /// The rank of each row, in scratch.
-  Span ranks(Vector[] rows, Workspace w) {
-    Vector first = rows[columns[0]];
+  /// The rank of each row, in scratch, given the first key.
+  Span ranks(Vector first, Workspace w) {
     Span keys = orders[0].keys(first, w);
     Span ranks = w.scratch().allocate(8L * first.length());
     long flip = descending[0] ? -1L : 0;
@@ -55,53 +52,19 @@ final class RowOrder {
     return orders[0].hasWholeKeys() && rank != NULL_RANK ? 1 : 0;
   }
 
-  /// Whether two rows that both have `rank` are equal in every key.
-  boolean decides(long rank) {
-    return firstUndecided(rank) == columns.length;
-  }
-
-  /// Compares two held rows that both have `rank`.
-  int breakTie(long rank, PagedVector[] rows, int a, int b) {
+  /// Compares a row with the only row of some copies of the key columns. Both have `rank`.
+  int breakTie(long rank, Vector[] rows, int row, VectorBuilder[] keys) {
     for (int i = firstUndecided(rank); i < columns.length; i++) {
-      PagedVector values = rows[columns[i]];
-      int sign = Boolean.compare(values.isNull(a), values.isNull(b));
-      if (sign == 0 && !values.isNull(a)) {
-        sign = directed(i, orders[i].compare(values, a, b));
+      Vector x = rows[columns[i]];
+      Vector y = keys[i].vector();
+      int sign = Boolean.compare(x.isNull(row), y.isNull(0));
+      if (sign == 0 && !x.isNull(row)) {
+        sign = descending[i] ? orders[i].compare(y, 0, x, row) : orders[i].compare(x, row, y, 0);
       }
       if (sign != 0) {
         return sign;
       }
     }
     return 0;
-  }
-
-  /// Compares an incoming row with a held one. Both have `rank`.
-  int breakTie(long rank, Vector[] a, int aRow, PagedVector[] b, int bRow) {
-    for (int i = firstUndecided(rank); i < columns.length; i++) {
-      Vector x = a[columns[i]];
-      PagedVector y = b[columns[i]];
-      int sign = Boolean.compare(x.isNull(aRow), y.isNull(bRow));
-      if (sign == 0 && !x.isNull(aRow)) {
-        sign = directed(i, orders[i].compare(x, aRow, y, bRow));
-      }
-      if (sign != 0) {
-        return sign;
-      }
-    }
-    return 0;
-  }
-
-  private int directed(int key, int sign) {
-    return descending[key] ? -sign : sign;
-  }
-
-  /// About how many comparisons of ranks take as long as breaking one tie among these rows.
-  long tieCost(PagedVector[] rows) {
-    long cost = 0;
-    for (int column : columns) {
-      cost +=
-          KEY_COST + rows[column].usedBytes() / Math.max(1, rows[column].length()) / BYTES_PER_COST;
-    }
-    return cost;
   }
 }

@@ -2,7 +2,8 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.pipeline.HeldRows;
+import dev.eddy.exec.parallel.OrderedJobs;
+import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
@@ -19,19 +20,32 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   private final Relation.Sort sort;
   private final RowCounts wanted;
   private final TaskContext context;
+  private final SortContext shared;
+  private final OrderedJobs jobs;
   private final SortedRows rows;
+  private final boolean hasNestedColumn;
 
   /// Null unless a scan below uses it.
   private @Nullable RuntimeBound bound;
 
-  /// Whether the current input has been added, and only trimming is left.
+  /// Whether the current input has been added, and only trimming or sorting is left.
   private boolean added;
 
-  public SortSink(Relation.Sort sort, RowCounts wanted, TaskContext context) {
+  /// @param workers may help to merge; null if none should
+  public SortSink(
+      Relation.Sort sort, RowCounts wanted, TaskContext context, @Nullable WorkerPool workers) {
+    this(sort, wanted, context, workers, new SortContext(sort.columns(), sort.keys(), context.stateMemory()));
+  }
+
+  private SortSink(
+      Relation.Sort sort, RowCounts wanted, TaskContext context, @Nullable WorkerPool workers, SortContext shared) {
     this.sort = sort;
     this.wanted = wanted;
     this.context = context;
-    rows = new SortedRows(sort.columns(), sort.keys(), context.stateMemory());
+    this.shared = shared;
+    jobs = new OrderedJobs(workers, context.wakeup());
+    rows = new SortedRows(sort.columns(), sort.keys(), shared, jobs);
+    hasNestedColumn = shared.layout.hasNestedColumn();
   }
 
   @Override
@@ -58,6 +72,8 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     try {
       if (!added) {
         rows.add(input, context.workspace());
+      } else if (!rows.isFull()) {
+        rows.sortBlocks();
       } else if (rows.trim(context.workspace())) {
         // A row that ties on the first key could still win on another.
         tighten(sort.keys().size() > 1);
@@ -65,7 +81,7 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     } catch (LimitReachedException e) {
       throw explain(e);
     }
-    added = rows.isFull();
+    added = rows.isFull() || rows.hasFullBlock();
     return added ? Step.PROGRESS : Step.NEED_INPUT;
   }
 
@@ -75,10 +91,9 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     }
   }
 
-  @Override
-  public Step finish() {
+  private boolean sortBlocks() {
     try {
-      return rows.sort() ? Step.FINISHED : Step.PROGRESS;
+      return rows.sortBlocks();
     } catch (LimitReachedException e) {
       throw explain(e);
     }
@@ -121,14 +136,15 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     }
   }
 
+  /// Nested values are found by their numbers in one sink, so runs of them cannot be handed over.
   @Override
   public boolean reducesMorsels() {
-    return true;
+    return rows.hasLimit() || !hasNestedColumn;
   }
 
   @Override
   public Local newLocal(TaskContext task) {
-    return new Run(new SortSink(sort, wanted, task));
+    return new Morsel(new SortSink(sort, wanted, task, null, shared));
   }
 
   /// Gives the rows in order, once this sink has finished.
@@ -136,19 +152,34 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     return new Sorted();
   }
 
-  private final class Sorted extends HeldRows {
-    Sorted() {
-      super(sort.columns().size(), context);
+  private final class Sorted implements Source {
+    private final Chunk output = new Chunk(sort.columns().size());
+
+    @Override
+    public void start() {}
+
+    @Override
+    public Step next() {
+      try {
+        return rows.next(output, context.settings().batchRows(), context.workspace());
+      } catch (LimitReachedException e) {
+        throw explain(e);
+      }
     }
 
     @Override
-    protected int rowCount() {
-      return rows.count();
+    public Chunk output() {
+      return output;
     }
 
     @Override
-    protected void read(int from, int count, Chunk into) {
-      rows.read(from, count, into, context.workspace());
+    public boolean tryHalt() {
+      return jobs.tryHalt();
+    }
+
+    @Override
+    public void halt() {
+      jobs.halt();
     }
 
     @Override
@@ -157,14 +188,18 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     }
   }
 
-  /// Sorts one morsel, and passes it on as a run that the main sink need only merge.
-  private final class Run implements Local, ScanHints.Provider {
+  /// Sorts one morsel into runs, which the main sink takes over. Under a limit it passes on the
+  /// morsel's best rows instead.
+  private final class Morsel implements Local, ScanHints.Provider {
     private final SortSink own;
     private final Source sorted;
+    private boolean reduces;
+    private Chunk output;
 
-    Run(SortSink own) {
+    Morsel(SortSink own) {
       this.own = own;
       sorted = own.newSource();
+      output = sorted.output();
     }
 
     @Override
@@ -176,7 +211,8 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     public void reset(boolean reduces) {
       own.stop();
       own.start();
-      sorted.start();
+      this.reduces = reduces;
+      output = sorted.output();
       // The main sink's rows all come earlier, so the morsel's must beat them.
       if (own.bound != null && bound != null) {
         own.bound.adopt(bound, context.scratch());
@@ -185,21 +221,36 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
 
     @Override
     public Step accept(Chunk input) {
-      return own.accept(input);
+      if (reduces) {
+        return own.accept(input);
+      }
+      output = input;
+      return Step.OUTPUT;
     }
 
     @Override
     public Step finish() {
-      return own.finish() == Step.FINISHED ? sorted.next() : Step.PROGRESS;
+      if (own.rows.hasLimit()) {
+        return sorted.next();
+      }
+      return own.sortBlocks() ? Step.FINISHED : Step.PROGRESS;
     }
 
     @Override
     public Chunk output() {
-      return sorted.output();
+      return output;
     }
 
     @Override
     public boolean combine() {
+      if (!reduces || rows.hasLimit()) {
+        return true;
+      }
+      // The main sink's own rows come earlier, and so must be an earlier run.
+      if (!sortBlocks()) {
+        return false;
+      }
+      rows.adopt(own.rows);
       return true;
     }
 
