@@ -144,9 +144,9 @@ final class BlockSort {
 
   void number(int from, int to) {
     MemorySegment out = entries.span().segment();
-    long outAt = entries.span().offset();
-    for (int i = from; i < to; i++) {
-      out.set(I64, outAt + 8L * i, i);
+    long outAt = entries.span().offset() + 8L * from;
+    for (int i = 0, count = to - from; i < count; i++) {
+      out.set(I64, outAt + 8L * i, from + i);
     }
   }
 
@@ -190,13 +190,13 @@ final class BlockSort {
   void pack(int from, int to) {
     MemorySegment all = entries.span().segment();
     MemorySegment in = words.span().segment();
-    long allAt = entries.span().offset();
+    long allAt = entries.span().offset() + 8L * from;
     long inAt = words.span().offset();
     long min = keys.min();
     int dropped = keys.rangeBits() - newBits;
     int added = newBits;
     long earlier = packedBits == 0 ? 0 : ~(long) ROW_MASK;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long entry = all.get(I64, allAt + 8L * i);
       long row = entry & ROW_MASK;
       long bits = (in.get(I64, inAt + 8 * row) - min) >>> dropped;
@@ -208,18 +208,18 @@ final class BlockSort {
   void queueTies(int from, int to) {
     MemorySegment all = entries.span().segment();
     MemorySegment in = words.span().segment();
-    long allAt = entries.span().offset();
+    long allAt = entries.span().offset() + 8L * from;
     long inAt = words.span().offset();
     boolean checksWords = truncated;
     boolean hasLaterWords = nextLevel != keys.endLevel();
-    int start = from;
-    long last = all.get(I64, allAt + 8L * from);
+    int start = 0;
+    long last = all.get(I64, allAt);
     long differences = 0;
-    for (int i = from + 1; i < to; i++) {
+    for (int i = 1, count = to - from; i < count; i++) {
       long entry = all.get(I64, allAt + 8L * i);
       if ((entry ^ last) > ROW_MASK) {
         if (differences != 0 || (hasLaterWords && i - start > 1)) {
-          queue(start, i, differences != 0 ? keys.level() : nextLevel);
+          queue(from + start, from + i, differences != 0 ? keys.level() : nextLevel);
         }
         start = i;
         differences = 0;
@@ -229,8 +229,8 @@ final class BlockSort {
       }
       last = entry;
     }
-    if (differences != 0 || (hasLaterWords && to - start > 1)) {
-      queue(start, to, differences != 0 ? keys.level() : nextLevel);
+    if (differences != 0 || (hasLaterWords && to - from - start > 1)) {
+      queue(from + start, to, differences != 0 ? keys.level() : nextLevel);
     }
   }
 

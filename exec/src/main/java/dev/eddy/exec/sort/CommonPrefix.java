@@ -66,13 +66,13 @@ final class CommonPrefix {
     MemorySegment order = entries.segment();
     MemorySegment headPlane = heads.segment();
     MemorySegment tailPlane = tails.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long headsAt = heads.offset();
     long tailsAt = tails.offset();
     Span[] pages = strings.spans();
     int shared = firstBytes;
     boolean identical = true;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       long head = headPlane.get(I64, headsAt + 8 * row);
       long tail = tailPlane.get(I64, tailsAt + 8 * row);

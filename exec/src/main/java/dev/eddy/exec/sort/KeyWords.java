@@ -127,7 +127,7 @@ final class KeyWords {
     MemorySegment order = entries.segment();
     MemorySegment in = plane.segment();
     MemorySegment out = words.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long inAt = plane.offset();
     long outAt = words.offset();
     long step = width;
@@ -137,12 +137,16 @@ final class KeyWords {
     long most = Long.MIN_VALUE;
     long ones = 0;
     long common = -1;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       long word = in.get(I64, inAt + step * row) << shift ^ inverted;
       out.set(I64, outAt + 8 * row, word);
-      least = Math.min(least, word);
-      most = Math.max(most, word);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
       ones |= word;
       common &= word;
     }
@@ -153,7 +157,7 @@ final class KeyWords {
     MemorySegment order = entries.segment();
     MemorySegment in = plane.segment();
     MemorySegment out = words.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long inAt = plane.offset();
     long outAt = words.offset();
     long step = width;
@@ -162,12 +166,16 @@ final class KeyWords {
     long most = Long.MIN_VALUE;
     long ones = 0;
     long common = -1;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       long word = KeyColumn.floatWord(in.get(I64, inAt + step * row) << shift, infinity) ^ flip;
       out.set(I64, outAt + 8 * row, word);
-      least = Math.min(least, word);
-      most = Math.max(most, word);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
       ones |= word;
       common &= word;
     }
@@ -180,7 +188,7 @@ final class KeyWords {
     MemorySegment headPlane = plane.segment();
     MemorySegment tailPlane = tails.segment();
     MemorySegment out = words.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long headsAt = plane.offset();
     long tailsAt = tails.offset();
     long outAt = words.offset();
@@ -190,14 +198,18 @@ final class KeyWords {
     long most = Long.MIN_VALUE;
     long ones = 0;
     long common = -1;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long at = 8 * (order.get(I64, orderAt + 8L * i) & ROW_MASK);
       long head = headPlane.get(I64, headsAt + at);
       long word = KeyColumn.stringWord(head, tailPlane.get(I64, tailsAt + at), byteAt, pages) ^ flip;
       out.set(I64, outAt + at, word);
       longest = Math.max(longest, (int) head);
-      least = Math.min(least, word);
-      most = Math.max(most, word);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
       ones |= word;
       common &= word;
     }
@@ -211,21 +223,25 @@ final class KeyWords {
     MemorySegment order = entries.segment();
     MemorySegment nulls = plane.segment();
     MemorySegment out = words.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long nullsAt = plane.offset();
     long outAt = words.offset();
     long substitute = min;
     long least = substitute;
     long most = substitute;
     long differences = 0;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       long kept = nulls.get(ValueLayout.JAVA_BYTE, nullsAt + row) - 1L;
       long difference = (out.get(I64, outAt + 8 * row) ^ substitute) & kept;
       long word = substitute ^ difference;
       out.set(I64, outAt + 8 * row, word);
-      least = Math.min(least, word);
-      most = Math.max(most, word);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
       differences |= difference;
     }
     note(least, most, differences);

@@ -7,6 +7,9 @@ import java.lang.invoke.MethodType;
 
 /// Calls a hot loop over a range of rows as an [OwnCompilation]. The loop is an instance method of
 /// two ints, and finds the rest of its input in fields. Immutable.
+///
+/// Each loop counts from 0. From any other start, C2 works out every address afresh, and the loop
+/// takes over twice as long.
 final class Loop {
   private final MethodHandle method;
 

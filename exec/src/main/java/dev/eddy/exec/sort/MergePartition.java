@@ -117,14 +117,14 @@ final class MergePartition implements OrderedJobs.Job {
   void prefetch(int from, int to) {
     MemorySegment heads = block.plane(plane).segment();
     MemorySegment tails = block.plane(plane + 1).segment();
-    long headsAt = block.plane(plane).offset();
-    long tailsAt = block.plane(plane + 1).offset();
+    long headsAt = block.plane(plane).offset() + 8L * from;
+    long tailsAt = block.plane(plane + 1).offset() + 8L * from;
     Span[] pages = context.strings.spans();
     int sum = prefetched;
-    for (int row = from; row < to; row++) {
-      int length = heads.get(I32, headsAt + 8L * row);
+    for (int i = 0, count = to - from; i < count; i++) {
+      int length = heads.get(I32, headsAt + 8L * i);
       if (length > INLINE_BYTES) {
-        long address = tails.get(I64, tailsAt + 8L * row);
+        long address = tails.get(I64, tailsAt + 8L * i);
         Span page = pages[(int) address];
         long at = address >>> 32;
         sum += page.getByte(at) + page.getByte(at + Math.min(length, PREFETCHED_BYTES));

@@ -16,7 +16,7 @@ final class PlaneGather {
   private static final Loop STRIDED = new Loop(lookup(), "gatherStrided");
   private static final Loop SPREAD = new Loop(lookup(), "spread");
 
-  // The loops' input. The value for position `i` goes to `targetAt + i * stride`.
+  // The loops' input. Values go `stride` bytes apart from `targetAt`.
   private Span source = new Span();
   private Span entries = source;
   private Span target = source;
@@ -41,7 +41,7 @@ final class PlaneGather {
     width = block.width(plane);
     this.target = target;
     this.stride = stride;
-    targetAt = at - (long) from * stride;
+    targetAt = at;
     if (order != null) {
       entries = order;
       (stride != width || width < 4 ? STRIDED : width == 8 ? LONGS : INTS).run(this, from, to);
@@ -56,10 +56,10 @@ final class PlaneGather {
     MemorySegment order = entries.segment();
     MemorySegment in = source.segment();
     MemorySegment out = target.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long inAt = source.offset();
     long outAt = target.offset() + targetAt;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       out.set(I64, outAt + 8L * i, in.get(I64, inAt + 8 * row));
     }
@@ -69,10 +69,10 @@ final class PlaneGather {
     MemorySegment order = entries.segment();
     MemorySegment in = source.segment();
     MemorySegment out = target.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long inAt = source.offset();
     long outAt = target.offset() + targetAt;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       out.set(I32, outAt + 4L * i, in.get(I32, inAt + 4 * row));
     }
@@ -83,12 +83,12 @@ final class PlaneGather {
     MemorySegment order = entries.segment();
     MemorySegment in = source.segment();
     MemorySegment out = target.segment();
-    long orderAt = entries.offset();
+    long orderAt = entries.offset() + 8L * from;
     long inAt = source.offset();
     long inStep = width;
     long outStep = stride;
-    long outAt = target.offset() + targetAt + from * outStep;
-    for (int i = from; i < to; i++, outAt += outStep) {
+    long outAt = target.offset() + targetAt;
+    for (int i = 0, count = to - from; i < count; i++, outAt += outStep) {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       out.set(I64, outAt, in.get(I64, inAt + inStep * row));
     }
@@ -97,10 +97,10 @@ final class PlaneGather {
   void spread(int from, int to) {
     MemorySegment in = source.segment();
     MemorySegment out = target.segment();
-    long inAt = source.offset();
+    long inAt = source.offset() + 8L * from;
     long outStep = stride;
-    long outAt = target.offset() + targetAt + from * outStep;
-    for (int i = from; i < to; i++, outAt += outStep) {
+    long outAt = target.offset() + targetAt;
+    for (int i = 0, count = to - from; i < count; i++, outAt += outStep) {
       out.set(I64, outAt, in.get(I64, inAt + 8L * i));
     }
   }

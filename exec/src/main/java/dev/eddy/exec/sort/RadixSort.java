@@ -87,12 +87,12 @@ final class RadixSort {
   /// Returns the position of the first entry that is below the one before it, or `to`.
   int skipAscending(int from, int to) {
     MemorySegment in = entries.segment();
-    long inAt = entries.offset();
+    long inAt = entries.offset() + 8L * from;
     long last = 0;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long entry = in.get(I64, inAt + 8L * i);
       if (entry < last) {
-        return i;
+        return from + i;
       }
       last = entry;
     }
@@ -154,12 +154,12 @@ final class RadixSort {
 
   void count(int from, int to) {
     MemorySegment in = entries.segment();
-    long inAt = entries.offset();
+    long inAt = entries.offset() + 8L * from;
     char[] counted = counts;
     int first = base;
     int low = shift;
     int kept = mask;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       counted[first + ((int) (in.get(I64, inAt + 8L * i) >>> low) & kept)]++;
     }
   }
@@ -181,13 +181,13 @@ final class RadixSort {
   void scatter(int from, int to) {
     MemorySegment in = source.segment();
     MemorySegment out = target.segment();
-    long inAt = source.offset();
+    long inAt = source.offset() + 8L * from;
     long outAt = target.offset() + 8L * from;
     char[] positions = counts;
     int first = base;
     int low = shift;
     int kept = mask;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long entry = in.get(I64, inAt + 8L * i);
       out.set(I64, outAt + 8L * positions[first + ((int) (entry >>> low) & kept)]++, entry);
     }
@@ -219,24 +219,23 @@ final class RadixSort {
   /// where it did, or `to`.
   int insert(int from, int to) {
     MemorySegment all = entries.segment();
-    long allAt = entries.offset();
+    long allAt = entries.offset() + 8L * from;
     long greatest = 0;
-    for (int i = from; i < to; i++) {
+    for (int i = 0, count = to - from; i < count; i++) {
       long entry = all.get(I64, allAt + 8L * i);
       if (entry >= greatest) {
         greatest = entry;
         continue;
       }
-      if (i - from > MAX_INSERTION && entry < all.get(I64, allAt + 8L * (i - MAX_INSERTION))) {
-        return i;
+      if (i > MAX_INSERTION && entry < all.get(I64, allAt + 8L * (i - MAX_INSERTION))) {
+        return from + i;
       }
-      long first = allAt + 8L * from;
       long hole = allAt + 8L * i;
       long above = greatest;
       do {
         all.set(I64, hole, above);
         hole -= 8;
-      } while (hole > first && (above = all.get(I64, hole - 8)) > entry);
+      } while (hole > allAt && (above = all.get(I64, hole - 8)) > entry);
       all.set(I64, hole, entry);
     }
     return to;

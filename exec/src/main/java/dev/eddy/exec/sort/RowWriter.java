@@ -32,7 +32,7 @@ final class RowWriter {
 
   private Chunk chunk = new Chunk(0);
 
-  // Row `i` of the chunk has its number at `numbersAt + 8 * i` in `numbers`.
+  // Where the loop writes row numbers.
   private Span numbers = new Span();
   private long numbersAt;
 
@@ -83,7 +83,7 @@ final class RowWriter {
       writeNulls(values.validity(), from, to, block, layout.nullPlane(column), at);
     }
     numbers = block.plane(layout.rowNumberPlane());
-    numbersAt = 8L * (at - from);
+    numbersAt = 8L * at;
     NUMBER_ROWS.run(this, from, to);
   }
 
@@ -91,8 +91,8 @@ final class RowWriter {
     Chunk rows = chunk;
     MemorySegment plane = numbers.segment();
     long at = numbers.offset() + numbersAt;
-    for (int row = from; row < to; row++) {
-      plane.set(I64, at + 8L * row, rows.rowIndex(row));
+    for (int i = 0, count = to - from; i < count; i++) {
+      plane.set(I64, at + 8L * i, rows.rowIndex(from + i));
     }
   }
 

@@ -81,14 +81,14 @@ final class StringWriter {
     MemorySegment views = flat.data().segment();
     MemorySegment headPlane = heads.segment();
     MemorySegment tailPlane = tails.segment();
-    long viewsAt = flat.data().offset();
-    long headsAt = heads.offset() + 8L * shift;
-    long tailsAt = tails.offset() + 8L * shift;
+    long viewsAt = flat.data().offset() + 16L * from;
+    long headsAt = heads.offset() + 8L * (from + shift);
+    long tailsAt = tails.offset() + 8L * (from + shift);
     int longest = 0;
-    for (int row = from; row < to; row++) {
-      long head = views.get(I64, viewsAt + 16L * row);
-      headPlane.set(I64, headsAt + 8L * row, head);
-      tailPlane.set(I64, tailsAt + 8L * row, views.get(I64, viewsAt + 8 + 16L * row));
+    for (int i = 0, count = to - from; i < count; i++) {
+      long head = views.get(I64, viewsAt + 16L * i);
+      headPlane.set(I64, headsAt + 8L * i, head);
+      tailPlane.set(I64, tailsAt + 8L * i, views.get(I64, viewsAt + 8 + 16L * i));
       longest = Math.max(longest, (int) head);
     }
     return longest;
