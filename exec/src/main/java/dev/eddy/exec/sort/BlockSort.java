@@ -30,6 +30,7 @@ final class BlockSort {
 
   private static final Loop NUMBER = new Loop(lookup(), "number");
   private static final Loop PACK = new Loop(lookup(), "pack");
+  private static final Loop PACK_IN_PLACE = new Loop(lookup(), "packInPlace");
   private static final Loop QUEUE_TIES = new Loop(lookup(), "queueTies");
 
   private final GrowableBuffer entries;
@@ -163,12 +164,12 @@ final class BlockSort {
     packedBits = 0;
     nextLevel = level;
     do {
-      nextLevel = keys.load(block, nextLevel, from, to);
+      nextLevel = keys.load(block, nextLevel, from, to, !moved);
       work += RANGE_COST + keys.cost();
       newBits = Math.min(keys.usefulBits(), KEY_BITS - packedBits);
       truncated = newBits < keys.usefulBits();
       if (newBits > 0) {
-        PACK.run(this, from, to);
+        (moved || packedBits > 0 ? PACK : PACK_IN_PLACE).run(this, from, to);
         packedBits += newBits;
       }
     } while (packedBits < enoughBits && nextLevel != keys.endLevel() && work < MAX_PACKING_COST);
@@ -201,6 +202,20 @@ final class BlockSort {
       long row = entry & ROW_MASK;
       long bits = (in.get(I64, inAt + 8 * row) - min) >>> dropped;
       all.set(I64, allAt + 8L * i, (entry & earlier) << added | bits << ROW_BITS | row);
+    }
+  }
+
+  /// As [#pack], for the first bits of entries that are still at the positions of their rows.
+  void packInPlace(int from, int to) {
+    MemorySegment all = entries.span().segment();
+    MemorySegment in = words.span().segment();
+    long allAt = entries.span().offset() + 8L * from;
+    long inAt = words.span().offset() + 8L * from;
+    long min = keys.min();
+    int dropped = keys.rangeBits() - newBits;
+    for (int i = 0, count = to - from; i < count; i++) {
+      long bits = (in.get(I64, inAt + 8L * i) - min) >>> dropped;
+      all.set(I64, allAt + 8L * i, bits << ROW_BITS | (from + i));
     }
   }
 

@@ -15,6 +15,15 @@ final class KeyColumn {
   /// string then comes before one that only adds zero bytes to it.
   static final int STRING_BYTES = 7;
 
+  /// For each such count, the bits of the string's own bytes, and the count as the last byte.
+  private static final long[] STRING_MASKS = new long[16];
+
+  static {
+    for (int left = 0; left <= STRING_BYTES + 1; left++) {
+      STRING_MASKS[left] = ~(-1L >>> (8 * Math.min(left, STRING_BYTES))) | left;
+    }
+  }
+
   final int firstPlane;
   final int nullPlane;
   final boolean isString;
@@ -74,15 +83,17 @@ final class KeyColumn {
     if (length > INLINE_BYTES) {
       return pages[(int) tail].getLong((tail >>> 32) + Math.min(at, length));
     }
+    return inlineBytesAt(head, tail, at);
+  }
+
+  static long inlineBytesAt(long head, long tail, int at) {
     return at < 4 ? head >>> (32 + 8 * at) | tail << (32 - 8 * at) : tail >>> (8 * at - 32);
   }
 
-  /// The word of a string from byte `at`, before its [#flip].
-  static long stringWord(long head, long tail, int at, Span[] pages) {
-    int left = Math.max((int) head - at, 0);
-    long kept = ~(-1L >>> (8 * Math.min(left, STRING_BYTES)));
-    return (Long.reverseBytes(bytesAt(head, tail, at, pages)) & kept)
-        | Math.min(left, STRING_BYTES + 1);
+  /// The word of a string, before its [#flip], given its next bytes and how many it has left.
+  static long stringWord(long bytes, int left) {
+    int kept = Math.min(Math.max(left, 0), STRING_BYTES + 1);
+    return (Long.reverseBytes(bytes) | 0xFF) & STRING_MASKS[kept & (STRING_MASKS.length - 1)];
   }
 
   boolean isNull(Block block, int row) {
@@ -133,7 +144,7 @@ final class KeyColumn {
     for (int at = 0; sign == 0 && at < INLINE_BYTES; at += STRING_BYTES) {
       sign =
           Long.compareUnsigned(
-              stringWord(aHead, aTail, at, pages), stringWord(bHead, bTail, at, pages));
+              stringWord(bytesAt(aHead, aTail, at, pages), (int) aHead - at), stringWord(bytesAt(bHead, bTail, at, pages), (int) bHead - at));
     }
     return sign;
   }

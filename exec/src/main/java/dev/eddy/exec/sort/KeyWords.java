@@ -3,6 +3,7 @@ package dev.eddy.exec.sort;
 import static dev.eddy.exec.sort.Block.ROW_MASK;
 import static dev.eddy.exec.sort.KeyColumn.STRING_BYTES;
 import static dev.eddy.memory.Span.I64;
+import static dev.eddy.memory.vector.Views.INLINE_BYTES;
 import static java.lang.invoke.MethodHandles.lookup;
 
 import dev.eddy.memory.Span;
@@ -22,8 +23,10 @@ final class KeyWords {
   private static final int STRING_COST = 4;
 
   private static final Loop INTEGERS = new Loop(lookup(), "loadIntegers");
+  private static final Loop INTEGERS_IN_PLACE = new Loop(lookup(), "loadIntegersInPlace");
   private static final Loop FLOATS = new Loop(lookup(), "loadFloats");
   private static final Loop STRINGS = new Loop(lookup(), "loadStrings");
+  private static final Loop SHORT_STRINGS = new Loop(lookup(), "loadShortStrings");
   private static final Loop HIDE_NULLS = new Loop(lookup(), "hideNulls");
 
   private final KeyColumn[] keys;
@@ -37,6 +40,7 @@ final class KeyWords {
   // The loops' input.
   private Span plane;
   private Span tails;
+  private boolean inPlace;
   private int width;
   private int byteAt;
   private long flip;
@@ -66,7 +70,10 @@ final class KeyWords {
 
   /// Loads the word at `wanted`, or a later one if those between cannot tell the rows apart.
   /// Returns the level that follows.
-  long load(Block block, long wanted, int from, int to) {
+  ///
+  /// @param inPlace whether each entry is still at the position of its row
+  long load(Block block, long wanted, int from, int to, boolean inPlace) {
+    this.inPlace = inPlace;
     KeyColumn key = keys[(int) (wanted >>> 32)];
     long keyLevel = wanted >>> 32 << 32;
     long nextKey = keyLevel + (1L << 32);
@@ -96,7 +103,10 @@ final class KeyWords {
       byteAt = at;
       flip = key.flip(0);
       cost *= STRING_COST + shared / 8;
-      next = STRINGS.run(this, from, to) - at > STRING_BYTES ? level + STRING_BYTES : nextKey;
+      int longest = plane.getInt(8L * row(first));
+      longest = longest > INLINE_BYTES ? longest : SHORT_STRINGS.run(this, from, to);
+      longest = longest > INLINE_BYTES ? STRINGS.run(this, from, to) : longest;
+      next = longest - at > STRING_BYTES ? level + STRING_BYTES : nextKey;
     } else {
       loadNumbers(block, key.planeOf(at), key.flip(at), key.infinity, from, to);
       next = at + 1 < key.wordCount() ? level + 1 : nextKey;
@@ -119,7 +129,7 @@ final class KeyWords {
     width = block.width(number);
     this.flip = flip;
     this.infinity = infinity;
-    (infinity == 0 ? INTEGERS : FLOATS).run(this, from, to);
+    (infinity != 0 ? FLOATS : inPlace ? INTEGERS_IN_PLACE : INTEGERS).run(this, from, to);
   }
 
   /// Reads each value as the top of a long, so that one loop serves every width.
@@ -141,6 +151,33 @@ final class KeyWords {
       long row = order.get(I64, orderAt + 8L * i) & ROW_MASK;
       long word = in.get(I64, inAt + step * row) << shift ^ inverted;
       out.set(I64, outAt + 8 * row, word);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
+      ones |= word;
+      common &= word;
+    }
+    note(least, most, ones ^ common);
+  }
+
+  void loadIntegersInPlace(int from, int to) {
+    MemorySegment in = plane.segment();
+    MemorySegment out = words.segment();
+    long inAt = plane.offset() + (long) width * from;
+    long outAt = words.offset() + 8L * from;
+    long step = width;
+    int shift = 64 - 8 * width;
+    long inverted = flip;
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    long ones = 0;
+    long common = -1;
+    for (int i = 0, count = to - from; i < count; i++, inAt += step) {
+      long word = in.get(I64, inAt) << shift ^ inverted;
+      out.set(I64, outAt + 8L * i, word);
       if (word < least) {
         least = word;
       }
@@ -201,7 +238,45 @@ final class KeyWords {
     for (int i = 0, count = to - from; i < count; i++) {
       long at = 8 * (order.get(I64, orderAt + 8L * i) & ROW_MASK);
       long head = headPlane.get(I64, headsAt + at);
-      long word = KeyColumn.stringWord(head, tailPlane.get(I64, tailsAt + at), byteAt, pages) ^ flip;
+      long bytes = KeyColumn.bytesAt(head, tailPlane.get(I64, tailsAt + at), byteAt, pages);
+      long word = KeyColumn.stringWord(bytes, (int) head - byteAt) ^ flip;
+      out.set(I64, outAt + at, word);
+      longest = Math.max(longest, (int) head);
+      if (word < least) {
+        least = word;
+      }
+      if (word > most) {
+        most = word;
+      }
+      ones |= word;
+      common &= word;
+    }
+    note(least, most, ones ^ common);
+    return longest;
+  }
+
+  /// As [#loadStrings], but the words are wrong if the result is over the length of an inline string.
+  int loadShortStrings(int from, int to) {
+    MemorySegment order = entries.segment();
+    MemorySegment headPlane = plane.segment();
+    MemorySegment tailPlane = tails.segment();
+    MemorySegment out = words.segment();
+    long orderAt = entries.offset() + 8L * from;
+    long headsAt = plane.offset();
+    long tailsAt = tails.offset();
+    long outAt = words.offset();
+    int skipped = byteAt;
+    long inverted = flip;
+    int longest = 0;
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    long ones = 0;
+    long common = -1;
+    for (int i = 0, count = to - from; i < count; i++) {
+      long at = 8 * (order.get(I64, orderAt + 8L * i) & ROW_MASK);
+      long head = headPlane.get(I64, headsAt + at);
+      long bytes = KeyColumn.inlineBytesAt(head, tailPlane.get(I64, tailsAt + at), skipped);
+      long word = KeyColumn.stringWord(bytes, (int) head - skipped) ^ inverted;
       out.set(I64, outAt + at, word);
       longest = Math.max(longest, (int) head);
       if (word < least) {

@@ -28,7 +28,8 @@ final class RadixSort {
 
   private static final Loop SKIP_ASCENDING = new Loop(lookup(), "skipAscending");
   private static final Loop COUNT = new Loop(lookup(), "count");
-  private static final Loop SCATTER = new Loop(lookup(), "scatter");
+  private static final Loop PLACE = new Loop(lookup(), "place");
+  private static final Loop MOVE = new Loop(lookup(), "move");
   private static final Loop INSERT = new Loop(lookup(), "insert");
 
   private final Span entries;
@@ -37,12 +38,17 @@ final class RadixSort {
   /// For each digit, a count or a position for each of its values. None passes a block's rows.
   private char[] counts = {};
 
+  /// Where the next few entries go.
+  private char[] places = {};
+
   // The loops' input. The digit is `entry >>> shift & mask`, and its counts start at `base`.
   private Span source;
   private Span target;
   private int shift;
   private int mask;
   private int base;
+  private long targetAt;
+
 
   /// @param spare as long as `entries`; a sort overwrites only its own range of it
   RadixSort(Span entries, Span spare) {
@@ -60,6 +66,7 @@ final class RadixSort {
   void reserve(int count) {
     if (count > MAX_INSERTION && counts.length < MAX_DIGITS << digitBits(count)) {
       counts = new char[MAX_DIGITS << digitBits(count)];
+      places = new char[1 << (digitBits(count) - 1)];
     }
   }
 
@@ -134,7 +141,7 @@ final class RadixSort {
     target = spare;
     for (int digit = digits - 1; digit >= 0; digit--) {
       selectDigit(digit, width, bits);
-      SCATTER.run(this, from, to);
+      scatter(from, to);
       Span written = target;
       target = source;
       source = written;
@@ -178,18 +185,38 @@ final class RadixSort {
     return squares;
   }
 
-  void scatter(int from, int to) {
+  /// It finds the places of a few entries before it moves them. In one loop, the processor would
+  /// hold each count's load until it knew where the entry before was going.
+  private void scatter(int from, int to) {
+    targetAt = 8L * from;
+    for (int at = from; at < to; at += places.length) {
+      int end = Math.min(to, at + places.length);
+      PLACE.run(this, at, end);
+      MOVE.run(this, at, end);
+    }
+  }
+
+  void place(int from, int to) {
     MemorySegment in = source.segment();
-    MemorySegment out = target.segment();
     long inAt = source.offset() + 8L * from;
-    long outAt = target.offset() + 8L * from;
     char[] positions = counts;
+    char[] found = places;
     int first = base;
     int low = shift;
     int kept = mask;
     for (int i = 0, count = to - from; i < count; i++) {
-      long entry = in.get(I64, inAt + 8L * i);
-      out.set(I64, outAt + 8L * positions[first + ((int) (entry >>> low) & kept)]++, entry);
+      found[i] = positions[first + ((int) (in.get(I64, inAt + 8L * i) >>> low) & kept)]++;
+    }
+  }
+
+  void move(int from, int to) {
+    MemorySegment in = source.segment();
+    MemorySegment out = target.segment();
+    long inAt = source.offset() + 8L * from;
+    long outAt = target.offset() + targetAt;
+    char[] found = places;
+    for (int i = 0, count = to - from; i < count; i++) {
+      out.set(I64, outAt + 8L * found[i], in.get(I64, inAt + 8L * i));
     }
   }
 
