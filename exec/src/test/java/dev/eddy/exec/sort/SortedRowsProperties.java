@@ -9,6 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.eddy.exec.PlainRows;
 import dev.eddy.exec.StateFixture;
+import dev.eddy.exec.context.Wakeup;
+import dev.eddy.exec.parallel.OrderedJobs;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Type;
@@ -57,7 +60,7 @@ class SortedRowsProperties extends StateFixture {
     }
 
     SortedRows sorter(long limit, MemoryAccount account) {
-      SortedRows sorter = new SortedRows(columns, keys, account);
+      SortedRows sorter = new SortedRows(columns, keys, new SortContext(columns, keys, account), new OrderedJobs(null, new Wakeup()));
       sorter.setLimit(limit);
       return sorter;
     }
@@ -80,10 +83,6 @@ class SortedRowsProperties extends StateFixture {
             rows.get(best(seenAtTrim, limit).getLast()).getFirst(),
             Values.of(sorter.boundColumn(), columns.getFirst().type()).get(sorter.boundRow()));
       }
-      sortSteps = 1;
-      while (!sorter.sort()) {
-        sortSteps++;
-      }
       checkRows(sorter, best(rows.size(), limit), batchRows);
     }
 
@@ -97,18 +96,27 @@ class SortedRowsProperties extends StateFixture {
     }
 
     private void checkRows(SortedRows sorter, List<Integer> expected, int batchRows) {
-      assertThat(sorter.count()).isEqualTo(expected.size());
       Chunk out = new Chunk(columns.size());
-      for (int at = 0; at < expected.size(); at += batchRows) {
-        w.scratch().reset();
-        int count = Math.min(batchRows, expected.size() - at);
-        sorter.read(at, count, out, w);
+      int at = 0;
+      sortSteps = 0;
+      for (int count; (count = nextRows(sorter, out, batchRows)) > 0; at += count) {
+        assertThat(count).isLessThanOrEqualTo(batchRows);
         List<List<Object>> found = PlainRows.rows(out, count);
         for (int i = 0; i < count; i++) {
           assertEquals((long) expected.get(at + i), out.rowIndex(i));
           assertEquals(rows.get(expected.get(at + i)), found.get(i));
         }
       }
+      assertThat(at).isEqualTo(expected.size());
+    }
+
+    private int nextRows(SortedRows sorter, Chunk out, int batchRows) {
+      w.scratch().reset();
+      Step step;
+      while ((step = sorter.next(out, batchRows, w)) == Step.PROGRESS) {
+        sortSteps++;
+      }
+      return step == Step.OUTPUT ? out.rowCount() : 0;
     }
   }
 
@@ -172,7 +180,9 @@ class SortedRowsProperties extends StateFixture {
           while (sorter.isFull()) {
             sorter.trim(w);
           }
-          sorter.read(0, 4096, out, w);
+          while (sorter.next(out, 4096, w) != Step.OUTPUT) {
+            // Only the work matters.
+          }
           sorter.release();
           w.scratch().rewind(mark);
         });
