@@ -101,7 +101,7 @@ public final class PipelineBuilder {
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);
     }
     if (at instanceof Relation.Sort sort) {
-      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, workers);
+      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, mayShare(sort) ? workers : null);
       return new Pipeline(context, List.of(build(sort.input(), rows)), rows.newSource(), stages);
     }
     Relation.Fetch fetch = (Relation.Fetch) at;
@@ -110,6 +110,13 @@ public final class PipelineBuilder {
     }
     stages.addFirst(new Fetch(plan, fetch.keepsMissing(), table, newScanContext(context), context));
     return new Pipeline(context, List.of(), requests, stages);
+  }
+
+  /// Whether other threads may work on a relation: not if its rows are fetched, or read in reverse.
+  private static boolean mayShare(Relation relation) {
+    return relation instanceof Relation.Unary unary
+        ? mayShare(unary.input())
+        : relation instanceof Relation.Scan scan && !scan.reversed();
   }
 
   /// A pipeline that brings the scan's first column into memory.

@@ -1,7 +1,6 @@
 package dev.eddy.exec.sort;
 
 import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import java.util.Arrays;
 
@@ -21,13 +20,15 @@ final class Block {
   /// False for a null plane until its column has a null.
   private final boolean[] used;
 
+  private final StringArena stagedStrings;
   private int size;
   private int capacity;
 
-  Block(RowLayout layout, MemoryAccount memory) {
-    this.layout = layout;
+  Block(SortContext context) {
+    layout = context.layout;
+    stagedStrings = new StringArena(context.strings);
     planes = new GrowableBuffer[layout.planeCount()];
-    Arrays.setAll(planes, _ -> new GrowableBuffer(memory));
+    Arrays.setAll(planes, _ -> new GrowableBuffer(context.memory));
     used = new boolean[planes.length];
     Arrays.fill(used, true);
     clear();
@@ -39,6 +40,11 @@ final class Block {
 
   int room() {
     return MAX_ROWS - size;
+  }
+
+  /// Long strings that wait for the rows to be sorted. See [StringMover].
+  StringArena stagedStrings() {
+    return stagedStrings;
   }
 
   int planeCount() {
@@ -137,6 +143,7 @@ final class Block {
   void release() {
     clear();
     capacity = 0;
+    stagedStrings.release();
     for (GrowableBuffer plane : planes) {
       plane.release();
     }

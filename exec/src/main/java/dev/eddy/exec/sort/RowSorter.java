@@ -101,7 +101,7 @@ final class RowSorter {
   /// begun on a block that is not full, no rows may be added until it has returned true.
   boolean sortBlocks() {
     Block block = unsorted.peekFirst();
-    if (block != null && sort.sortInPlace(block, block.isSparse())) {
+    if (block != null && sort.sortInPlace(block, block.isSparse()) && writer.keepStrings(block, sort.order() == null)) {
       sort.reset();
       runs.add(unsorted.removeFirst());
     }

@@ -24,11 +24,15 @@ final class RowWriter {
 
   private final RowLayout layout;
   private final StringArena arena;
+  private final StringMover mover;
   private final Vector[] flat;
 
   // Null for the columns of other types.
   private final @Nullable StringWriter[] strings;
   private final @Nullable PagedVector[] nested;
+
+  /// The bytes of the long strings, wherever they lie.
+  private long stringBytes;
 
   private Chunk chunk = new Chunk(0);
 
@@ -39,6 +43,7 @@ final class RowWriter {
   RowWriter(SortContext context) {
     layout = context.layout;
     arena = new StringArena(context.strings);
+    mover = new StringMover(context, arena);
     flat = new Vector[layout.columnCount()];
     strings = new StringWriter[flat.length];
     nested = new PagedVector[flat.length];
@@ -63,6 +68,7 @@ final class RowWriter {
   /// Appends rows `[from, to)` of the chunk to a block that has room for them.
   void write(int from, int to, Block block) {
     int at = block.grow(to - from);
+    long bytesBefore = arena.byteCount() + block.stagedStrings().byteCount();
     for (int column = 0; column < flat.length; column++) {
       Vector values = flat[column];
       int plane = layout.firstPlane(column);
@@ -82,6 +88,7 @@ final class RowWriter {
       }
       writeNulls(values.validity(), from, to, block, layout.nullPlane(column), at);
     }
+    stringBytes += arena.byteCount() + block.stagedStrings().byteCount() - bytesBefore;
     numbers = block.plane(layout.rowNumberPlane());
     numbersAt = 8L * at;
     NUMBER_ROWS.run(this, from, to);
@@ -142,6 +149,17 @@ final class RowWriter {
     }
   }
 
+  /// Does a bounded part of taking over a sorted block's staged strings, and returns whether that is
+  /// done.
+  ///
+  /// @param inOrder whether its rows came in order, so that the strings need not move
+  boolean keepStrings(Block block, boolean inOrder) {
+    if (inOrder) {
+      arena.adopt(block.stagedStrings());
+    }
+    return mover.advance(block);
+  }
+
   /// The values of a nested column, in the order written.
   PagedVector nested(int column) {
     return requireNonNull(nested[column]);
@@ -149,7 +167,7 @@ final class RowWriter {
 
   /// The bytes of the long strings.
   long stringBytes() {
-    return arena.byteCount();
+    return stringBytes;
   }
 
   /// About the bytes that lie outside blocks.
@@ -164,12 +182,15 @@ final class RowWriter {
   /// Takes over the strings of a writer that has no nested column, and leaves it empty.
   void adopt(RowWriter other) {
     arena.adopt(other.arena);
+    stringBytes += other.stringBytes;
     other.release();
   }
 
   /// Gives all memory back. It can be used again.
   void release() {
     arena.release();
+    mover.reset();
+    stringBytes = 0;
     for (int column = 0; column < flat.length; column++) {
       StringWriter writer = strings[column];
       if (writer != null) {

@@ -30,7 +30,6 @@ final class RunMerge {
   private int wanted;
   private int partitionRows;
   private boolean movesRows;
-  private boolean hasLongStrings;
 
   // The partitions that have been started, and those that the reader is done with.
   private int started;
@@ -58,7 +57,6 @@ final class RunMerge {
     wanted = shares && rows >= MIN_SHARED_ROWS ? Math.clamp(affordable, 1, jobs.capacity()) : 1;
     // Helpers also move the rows, which leaves the reader less to do alone.
     movesRows = inPlace || wanted > 1;
-    hasLongStrings = stringBytes > 0;
     prepared = 0;
     started = 0;
     retired = 0;
@@ -98,7 +96,7 @@ final class RunMerge {
     }
     MergePartition partition = ring.get(prepared);
     try {
-      partition.prepare(partitionRows, movesRows, hasLongStrings);
+      partition.prepare(partitionRows, movesRows);
       prepared++;
     } catch (LimitReachedException e) {
       if (prepared == 0) {

@@ -33,7 +33,7 @@ final class SortContext {
 
   /// An empty block, to be given to [#release].
   synchronized Block newBlock() {
-    return free.isEmpty() ? new Block(layout, memory) : free.removeLast();
+    return free.isEmpty() ? new Block(this) : free.removeLast();
   }
 
   void release(Block block) {

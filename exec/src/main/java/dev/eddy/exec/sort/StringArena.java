@@ -5,7 +5,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.Pages;
 import org.jspecify.annotations.Nullable;
 
-/// Owns the bytes of strings that are too long for their views. They never move, and each can be
+/// Owns the bytes of strings that are too long for their views. Each can be
 /// read up to [Block#SLACK] bytes past its end. One thread at a time.
 final class StringArena {
   private static final int FIRST_PAGE_BYTES = 1024;
@@ -57,6 +57,7 @@ final class StringArena {
   }
 
   private void own(Page page) {
+    page.owner = this;
     page.next = owned;
     owned = page;
   }
@@ -75,6 +76,20 @@ final class StringArena {
 
   void write(long address, Span source, long from, long bytes) {
     pages.spans()[(int) address].copyFrom(address >>> 32, source, from, bytes);
+  }
+
+  /// Copies a string of another arena, and returns its address here.
+  long addCopy(Span source, long from, int length) {
+    long address = allocate(length);
+    Span page = pages.spans()[(int) address];
+    for (int at = 0; at < length; at += 8) {
+      page.setLong((address >>> 32) + at, source.getLong(from + at));
+    }
+    return address;
+  }
+
+  boolean owns(long address) {
+    return pages.page((int) address).owner == this;
   }
 
   /// Takes over another arena's strings, and leaves it empty.

@@ -16,6 +16,7 @@ final class StringPages {
   static final class Page {
     final int number;
     final GrowableBuffer buffer;
+    @Nullable StringArena owner;
     @Nullable Page next;
 
     private Page(int number, MemoryAccount memory) {
@@ -25,7 +26,10 @@ final class StringPages {
   }
 
   private final MemoryAccount memory;
+
+  // A thread reads only the elements of pages that it took, or was handed.
   private volatile Span[] spans = {};
+  private volatile Page[] pages = {};
 
   // Guarded by this.
   private int count;
@@ -40,6 +44,10 @@ final class StringPages {
     return spans;
   }
 
+  Page page(int number) {
+    return pages[number];
+  }
+
   /// A page with no memory yet.
   synchronized Page take() {
     Page page = free;
@@ -48,9 +56,12 @@ final class StringPages {
       return page;
     }
     page = new Page(count, memory);
-    Span[] known = count < spans.length ? spans : Arrays.copyOf(spans, 2 * count + 1);
-    known[count++] = page.buffer.span();
-    spans = known;
+    if (count == spans.length) {
+      spans = Arrays.copyOf(spans, 2 * count + 1);
+      pages = Arrays.copyOf(pages, spans.length);
+    }
+    spans[count] = page.buffer.span();
+    pages[count++] = page;
     return page;
   }
 

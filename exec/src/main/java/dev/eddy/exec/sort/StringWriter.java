@@ -39,9 +39,11 @@ final class StringWriter {
   private Span heads = new Span();
   private Span tails = heads;
   private int shift;
+  private StringArena target;
 
   StringWriter(StringArena arena, MemoryAccount memory) {
     this.arena = arena;
+    target = arena;
     addresses = new GrowableBuffer(memory);
   }
 
@@ -64,6 +66,7 @@ final class StringWriter {
     }
     codes = source.codes();
     if (codes == null || source.child(0).length() > MAX_DICTIONARY_VALUES) {
+      target = longest <= StringMover.MAX_BYTES ? block.stagedStrings() : arena;
       COPY_STRETCHES.run(this, from, to);
       return;
     }
@@ -118,8 +121,8 @@ final class StringWriter {
         continue;
       }
       long source = tailPlane.get(I64, tailsAt + 8L * row);
-      long address = arena.allocate(first);
-      long most = first + arena.roomAfter(address);
+      long address = target.allocate(first);
+      long most = first + target.roomAfter(address);
       long bytes = 0;
       for (; row < to; row++) {
         int length = headPlane.get(I32, headsAt + 8L * row);
@@ -132,8 +135,8 @@ final class StringWriter {
           bytes += length;
         }
       }
-      arena.extend(bytes - first);
-      arena.write(address, flat.buffer((int) source), source >>> 32, bytes);
+      target.extend(bytes - first);
+      target.write(address, flat.buffer((int) source), source >>> 32, bytes);
     }
   }
 
