@@ -26,6 +26,9 @@ final class BlockSort {
   private static final int RANGE_COST = 32;
   private static final int ENTRY_COST = 4;
 
+  /// So few rows are sooner compared than have their keys packed.
+  private static final int MAX_COMPARED_ROWS = 5;
+
   private static final int NONE = -1;
 
   private static final Loop NUMBER = new Loop(lookup(), "number");
@@ -33,6 +36,7 @@ final class BlockSort {
   private static final Loop PACK_IN_PLACE = new Loop(lookup(), "packInPlace");
   private static final Loop QUEUE_TIES = new Loop(lookup(), "queueTies");
 
+  private final SortContext context;
   private final GrowableBuffer entries;
   private final GrowableBuffer words;
 
@@ -61,6 +65,7 @@ final class BlockSort {
   private long nextLevel;
 
   BlockSort(SortContext context) {
+    this.context = context;
     entries = new GrowableBuffer(context.memory);
     words = new GrowableBuffer(context.memory);
     spare = new GrowableBuffer(context.memory);
@@ -159,6 +164,9 @@ final class BlockSort {
 
   /// Sorts entries whose keys are equal before `level`, and returns the work done.
   private long sortRange(Block block, int from, int to, long level) {
+    if (to - from <= MAX_COMPARED_ROWS) {
+      return insertionSort(block, from, to, KeyWords.keyOf(level));
+    }
     int enoughBits = 32 - Integer.numberOfLeadingZeros(to - from) + SURPLUS_BITS;
     long work = 0;
     packedBits = 0;
@@ -185,6 +193,26 @@ final class BlockSort {
       QUEUE_TIES.run(this, from, to);
     }
     return work + (long) ENTRY_COST * (to - from);
+  }
+
+  private long insertionSort(Block block, int from, int to, int firstKey) {
+    Span all = entries.span();
+    long work = 0;
+    for (int next = from + 1; next < to; next++) {
+      int row = all.getInt(8L * next) & ROW_MASK;
+      int hole = next;
+      for (; hole > from; hole--) {
+        int above = all.getInt(8L * hole - 8) & ROW_MASK;
+        if (context.compareFrom(firstKey, block, above, block, row) <= 0) {
+          break;
+        }
+        all.setLong(8L * hole, above);
+        moved = true;
+      }
+      all.setLong(8L * hole, row);
+      work += (next - hole + 1) * context.comparisonCost(block, row);
+    }
+    return work;
   }
 
   /// Appends the top [#newBits] of each word's distance from the least to its entry's key bits.

@@ -63,6 +63,10 @@ final class KeyWords {
     tails = words;
   }
 
+  static int keyOf(long level) {
+    return (int) (level >>> 32);
+  }
+
   /// The level after the last.
   long endLevel() {
     return (long) keys.length << 32;
@@ -74,7 +78,7 @@ final class KeyWords {
   /// @param inPlace whether each entry is still at the position of its row
   long load(Block block, long wanted, int from, int to, boolean inPlace) {
     this.inPlace = inPlace;
-    KeyColumn key = keys[(int) (wanted >>> 32)];
+    KeyColumn key = keys[keyOf(wanted)];
     long keyLevel = wanted >>> 32 << 32;
     long nextKey = keyLevel + (1L << 32);
     level = wanted;

@@ -26,7 +26,6 @@ final class MergePartitioner {
   private Runs runs;
   private int firstRun;
   private int runCount;
-  private long comparisonCost;
   private long rowsLeft;
 
   // For each run: where the partition starts, the least and the most at which it can end, and the
@@ -44,6 +43,7 @@ final class MergePartitioner {
 
   private int pivotRun = NO_PIVOT;
   private int pivotRow;
+  private long comparisonCost;
 
   /// The runs in which the pivot has been placed.
   private int placed;
@@ -57,11 +57,8 @@ final class MergePartitioner {
   }
 
   /// Starts on runs `[from, to)`, and returns their rows.
-  ///
-  /// @param comparisonCost that of two rows, in the units of [Work]
-  long start(Runs runs, int from, int to, long comparisonCost) {
+  long start(Runs runs, int from, int to) {
     this.runs = runs;
-    this.comparisonCost = comparisonCost;
     firstRun = from;
     runCount = to - from;
     rowsLeft = 0;
@@ -122,6 +119,7 @@ final class MergePartitioner {
       pivotRun++;
     }
     pivotRow = guess(pivotRun);
+    comparisonCost = context.comparisonCost(runs.block(firstRun + pivotRun, pivotRow), pivotRow & ROW_MASK);
     placed = 0;
     work += runCount;
   }

@@ -170,8 +170,7 @@ final class RowSorter {
     if (merge == null) {
       merge = new RunMerge(context, runs, jobs);
     }
-    long stringBytes = Math.ceilDiv(writer.stringBytes(), count);
-    merge.start(runs, groupStart, groupEnd, stringBytes, shares, surplus > 0);
+    merge.start(runs, groupStart, groupEnd, shares, surplus > 0);
   }
 
   private Step mergeGroup(RunMerge group, boolean shares) {

@@ -15,10 +15,6 @@ final class RunMerge {
   /// Partitions that are ahead of the reader may take this fraction of the memory limit.
   private static final int MEMORY_SHARE = 8;
 
-  // Comparing a key of two rows misses the cache, and may then read all of its bytes.
-  private static final int KEY_COST = 8;
-  private static final int BYTES_PER_COST = 16;
-
   private final SortContext context;
   private final OrderedJobs jobs;
   private final MergePartitioner partitioner;
@@ -45,12 +41,10 @@ final class RunMerge {
 
   /// Starts on runs `[from, to)`, which must stay as they are until it finishes or is released.
   ///
-  /// @param stringBytes the mean bytes of a row's long strings, rounded up
   /// @param shares whether other threads may help
   /// @param inPlace whether each partition's block must itself be in order
-  void start(Runs runs, int from, int to, long stringBytes, boolean shares, boolean inPlace) {
-    long cost = (long) KEY_COST * context.keys.length + stringBytes / BYTES_PER_COST;
-    long rows = partitioner.start(runs, from, to, Math.max(cost, 1));
+  void start(Runs runs, int from, int to, boolean shares, boolean inPlace) {
+    long rows = partitioner.start(runs, from, to);
     partitionRows = (int) Math.min(rows, Block.MAX_ROWS);
     long bytes = (long) Block.MAX_ROWS * (context.layout.rowBytes() + BlockSort.bytesPerRow());
     long affordable = context.memory.pool().limit() / MEMORY_SHARE / bytes;

@@ -10,6 +10,9 @@ import java.util.List;
 /// What the threads of one sort share, so that one can take over another's blocks and strings. It
 /// keeps the descriptors of free blocks, and a warm sort then makes no garbage. Thread-safe.
 final class SortContext {
+  private static final int KEY_COST = 8;
+  private static final int BYTES_PER_COST = 16;
+
   final MemoryAccount memory;
   final RowLayout layout;
   final StringPages strings;
@@ -43,10 +46,25 @@ final class SortContext {
     }
   }
 
+  /// The most work that comparing a row with another can take, in the units of [Work].
+  long comparisonCost(Block block, int row) {
+    long cost = 1;
+    for (KeyColumn key : keys) {
+      int bytes = key.isString ? block.plane(key.firstPlane).getInt(8L * row) : 0;
+      cost += KEY_COST + bytes / BYTES_PER_COST;
+    }
+    return cost;
+  }
+
   /// Orders two rows by their keys.
   int compare(Block a, int aRow, Block b, int bRow) {
-    for (KeyColumn key : keys) {
-      int sign = key.compare(a, aRow, b, bRow, strings);
+    return compareFrom(0, a, aRow, b, bRow);
+  }
+
+  /// Orders two rows whose keys before `firstKey` are equal.
+  int compareFrom(int firstKey, Block a, int aRow, Block b, int bRow) {
+    for (int key = firstKey; key < keys.length; key++) {
+      int sign = keys[key].compare(a, aRow, b, bRow, strings);
       if (sign != 0) {
         return sign;
       }
