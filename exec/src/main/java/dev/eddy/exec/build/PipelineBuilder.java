@@ -101,7 +101,8 @@ public final class PipelineBuilder {
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);
     }
     if (at instanceof Relation.Sort sort) {
-      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, mayShare(sort) ? workers : null);
+      SortSink rows =
+          new SortSink(sort, countsOf(sort.wanted()), context, mayShare(sort) ? workers : null);
       return new Pipeline(context, List.of(build(sort.input(), rows)), rows.newSource(), stages);
     }
     Relation.Fetch fetch = (Relation.Fetch) at;

@@ -10,8 +10,8 @@ import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// A short queue of jobs that never wait, whose results the driver uses in order. The driver and its
-/// helpers take turns at them, so they all get done even if no helper comes.
+/// A short queue of jobs that never wait, whose results the driver uses in order. The driver and
+/// its helpers take turns at them, so they all get done even if no helper comes.
 ///
 /// A helper with nothing to do returns, as in [Schedule]. The methods are for the driver.
 public final class OrderedJobs {

@@ -40,8 +40,8 @@ final class BlockSort {
   private final GrowableBuffer entries;
   private final GrowableBuffer words;
 
-  /// Room for the radix sort. A range that waits for its turn keeps a note in its own part: its
-  /// end and the next such range, and then its level.
+  /// Room for the radix sort. A range that waits for its turn keeps a note in its own part: its end
+  /// and the next such range, and then its level.
   private final GrowableBuffer spare;
 
   private final KeyWords keys;

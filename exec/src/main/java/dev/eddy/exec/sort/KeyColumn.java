@@ -144,7 +144,8 @@ final class KeyColumn {
     for (int at = 0; sign == 0 && at < INLINE_BYTES; at += STRING_BYTES) {
       sign =
           Long.compareUnsigned(
-              stringWord(bytesAt(aHead, aTail, at, pages), (int) aHead - at), stringWord(bytesAt(bHead, bTail, at, pages), (int) bHead - at));
+              stringWord(bytesAt(aHead, aTail, at, pages), (int) aHead - at),
+              stringWord(bytesAt(bHead, bTail, at, pages), (int) bHead - at));
     }
     return sign;
   }

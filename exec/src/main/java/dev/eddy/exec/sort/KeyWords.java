@@ -259,7 +259,8 @@ final class KeyWords {
     return longest;
   }
 
-  /// As [#loadStrings], but the words are wrong if the result is over the length of an inline string.
+  /// As [#loadStrings], but the words are wrong if the result is over the length of an inline
+  /// string.
   int loadShortStrings(int from, int to) {
     MemorySegment order = entries.segment();
     MemorySegment headPlane = plane.segment();

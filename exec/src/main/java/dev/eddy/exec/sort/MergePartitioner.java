@@ -119,7 +119,8 @@ final class MergePartitioner {
       pivotRun++;
     }
     pivotRow = guess(pivotRun);
-    comparisonCost = context.comparisonCost(runs.block(firstRun + pivotRun, pivotRow), pivotRow & ROW_MASK);
+    comparisonCost =
+        context.comparisonCost(runs.block(firstRun + pivotRun, pivotRow), pivotRow & ROW_MASK);
     placed = 0;
     work += runCount;
   }

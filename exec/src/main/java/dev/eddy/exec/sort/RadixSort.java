@@ -49,7 +49,6 @@ final class RadixSort {
   private int base;
   private long targetAt;
 
-
   /// @param spare as long as `entries`; a sort overwrites only its own range of it
   RadixSort(Span entries, Span spare) {
     this.entries = entries;

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /// into a run while they are still in the cache, and merges the runs as they are read. One thread
 /// at a time.
 final class RowSorter {
-  /// Where there are too many runs for one merge, so many at a time are first merged into one. Their
-  /// rows are held twice meanwhile.
+  /// Where there are too many runs for one merge, so many at a time are first merged into one.
+  /// Their rows are held twice meanwhile.
   private static final int RUNS_PER_GROUP = 32;
 
   private enum Phase {
@@ -101,7 +101,9 @@ final class RowSorter {
   /// begun on a block that is not full, no rows may be added until it has returned true.
   boolean sortBlocks() {
     Block block = unsorted.peekFirst();
-    if (block != null && sort.sortInPlace(block, block.isSparse()) && writer.keepStrings(block, sort.order() == null)) {
+    if (block != null
+        && sort.sortInPlace(block, block.isSparse())
+        && writer.keepStrings(block, sort.order() == null)) {
       sort.reset();
       runs.add(unsorted.removeFirst());
     }

@@ -16,8 +16,8 @@ import dev.eddy.memory.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/// Copies the rows of chunks to blocks. It owns what does not fit in planes: long strings and nested
-/// values. One thread at a time.
+/// Copies the rows of chunks to blocks. It owns what does not fit in planes: long strings and
+/// nested values. One thread at a time.
 final class RowWriter {
   private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
   private static final Loop NUMBER_ROWS = new Loop(lookup(), "numberRows");
@@ -110,11 +110,13 @@ final class RowWriter {
       return;
     }
     for (int word = 0; word < width / 8; word++) {
-      copyWords(values.data(), from * width + 8L * word, width, block.plane(plane + word), at, to - from);
+      copyWords(
+          values.data(), from * width + 8L * word, width, block.plane(plane + word), at, to - from);
     }
   }
 
-  private static void copyWords(Span source, long from, long stride, Span plane, int at, int count) {
+  private static void copyWords(
+      Span source, long from, long stride, Span plane, int at, int count) {
     for (int i = 0; i < count; i++) {
       plane.setLong(8L * (at + i), source.getLong(from + i * stride));
     }
@@ -149,8 +151,8 @@ final class RowWriter {
     }
   }
 
-  /// Does a bounded part of taking over a sorted block's staged strings, and returns whether that is
-  /// done.
+  /// Does a bounded part of taking over a sorted block's staged strings, and returns whether that
+  /// is done.
   ///
   /// @param inOrder whether its rows came in order, so that the strings need not move
   boolean keepStrings(Block block, boolean inOrder) {

@@ -58,7 +58,8 @@ final class Runs {
     return run < count ? firstBlocks[run] : blocks.size();
   }
 
-  /// Hands the runs from `first` on to `target`, and is then empty. Those before have been released.
+  /// Hands the runs from `first` on to `target`, and is then empty. Those before have been
+  /// released.
   void moveTo(Runs target, int first) {
     for (int i = firstBlock(first); i < blocks.size(); i++) {
       target.add(requireNonNull(blocks.set(i, null)));

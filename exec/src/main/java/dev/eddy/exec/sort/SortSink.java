@@ -34,11 +34,20 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   /// @param workers may help to merge; null if none should
   public SortSink(
       Relation.Sort sort, RowCounts wanted, TaskContext context, @Nullable WorkerPool workers) {
-    this(sort, wanted, context, workers, new SortContext(sort.columns(), sort.keys(), context.stateMemory()));
+    this(
+        sort,
+        wanted,
+        context,
+        workers,
+        new SortContext(sort.columns(), sort.keys(), context.stateMemory()));
   }
 
   private SortSink(
-      Relation.Sort sort, RowCounts wanted, TaskContext context, @Nullable WorkerPool workers, SortContext shared) {
+      Relation.Sort sort,
+      RowCounts wanted,
+      TaskContext context,
+      @Nullable WorkerPool workers,
+      SortContext shared) {
     this.sort = sort;
     this.wanted = wanted;
     this.context = context;

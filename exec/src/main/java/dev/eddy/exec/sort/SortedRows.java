@@ -140,7 +140,8 @@ final class SortedRows {
     if (kept == null) {
       kept = new RowSorter(context, jobs);
     }
-    long fitting = Math.min(VALUES_PER_STEP / (incoming.length + 1), BYTES_PER_STEP / held.rowBytes());
+    long fitting =
+        Math.min(VALUES_PER_STEP / (incoming.length + 1), BYTES_PER_STEP / held.rowBytes());
     int most = (int) Math.clamp(fitting, 1L, limit - kept.count());
     if (held.next(picked, most, false, w) != Step.OUTPUT) {
       return false;

@@ -5,8 +5,8 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.Pages;
 import org.jspecify.annotations.Nullable;
 
-/// Owns the bytes of strings that are too long for their views. Each can be
-/// read up to [Block#SLACK] bytes past its end. One thread at a time.
+/// Owns the bytes of strings that are too long for their views. Each can be read up to
+/// [Block#SLACK] bytes past its end. One thread at a time.
 final class StringArena {
   private static final int FIRST_PAGE_BYTES = 1024;
 

@@ -17,7 +17,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /// Copies one column's strings to blocks: the two words of each view to the planes of *heads* and
-/// *tails*, and long strings to an arena. A long string's tail is its address. One thread at a time.
+/// *tails*, and long strings to an arena. A long string's tail is its address. One thread at a
+/// time.
 final class StringWriter {
   private static final int MAX_DICTIONARY_VALUES = Pages.PAGE_BYTES / 8;
   private static final long UNKNOWN = -1;

@@ -19,9 +19,24 @@ import java.util.Random;
 final class KeyValues {
   static final List<Type> TYPES =
       List.of(
-          Type.BOOL, Type.I8, Type.U8, Type.I16, Type.U16, Type.I32, Type.U32, Type.I64, Type.U64,
-          Type.F16, Type.F32, Type.F64, Type.decimal(38, 2), Type.decimal(76, 0), Type.BINARY,
-          Type.BINARY, Type.BINARY, Type.BINARY);
+          Type.BOOL,
+          Type.I8,
+          Type.U8,
+          Type.I16,
+          Type.U16,
+          Type.I32,
+          Type.U32,
+          Type.I64,
+          Type.U64,
+          Type.F16,
+          Type.F32,
+          Type.F64,
+          Type.decimal(38, 2),
+          Type.decimal(76, 0),
+          Type.BINARY,
+          Type.BINARY,
+          Type.BINARY,
+          Type.BINARY);
 
   private static final double[] SPECIAL_FLOATS = {
     0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE
@@ -39,7 +54,8 @@ final class KeyValues {
     int style = random.nextInt(4);
     int prefix = new int[] {0, 3, 9, 40, 300}[random.nextInt(count > 5000 ? 4 : 5)];
     Arrays.setAll(
-        values, _ -> type.shape() == Shape.VIEWS ? string(style, prefix, random) : number(style, random));
+        values,
+        _ -> type.shape() == Shape.VIEWS ? string(style, prefix, random) : number(style, random));
     Comparator<byte[]> order = order();
     Arrays.sort(values, order);
     ranks = new int[count];

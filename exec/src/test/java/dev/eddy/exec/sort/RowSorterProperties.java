@@ -73,7 +73,8 @@ class RowSorterProperties extends StateFixture {
               case DESCENDING, COUNTDOWN -> (rows - 1.0 - row) / rows;
               case SAWTOOTH -> (double) (row % period) / period;
             };
-        picks[row] = arrival == Arrival.COUNTDOWN ? (rows - 1 - row) % distinct : (int) (share * distinct);
+        picks[row] =
+            arrival == Arrival.COUNTDOWN ? (rows - 1 - row) % distinct : (int) (share * distinct);
         nulls[row] = row >= nullsFrom && random.nextInt(10) < nullsInTen;
       }
     }
@@ -97,9 +98,11 @@ class RowSorterProperties extends StateFixture {
       this.random = random;
       w.scratch().reset();
       for (Type type : types) {
-        Arrival arrival = Arrival.values()[Math.max(0, random.nextInt(-2, Arrival.values().length))];
+        Arrival arrival =
+            Arrival.values()[Math.max(0, random.nextInt(-2, Arrival.values().length))];
         int most = arrival == Arrival.COUNTDOWN ? rows : 1 << random.nextInt(18);
-        columns.add(new Column(type, rows, Math.clamp(Math.min(most, rows), 1, 20_000), arrival, random));
+        columns.add(
+            new Column(type, rows, Math.clamp(Math.min(most, rows), 1, 20_000), arrival, random));
         pools.add(columns.getLast().pool.vector(w.scratch()));
       }
       terms = PlainRows.columns(pools.stream().map(Vector::type).toList());
@@ -140,7 +143,10 @@ class RowSorterProperties extends StateFixture {
         valid.put(i, !column.nulls[from + i]);
       }
       Vector dictionary =
-          w.scratch().vector(pool.type(), count).setDictionary(codes, pool, column).setValidity(valid);
+          w.scratch()
+              .vector(pool.type(), count)
+              .setDictionary(codes, pool, column)
+              .setValidity(valid);
       return random.nextBoolean() ? dictionary : Vectors.flatten(dictionary, w);
     }
 
@@ -181,7 +187,8 @@ class RowSorterProperties extends StateFixture {
         Column column = columns.get(i);
         assertEquals(column.nulls[row], out.column(i).isNull(index));
         if (!column.nulls[row]) {
-          assertArrayEquals(column.pool.values[column.picks[row]], KeyValues.bytesOf(out.column(i), index));
+          assertArrayEquals(
+              column.pool.values[column.picks[row]], KeyValues.bytesOf(out.column(i), index));
         }
       }
     }
@@ -211,7 +218,10 @@ class RowSorterProperties extends StateFixture {
 
   private Case anyCase(int rows, Random random) {
     List<Type> types =
-        random.ints(1 + random.nextInt(4), 0, KeyValues.TYPES.size()).mapToObj(KeyValues.TYPES::get).toList();
+        random
+            .ints(1 + random.nextInt(4), 0, KeyValues.TYPES.size())
+            .mapToObj(KeyValues.TYPES::get)
+            .toList();
     return new Case(types, rows, random);
   }
 

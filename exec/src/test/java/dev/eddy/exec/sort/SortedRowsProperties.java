@@ -60,7 +60,12 @@ class SortedRowsProperties extends StateFixture {
     }
 
     SortedRows sorter(long limit, MemoryAccount account) {
-      SortedRows sorter = new SortedRows(columns, keys, new SortContext(columns, keys, account), new OrderedJobs(null, new Wakeup()));
+      SortedRows sorter =
+          new SortedRows(
+              columns,
+              keys,
+              new SortContext(columns, keys, account),
+              new OrderedJobs(null, new Wakeup()));
       sorter.setLimit(limit);
       return sorter;
     }
