@@ -49,7 +49,7 @@ public final class OrderedJobs {
   private final int mostHelpers;
   private final Slot[] ring;
   private final Runnable helper = this::help;
-  private final BooleanSupplier atRest = () -> taken() == 0;
+  private final BooleanSupplier atRest = this::isAtRest;
 
   // Guarded by this. The jobs numbered from `head` up to `tail` are in the ring.
   private long head;
@@ -133,12 +133,12 @@ public final class OrderedJobs {
     head++;
   }
 
-  private int taken() {
-    int count = 0;
+  private boolean isAtRest() {
+    boolean resting = true;
     for (Slot slot : ring) {
-      count += slot.taken ? 1 : 0;
+      resting &= !slot.taken;
     }
-    return count;
+    return resting;
   }
 
   /// Counts as submitted the helpers that would find work, and returns how many they are.
@@ -213,7 +213,7 @@ public final class OrderedJobs {
   private @Nullable Slot swap(Slot last, boolean staying) {
     synchronized (this) {
       putBack(last);
-      if (!driverWaits || !(running ? last.done || !staying : taken() == 0)) {
+      if (!driverWaits || !(running ? last.done || !staying : isAtRest())) {
         return takeOrLeave(last, staying);
       }
       driverWaits = false;
@@ -233,7 +233,7 @@ public final class OrderedJobs {
   /// when the last has ended.
   public synchronized boolean tryHalt() {
     running = false;
-    driverWaits = taken() > 0;
+    driverWaits = !isAtRest();
     return !driverWaits;
   }
 
