@@ -113,7 +113,7 @@ final class MergePartitioner {
   /// giving bad pivots.
   private void choosePivot() {
     random = random * 6364136223846793005L + 1442695040888963407L;
-    long pick = (random >>> 32) * (highRows - lowRows) >>> 32;
+    long pick = ((random >>> 32) * (highRows - lowRows)) >>> 32;
     pivotRun = 0;
     while ((pick -= highs[pivotRun] - lows[pivotRun]) >= 0) {
       pivotRun++;

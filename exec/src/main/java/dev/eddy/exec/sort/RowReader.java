@@ -106,7 +106,7 @@ final class RowReader {
       long word = 0;
       for (int i = 0; i < rows; i += 8) {
         long eight = bytes.getLong(first + i) & 0x0101_0101_0101_0101L;
-        word |= (eight * 0x0102_0408_1020_4080L >>> 56) << i;
+        word |= ((eight * 0x0102_0408_1020_4080L) >>> 56) << i;
       }
       bits.setWord(first >>> 6, (word ^ flip) & Mask.lowBits(rows));
     }
