@@ -6,8 +6,7 @@ import java.lang.reflect.UndeclaredThrowableException;
 
 /// Has C2 compile a hot loop on its own. A loop that is inlined deep into a pipeline's step comes
 /// after C2's budgets have run out, so its segment accesses stay calls or keep their checks, and it
-/// is several times slower. C2 does not inline through a method handle that it cannot take for a
-/// constant.
+/// is several times slower. C2 does not inline through a method handle that it cannot take for a constant.
 public final class OwnCompilation {
   /// An instance field, which C2 does not trust to stay as it is.
   private final MethodHandle method;

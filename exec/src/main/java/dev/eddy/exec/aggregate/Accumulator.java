@@ -2,8 +2,8 @@ package dev.eddy.exec.aggregate;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
