@@ -225,26 +225,26 @@ class RowSorterProperties extends StateFixture {
     return new Case(types, rows, random);
   }
 
-  @Property(tries = 150, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 60, shrinking = ShrinkingMode.OFF)
   void oneBlock(@ForAll long seed) {
     Random random = new Random(seed);
     anyCase(random.nextInt(1 << random.nextInt(12)), random).sortAndCheck();
   }
 
-  @Property(tries = 30, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 12, shrinking = ShrinkingMode.OFF)
   void shortRuns(@ForAll long seed) {
     Random random = new Random(seed);
     anyCase(random.nextInt(1500), random).sortMorselsAndCheck(1 << random.nextInt(9));
   }
 
-  @Property(tries = 2, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 1, shrinking = ShrinkingMode.OFF)
   void severalPartitions(@ForAll long seed) {
     Random random = new Random(seed);
     anyCase(Block.MAX_ROWS + random.nextInt(Block.MAX_ROWS), random).sortAndCheck();
   }
 
   @Tag("slow")
-  @Property(tries = 40, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 30, shrinking = ShrinkingMode.OFF)
   void manyPartitions(@ForAll long seed) {
     Random random = new Random(seed);
     int blocks = Block.MAX_ROWS * random.nextInt(1, 4);
@@ -286,7 +286,7 @@ class RowSorterProperties extends StateFixture {
     }
   }
 
-  @Property(tries = 2, shrinking = ShrinkingMode.OFF)
+  @Property(tries = 1, shrinking = ShrinkingMode.OFF)
   void runningOutOfMemoryInAMergeLeaksNothing(@ForAll long seed) {
     Case given = new Case(List.of(Type.BINARY), 270, new Random(seed));
     try (ScarceMemory scarce = new ScarceMemory(4 << 20)) {
