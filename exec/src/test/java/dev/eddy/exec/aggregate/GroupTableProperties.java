@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 
 import dev.eddy.exec.PlainRows;
 import dev.eddy.exec.StateFixture;
+import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Type;
@@ -29,6 +30,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 
 /// Compares a [GroupTable] with a `LinkedHashMap`, over enough groups to fill many pages.
 class GroupTableProperties extends StateFixture {
@@ -188,12 +190,26 @@ class GroupTableProperties extends StateFixture {
     check(given, random.nextInt(rows + 1), 1 + random.nextInt(20));
   }
 
+  /// A small limit makes small pages, so that rows visit several.
   @Example
+  void groupsWhoseRecordsFillSeveralPages() {
+    Case given = new Case(List.of(LONG), 12_000, 20_000, new Random(4));
+    try (BufferPool small = new BufferPool(30 << 20)) {
+      MemoryAccount account = small.account(MemoryAccount.Purpose.CURSORS, "test");
+      GroupTable table = given.table(account);
+      assertIterableEquals(given.expected(), given.run(table, given.table(account), 14_000, 3000));
+      table.release();
+    }
+  }
+
+  @Example
+  @Tag("slow")
   void manyPagesOfGroupsWithOneKey() {
     check(new Case(List.of(LONG), 100_000, 200_000, new Random(1)), 160_000, 4096);
   }
 
   @Example
+  @Tag("slow")
   void manyPagesOfGroupsWithTwoKeysAndLongStrings() {
     check(new Case(List.of(BYTES, PlainRows.DECIMAL), 40_000, 80_000, new Random(2)), 10_000, 1000);
   }

@@ -206,8 +206,37 @@ final class ScalarLanes implements Lanes {
 
   @Override
   public void widen(Span in, int inWidth, int from, int to, long keep, Span out) {
-    for (int i = from; i < to; i++) {
-      out.setAt(WIDTH, i, in.signedAt(inWidth, i) & keep);
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    long sourceAt = in.offset() + (long) inWidth * from;
+    long targetAt = out.offset() + (long) WIDTH * from;
+    // C2 takes most of a second over one loop that chooses among the widths.
+    switch (inWidth) {
+      case 1 -> widenBytes(source, sourceAt, to - from, keep, target, targetAt);
+      case 2 -> widenShorts(source, sourceAt, to - from, keep, target, targetAt);
+      case 4 -> widenInts(source, sourceAt, to - from, keep, target, targetAt);
+      default -> MemorySegment.copy(source, sourceAt, target, targetAt, 8L * (to - from));
+    }
+  }
+
+  private static void widenBytes(
+      MemorySegment in, long inAt, int count, long keep, MemorySegment out, long outAt) {
+    for (int i = 0; i < count; i++) {
+      setLane(out, outAt + (long) WIDTH * i, in.get(ValueLayout.JAVA_BYTE, inAt + i) & keep);
+    }
+  }
+
+  private static void widenShorts(
+      MemorySegment in, long inAt, int count, long keep, MemorySegment out, long outAt) {
+    for (int i = 0; i < count; i++) {
+      setLane(out, outAt + (long) WIDTH * i, in.get(Span.I16, inAt + 2L * i) & keep);
+    }
+  }
+
+  private static void widenInts(
+      MemorySegment in, long inAt, int count, long keep, MemorySegment out, long outAt) {
+    for (int i = 0; i < count; i++) {
+      setLane(out, outAt + (long) WIDTH * i, in.get(Span.I32, inAt + 4L * i) & keep);
     }
   }
 
@@ -225,9 +254,9 @@ final class ScalarLanes implements Lanes {
     MemorySegment distances = rows.distances().segment();
     MemorySegment target = out.segment();
     long valuesAt = table.offset() + (long) WIDTH * rows.base();
-    long distancesAt = rows.distances().offset();
-    long targetAt = out.offset();
-    for (int i = from; i < to; i++) {
+    long distancesAt = rows.distances().offset() + 4L * from;
+    long targetAt = out.offset() + (long) WIDTH * from;
+    for (int i = 0, count = to - from; i < count; i++) {
       long at = valuesAt + (long) WIDTH * distances.get(Span.I32, distancesAt + 4L * i);
       setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
     }

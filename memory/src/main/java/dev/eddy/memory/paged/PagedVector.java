@@ -227,28 +227,6 @@ public final class PagedVector {
     return data.page(row).getLong(data.offset(row) + 8);
   }
 
-  /// Orders two strings as [Span#compare] does. It looks up each page once, and so is faster than
-  /// using the accessors above.
-  public int compareStrings(int a, int b) {
-    Span aSpan = data.page(a);
-    Span bSpan = data.page(b);
-    long aAt = data.offset(a) + 4;
-    long bAt = data.offset(b) + 4;
-    int aLength = aSpan.getInt(aAt - 4);
-    int bLength = bSpan.getInt(bAt - 4);
-    if (aLength > Views.INLINE_BYTES) {
-      long address = aSpan.getLong(aAt + 4);
-      aSpan = strings.page(address);
-      aAt = PagedBytes.offset(address);
-    }
-    if (bLength > Views.INLINE_BYTES) {
-      long address = bSpan.getLong(bAt + 4);
-      bSpan = strings.page(address);
-      bAt = PagedBytes.offset(address);
-    }
-    return Span.compare(aSpan, aAt, aLength, bSpan, bAt, bLength);
-  }
-
   /// About the bytes that the rows fill.
   public long usedBytes() {
     long bytes =

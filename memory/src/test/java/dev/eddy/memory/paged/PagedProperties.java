@@ -192,9 +192,6 @@ class PagedProperties {
       byte[] inPlace = column.byteSpan(row).toArray(column.byteOffset(row), column.byteLength(row));
       assertEquals(-1, Arrays.mismatch(value, borrowed));
       assertEquals(-1, Arrays.mismatch(value, inPlace));
-      assertEquals(
-          Integer.signum(Arrays.compareUnsigned(value, expected.get(i % 100))),
-          Integer.signum(column.compareStrings(row, i % 100)));
     }
     column.release();
     scratch.reset();
