@@ -16,15 +16,16 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/// Run by the launcher before it makes an AOT cache: copies a jar, giving picocli's classes a newer format.
+/// Run by the launcher before it makes an AOT cache: copies a jar, giving picocli's classes a newer
+/// format.
 ///
 /// They are compiled for Java 5, without stack maps, and the JVM's AOT cache leaves such classes
 /// out. Loading them would be the largest part of a small query.
 final class JarUpgrade {
   private JarUpgrade() {}
 
-  /// @param args the jar, which must be on the class path, and the copy to make. If libraries follow,
-  ///     the copy starts the command line with them on its class path
+  /// @param args the jar, which must be on the class path, and the copy to make. If libraries
+  ///   follow, the copy starts the command line with them on its class path
   public static void main(String[] args) throws IOException {
     try (ZipInputStream in = new ZipInputStream(Files.newInputStream(Path.of(args[0])));
         ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Path.of(args[1])))) {
@@ -37,7 +38,8 @@ final class JarUpgrade {
         if (name.equals(JarFile.MANIFEST_NAME) && !libraries.isEmpty()) {
           manifest(libraries).write(out);
         } else {
-          out.write(name.startsWith("picocli/") && name.endsWith(".class") ? upgrade(bytes) : bytes);
+          out.write(
+              name.startsWith("picocli/") && name.endsWith(".class") ? upgrade(bytes) : bytes);
         }
       }
     }

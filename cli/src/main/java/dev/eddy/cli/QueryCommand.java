@@ -193,7 +193,8 @@ final class QueryCommand implements Action {
     };
   }
 
-  private void print(Cursor cursor, WatchedCursor steps, RowWriter writer, Terminal terminal) throws IOException {
+  private void print(Cursor cursor, WatchedCursor steps, RowWriter writer, Terminal terminal)
+      throws IOException {
     boolean anyRows = false;
     try {
       for (; steps.next(); anyRows = true) {

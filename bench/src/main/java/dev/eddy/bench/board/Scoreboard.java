@@ -23,7 +23,11 @@ enum Scoreboard {
       new Target(3.5, VORTEX_DATA),
       List.of("vortex-jni", "vortex-data", "duckdb-vortex", "duckdb", "duckdb-parquet", "hardwood"),
       List.of(
-          new Entry(Scans.Q6, new Target(2.5, VORTEX_DATA), new Target(4, VORTEX_JNI), new Target(2, DUCKDB)),
+          new Entry(
+              Scans.Q6,
+              new Target(2.5, VORTEX_DATA),
+              new Target(4, VORTEX_JNI),
+              new Target(2, DUCKDB)),
           new Entry(Scans.PROJECT, new Target(2.5, VORTEX_DATA), new Target(3, VORTEX_JNI)),
           new Entry(Scans.DICT, new Target(2.5, VORTEX_DATA), new Target(4, VORTEX_JNI)),
           new Entry(Scans.LIKE, new Target(2.5, VORTEX_DATA), new Target(2, VORTEX_JNI)),

@@ -25,7 +25,7 @@ public final class BatchSums {
   }
 
   /// @param doubleScale a double counts as the nearest integer to this multiple of it; if 0, as its
-  ///     bits
+  ///   bits
   public BatchSums(Schema schema, int doubleScale) {
     this.doubleScale = doubleScale;
     kinds = new DataType.Kind[schema.size()];

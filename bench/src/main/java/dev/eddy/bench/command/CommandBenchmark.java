@@ -109,7 +109,9 @@ public final class CommandBenchmark implements Callable<Integer> {
     race(
         "Parquet to Vortex | pyarrow and vortex-data",
         new Program(
-            List.of(python, "-c", PYARROW_AND_VORTEX, parquet.toString(), copy.toString()), 0, copy),
+            List.of(python, "-c", PYARROW_AND_VORTEX, parquet.toString(), copy.toString()),
+            0,
+            copy),
         new Program(
             List.of(eddy, "convert", "--force", parquet.toString(), copy.toString()), 0, copy),
         1);

@@ -85,8 +85,7 @@ final class Events {
 
   /// Up to seven digits and capitals. No two numbers below 2^32 have the same.
   private static String code(long number) {
-    return Long.toString((number + 1) * STRIDE & 0xFFFF_FFFFL, 36)
-        .toUpperCase(Locale.ROOT);
+    return Long.toString((number + 1) * STRIDE & 0xFFFF_FFFFL, 36).toUpperCase(Locale.ROOT);
   }
 
   private static String url(long number) {

@@ -49,7 +49,16 @@ class ScoreboardTest {
   @Tag("slow")
   void allEnginesAgreeOnEveryWorkload() throws Exception {
     String[] arguments = {
-      "--data=" + folder, "--out=" + folder, "--scale=0.01", "--rounds=1", "--turn=5", "--warm-up=0", "a", "b", "c", "h2o@10"
+      "--data=" + folder,
+      "--out=" + folder,
+      "--scale=0.01",
+      "--rounds=1",
+      "--turn=5",
+      "--warm-up=0",
+      "a",
+      "b",
+      "c",
+      "h2o@10"
     };
     assertThat(CommonOptions.execute(new Main(), arguments)).isZero();
     assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");

@@ -53,7 +53,8 @@ final class DistinctCount extends Accumulator {
     Scratch scratch = w.scratch();
     Vector values = column;
     if (column.runEnds() != null) {
-      values = !grouped && Runs.endsOf(column) != null ? column.child(0) : Vectors.flatten(column, w);
+      values =
+          !grouped && Runs.endsOf(column) != null ? column.child(0) : Vectors.flatten(column, w);
     }
     Mask valid = Vectors.validity(values, w);
     int kept = valid == null ? values.length() : valid.count();

@@ -95,7 +95,9 @@ final class StateUpdates {
   /// @param groups the group of each row, with a base of 0
   void apply(Rows groups, Blocks block) {
     PagedBuffer records = states.records();
-    if (records.onlyPage() != null && records.size() <= Blocks.LENGTH && ROWS_PER_COPIED_GROUP * records.size() <= groups.count()) {
+    if (records.onlyPage() != null
+        && records.size() <= Blocks.LENGTH
+        && ROWS_PER_COPIED_GROUP * records.size() <= groups.count()) {
       applyOnHeap(groups, block);
     }
     if (queued == 0) {

@@ -55,7 +55,8 @@ final class UpdateLoops {
     }
   }
 
-  // Each loop below changes the field at `base + id * stride` in the page's segment, and returns `to`.
+  // Each loop below changes the field at `base + id * stride` in the page's segment, and returns
+  // `to`.
 
   /// It stops early at a sum that wraps around, and returns that row.
   @SuppressWarnings("unused") // It is called through ADD.

@@ -5,7 +5,6 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;

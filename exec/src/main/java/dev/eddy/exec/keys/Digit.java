@@ -105,7 +105,7 @@ final class Digit {
     if (width < 0 || width / unit >= TOO_MANY / 2) {
       return TOO_MANY;
     }
-    long spare = width / unit >> slack;
+    long spare = (width / unit) >> slack;
     first = min - spare * unit;
     places = (int) (width / unit + 1 + 2 * spare);
     rotation = Long.numberOfTrailingZeros(unit);

@@ -75,7 +75,8 @@ final class IdCache {
   /// Forgets the ids, and makes room for some keys, if that is worth its while.
   private boolean restart(Vector[] columns, Workspace w) {
     // A dictionary's values take more memory than its entries, so one alone may have any size.
-    long most = columns.length == 1 && columns[0].codes() != null ? Digit.TOO_MANY - 1 : mostEntries;
+    long most =
+        columns.length == 1 && columns[0].codes() != null ? Digit.TOO_MANY - 1 : mostEntries;
     long wanted = layOut(columns, most, w);
     if (wanted > most && size > 0) {
       // The keys may have moved on, as times do.

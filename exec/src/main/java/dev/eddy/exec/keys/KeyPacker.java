@@ -92,7 +92,8 @@ final class KeyPacker {
         words[field.word] = scratch.allocate(8L * rows);
       }
       for (int from = 0; from < rows; from += Blocks.LENGTH) {
-        pack(field, values, valid, from, Math.min(Blocks.LENGTH, rows - from), scratch.heapBlocks());
+        pack(
+            field, values, valid, from, Math.min(Blocks.LENGTH, rows - from), scratch.heapBlocks());
       }
     }
     return words;

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /// Numbers keys of fixed-width columns, as a [KeyPacker] packs them.
 ///
 /// A key of one word is told by its hash alone. A longer one is compared with a copy in its id's
-/// record. If two have the same hash, the later one is stored under a hash of that hash. Keys
-/// that a [DenseIndex] has taken over are not hashed at all.
+/// record. If two have the same hash, the later one is stored under a hash of that hash. Keys that
+/// a [DenseIndex] has taken over are not hashed at all.
 final class WordTable extends KeyTable {
   private static final OwnCompilation ADD =
       new OwnCompilation(
@@ -130,7 +130,8 @@ final class WordTable extends KeyTable {
       slots.hashInto(block.longs, block.moreLongs, size);
     }
     slots.getAll(size, block);
-    int found = words.length == 1 ? 0 : listFound(block.moreLongs, size, block.ints, block.moreInts);
+    int found =
+        words.length == 1 ? 0 : listFound(block.moreLongs, size, block.ints, block.moreInts);
     if (found > 0) {
       order.sort(block.ints, records.pageShift(), found);
       for (int word = 0; word < words.length; word++) {
@@ -169,7 +170,13 @@ final class WordTable extends KeyTable {
   /// Sets the ids of the rows that were not found, which may repeat each other. In place of that
   /// list, it leaves the rows that started a key.
   @SuppressWarnings("unused") // It is called through ADD.
-  private void add(Span[] words, @Nullable Rows codes, @Nullable Mask valid, int from, int missing, Blocks block) {
+  private void add(
+      Span[] words,
+      @Nullable Rows codes,
+      @Nullable Mask valid,
+      int from,
+      int missing,
+      Blocks block) {
     if (words.length > 1) {
       records.grow(count + missing);
     }

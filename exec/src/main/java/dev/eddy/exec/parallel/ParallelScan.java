@@ -142,7 +142,9 @@ public final class ParallelScan implements Source {
     morselRows =
         context.settings().splitRows() > 0
             ? context.settings().splitRows()
-            : reduces ? Math.ceilDiv(reduced, MIN_REDUCED_ROWS) * MIN_REDUCED_ROWS : FIRST_STREAMED_ROWS;
+            : reduces
+                ? Math.ceilDiv(reduced, MIN_REDUCED_ROWS) * MIN_REDUCED_ROWS
+                : FIRST_STREAMED_ROWS;
     phase = Phase.SHARED;
     for (ScanTask task : tasks) {
       task.startExecution();

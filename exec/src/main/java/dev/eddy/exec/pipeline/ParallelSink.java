@@ -20,8 +20,8 @@ public interface ParallelSink extends Sink {
 
   Local newLocal(TaskContext context);
 
-  /// The table rows that a morsel should have, going by the rows so far; 0 if reducing morsels apart
-  /// would save no time.
+  /// The table rows that a morsel should have, going by the rows so far; 0 if reducing morsels
+  /// apart would save no time.
   ///
   /// @param usual the least that is worth a task's while
   /// @param scanned the table rows that the rows so far were chosen from

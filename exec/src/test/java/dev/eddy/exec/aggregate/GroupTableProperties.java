@@ -220,7 +220,8 @@ class GroupTableProperties extends StateFixture {
     Random random = new Random(seed);
     int groups = 1 << random.nextInt(10);
     List<Term.Column> columns = PlainRows.columns(List.of(LONG, LONG));
-    Case given = new Case(columns, new Term.Aggregate(Aggregation.SUM, List.of(columns.get(1)), LONG));
+    Case given =
+        new Case(columns, new Term.Aggregate(Aggregation.SUM, List.of(columns.get(1)), LONG));
     for (int row = 0; row < 8 * groups; row++) {
       long sign = (row % groups % 2 == 0) == (row < 4 * groups) ? 1 : -1;
       given.rows.add(List.of((long) row % groups, sign * (Long.MAX_VALUE - random.nextInt(99))));

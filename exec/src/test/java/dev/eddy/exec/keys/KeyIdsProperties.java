@@ -106,7 +106,8 @@ class KeyIdsProperties extends StateFixture {
         return PlainRows.chunk(PlainRows.columns(List.of(type)), rows, 0, rows.size(), w.scratch())
             .column(0);
       }
-      Vector vector = w.scratch().fixed(type, values.size()).setBits(w.scratch().mask(values.size()));
+      Vector vector =
+          w.scratch().fixed(type, values.size()).setBits(w.scratch().mask(values.size()));
       Mask valid = w.scratch().mask(values.size());
       for (int row = 0; row < values.size(); row++) {
         Object value = values.get(row);
@@ -213,7 +214,8 @@ class KeyIdsProperties extends StateFixture {
     List<Column> columns = new ArrayList<>();
     columns.add(new Column(type(wide, random), (70_000 + random.nextInt(200_000)) / minor, random));
     if (minor > 1) {
-      columns.add(new Column(type(List.of(Type.I8, Type.BINARY, Type.BOOL), random), minor, random));
+      columns.add(
+          new Column(type(List.of(Type.I8, Type.BINARY, Type.BOOL), random), minor, random));
     }
     check(columns, 150_000, 500 + random.nextInt(4000));
   }

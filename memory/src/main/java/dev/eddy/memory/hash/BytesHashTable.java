@@ -82,7 +82,9 @@ public final class BytesHashTable {
       slots.getAll(count, block);
       int found = keepFound(block.moreLongs, block.moreInts, longKeys);
       if (found > 0 && entries.byteCount() > CACHED_BYTES) {
-        PREFETCH.method().invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints));
+        PREFETCH
+            .method()
+            .invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints));
       }
       CONFIRM.method().invokeExact(this, strings, from, found, block);
     } catch (Throwable e) {
