@@ -52,6 +52,7 @@ launch() {
     fi
     java+=("-Deddy.${stream#*:}.columns=$columns")
   done
+  if [[ -f /dev/stdout ]]; then java+=(-Deddy.stdout.file=true); fi
 
   inputs=()
   for argument in "$@"; do

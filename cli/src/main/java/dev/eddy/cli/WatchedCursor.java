@@ -12,10 +12,12 @@ final class WatchedCursor implements AutoCloseable {
   /// A quicker query shows nothing.
   static final Duration QUIET = Duration.ofMillis(500);
 
+  /// Java cannot tell a file from a pipe, so the launcher does.
+  private static final boolean PRINTS_TO_FILE = Boolean.getBoolean("eddy.stdout.file");
+
   private final Cursor cursor;
   private final Progress progress;
   private final double rows;
-  private final boolean printsToScreen;
   private final long showFrom;
   private boolean showing;
 
@@ -25,7 +27,6 @@ final class WatchedCursor implements AutoCloseable {
     this.cursor = cursor;
     this.rows = (double) Math.max(rows, 1);
     progress = new Progress(terminal, "Querying");
-    printsToScreen = terminal.outColumns() > 0;
     showing = terminal.errColumns() > 0;
     Thread driver = Thread.currentThread();
     cursor.onReady(() -> LockSupport.unpark(driver));
@@ -44,8 +45,8 @@ final class WatchedCursor implements AutoCloseable {
         LockSupport.park();
       }
     } while (poll == Poll.WAITING || poll == Poll.AGAIN);
-    // Rows on the screen would run into the bar.
-    if (poll == Poll.DONE || printsToScreen) {
+    // Rows that reach the screen, if only through a pipe, would run into the bar.
+    if (poll == Poll.DONE || !PRINTS_TO_FILE) {
       close();
     }
     return poll == Poll.BATCH;

@@ -21,8 +21,6 @@ public final class OrderedJobs {
     boolean advance();
   }
 
-  private static final long SLICE_NANOS = 20_000_000;
-
   /// With two, a thread has other work while a result waits for the driver.
   private static final int JOBS_PER_THREAD = 2;
 
@@ -44,11 +42,10 @@ public final class OrderedJobs {
     }
   }
 
-  private final @Nullable WorkerPool workers;
+  private final @Nullable Recruiter recruiter;
   private final Wakeup driver;
   private final int mostHelpers;
   private final Slot[] ring;
-  private final Runnable helper = this::help;
   private final BooleanSupplier atRest = this::isAtRest;
 
   // Guarded by this. The jobs numbered from `head` up to `tail` are in the ring.
@@ -61,12 +58,10 @@ public final class OrderedJobs {
   /// The helpers that have been submitted and have not ended, whichever execution that was for.
   private int helpers;
 
-  private volatile @Nullable Thread submitter;
-
   /// @param workers null if the driver is to do all the work
   /// @param driver signalled when it is worth calling again after WAITING
   public OrderedJobs(@Nullable WorkerPool workers, Wakeup driver) {
-    this.workers = workers;
+    recruiter = workers == null ? null : new Recruiter(workers, this::help, this::giveUp);
     this.driver = driver;
     mostHelpers = workers == null ? 0 : workers.parallelism() - 1;
     ring = new Slot[mostHelpers == 0 ? 1 : JOBS_PER_THREAD * (mostHelpers + 1)];
@@ -102,7 +97,9 @@ public final class OrderedJobs {
       slot.failure = null;
       wanted = enlist();
     }
-    recruit(wanted);
+    if (recruiter != null) {
+      recruiter.recruit(wanted);
+    }
   }
 
   /// Answers OUTPUT if the earliest job is done, or throws what that threw. Otherwise it takes one
@@ -174,21 +171,6 @@ public final class OrderedJobs {
     }
   }
 
-  private void recruit(int count) {
-    int submitted = 0;
-    submitter = count == 0 ? null : Thread.currentThread();
-    try {
-      while (submitted < count && requireNonNull(workers).submit(helper)) {
-        submitted++;
-      }
-    } finally {
-      submitter = null;
-      if (submitted < count) {
-        giveUp(count - submitted);
-      }
-    }
-  }
-
   /// Does without some helpers, and asks for no more until the next start.
   private synchronized void giveUp(int count) {
     helpers -= count;
@@ -196,12 +178,7 @@ public final class OrderedJobs {
   }
 
   private void help() {
-    if (submitter == Thread.currentThread()) {
-      // The executor ran this in place, where it would hold up the driver's bounded step.
-      giveUp(1);
-      return;
-    }
-    long deadline = System.nanoTime() + SLICE_NANOS;
+    long deadline = System.nanoTime() + Recruiter.SLICE_NANOS;
     for (Slot slot = takeOrLeave(null, true);
         slot != null;
         slot = swap(slot, System.nanoTime() - deadline < 0)) {

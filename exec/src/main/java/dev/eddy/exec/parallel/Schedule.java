@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /// No thread waits for another: a helper with nothing to do returns, and the driver submits it
 /// again when there is. Its methods are for the driver, the thread that steps the cursor.
 final class Schedule {
-  /// A helper then returns, so that a long execution does not keep a shared thread to itself.
-  private static final long SLICE_NANOS = 20_000_000;
-
   /// What the driver should do next.
   enum Turn {
     /// Use the head's next output, and then call [#outputUsed].
@@ -34,7 +31,7 @@ final class Schedule {
   private final WorkerPool workers;
   private final Wakeup driver;
   private final ScanTask[] ring;
-  private final Runnable helper = this::help;
+  private final Recruiter recruiter;
   private final BooleanSupplier atRest = this::isAtRest;
 
   // Guarded by this. The morsels numbered from `head` up to `tail` are in the ring.
@@ -50,11 +47,11 @@ final class Schedule {
   private int helpers;
 
   private boolean refused;
-  private volatile @Nullable Thread submitter;
 
   Schedule(WorkerPool workers, Wakeup driver, List<ScanTask> tasks) {
     this.workers = workers;
     this.driver = driver;
+    recruiter = new Recruiter(workers, this::help, this::giveUp);
     ring = tasks.toArray(ScanTask[]::new);
     for (ScanTask task : ring) {
       task.wakeup().setCallback(this::readEnded);
@@ -104,7 +101,7 @@ final class Schedule {
       helpers += wanted;
     }
     try {
-      recruit(wanted);
+      recruiter.recruit(wanted);
       if (mine != null) {
         mine.advance();
       }
@@ -201,21 +198,6 @@ final class Schedule {
     }
   }
 
-  private void recruit(int count) {
-    int submitted = 0;
-    submitter = count == 0 ? null : Thread.currentThread();
-    try {
-      while (submitted < count && workers.submit(helper)) {
-        submitted++;
-      }
-    } finally {
-      submitter = null;
-      if (submitted < count) {
-        giveUp(count - submitted);
-      }
-    }
-  }
-
   /// Does without some helpers, and asks for no more in this execution.
   private synchronized void giveUp(int count) {
     helpers -= count;
@@ -223,12 +205,7 @@ final class Schedule {
   }
 
   private void help() {
-    if (submitter == Thread.currentThread()) {
-      // The executor ran this in place, where it would hold up the driver's bounded step.
-      giveUp(1);
-      return;
-    }
-    long deadline = System.nanoTime() + SLICE_NANOS;
+    long deadline = System.nanoTime() + Recruiter.SLICE_NANOS;
     for (ScanTask task = next(null, true);
         task != null;
         task = next(task, System.nanoTime() - deadline < 0)) {
