@@ -301,6 +301,20 @@ public final class Mask {
     }
   }
 
+  /// A set bit for each clear one among the 64 from `from`, a multiple of 64, that lie before `to`.
+  public long clearBits(int from, int to) {
+    return ~word(from >>> 6) & lowBits(Math.min(64, to - from));
+  }
+
+  /// Sets `values[i]` wherever bit `from + i` is clear, for `count` bits from a multiple of 64.
+  public void fillWhereClear(int from, int count, long[] values, long value) {
+    for (int start = 0; start < count; start += 64) {
+      for (long rest = clearBits(from + start, from + count); rest != 0; rest &= rest - 1) {
+        values[start + Long.numberOfTrailingZeros(rest)] = value;
+      }
+    }
+  }
+
   public boolean isEmpty() {
     return nextSet(0) == length;
   }
@@ -308,7 +322,7 @@ public final class Mask {
   /// Clears the bit of each listed row whose own bit in `keep`, by its place in the list, is clear.
   public void keepListed(Rows rows, Mask keep) {
     for (int index = 0, words = keep.wordCount(); index < words; index++) {
-      long dropped = ~keep.word(index) & lowBits(Math.min(64, keep.length - (index << 6)));
+      long dropped = keep.clearBits(index << 6, keep.length);
       for (; dropped != 0; dropped &= dropped - 1) {
         clear(rows.get((index << 6) + Long.numberOfTrailingZeros(dropped)));
       }

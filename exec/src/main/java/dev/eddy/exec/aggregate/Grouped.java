@@ -124,7 +124,7 @@ final class Grouped {
   /// Sets each of `count` values, of 4 or 8 bytes, whose bit in `kept` is clear.
   private static void overwrite(Span values, int width, Mask kept, int count, long value) {
     for (int start = 0; start < count; start += 64) {
-      long word = ~kept.word(start >>> 6) & Mask.lowBits(Math.min(64, count - start));
+      long word = kept.clearBits(start, count);
       for (; word != 0; word &= word - 1) {
         values.setAt(width, start + Long.numberOfTrailingZeros(word), value);
       }

@@ -120,8 +120,8 @@ final class StateUpdates {
     queued = 0;
   }
 
-  /// Makes each change to a copy of its field in a small array, where a row takes a third of the
-  /// time. A sum that wraps around stays in the queue.
+  /// Makes each change to a copy of its field in a small array, which needs fewer checks than a
+  /// page does. A sum that wraps around stays in the queue.
   private void applyOnHeap(Rows groups, Blocks block) {
     int left = 0;
     for (int i = 0; i < queued; i++) {
@@ -162,8 +162,9 @@ final class StateUpdates {
     if (values != null) {
       values.copyTo(8L * from, operands, size);
       flip(operands, size, update.flip);
-      for (int start = 0; counted != null && start < size; start += 64) {
-        neutralize(counted.word((from + start) >>> 6), operands, start);
+      if (counted != null) {
+        // A zero changes no field.
+        counted.fillWhereClear(from, size, operands, 0);
       }
     } else if (counted != null) {
       Arrays.fill(operands, 0, size, 0);
@@ -179,13 +180,6 @@ final class StateUpdates {
   private static void flip(long[] operands, int size, long flip) {
     for (int i = 0; flip != 0 && i < size; i++) {
       operands[i] ^= flip;
-    }
-  }
-
-  /// A zero changes no field.
-  private static void neutralize(long counted, long[] operands, int start) {
-    for (long skipped = ~counted; skipped != 0; skipped &= skipped - 1) {
-      operands[start + Long.numberOfTrailingZeros(skipped)] = 0;
     }
   }
 

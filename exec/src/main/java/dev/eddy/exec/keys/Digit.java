@@ -160,7 +160,7 @@ final class Digit {
     }
     Mask valid = column.validity();
     for (int start = 0; valid != null && start < count; start += 64) {
-      long nulls = ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, count - start));
+      long nulls = valid.clearBits(from + start, from + count);
       for (; nulls != 0; nulls &= nulls - 1) {
         numbers[start + Long.numberOfTrailingZeros(nulls)] = 0;
       }

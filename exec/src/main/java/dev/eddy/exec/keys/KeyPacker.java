@@ -124,11 +124,8 @@ final class KeyPacker {
     } else {
       values.copyTo(8L * from, bits, size);
     }
-    for (int start = 0; valid != null && start < size; start += 64) {
-      long nulls = ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, size - start));
-      for (; nulls != 0; nulls &= nulls - 1) {
-        bits[start + Long.numberOfTrailingZeros(nulls)] = values == null ? 1 : 0;
-      }
+    if (valid != null) {
+      valid.fillWhereClear(from, size, bits, values == null ? 1 : 0);
     }
     if (field.shift == 0) {
       Arrays.fill(word, 0, size, 0);

@@ -1,7 +1,6 @@
 package dev.eddy.exec.keys;
 
 import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.vector.Scratch;
@@ -25,16 +24,6 @@ abstract class KeyTable {
   abstract Rows assign(Vector[] columns, Workspace w);
 
   abstract Vector values(int column, Rows ids, Scratch scratch);
-
-  /// Sets `found` to [#nullId] for each null among `size` rows. They start at a multiple of 64.
-  final void findNulls(Mask valid, int from, int size, long[] found) {
-    for (int start = 0; start < size; start += 64) {
-      long nulls = ~valid.word((from + start) >>> 6) & Mask.lowBits(Math.min(64, size - start));
-      for (; nulls != 0; nulls &= nulls - 1) {
-        found[start + Long.numberOfTrailingZeros(nulls)] = nullId;
-      }
-    }
-  }
 
   /// As the hash tables' `putIfAbsent`, with [#count] as the value.
   final long findOrAddNull() {

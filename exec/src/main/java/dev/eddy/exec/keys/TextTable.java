@@ -43,7 +43,7 @@ final class TextTable extends KeyTable {
       int size = Math.min(Blocks.LENGTH, ids.count() - from);
       strings.getAll(column, from, size, block);
       if (valid != null) {
-        findNulls(valid, from, size, block.moreLongs);
+        valid.fillWhereClear(from, size, block.moreLongs, nullId);
       }
       int missing = listMissing(block.moreLongs, size, block.ints, block.moreInts);
       if (missing > 0) {

@@ -96,7 +96,7 @@ final class WordTable extends KeyTable {
           find(words, from, size, block);
         }
         if (valid != null) {
-          findNulls(valid, from, size, block.moreLongs);
+          valid.fillWhereClear(from, size, block.moreLongs, nullId);
         }
         if (codes != null) {
           dense.getAll(codes, from, size, block);

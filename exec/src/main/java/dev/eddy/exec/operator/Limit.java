@@ -41,8 +41,7 @@ public final class Limit implements Operator {
     if (skipped == 0) {
       input.truncate(given);
     } else {
-      Rows rows = context.scratch().rows(given);
-      rows.setRange(0, skipped, given);
+      Rows rows = context.scratch().range(skipped, given);
       Chunks.keep(input, rows, context.workspace());
     }
     output = input;

@@ -92,13 +92,14 @@ public final class ArrowInput implements AutoCloseable {
       if (!file.schema().equals(declared)) {
         throw new EddyIoException(path + " changed while it was being read");
       }
+      List<ArrowField> wanted = pick(fields);
       ValueReaders.Reader[] readers =
-          new ValueReaders(writer, file.order(), file::dictionaryOf).of(pick(fields));
+          new ValueReaders(writer, file.order(), file::dictionaryOf).of(wanted);
       RowCopier copier = new RowCopier(path, writer, index);
       for (ArrayData batch; (batch = file.next()) != null; ) {
         List<ArrayData> columns = pick(batch.children());
         copier.append(
-            file.order() == Endianness.LITTLE ? PlainArrays.of(columns, pick(fields)) : null,
+            file.order() == Endianness.LITTLE ? PlainArrays.of(columns, wanted) : null,
             (column, row) -> readers[column].copy(columns.get(column), row, column),
             batch.length());
         progress.accept(file.shareDone());

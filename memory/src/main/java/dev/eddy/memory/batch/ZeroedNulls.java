@@ -23,7 +23,7 @@ final class ZeroedNulls {
     }
     for (int word = 0; word < Mask.wordCount(rows); word++) {
       int first = 64 * word;
-      zero(zeroed, width, first, ~valid.word(word) & Mask.lowBits(Math.min(64, rows - first)));
+      zero(zeroed, width, first, valid.clearBits(first, rows));
     }
     return zeroed;
   }

@@ -6,6 +6,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -18,7 +19,7 @@ import java.util.Arrays;
 /// A row is *live* if it is reached and no operand is null. The others may hold anything, so a
 /// block that fails is tried again with harmless values in their place.
 public final class Block {
-  public static final int LENGTH = 512;
+  public static final int LENGTH = Blocks.LENGTH;
 
   /// With fewer live rows than one in this many, they are computed one by one.
   private static final int ROWS_PER_LIVE = 128;
@@ -107,11 +108,6 @@ public final class Block {
     return values.length() < live.length();
   }
 
-  /// The rows that are not live, of the 64 from `first` in this block.
-  private long deadRows(int first) {
-    return ~live.word((from + first) >>> 6) & Mask.lowBits(Math.min(64, count - first));
-  }
-
   /// Reads the stored integers of an exact vector times a positive `factor`, and says whether longs
   /// hold them all.
   ///
@@ -125,10 +121,8 @@ public final class Block {
     if (!read(values, from, count, into) && !(hidesDeadRows && liveRowsFit(values))) {
       return false;
     }
-    for (int first = 0; hidesDeadRows && first < count; first += 64) {
-      for (long dead = deadRows(first); dead != 0; dead &= dead - 1) {
-        into[first + Long.numberOfTrailingZeros(dead)] = harmless;
-      }
+    if (hidesDeadRows) {
+      live.fillWhereClear(from, count, into, harmless);
     }
     return LongLoops.scale(into, count, factor);
   }
@@ -239,7 +233,7 @@ public final class Block {
       DoubleLoops.convertHalves(shorts, count, into);
     }
     for (int first = 0; hidesDeadRows && first < count; first += 64) {
-      for (long dead = deadRows(first); dead != 0; dead &= dead - 1) {
+      for (long dead = live.clearBits(from + first, from + count); dead != 0; dead &= dead - 1) {
         into[first + Long.numberOfTrailingZeros(dead)] = harmless;
       }
     }

@@ -110,8 +110,7 @@ final class SegmentNode extends ColumnNode<Layout> {
     Workspace w = context.workspace().readingPartially(held.partial().bytes());
     Rows rows = selection.rows();
     if (rows == null) {
-      rows = w.scratch().rows(selection.count());
-      rows.setRange(0, 0, selection.count());
+      rows = w.scratch().range(0, selection.count());
     }
     return held.array().gather(w, w.scratch().shift(rows, begin));
   }

@@ -111,8 +111,7 @@ final class SharedDictionary {
     int count = chunk.length();
     Span codes = scratch.allocate(8L * count);
     if (count > TRIAL_ROWS) {
-      Rows first = scratch.rows(TRIAL_ROWS);
-      first.setRange(0, 0, TRIAL_ROWS);
+      Rows first = scratch.range(0, TRIAL_ROWS);
       if (!suitsLarge(Vectors.take(chunk, first, context.compression().workspace()), codes)) {
         return null;
       }
