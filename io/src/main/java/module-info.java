@@ -26,6 +26,8 @@ module dev.eddy.io {
       dev.eddy.chronicle,
       dev.eddy.cli,
       dev.eddy.table;
+  exports dev.eddy.io.spill to
+      dev.eddy;
   exports dev.eddy.io.verify to
       dev.eddy.cli;
   exports dev.eddy.io.write to

@@ -49,6 +49,11 @@ public final class CursorStats {
     return context.reads().misses();
   }
 
+  /// The bytes that sorts and groups have written to the engine's spill directory.
+  public long bytesSpilled() {
+    return context.counters().bytesSpilled;
+  }
+
   @Override
   public String toString() {
     return "%d rows returned, %d zones (%d rows) pruned, %d reads of %d bytes"

@@ -11,6 +11,7 @@ import dev.eddy.io.ByteSink;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.io.source.MemorySource;
+import dev.eddy.io.spill.SpillDirectory;
 import dev.eddy.io.write.WriterGroup;
 import dev.eddy.io.write.sink.WriteTarget;
 import dev.eddy.memory.Limits;
@@ -172,6 +173,8 @@ public final class Eddy implements AutoCloseable {
 
     private long memoryLimit = 1L << 30;
     private long cacheLimit = -1;
+    private @Nullable Path spillDirectory;
+    private long operatorLimit = Long.MAX_VALUE;
     private int batchRows = 4096;
     private int splitRows;
     private double denseThreshold = 0.12;
@@ -208,6 +211,23 @@ public final class Eddy implements AutoCloseable {
     /// memory.
     public Builder cacheLimit(long bytes) {
       check(bytes >= 0, "the cache limit cannot be negative").cacheLimit = bytes;
+      return this;
+    }
+
+    /// Lets sorts and groups that outgrow their share of the memory limit go on in temporary files
+    /// there. By default they fail. The directory is made when it is first needed. Only this user can
+    /// read the files, and they are gone once their query or the process has ended.
+    public Builder spillDirectory(Path directory) {
+      check(
+                  Files.isDirectory(directory) || !Files.exists(directory),
+                  "cannot spill to " + directory + ", which is not a directory")
+              .spillDirectory =
+          directory;
+      return this;
+    }
+
+    Builder operatorLimit(long bytes) {
+      operatorLimit = bytes;
       return this;
     }
 
@@ -331,6 +351,8 @@ public final class Eddy implements AutoCloseable {
               splitRows,
               denseThreshold,
               Math.min(MAX_READ_AHEAD_BYTES, memoryLimit / 8),
+              spillDirectory == null ? null : new SpillDirectory(spillDirectory),
+              Math.min(operatorLimit, memoryLimit),
               kernels,
               EnumSet.copyOf(switchedOff));
       FileReaders readers =

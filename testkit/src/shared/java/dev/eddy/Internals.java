@@ -24,6 +24,11 @@ public final class Internals {
     return builder.without(mechanism);
   }
 
+  /// Has sorts and groups spill as if they had only so much memory.
+  public static Eddy.Builder limitOperators(Eddy.Builder builder, long bytes) {
+    return builder.operatorLimit(bytes);
+  }
+
   /// Starts each cascade with `scheme` wherever that can hold the values.
   public static WriteOptions force(WriteOptions options, Scheme scheme) {
     return options.force(scheme);

@@ -61,6 +61,7 @@ public record EddySetup(Map<String, String> settings) {
       case "split" -> builder.splitRows(Integer.parseInt(value));
       case "threads" -> builder.parallelism(Integer.parseInt(value));
       case "memory" -> builder.memoryLimit(Long.parseLong(value));
+      case "spill" -> builder.spillDirectory(Path.of(value));
       case "cache", "warm" -> {}
       case "pruning", "ordering", "matching", "decode_cache" -> {
         if (!isOn(value)) {

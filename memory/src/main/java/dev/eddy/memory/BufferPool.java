@@ -74,7 +74,7 @@ public final class BufferPool implements AutoCloseable {
   ///
   /// @param name what messages call its owner
   public MemoryAccount account(Purpose purpose, String name) {
-    return new MemoryAccount(this, purpose, name);
+    return new MemoryAccount(this, purpose, name, null);
   }
 
   /// Adds a cache that gives way when the pool is full. Earlier ones are asked first.
@@ -103,6 +103,15 @@ public final class BufferPool implements AutoCloseable {
 
   void checkRoom(MemoryAccount account, long bytes) {
     reclamation.checkRoom(account, sizeOf(account, bytes), bytes);
+  }
+
+  long room(MemoryAccount account, long wanted) {
+    synchronized (this) {
+      if (ledger.admits(account, wanted)) {
+        return wanted;
+      }
+    }
+    return Math.clamp(reclamation.findRoom(account, wanted), 0, wanted);
   }
 
   void checkHeadroom(MemoryAccount account) {

@@ -73,7 +73,11 @@ final class Ledger {
   }
 
   /// Adds to an account's bytes, or subtracts if `change` is negative.
-  void charge(MemoryAccount account, long change) {
+  void charge(MemoryAccount part, long change) {
+    MemoryAccount account = part.whole;
+    if (part != account) {
+      part.bytes.setOpaque(part.bytes.getPlain() + change);
+    }
     Purpose purpose = account.purpose();
     long before = account.bytes.getPlain();
     long after = before + change;
@@ -191,7 +195,7 @@ final class Ledger {
   /// Writers have priority instead, so that a crowd of them cannot use up the exemption.
   private boolean isExempt(MemoryAccount account, long size) {
     return account.purpose() != Purpose.WRITERS
-        && account.bytes() + size <= smallAccount
+        && account.whole.bytes() + size <= smallAccount
         && smallAccountBytes + size <= headroom / 2
         && stateBytes() + size <= limit - headroom / 2;
   }

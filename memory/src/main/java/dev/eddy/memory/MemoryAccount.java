@@ -39,6 +39,9 @@ public final class MemoryAccount {
   private final Purpose purpose;
   private final String name;
 
+  /// The account that the [Ledger] knows: this one, unless it is a [#newPart].
+  final MemoryAccount whole;
+
   /// Written under the pool's lock, and read without it.
   final AtomicLong bytes = new AtomicLong();
 
@@ -49,10 +52,16 @@ public final class MemoryAccount {
   @Nullable MemoryAccount previous;
   @Nullable MemoryAccount next;
 
-  MemoryAccount(BufferPool pool, Purpose purpose, String name) {
+  MemoryAccount(BufferPool pool, Purpose purpose, String name, @Nullable MemoryAccount whole) {
     this.pool = pool;
     this.purpose = purpose;
     this.name = name;
+    this.whole = whole == null ? this : whole;
+  }
+
+  /// An account whose buffers count against this one, and that also counts them by itself.
+  public MemoryAccount newPart() {
+    return new MemoryAccount(pool, purpose, name, whole);
   }
 
   public BufferPool pool() {
@@ -87,6 +96,12 @@ public final class MemoryAccount {
   /// @throws LimitReachedException if they do not fit
   public void checkRoom(long bytes) {
     pool.checkRoom(this, bytes);
+  }
+
+  /// How many of `wanted` more bytes this account of state could now take, as in [#checkRoom]. In a
+  /// full pool it looks at every cache entry.
+  public long room(long wanted) {
+    return pool.room(this, wanted);
   }
 
   /// For a table that pins cache entries, which no share counts as they are read: fails if they

@@ -59,7 +59,7 @@ final class Shortages {
     List<MemoryHolder> holders = pool.largestHolders(HOLDERS_NAMED);
     Purpose culprit = suspects.max(Comparator.comparingLong(pool::usedBytes)).orElseThrow();
     // All queries share the caches' accounts, so what those hold is not the asker's own.
-    long own = asker.purpose().isCacheable() ? 0 : asker.bytes();
+    long own = asker.purpose().isCacheable() ? 0 : asker.whole.bytes();
     long others = pool.usedBytes(culprit) - (culprit == asker.purpose() ? own : 0);
     boolean isOwnFault = bytes > others - own;
     return new LimitReachedException(

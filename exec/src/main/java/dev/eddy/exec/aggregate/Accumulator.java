@@ -3,6 +3,7 @@ package dev.eddy.exec.aggregate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
@@ -64,10 +65,23 @@ abstract class Accumulator {
     return scratch.range(from, count);
   }
 
-  /// Takes in some entries, starting at `from`, of a twin that has seen later rows.
+  /// The type of what [#save] gives for a group.
+  Type stateType() {
+    return Type.I64;
+  }
+
+  /// The running values of `count` groups, as a flat vector that lasts until the next change.
+  abstract Vector save(int from, int count, Scratch scratch);
+
+  /// As [#save], for `count` entries.
+  Vector saveEntries(int from, int count, Scratch scratch) {
+    return save(from, count, scratch);
+  }
+
+  /// Takes in the entries that a twin which has seen later rows has saved.
   ///
   /// @param groups this one's group for each of those entries, listed by row
-  abstract void merge(Accumulator later, int from, Grouped groups, Workspace w);
+  abstract void merge(Vector saved, Grouped groups, Workspace w);
 
   /// The value of `aggregate` for `count` groups, which lasts until the next change.
   abstract Vector read(Term.Aggregate aggregate, int from, int count, Workspace w);

@@ -7,7 +7,6 @@ import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import java.util.HashMap;
@@ -32,15 +31,15 @@ final class Accumulators {
   private final Map<Purpose, Accumulator> made = new LinkedHashMap<>();
   private final Map<Type, SumConverter> converters = new HashMap<>();
 
-  Accumulators(Relation.Aggregate grouping, GroupStates states, MemoryAccount memory) {
+  Accumulators(Grouping grouping, GroupStates states, MemoryAccount memory) {
     this.memory = memory;
     this.states = states;
-    inputs = grouping.input().columns();
-    hasKeys = !grouping.keys().isEmpty();
+    inputs = grouping.inputs();
+    hasKeys = grouping.keyCount() > 0;
     for (int i = 0; i < inputs.size(); i++) {
       positions.put(inputs.get(i), i);
     }
-    for (Term.Aggregate aggregate : grouping.functions()) {
+    for (Term.Aggregate aggregate : grouping.aggregates()) {
       if (aggregate.function() == Aggregation.AVG) {
         averaged.add(inputOf(aggregate));
       }

@@ -2,85 +2,161 @@ package dev.eddy.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.pipeline.HeldRows;
+import dev.eddy.exec.parallel.OrderedJobs;
+import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.scan.ScanHints;
-import dev.eddy.exec.scan.ZoneSink;
-import dev.eddy.exec.scan.column.Zone;
+import dev.eddy.exec.spill.MemoryBudget;
+import dev.eddy.exec.spill.Spill;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.Terms;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Runs a [Relation.Aggregate]: adds rows to their groups, and then has a row for each group.
-public final class AggregateSink implements ParallelSink, ScanHints.Provider, ZoneSink {
-  private final Relation.Aggregate aggregate;
-  private final TaskContext context;
-  private final GroupTable groups;
+/// Runs a [Relation.Aggregate]: adds rows to their groups, and then has a row for each group. They
+/// are in one table, until they are so many that an [Overflow] takes over.
+public final class AggregateSink implements ParallelSink, ScanHints.Provider {
+  /// The rows of morsels are numbered so far apart.
+  private static final long NUMBERS_PER_MORSEL = 1L << 31;
 
-  public AggregateSink(Relation.Aggregate aggregate, TaskContext context) {
-    this.aggregate = aggregate;
+  /// With fewer rows left for each one so far, partitioning would cost more than threads save.
+  private static final int ROWS_TO_COME = 4;
+
+  /// What the tasks do with their morsels.
+  private enum Sharing {
+    /// Each fills a table, which is merged into this one.
+    TABLES,
+    /// The same, but they partition their distinct values.
+    PAIRS,
+    /// They partition their rows.
+    ROWS
+  }
+
+  private final Grouping grouping;
+  private final TaskContext context;
+  private final MemoryAccount tableMemory;
+  private final GroupTable table;
+  private final Spill spill;
+  private final MemoryBudget budget;
+  private final OrderedJobs jobs;
+
+  /// Built for the first execution that needs it.
+  private @Nullable Overflow overflow;
+
+  private boolean overflowed;
+  private Sharing sharing = Sharing.TABLES;
+
+  /// The morsels that have been given numbers for their rows.
+  private long morsels;
+
+  /// @param workers may help to aggregate partitions; null if none should
+  public AggregateSink(
+      Relation.Aggregate aggregate, TaskContext context, @Nullable WorkerPool workers) {
+    grouping = Grouping.of(aggregate);
     this.context = context;
-    groups = new GroupTable(aggregate, context.stateMemory());
+    tableMemory = context.stateMemory().newPart();
+    table = new GroupTable(grouping, tableMemory);
+    spill = new Spill(context);
+    budget = spill.newBudget();
+    jobs = new OrderedJobs(workers, context.wakeup());
   }
 
   @Override
   public ScanHints hintsFor(Relation.Scan scan, boolean direct) {
-    List<Relation.Definition> outputs = scan.outputs();
-    boolean gaps =
-        groups.takesGaps() && outputs.stream().noneMatch(output -> Terms.canFail(output.term()));
-    boolean summable =
-        direct
-            && groups.isSummable()
-            && outputs.stream().noneMatch(Relation.Definition::isComputed);
-    return new ScanHints(true, gaps, summable ? this : null, null, 0, 0);
+    return table.hintsFor(scan, direct);
+  }
+
+  private Overflow overflow() {
+    if (overflow == null) {
+      overflow = new Overflow(grouping, table, tableMemory, spill, jobs, context);
+    }
+    return overflow;
+  }
+
+  /// Whether an [Overflow] has taken over, or now must so that the table can grow by `extra` bytes.
+  private boolean overflows(long extra) {
+    overflowed =
+        overflowed
+            || (spill.isPossible()
+                && budget.isExceeded(
+                    tableMemory.bytes(), extra + Overflow.margin(tableMemory, spill)));
+    return overflowed;
   }
 
   @Override
   public Step accept(Chunk input) {
     try {
-      groups.add(input, context.workspace());
+      if (overflows(0)) {
+        return overflow().accept(input);
+      }
+      table.add(input, context.workspace());
+      return Step.NEED_INPUT;
     } catch (LimitReachedException e) {
       throw explain(e);
     }
-    return Step.NEED_INPUT;
   }
 
-  private static LimitReachedException explain(LimitReachedException cause) {
-    return new LimitReachedException(
-        "GROUP BY and count(DISTINCT) hold their distinct values in memory: " + cause.getMessage(),
-        cause);
-  }
-
-  @Override
-  public void declareNeeds(Zone[] zones) {
-    groups.declareNeeds(zones);
-  }
-
-  @Override
-  public boolean acceptZones(Zone[] zones, long rows) {
-    return groups.add(zones, rows);
+  private LimitReachedException explain(LimitReachedException cause) {
+    String need =
+        spill.isPossible()
+            ? "GROUP BY and count(DISTINCT) need some memory even when they spill: "
+            : "GROUP BY and count(DISTINCT) hold their distinct values in memory, unless the engine"
+                + " has a spillDirectory: ";
+    return new LimitReachedException(need + cause.getMessage(), cause);
   }
 
   @Override
   public void stop() {
-    groups.release();
+    if (overflow != null) {
+      overflow.release();
+    }
+    spill.stop();
+    table.release();
+    overflowed = false;
+    sharing = Sharing.TABLES;
+    morsels = 0;
   }
 
   @Override
   public long reducedMorselRows(long usual, long scanned, long left, int threads) {
-    return groups.morselRows(usual, scanned, left, threads);
+    if (overflowed) {
+      return 0;
+    }
+    long rows = table.morselRows(usual, scanned, left, threads);
+    if (rows > 0 || left < ROWS_TO_COME * scanned) {
+      return rows;
+    }
+    boolean groupsToo = table.growth().isDense(table.groupCount());
+    long rowBytes = 0;
+    for (int lane = groupsToo ? 0 : 1; lane < overflow().lanes.size(); lane++) {
+      rowBytes += overflow().rows.entryBytes(lane, context.workspace());
+    }
+    // A table holds each of several keys' strings once, and so might fit where its frames would not.
+    if (!spill.isPossible()
+        && rowBytes * table.entries() > tableMemory.bytes()
+        && rowBytes > spill.limit() / 4 / (scanned + left)) {
+      return 0;
+    }
+    // Rows take about twice their bytes while they are staged.
+    double kept = (double) table.growth().rows() / (double) scanned;
+    rows = ParallelSink.fitMorsel(usual, 2 * (double) rowBytes * kept, threads, context);
+    if (rows > 0) {
+      sharing = groupsToo ? Sharing.ROWS : Sharing.PAIRS;
+      overflowed = true;
+      overflow().partition(groupsToo);
+    }
+    return rows;
   }
 
   @Override
   public Local newLocal(TaskContext task) {
-    return new Partial(new AggregateSink(aggregate, task));
+    return new Morsel(task);
   }
 
   /// Gives the groups in the order first seen, once this sink has finished.
@@ -88,38 +164,87 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
     return new Groups();
   }
 
-  private final class Groups extends HeldRows {
-    Groups() {
-      super(aggregate.columns().size(), context);
+  private final class Groups implements Source {
+    private final Chunk output = new Chunk(grouping.keyCount() + grouping.aggregates().size());
+    private boolean finished;
+    private int given;
+
+    @Override
+    public void start() {
+      finished = false;
+      given = 0;
     }
 
     @Override
-    protected int rowCount() {
-      return groups.groupCount();
+    public Step next() {
+      try {
+        if (overflowed && !finished) {
+          Step step = overflow().finish();
+          finished = step == Step.FINISHED;
+          return finished ? Step.PROGRESS : step;
+        }
+        Step step = overflowed && overflow().rows.hasGroups() ? overflow().next(output) : read();
+        if (step == Step.OUTPUT) {
+          Span noRows = context.scratch().allocate(8L * output.rowCount());
+          noRows.fill(0, noRows.length(), -1L);
+          output.setRows(output.rowCount(), noRows);
+        }
+        return step;
+      } catch (LimitReachedException e) {
+        throw explain(e);
+      }
+    }
+
+    private Step read() {
+      int count = Math.min(context.settings().batchRows(), table.groupCount() - given);
+      if (count == 0) {
+        return Step.FINISHED;
+      }
+      table.read(given, count, output, context.workspace());
+      output.setRows(count, 0, null);
+      given += count;
+      return Step.OUTPUT;
     }
 
     @Override
-    protected void read(int from, int count, Chunk into) {
-      groups.read(from, count, into, context.workspace());
-      Span noRows = context.scratch().allocate(8L * count);
-      noRows.fill(0, 8L * count, -1L);
-      into.setRows(count, noRows);
+    public Chunk output() {
+      return output;
+    }
+
+    @Override
+    public boolean tryHalt() {
+      return jobs.tryHalt();
+    }
+
+    @Override
+    public void halt() {
+      jobs.halt();
     }
 
     @Override
     public void stop() {
-      groups.release();
+      AggregateSink.this.stop();
     }
   }
 
-  /// The groups of one morsel.
-  private final class Partial implements Local, ScanHints.Provider {
-    private final AggregateSink own;
+  /// The groups, or the partitioned rows, of one morsel.
+  private final class Morsel implements Local, ScanHints.Provider {
+    private final Workspace w;
+    private final MemoryAccount ownMemory = context.stateMemory().newPart();
+    private final MemoryBudget ownBudget = MemoryBudget.forMorsel(ownMemory);
+    private final GroupTable own = new GroupTable(grouping, ownMemory);
+    private @Nullable PartitionedRows ownRows;
     private boolean reduces;
+    private boolean partitions;
+    private long firstNumber;
+
+    /// Whether the main sink has made room for it.
+    private boolean combining;
+
     private @Nullable Chunk passed;
 
-    Partial(AggregateSink own) {
-      this.own = own;
+    Morsel(TaskContext task) {
+      w = task.workspace();
     }
 
     @Override
@@ -127,16 +252,54 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
       return own.hintsFor(scan, direct);
     }
 
+    private PartitionedRows ownRows() {
+      if (ownRows == null) {
+        ownRows = new PartitionedRows(overflow().lanes, own, ownMemory, spill);
+      }
+      return ownRows;
+    }
+
     @Override
     public void reset(boolean reduces) {
       this.reduces = reduces;
-      own.stop();
+      partitions = sharing != Sharing.TABLES;
+      combining = false;
+      firstNumber = 2 * NUMBERS_PER_MORSEL * ++morsels;
+      own.release();
+      if (ownRows != null) {
+        ownRows.reset();
+      }
+      if (partitions) {
+        ownRows().setNextNumber(firstNumber);
+        ownRows().evictPairs(w);
+      }
+      if (sharing == Sharing.ROWS) {
+        ownRows().takeRows();
+      }
     }
 
     @Override
     public Step accept(Chunk input) {
       passed = input;
-      return reduces ? own.accept(input) : Step.OUTPUT;
+      if (!reduces) {
+        return Step.OUTPUT;
+      }
+      if (partitions || spill.isPossible()) {
+        ownBudget.require(ownMemory.bytes() + (partitions ? ownRows().heldBytes() : 0));
+      }
+      if (!partitions) {
+        own.add(input, w);
+      } else if (ownRows().prepare(w)) {
+        ownRows().add(input, w);
+      } else {
+        return Step.PROGRESS;
+      }
+      return Step.NEED_INPUT;
+    }
+
+    @Override
+    public Step finish() {
+      return !partitions || ownRows().flush(w) ? Step.FINISHED : Step.PROGRESS;
     }
 
     @Override
@@ -145,17 +308,49 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider, Zo
     }
 
     @Override
-    public boolean combine() {
+    public Step combine() {
       try {
-        return !reduces || groups.merge(own.groups, context.workspace());
+        return reduces ? handOver(context.workspace()) : Step.FINISHED;
       } catch (LimitReachedException e) {
         throw explain(e);
       }
     }
 
+    private Step handOver(Workspace driver) {
+      if (!combining && overflows(ownMemory.bytes())) {
+        Step step = overflow().makeRoom(ownMemory.bytes());
+        if (step != Step.FINISHED) {
+          return step;
+        }
+        ownRows().setNextNumber(firstNumber);
+      }
+      combining = true;
+      if (overflowed && !handOverFrames(overflow().rows, driver)) {
+        return Step.PROGRESS;
+      }
+      return table.merge(own, driver) ? Step.FINISHED : Step.PROGRESS;
+    }
+
+    /// Partitions what the main sink no longer has in its table, and gives it the frames.
+    private boolean handOverFrames(PartitionedRows main, Workspace driver) {
+      boolean evicted =
+          main.takesRows()
+              ? ownRows().evictGroups(driver)
+              : !main.hasAllPairs() || ownRows().evictPairs(driver);
+      if (!evicted || !ownRows().flush(driver) || !main.flush(driver)) {
+        return false;
+      }
+      main.adopt(ownRows());
+      main.setNextNumber(firstNumber + NUMBERS_PER_MORSEL);
+      return true;
+    }
+
     @Override
     public void stop() {
-      own.stop();
+      own.release();
+      if (ownRows != null) {
+        ownRows.release();
+      }
     }
   }
 }

@@ -116,9 +116,13 @@ final class Count extends Accumulator implements Summable {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    Span counts = ((Count) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().sum(field, counts, null, null);
+  Vector save(int from, int groups, Scratch scratch) {
+    return states.save(field, from, groups, scratch);
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    states.updates().sum(field, saved.data(), null, null);
   }
 
   @Override

@@ -16,6 +16,9 @@ import dev.eddy.plan.term.Term;
 import java.util.List;
 
 /// Counts the distinct values of a column that are not null.
+///
+/// Its values may be set *apart*, to be told from each other elsewhere. It is then a plain count,
+/// which ignores rows and is told of each value by [#countEach].
 final class DistinctCount extends Accumulator {
   private final GroupStates states;
   private final int field;
@@ -26,6 +29,7 @@ final class DistinctCount extends Accumulator {
 
   private final Chunk keys = new Chunk(2);
   private final StateUpdates counting;
+  private boolean apart;
 
   /// @param grouped whether there may be more than one group
   DistinctCount(MemoryAccount memory, GroupStates states, int input, Type type, boolean grouped) {
@@ -50,6 +54,9 @@ final class DistinctCount extends Accumulator {
 
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
+    if (apart) {
+      return;
+    }
     Scratch scratch = w.scratch();
     Vector values = column;
     if (column.runEnds() != null) {
@@ -77,18 +84,43 @@ final class DistinctCount extends Accumulator {
     if (!grouped) {
       states.set(0, field, seen.count());
     } else if (seen.count() > known) {
-      counting.count(field, null);
-      counting.apply(groupsOf(known, seen.count() - known, scratch), scratch.heapBlocks());
+      countEach(groupsOf(known, seen.count() - known, scratch), scratch);
     }
+  }
+
+  /// Counts one more value for each listed group.
+  void countEach(Rows groups, Scratch scratch) {
+    counting.count(field, null);
+    counting.apply(groups, scratch.heapBlocks());
+  }
+
+  /// Forgets the counts of the listed groups, whose values are being set apart.
+  void uncount(Rows groups) {
+    for (int i = 0; i < groups.count(); i++) {
+      states.set(groups.get(i), field, 0);
+    }
+  }
+
+  /// Forgets the values, once every group that has one has been given to [#uncount].
+  void setApart() {
+    seen.release();
+    apart = true;
+  }
+
+  boolean isApart() {
+    return apart;
   }
 
   @Override
   int entries(int groupCount) {
-    return seen.count();
+    return apart ? groupCount : seen.count();
   }
 
   @Override
   Rows groupsOf(int from, int count, Scratch scratch) {
+    if (apart) {
+      return super.groupsOf(from, count, scratch);
+    }
     if (grouped) {
       return scratch.rows(seen.values(1, scratch.range(from, count), scratch).data(), count);
     }
@@ -98,9 +130,24 @@ final class DistinctCount extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    Rows entries = w.scratch().range(from, groups.rowCount());
-    add(((DistinctCount) later).seen.values(0, entries, w.scratch()), groups, w);
+  Vector save(int from, int count, Scratch scratch) {
+    return states.save(field, from, count, scratch);
+  }
+
+  @Override
+  Vector saveEntries(int from, int count, Scratch scratch) {
+    return apart
+        ? save(from, count, scratch)
+        : seen.values(0, scratch.range(from, count), scratch);
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    if (apart) {
+      states.updates().sum(field, saved.data(), null, null);
+    } else {
+      add(saved, groups, w);
+    }
   }
 
   @Override
@@ -114,5 +161,6 @@ final class DistinctCount extends Accumulator {
   void release() {
     seen.release();
     counting.clear();
+    apart = false;
   }
 }

@@ -10,6 +10,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
@@ -80,9 +81,13 @@ final class Extreme extends Accumulator implements Summable {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    Span ranks = ((Extreme) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().keepGreatest(field, ranks, null, 0);
+  Vector save(int from, int groups, Scratch scratch) {
+    return states.save(field, from, groups, scratch);
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    states.updates().keepGreatest(field, saved.data(), null, 0);
   }
 
   @Override

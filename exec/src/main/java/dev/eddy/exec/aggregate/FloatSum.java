@@ -71,9 +71,13 @@ final class FloatSum extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    Span sums = ((FloatSum) later).states.read(field, from, groups.rowCount(), w.scratch());
-    states.updates().sumDoubles(field, sums, null);
+  Vector save(int from, int groups, Scratch scratch) {
+    return states.save(field, from, groups, scratch);
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    states.updates().sumDoubles(field, saved.data(), null);
   }
 
   @Override

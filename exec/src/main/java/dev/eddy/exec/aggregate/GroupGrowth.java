@@ -32,6 +32,10 @@ final class GroupGrowth {
     }
   }
 
+  long rows() {
+    return rows;
+  }
+
   /// The entries that any number of rows would come to, if keys come in no order. It is infinite if
   /// new ones come as fast as ever, as they do when the keys are sorted.
   private double limit() {
@@ -54,7 +58,12 @@ final class GroupGrowth {
     if (entries > FEW_ENTRIES && longer > usual && longerPays) {
       return longer;
     }
-    return entries <= Math.max(FEW_ENTRIES, rows / ROWS_PER_ENTRY) ? usual : 0;
+    return isDense(entries) ? 0 : usual;
+  }
+
+  /// Whether so many entries in the rows so far would take longer to merge than the rows to add.
+  boolean isDense(int count) {
+    return count > Math.max(FEW_ENTRIES, rows / ROWS_PER_ENTRY);
   }
 
   void reset() {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /// Each group's running values, side by side in one record, so that a row misses the cache once for
@@ -60,6 +62,11 @@ final class GroupStates {
     for (int group = 0, count = records().size(); group < count; group++) {
       page.setLong(group * stride + field, values[group]);
     }
+  }
+
+  /// As [#read], as a vector of i64.
+  Vector save(int field, int from, int count, Scratch scratch) {
+    return scratch.vector(Type.I64, count).setData(read(field, from, count, scratch));
   }
 
   /// A copy of one field of `count` groups, in scratch.

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.keys.KeyIds;
+import dev.eddy.exec.scan.ScanHints;
+import dev.eddy.exec.scan.ZoneSink;
 import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
@@ -11,18 +13,20 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.paged.Pages;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's groups and their aggregates, off-heap. Groups are numbered in the order first seen.
 /// One thread at a time.
-public final class GroupTable {
+final class GroupTable implements ZoneSink {
   /// The work of one step of a merge.
   private static final int MERGED_PER_STEP = 4096;
 
@@ -41,6 +45,7 @@ public final class GroupTable {
   private final Accumulator[] sources;
 
   private final Accumulator[] accumulators;
+  private final DistinctCount[] distincts;
   private final Grouped grouped = new Grouped();
   private final Grouped weighted = new Grouped();
   private final boolean takesGaps;
@@ -57,14 +62,18 @@ public final class GroupTable {
   private int merging = -1;
   private int merged;
 
-  public GroupTable(Relation.Aggregate grouping, MemoryAccount memory) {
+  GroupTable(Grouping grouping, MemoryAccount memory) {
     Accumulators made = new Accumulators(grouping, states, memory);
-    aggregates = grouping.functions().toArray(Term.Aggregate[]::new);
+    aggregates = grouping.aggregates().toArray(Term.Aggregate[]::new);
     sources = Arrays.stream(aggregates).map(made::of).toArray(Accumulator[]::new);
     accumulators = made.toArray();
+    distincts =
+        Arrays.stream(accumulators)
+            .filter(DistinctCount.class::isInstance)
+            .toArray(DistinctCount[]::new);
     takesGaps = Arrays.stream(accumulators).allMatch(Accumulator::takesGaps);
     sumsFloats = Arrays.stream(accumulators).anyMatch(FloatSum.class::isInstance);
-    List<Type> keyTypes = grouping.keys().stream().map(Term::type).toList();
+    List<Type> keyTypes = grouping.keyTypes();
     keyCount = keyTypes.size();
     keys = keyCount == 0 ? null : new KeyIds(memory, keyTypes, states.wordCount());
     states.setRecords(
@@ -73,17 +82,28 @@ public final class GroupTable {
     targets = new PagedBuffer(memory, 4);
   }
 
-  /// Whether a chunk's gaps are of any use. [#add] closes those that are not.
-  public boolean takesGaps() {
-    return takesGaps;
+  /// See [ScanHints.Provider].
+  ScanHints hintsFor(Relation.Scan scan, boolean direct) {
+    List<Relation.Definition> outputs = scan.outputs();
+    boolean gaps = takesGaps && outputs.stream().noneMatch(output -> Terms.canFail(output.term()));
+    boolean summable =
+        direct && isSummable() && outputs.stream().noneMatch(Relation.Definition::isComputed);
+    return new ScanHints(true, gaps, summable ? this : null, null, 0, 0);
   }
 
-  public int groupCount() {
+  /// About the most that a table may grow by in one chunk: a page of each of its larger parts.
+  ///
+  /// @param memory the table's own
+  static long growthBytes(MemoryAccount memory) {
+    return Math.min(memory.bytes(), 4L * Pages.largePageBytes(memory));
+  }
+
+  int groupCount() {
     return keys == null ? 1 : keys.count();
   }
 
   /// Adds the next rows, whose columns are those of the aggregate's input. It may change the chunk.
-  public void add(Chunk chunk, Workspace w) {
+  void add(Chunk chunk, Workspace w) {
     Mask live = chunk.live();
     if (live == null) {
       group(chunk, w);
@@ -184,7 +204,8 @@ public final class GroupTable {
     return true;
   }
 
-  private static void closeGaps(Chunk chunk, Mask live, Workspace w) {
+  /// Drops the rows whose bit is clear from every column.
+  static void closeGaps(Chunk chunk, Mask live, Workspace w) {
     Rows kept = w.scratch().rows(live);
     for (int i = 0; i < chunk.columnCount(); i++) {
       chunk.setColumn(i, Vectors.compact(chunk.column(i), live, kept, w));
@@ -212,12 +233,63 @@ public final class GroupTable {
     applyUpdates(weighted, w);
   }
 
-  private int entries() {
+  /// Its groups, or the distinct values of one column if those are more.
+  int entries() {
     int entries = groupCount();
     for (Accumulator accumulator : accumulators) {
       entries = Math.max(entries, accumulator.entries(groupCount()));
     }
     return entries;
+  }
+
+  /// The group of each row of the last chunk that was added or restored, which had no gaps.
+  Rows lastGroups(Workspace w) {
+    return grouped.idsByRow(w);
+  }
+
+  /// Whether adding up parts of the rows could change a result.
+  boolean sumsFloats() {
+    return sumsFloats;
+  }
+
+  GroupGrowth growth() {
+    return growth;
+  }
+
+  /// Its `count(DISTINCT)`s.
+  DistinctCount[] distincts() {
+    return distincts;
+  }
+
+  /// The types of the columns that [#save] adds to the keys.
+  List<Type> stateTypes() {
+    return Arrays.stream(accumulators).map(Accumulator::stateType).toList();
+  }
+
+  /// Sets the columns of `out` to the keys and running values of `count` groups. Any distinct values
+  /// are apart.
+  void save(int from, int count, Chunk out, Scratch scratch) {
+    readKeys(scratch.range(from, count), out, scratch);
+    for (int i = 0; i < accumulators.length; i++) {
+      out.setColumn(keyCount + i, accumulators[i].save(from, count, scratch));
+    }
+  }
+
+  /// Takes in what a twin that has seen later rows has saved.
+  void restore(Chunk saved, Workspace w) {
+    grouped.byRow(groupsOf(saved, w), groupCount());
+    for (int i = 0; i < accumulators.length; i++) {
+      accumulators[i].merge(saved.column(keyCount + i), grouped, w);
+      applyUpdates(grouped, w);
+    }
+  }
+
+  /// The group of each row of a chunk that starts with the keys.
+  Rows groupsOf(Chunk rows, Workspace w) {
+    Rows groups =
+        keys == null ? grouped.asOne(rows.rowCount(), w.scratch()).idsByRow(w) : keys.assign(rows, w);
+    addSlots();
+    return groups;
   }
 
   /// See [dev.eddy.exec.pipeline.ParallelSink#reducedMorselRows].
@@ -229,7 +301,7 @@ public final class GroupTable {
 
   /// Does a bounded part of taking in a twin whose rows all come later, and returns whether that is
   /// done. The twin can then only be released.
-  public boolean merge(GroupTable later, Workspace w) {
+  boolean merge(GroupTable later, Workspace w) {
     for (int budget = MERGED_PER_STEP; budget > 0 && later.merging < accumulators.length; ) {
       int stage = later.merging;
       int groups = later.groupCount();
@@ -260,7 +332,7 @@ public final class GroupTable {
       later.targets.grow(1);
       later.addSlots();
     } else {
-      later.readKeys(later.merged, size, someKeys, w.scratch());
+      later.readKeys(w.scratch().range(later.merged, size), someKeys, w.scratch());
       later.targets.append(keys.assign(someKeys, w).distances(), 0, size);
     }
     addSlots();
@@ -270,17 +342,18 @@ public final class GroupTable {
     Accumulator twin = later.accumulators[later.merging];
     Rows groups = w.scratch().rows(size);
     later.targets.gather(twin.groupsOf(later.merged, size, w.scratch()), groups.distances());
-    accumulators[later.merging].merge(twin, later.merged, grouped.byRow(groups, groupCount()), w);
+    Vector saved = twin.saveEntries(later.merged, size, w.scratch());
+    accumulators[later.merging].merge(saved, grouped.byRow(groups, groupCount()), w);
     applyUpdates(grouped, w);
   }
 
   /// Whether zone statistics could ever stand in for rows.
-  public boolean isSummable() {
+  private boolean isSummable() {
     return keys == null
         && Arrays.stream(accumulators).allMatch(accumulator -> accumulator instanceof Summable);
   }
 
-  /// Tells the zone of each input what it will be asked for besides counts and bounds.
+  @Override
   public void declareNeeds(Zone[] zones) {
     for (Accumulator accumulator : accumulators) {
       if (accumulator instanceof LongSum) {
@@ -289,10 +362,8 @@ public final class GroupTable {
     }
   }
 
-  /// Adds `rows` rows without reading them, if the statistics are exact, and says whether it did.
-  ///
-  /// @param zones for each input, the zone that holds just those rows
-  public boolean add(Zone[] zones, long rows) {
+  @Override
+  public boolean acceptZones(Zone[] zones, long rows) {
     for (Accumulator accumulator : accumulators) {
       if (accumulator.input != Count.ROWS
           && !((Summable) accumulator).accepts(zones[accumulator.input])) {
@@ -311,25 +382,23 @@ public final class GroupTable {
   }
 
   /// Sets the columns of `out` to the keys and aggregates of `count` groups.
-  public void read(int from, int count, Chunk out, Workspace w) {
+  void read(int from, int count, Chunk out, Workspace w) {
     addSlots();
-    readKeys(from, count, out, w.scratch());
+    readKeys(w.scratch().range(from, count), out, w.scratch());
     for (int i = 0; i < aggregates.length; i++) {
       out.setColumn(keyCount + i, sources[i].read(aggregates[i], from, count, w));
     }
   }
 
-  private void readKeys(int from, int count, Chunk out, Scratch scratch) {
-    if (keys != null) {
-      Rows groups = scratch.range(from, count);
-      for (int key = 0; key < keyCount; key++) {
-        out.setColumn(key, keys.values(key, groups, scratch));
-      }
+  /// Sets the first columns of `out` to the keys of the listed groups.
+  void readKeys(Rows groups, Chunk out, Scratch scratch) {
+    for (int key = 0; keys != null && key < keyCount; key++) {
+      out.setColumn(key, keys.values(key, groups, scratch));
     }
   }
 
   /// Forgets every group, and gives all memory back. It can be used again.
-  public void release() {
+  void release() {
     targets.release();
     states.records().release();
     states.updates().clear();

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class LongSum extends Accumulator implements Summable {
   private static final long MAX_EXACT_IN_DOUBLE = 1L << 53;
 
+  /// Holds a whole total, of 128 bits.
+  private static final Type TOTAL = Type.decimal(38, 0);
+
   private final GroupStates states;
   private final int field;
   private final Carries carries;
@@ -192,12 +195,29 @@ final class LongSum extends Accumulator implements Summable {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    LongSum twin = (LongSum) later;
-    for (int i = 0; !twin.carries.isEmpty() && i < groups.rowCount(); i++) {
-      carries.add(groups.ids().get(i), twin.carries.of(from + i));
+  Type stateType() {
+    return TOTAL;
+  }
+
+  @Override
+  Vector save(int from, int groups, Scratch scratch) {
+    Vector totals = scratch.fixed(TOTAL, groups);
+    widen(states.read(field, from, groups, scratch), groups, totals.data());
+    for (int i = 0; !carries.isEmpty() && i < groups; i++) {
+      long high = 16L * i + 8;
+      totals.data().setLong(high, totals.data().getLong(high) + carries.of(from + i));
     }
-    Span sums = twin.states.read(field, from, groups.rowCount(), w.scratch());
+    return totals;
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    Span sums = w.scratch().allocate(8L * groups.rowCount());
+    for (int i = 0; i < groups.rowCount(); i++) {
+      long sum = saved.data().getLong(16L * i);
+      sums.setLong(8L * i, sum);
+      carries.add(groups.ids().get(i), saved.data().getLong(16L * i + 8) - (sum >> 63));
+    }
     states.updates().sum(field, sums, null, carries);
   }
 

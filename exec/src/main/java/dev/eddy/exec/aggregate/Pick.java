@@ -170,7 +170,19 @@ final class Pick extends Accumulator {
     }
   }
 
-  private Vector values(int from, int count, Scratch scratch) {
+  /// The one group of a query without keys exists even if it has no rows.
+  @Override
+  int entries(int groupCount) {
+    return log.length() == 0 ? 0 : groupCount;
+  }
+
+  @Override
+  Type stateType() {
+    return type;
+  }
+
+  @Override
+  Vector save(int from, int count, Scratch scratch) {
     startLog(scratch);
     move(from, Math.min(from + count, unmoved), scratch);
     Rows rows = scratch.rows(count);
@@ -181,17 +193,13 @@ final class Pick extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    Pick twin = (Pick) later;
-    // The one group of a query without keys exists even if it has no rows.
-    if (twin.log.length() > 0) {
-      add(twin.values(from, groups.rowCount(), w.scratch()), groups, w);
-    }
+  void merge(Vector saved, Grouped groups, Workspace w) {
+    add(saved, groups, w);
   }
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return values(from, count, w.scratch());
+    return save(from, count, w.scratch());
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// values, so only a final sum can overflow, and the order of the rows makes no difference.
 final class WideSum extends Accumulator {
   private final int words;
+  private final Type stateType;
   private final PagedBuffer totals;
   private final @Nullable Count count;
   private final SumConverter converter;
@@ -30,6 +32,7 @@ final class WideSum extends Accumulator {
       MemoryAccount memory, int input, Type type, SumConverter converter, @Nullable Count count) {
     super(input);
     words = type.width() / 8 + 1;
+    stateType = Type.fixedSizeList(Type.I64, words);
     totals = new PagedBuffer(memory, 8 * words);
     this.count = count;
     this.converter = converter;
@@ -72,10 +75,21 @@ final class WideSum extends Accumulator {
   }
 
   @Override
-  void merge(Accumulator later, int from, Grouped groups, Workspace w) {
-    PagedBuffer more = ((WideSum) later).totals;
+  Type stateType() {
+    return stateType;
+  }
+
+  @Override
+  Vector save(int from, int groups, Scratch scratch) {
+    Vector saved = scratch.fixed(Type.I64, groups * words);
+    totals.copyTo(from, groups, saved.data(), 0);
+    return scratch.vector(stateType, groups).addChild(saved);
+  }
+
+  @Override
+  void merge(Vector saved, Grouped groups, Workspace w) {
     for (int i = 0; i < groups.rowCount(); i++) {
-      addWords(groups.ids().get(i), more.page(from + i), more.offset(from + i), words);
+      addWords(groups.ids().get(i), saved.child(0).data(), 8L * words * i, words);
     }
   }
 

@@ -96,7 +96,8 @@ public final class PipelineBuilder {
     List<Sink> stages = new ArrayList<>(operators(streaming, context));
     stages.add(sink);
     if (at instanceof Relation.Aggregate aggregate) {
-      AggregateSink groups = new AggregateSink(aggregate, context);
+      AggregateSink groups = 
+          new AggregateSink(aggregate, context, mayShare(aggregate) ? workers : null);
       Pipeline filling = build(aggregate.input(), groups);
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);
     }

@@ -6,6 +6,7 @@ public final class Counters {
   public long rowsScanned;
   public long rowsPruned;
   public long zonesPruned;
+  public long bytesSpilled;
 
   /// Zones and groups of zones judged.
   public long zoneSteps;
@@ -25,6 +26,7 @@ public final class Counters {
     rowsScanned += other.rowsScanned;
     rowsPruned += other.rowsPruned;
     zonesPruned += other.zonesPruned;
+    bytesSpilled += other.bytesSpilled;
     zoneSteps += other.zoneSteps;
     splits += other.splits;
     arraysParsed += other.arraysParsed;
@@ -38,6 +40,7 @@ public final class Counters {
     rowsScanned = 0;
     rowsPruned = 0;
     zonesPruned = 0;
+    bytesSpilled = 0;
     zoneSteps = 0;
     splits = 0;
     arraysParsed = 0;

@@ -1,7 +1,9 @@
 package dev.eddy.exec.context;
 
+import dev.eddy.io.spill.SpillDirectory;
 import dev.eddy.memory.kernel.Kernels;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// How an engine's executions cut up and decode their work.
 ///
@@ -10,11 +12,16 @@ import java.util.Set;
 /// @param denseThreshold the share of rows kept from which whole blocks are decoded, not single
 ///   rows
 /// @param readAheadBytes later splits start no reads while an execution holds this many bytes
+/// @param spillDirectory null if nothing may spill
+/// @param operatorLimit the memory that a sort or an aggregate plans for: the engine's limit, unless
+///   a test wants a few rows to spill
 public record Settings(
     int batchRows,
     int splitRows,
     double denseThreshold,
     long readAheadBytes,
+    @Nullable SpillDirectory spillDirectory,
+    long operatorLimit,
     Kernels.Mode kernels,
     Set<Mechanism> switchedOff) {
   public boolean uses(Mechanism mechanism) {

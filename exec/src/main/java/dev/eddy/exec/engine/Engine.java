@@ -7,6 +7,7 @@ import dev.eddy.io.ByteSource;
 import dev.eddy.io.cache.Caches;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.source.FileReaders;
+import dev.eddy.io.spill.SpillDirectory;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.MemoryAccount;
@@ -158,6 +159,7 @@ public final class Engine {
     try (pool;
         batches;
         readers;
+        SpillDirectory _ = settings.spillDirectory();
         workers) {
       closeAll(open);
     }

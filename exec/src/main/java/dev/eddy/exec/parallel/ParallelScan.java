@@ -1,5 +1,7 @@
 package dev.eddy.exec.parallel;
 
+import static dev.eddy.exec.pipeline.ParallelSink.MIN_REDUCED_ROWS;
+import static dev.eddy.exec.pipeline.ParallelSink.TASKS_PER_THREAD;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.EddyException;
@@ -23,12 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class ParallelScan implements Source {
   private static final long SOLO_ROWS = 64 * 1024;
 
-  /// With two, a thread has other work while a task waits for a read, or for the driver.
-  private static final int TASKS_PER_THREAD = 2;
-
   private static final long MAX_TASK_BYTES = 4 << 20;
   private static final long FIRST_STREAMED_ROWS = 16 * 1024;
-  private static final long MIN_REDUCED_ROWS = 64 * 1024;
   private static final long MAX_MORSEL_ROWS = 256 * 1024;
 
   private enum Phase {
@@ -194,8 +192,9 @@ public final class ParallelScan implements Source {
       phase = Phase.GIVING_UP;
       return Step.PROGRESS;
     }
-    if (!task.combine()) {
-      return Step.PROGRESS;
+    Step combined = task.combine();
+    if (combined != Step.FINISHED) {
+      return combined;
     }
     if (!reduces && context.settings().splitRows() == 0) {
       resizeMorsels(task, turns);

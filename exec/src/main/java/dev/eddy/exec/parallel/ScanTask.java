@@ -169,8 +169,8 @@ final class ScanTask {
   }
 
   /// See [ParallelSink.Local#combine].
-  boolean combine() {
-    return local == null || local.combine();
+  Step combine() {
+    return local == null ? Step.FINISHED : local.combine();
   }
 
   /// Forgets the last morsel, and gives the driver its counts.

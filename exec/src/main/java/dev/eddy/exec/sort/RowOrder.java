@@ -2,14 +2,14 @@ package dev.eddy.exec.sort;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
 
-/// Orders incoming rows against the bound of a top-N: by several keys, each in its own direction,
-/// with nulls last. Immutable.
+/// Orders the rows of chunks against a [BoundRow]: by several keys, each in its own direction, with
+/// nulls last. Immutable.
 ///
 /// Each row has a *rank*, a long from its first key. Rows of unequal rank need no other comparison.
 final class RowOrder {
@@ -52,11 +52,20 @@ final class RowOrder {
     return orders[0].hasWholeKeys() && rank != NULL_RANK ? 1 : 0;
   }
 
-  /// Compares a row with the only row of some copies of the key columns. Both have `rank`.
-  int breakTie(long rank, Vector[] rows, int row, VectorBuilder[] keys) {
-    for (int i = firstUndecided(rank); i < columns.length; i++) {
-      Vector x = rows[columns[i]];
-      Vector y = keys[i].vector();
+  /// As [#compare], for rows that both have `rank`.
+  int breakTie(long rank, Chunk rows, int row, BoundRow bound) {
+    return compareFrom(firstUndecided(rank), rows, row, bound);
+  }
+
+  /// Compares a row of flat vectors with the bound.
+  int compare(Chunk rows, int row, BoundRow bound) {
+    return compareFrom(0, rows, row, bound);
+  }
+
+  private int compareFrom(int firstKey, Chunk rows, int row, BoundRow bound) {
+    for (int i = firstKey; i < columns.length; i++) {
+      Vector x = rows.column(columns[i]);
+      Vector y = bound.key(i);
       int sign = Boolean.compare(x.isNull(row), y.isNull(0));
       if (sign == 0 && !x.isNull(row)) {
         sign = descending[i] ? orders[i].compare(y, 0, x, row) : orders[i].compare(x, row, y, 0);

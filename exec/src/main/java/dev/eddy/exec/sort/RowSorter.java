@@ -65,9 +65,9 @@ final class RowSorter {
     return count;
   }
 
-  /// About the mean bytes of a row. There must be one.
-  long rowBytes() {
-    return context.layout.rowBytes() + writer.usedBytes() / count;
+  /// About the bytes that the rows fill.
+  long usedBytes() {
+    return (long) count * context.layout.rowBytes() + writer.usedBytes();
   }
 
   private void countMore(int rows) {
@@ -80,15 +80,20 @@ final class RowSorter {
 
   /// Copies rows. None may have been read yet.
   void add(Chunk chunk, Workspace w) {
-    countMore(chunk.rowCount());
+    add(chunk, 0, chunk.rowCount(), w);
+  }
+
+  /// As above, for rows `[start, end)`.
+  void add(Chunk chunk, int start, int end, Workspace w) {
+    countMore(end - start);
     writer.open(chunk, w);
-    for (int from = 0, to; from < chunk.rowCount(); from = to) {
+    for (int from = start, to; from < end; from = to) {
       if (unsorted.isEmpty() || unsorted.getLast().room() == 0) {
         unsorted.add(context.newBlock());
         // Only the first block starts small.
         unsorted.getLast().reserve(count > Block.MAX_ROWS ? Block.MAX_ROWS : 0);
       }
-      to = Math.min(chunk.rowCount(), from + unsorted.getLast().room());
+      to = Math.min(end, from + unsorted.getLast().room());
       writer.write(from, to, unsorted.getLast());
     }
   }

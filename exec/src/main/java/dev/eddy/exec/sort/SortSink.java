@@ -1,5 +1,7 @@
 package dev.eddy.exec.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.parallel.OrderedJobs;
@@ -10,12 +12,16 @@ import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.rows.RowCounts;
 import dev.eddy.exec.scan.ScanHints;
 import dev.eddy.exec.scan.filter.RuntimeBound;
+import dev.eddy.exec.spill.MemoryBudget;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.logical.Relation;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a [Relation.Sort]: holds rows, and then has them in order. Under a limit it holds only the
 /// best so far, and tells the scan what a row must beat.
+///
+/// When its memory runs short and it may spill, it sorts what it holds into a run on disk and starts
+/// again. It then merges those runs in the end.
 public final class SortSink implements ParallelSink, ScanHints.Provider {
   private final Relation.Sort sort;
   private final RowCounts wanted;
@@ -25,11 +31,17 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   private final SortedRows rows;
   private final boolean hasNestedColumn;
 
+  /// Null if it may not spill, as a morsel's never does.
+  private final @Nullable SpilledRuns spilled;
+
   /// Null unless a scan below uses it.
   private @Nullable RuntimeBound bound;
 
   /// Whether the current input has been added, and only trimming or sorting is left.
   private boolean added;
+
+  /// Whether the rows are being written as a run.
+  private boolean spilling;
 
   /// @param workers may help to merge; null if none should
   public SortSink(
@@ -39,7 +51,8 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
         wanted,
         context,
         workers,
-        new SortContext(sort.columns(), sort.keys(), context.stateMemory()));
+        new SortContext(sort.columns(), sort.keys(), context.stateMemory()),
+        context.settings().spillDirectory() == null ? null : new SpilledRuns(sort, context));
   }
 
   private SortSink(
@@ -47,7 +60,9 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
       RowCounts wanted,
       TaskContext context,
       @Nullable WorkerPool workers,
-      SortContext shared) {
+      SortContext shared,
+      @Nullable SpilledRuns spilled) {
+    this.spilled = spilled;
     this.sort = sort;
     this.wanted = wanted;
     this.context = context;
@@ -81,6 +96,11 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     try {
       if (!added) {
         rows.add(input, context.workspace());
+        spilling = spilled != null && spilled.shouldTake(rows, input.rowCount());
+      } else if (spilling) {
+        if (spill() == Step.WAITING) {
+          return Step.WAITING;
+        }
       } else if (!rows.isFull()) {
         rows.sortBlocks();
       } else if (rows.trim(context.workspace())) {
@@ -90,8 +110,14 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     } catch (LimitReachedException e) {
       throw explain(e);
     }
-    added = rows.isFull() || rows.hasFullBlock();
+    added = spilling || rows.isFull() || rows.hasFullBlock();
     return added ? Step.PROGRESS : Step.NEED_INPUT;
+  }
+
+  private Step spill() {
+    Step step = requireNonNull(spilled).take(rows);
+    spilling = step != Step.FINISHED;
+    return step;
   }
 
   private void tighten(boolean inclusive) {
@@ -100,19 +126,21 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     }
   }
 
-  private boolean sortBlocks() {
-    try {
-      return rows.sortBlocks();
-    } catch (LimitReachedException e) {
-      throw explain(e);
-    }
+  private LimitReachedException explain(LimitReachedException cause) {
+    String need =
+        spilled == null
+            ? "ORDER BY holds its rows in memory, so select fewer, add a small limit, or give the"
+                + " engine a spillDirectory: "
+            : "ORDER BY needs some memory even when it spills: ";
+    return new LimitReachedException(need + cause.getMessage(), cause);
   }
 
-  private static LimitReachedException explain(LimitReachedException cause) {
-    return new LimitReachedException(
-        "ORDER BY holds its rows in memory, so select fewer or add a small limit: "
-            + cause.getMessage(),
-        cause);
+  private void releaseRows() {
+    rows.release();
+    spilling = false;
+    if (spilled != null) {
+      spilled.release();
+    }
   }
 
   Relation.SortKey firstKey() {
@@ -133,12 +161,12 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   /// then win.
   void keepOnlyBound() {
     tighten(true);
-    rows.release();
+    releaseRows();
   }
 
   @Override
   public void stop() {
-    rows.release();
+    releaseRows();
     added = false;
     if (bound != null) {
       bound.release();
@@ -148,12 +176,20 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   /// Nested values are found by their numbers in one sink, so runs of them cannot be handed over.
   @Override
   public long reducedMorselRows(long usual, long scanned, long left, int threads) {
-    return rows.hasLimit() || !hasNestedColumn ? usual : 0;
+    if (!rows.hasLimit() && hasNestedColumn) {
+      return 0;
+    }
+    if (spilled == null || rows.isBounded()) {
+      return usual;
+    }
+    // No morsel can spill.
+    double bytesPerRow = (double) rows.usedBytes() / (double) scanned;
+    return spilled.isEmpty() ? ParallelSink.fitMorsel(usual, bytesPerRow, threads, context) : 0;
   }
 
   @Override
   public Local newLocal(TaskContext task) {
-    return new Morsel(new SortSink(sort, wanted, task, null, shared));
+    return new Morsel(new SortSink(sort, wanted, task, null, shared, null));
   }
 
   /// Gives the rows in order, once this sink has finished.
@@ -170,7 +206,9 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     @Override
     public Step next() {
       try {
-        return rows.next(output, context.settings().batchRows(), context.workspace());
+        return spilled == null || spilled.isEmpty()
+            ? rows.next(output, context.settings().batchRows(), context.workspace())
+            : spilled.next(rows, output);
       } catch (LimitReachedException e) {
         throw explain(e);
       }
@@ -193,7 +231,7 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
 
     @Override
     public void stop() {
-      rows.release();
+      releaseRows();
     }
   }
 
@@ -202,6 +240,7 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
   private final class Morsel implements Local, ScanHints.Provider {
     private final SortSink own;
     private final Source sorted;
+    private final MemoryBudget budget = MemoryBudget.forMorsel(context.stateMemory());
     private boolean reduces;
     private Chunk output;
 
@@ -231,6 +270,9 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     @Override
     public Step accept(Chunk input) {
       if (reduces) {
+        if (spilled != null && !own.added) {
+          budget.require(own.rows.usedBytes());
+        }
         return own.accept(input);
       }
       output = input;
@@ -242,7 +284,7 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
       if (own.rows.hasLimit()) {
         return sorted.next();
       }
-      return own.sortBlocks() ? Step.FINISHED : Step.PROGRESS;
+      return own.rows.sortBlocks() ? Step.FINISHED : Step.PROGRESS;
     }
 
     @Override
@@ -251,16 +293,25 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     }
 
     @Override
-    public boolean combine() {
+    public Step combine() {
       if (!reduces || rows.hasLimit()) {
-        return true;
+        return Step.FINISHED;
       }
+      try {
+        return spilling ? spill() : handOver();
+      } catch (LimitReachedException e) {
+        throw explain(e);
+      }
+    }
+
+    private Step handOver() {
       // The main sink's own rows come earlier, and so must be an earlier run.
-      if (!sortBlocks()) {
-        return false;
+      if (!rows.sortBlocks()) {
+        return Step.PROGRESS;
       }
       rows.adopt(own.rows);
-      return true;
+      spilling = spilled != null && spilled.shouldTake(rows, 0);
+      return spilling ? Step.PROGRESS : Step.FINISHED;
     }
 
     @Override

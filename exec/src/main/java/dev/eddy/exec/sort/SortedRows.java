@@ -11,7 +11,6 @@ import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
@@ -34,7 +33,7 @@ final class SortedRows {
   private final SortContext context;
   private final OrderedJobs jobs;
   private final RowOrder order;
-  private final Vector[] incoming;
+  private final Chunk incoming;
   private final Chunk picked;
   private long limit = NO_LIMIT;
   private RowSorter held;
@@ -42,7 +41,7 @@ final class SortedRows {
   /// Where [#trim] copies the rows that it keeps. The first one builds it.
   private @Nullable RowSorter kept;
 
-  private final VectorBuilder[] boundKeys;
+  private final BoundRow boundKeys;
   private long boundRank;
   private boolean bounded;
   private long given;
@@ -54,13 +53,10 @@ final class SortedRows {
     this.context = context;
     this.jobs = jobs;
     order = new RowOrder(keys, terms);
-    incoming = new Vector[terms.size()];
+    incoming = new Chunk(terms.size());
     picked = new Chunk(terms.size());
     held = new RowSorter(context, jobs);
-    boundKeys =
-        keys.stream()
-            .map(key -> new VectorBuilder(context.memory, key.column().type()))
-            .toArray(VectorBuilder[]::new);
+    boundKeys = new BoundRow(keys, order, context.memory);
   }
 
   /// Has it keep only so many rows, at least one. It must hold none.
@@ -79,17 +75,18 @@ final class SortedRows {
       held.add(chunk, w);
       return;
     }
-    for (int i = 0; i < incoming.length; i++) {
-      incoming[i] = Vectors.flatten(chunk.column(i), w);
+    for (int i = 0; i < incoming.columnCount(); i++) {
+      incoming.setColumn(i, Vectors.flatten(chunk.column(i), w));
     }
-    Span ranks = order.ranks(incoming[order.column(0)], w);
+    Span ranks = order.ranks(incoming.column(order.column(0)), w);
     Rows rows = candidates(ranks, chunk.rowCount(), w.scratch());
     if (rows.count() == 0) {
       return;
     }
-    for (int i = 0; i < incoming.length; i++) {
+    for (int i = 0; i < incoming.columnCount(); i++) {
+      Vector column = incoming.column(i);
       boolean all = rows.count() == chunk.rowCount();
-      picked.setColumn(i, all ? incoming[i] : Vectors.take(incoming[i], rows, w));
+      picked.setColumn(i, all ? column : Vectors.take(column, rows, w));
     }
     picked.setRows(rows.count(), chunk.rowIndices(rows, w.scratch()).data());
     held.add(picked, w);
@@ -130,6 +127,20 @@ final class SortedRows {
     return best;
   }
 
+  /// About the bytes that the rows fill.
+  long usedBytes() {
+    return held.usedBytes();
+  }
+
+  /// About the memory that it takes to add some rows, [#trim] them if need be, and put them in order.
+  long workingBytes(int moreRows) {
+    long blockRows = Math.min((long) held.count() + moreRows, Block.MAX_ROWS);
+    long rowBytes = usedBytes() / Math.max(held.count(), 1);
+    return blockRows * (context.layout.rowBytes() + BlockSort.bytesPerRow())
+        + moreRows * rowBytes
+        + (isFull() ? limit * rowBytes : 0);
+  }
+
   /// Whether it must [#trim] before it takes more rows.
   boolean isFull() {
     return held.count() - limit >= (bounded ? Math.max(limit, MIN_SURPLUS) : 0);
@@ -141,7 +152,9 @@ final class SortedRows {
       kept = new RowSorter(context, jobs);
     }
     long fitting =
-        Math.min(VALUES_PER_STEP / (incoming.length + 1), BYTES_PER_STEP / held.rowBytes());
+        Math.min(
+            VALUES_PER_STEP / (incoming.columnCount() + 1),
+            BYTES_PER_STEP / (held.usedBytes() / held.count()));
     int most = (int) Math.clamp(fitting, 1L, limit - kept.count());
     if (held.next(picked, most, false, w) != Step.OUTPUT) {
       return false;
@@ -150,10 +163,7 @@ final class SortedRows {
     if (kept.count() < limit) {
       return false;
     }
-    for (int key = 0; key < boundKeys.length; key++) {
-      boundKeys[key].clear();
-      boundKeys[key].append(picked.column(order.column(key)), picked.rowCount() - 1, 1);
-    }
+    boundKeys.set(picked, picked.rowCount() - 1);
     boundRank = order.ranks(boundColumn(), w).getLong(0);
     bounded = true;
     RowSorter stale = held;
@@ -170,7 +180,7 @@ final class SortedRows {
 
   /// After a [#trim], a vector that has the first sort key of the bound at [#boundRow].
   Vector boundColumn() {
-    return boundKeys[0].vector();
+    return boundKeys.key(0);
   }
 
   int boundRow() {
@@ -209,9 +219,7 @@ final class SortedRows {
     if (kept != null) {
       kept.release();
     }
-    for (VectorBuilder key : boundKeys) {
-      key.release();
-    }
+    boundKeys.release();
     bounded = false;
     given = 0;
   }

@@ -23,7 +23,7 @@ class PipelineTest {
   private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
   private final TaskContext context =
       new TaskContext(
-          new Settings(1, 0, 0, 0, Kernels.Mode.SCALAR, Set.of()),
+          new Settings(1, 0, 0, 0, null, 1 << 20, Kernels.Mode.SCALAR, Set.of()),
           memory,
           memory,
           new Parameters(List.of(), memory));

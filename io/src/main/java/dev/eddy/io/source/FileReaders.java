@@ -202,18 +202,18 @@ public final class FileReaders implements AutoCloseable {
   }
 
   public static EddyIoException cannotOpen(Path path, Exception cause) {
-    String reason;
-    if (cause instanceof NoSuchFileException) {
-      reason = "no such file";
-    } else if (cause instanceof AccessDeniedException) {
-      reason = "permission denied";
-    } else if (cause instanceof FileSystemException e && e.getReason() != null) {
-      reason = e.getReason();
-    } else if (cause instanceof UnsupportedOperationException) {
-      reason = "its file system has no random access. Copy it to a local file";
-    } else {
-      reason = ReadErrors.describe(cause);
-    }
-    return new EddyIoException("cannot open " + path + ": " + reason, cause);
+    return new EddyIoException("cannot open " + path + ": " + reasonFor(cause), cause);
+  }
+
+  /// Why a file could not be used, in words that do not repeat its path.
+  public static String reasonFor(Throwable cause) {
+    return switch (cause) {
+      case NoSuchFileException _ -> "no such file";
+      case AccessDeniedException _ -> "permission denied";
+      case FileSystemException e when e.getReason() != null -> e.getReason();
+      case UnsupportedOperationException _ ->
+          "its file system has no random access. Copy it to a local file";
+      default -> ReadErrors.describe(cause);
+    };
   }
 }

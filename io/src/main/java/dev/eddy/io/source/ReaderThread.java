@@ -2,8 +2,8 @@ package dev.eddy.io.source;
 
 /// A daemon that nobody can interrupt. An interrupt inside `FileChannel.read` would close the
 /// channel for every reader, and hosts do interrupt whole thread groups.
-abstract class ReaderThread extends Thread {
-  ReaderThread(String name) {
+public abstract class ReaderThread extends Thread {
+  protected ReaderThread(String name) {
     super(null, null, name, 0, false);
     setDaemon(true);
   }
@@ -12,7 +12,7 @@ abstract class ReaderThread extends Thread {
   public final void interrupt() {}
 
   /// Waits for the thread to end, and keeps for the caller any interrupt that came meanwhile.
-  final void awaitEnd() {
+  public final void awaitEnd() {
     boolean interrupted = false;
     while (isAlive()) {
       try {

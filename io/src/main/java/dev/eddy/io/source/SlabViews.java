@@ -8,7 +8,7 @@ import java.util.Iterator;
 /// The `ByteBuffer` views through which channels fill slabs; a fresh one for each read would be
 /// garbage. A view has a position, so each reader thread has its own. A slab's views are all made
 /// together, so that its first read is the only one to allocate. Thread-safe.
-final class SlabViews {
+public final class SlabViews {
   /// A view cannot span 2 GiB, so a slab is seen through windows of this size.
   private static final int WINDOW_BYTES = 1 << 30;
 
@@ -16,7 +16,7 @@ final class SlabViews {
   private final int windowBytes;
   final IdentityHashMap<MemorySegment, ByteBuffer[][]> bySlab = new IdentityHashMap<>();
 
-  SlabViews(int readers) {
+  public SlabViews(int readers) {
     this(readers, WINDOW_BYTES);
   }
 
@@ -26,7 +26,7 @@ final class SlabViews {
   }
 
   /// Returns the reader's view of the range, cut short where a window ends.
-  ByteBuffer view(int reader, MemorySegment slab, long offset, int length) {
+  public ByteBuffer view(int reader, MemorySegment slab, long offset, int length) {
     ByteBuffer window = windowsOf(slab)[(int) (offset / windowBytes)][reader];
     int begin = (int) (offset % windowBytes);
     return window.limit(begin + Math.min(length, window.capacity() - begin)).position(begin);

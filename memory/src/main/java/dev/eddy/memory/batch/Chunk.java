@@ -78,6 +78,10 @@ public final class Chunk {
   public Vector rowIndices(@Nullable Rows rows, Scratch scratch) {
     int count = rows == null ? rowCount : rows.count();
     Vector numbers = scratch.fixed(Type.I64, count);
+    if (rows == null && rowIndices != null) {
+      numbers.data().copyFrom(0, rowIndices, 0, 8L * count);
+      return numbers;
+    }
     for (int i = 0; i < count; i++) {
       numbers.data().setLong(8L * i, rowIndex(rows == null ? i : rows.get(i)));
     }

@@ -11,7 +11,7 @@ public final class Hash {
   private Hash() {}
 
   /// A seed that whoever chose the keys cannot know, so that no choice of keys is slow.
-  static long randomSeed() {
+  public static long randomSeed() {
     return ThreadLocalRandom.current().nextLong();
   }
 
@@ -37,7 +37,7 @@ public final class Hash {
 
   /// Reduces bytes to a word. Up to seven bytes are packed with their length, so that no two such
   /// strings have the same digest. The digest of a longer string is negative, and may collide.
-  static long digest(Span bytes, long at, int length, long seed) {
+  public static long digest(Span bytes, long at, int length, long seed) {
     if (length < Long.BYTES) {
       return packShort(bytes.getLongPadded(at), length);
     }

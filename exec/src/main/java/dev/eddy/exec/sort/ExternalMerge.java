@@ -1,0 +1,172 @@
+package dev.eddy.exec.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.spill.FrameFormat;
+import dev.eddy.exec.spill.FrameStream;
+import dev.eddy.exec.spill.FrameWriter;
+import dev.eddy.exec.spill.MemoryBudget;
+import dev.eddy.exec.spill.Spill;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Owns any number of sorted runs of frames, and gives their rows in order. Equal rows come in the
+/// order of their runs. If memory cannot hold a few pages of every run, it first merges neighbours
+/// into longer runs. For the cursor's thread.
+public final class ExternalMerge {
+  /// Two that are being read, and about one in the sorter.
+  private static final int PAGES_PER_RUN = 3;
+
+  private static final int ROWS_PER_STEP = 4096;
+
+  private final Spill spill;
+  private final TaskContext context;
+  private final MemoryBudget budget;
+  private final FrameFormat format;
+  private final FrameWriter writer;
+  private final StreamMerge merge;
+  private final Chunk merged;
+  private final List<FrameStream> runs = new ArrayList<>();
+
+  /// The run that is being written.
+  private @Nullable FrameStream open;
+
+  /// The runs before this have no frames in memory.
+  private int written;
+
+  // The runs that are being merged. The range is empty between merges.
+  private int groupStart;
+  private int groupEnd;
+
+  /// @param columns what each column holds
+  /// @param numbered whether rows keep their row numbers
+  public ExternalMerge(
+      List<Term.Column> columns,
+      List<Relation.SortKey> keys,
+      boolean numbered,
+      Spill spill,
+      TaskContext context) {
+    this.spill = spill;
+    this.context = context;
+    budget = spill.newBudget();
+    format = new FrameFormat(0, columns.stream().map(Term::type).toList(), numbered);
+    writer = new FrameWriter(spill);
+    merge = new StreamMerge(columns, keys, format, spill, context);
+    merged = new Chunk(columns.size());
+  }
+
+  /// Takes over a run of frames of the columns, which comes after the others.
+  public void add(FrameStream run) {
+    if (run.isEmpty()) {
+      spill.release(run);
+    } else {
+      runs.add(run);
+    }
+  }
+
+  /// Does a bounded part of moving every run to the file. Answers PROGRESS, WAITING or FINISHED.
+  public Step writeAll() {
+    Step step = Step.FINISHED;
+    while (written < runs.size()
+        && (step = spill.write(runs.get(written), true)) == Step.FINISHED) {
+      written++;
+    }
+    return step;
+  }
+
+  /// Copies flat rows to the end of the open run.
+  void append(Chunk rows) {
+    if (open == null) {
+      open = spill.newStream();
+    }
+    writer.append(open, format, rows, context.workspace());
+  }
+
+  /// As [#writeAll], for the open run's full pages.
+  Step writeOpenRun() {
+    return open == null ? Step.FINISHED : spill.write(open, false);
+  }
+
+  /// As [#writeAll], once the open run has become the last.
+  Step closeRun() {
+    if (open != null) {
+      add(open);
+      open = null;
+    }
+    return writeAll();
+  }
+
+  /// Works towards the next rows. After OUTPUT, `out` has up to `most` of them, in as many of the
+  /// columns as it has room for. No run may be added afterwards.
+  public Step next(Chunk out, int most) {
+    if (groupStart == groupEnd) {
+      return runs.isEmpty() ? Step.FINISHED : startGroup();
+    }
+    return groupEnd - groupStart == runs.size() ? merge.next(out, most) : mergeGroup();
+  }
+
+  private Step startGroup() {
+    if (!spill.hasCaughtUp()) {
+      return Step.WAITING;
+    }
+    int fanIn = fanIn();
+    int surplus = runs.size() - fanIn;
+    groupStart = surplus <= 0 || runs.size() - groupStart < 2 ? 0 : groupStart;
+    groupEnd =
+        surplus <= 0 ? runs.size() : Math.min(runs.size(), groupStart + Math.min(fanIn, surplus + 1));
+    merge.start(runs, groupStart, groupEnd);
+    return Step.PROGRESS;
+  }
+
+  private int fanIn() {
+    int most = Math.min(runs.size(), StreamMerge.MAX_RUNS);
+    if (!spill.isUsed()) {
+      return most;
+    }
+    long pageBytes = 0;
+    for (int run = 0; run < runs.size(); run++) {
+      pageBytes += runs.get(run).largestPage();
+    }
+    long runBytes = PAGES_PER_RUN * pageBytes / runs.size();
+    return Math.max(2, (int) (budget.afford(most * runBytes) / runBytes));
+  }
+
+  private Step mergeGroup() {
+    Step step = writeOpenRun();
+    if (step == Step.FINISHED) {
+      step = merge.next(merged, ROWS_PER_STEP);
+    }
+    if (step == Step.OUTPUT) {
+      append(merged);
+    } else if (step == Step.FINISHED
+        && (step = spill.write(requireNonNull(open), true)) == Step.FINISHED) {
+      for (; groupEnd > groupStart + 1; groupEnd--) {
+        spill.release(runs.remove(groupEnd - 1));
+      }
+      spill.release(runs.set(groupStart++, open));
+      open = null;
+    }
+    return step == Step.WAITING ? step : Step.PROGRESS;
+  }
+
+  /// Forgets the runs, and gives all memory back. It can be used again.
+  public void release() {
+    merge.release();
+    if (open != null) {
+      spill.release(open);
+      open = null;
+    }
+    while (!runs.isEmpty()) {
+      spill.release(runs.removeLast());
+    }
+    written = 0;
+    groupStart = 0;
+    groupEnd = 0;
+  }
+}
