@@ -1,5 +1,7 @@
 package dev.eddy.memory;
 
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /// A flyweight over an off-heap list of row numbers, in any order and with any repeats.
@@ -7,6 +9,24 @@ import java.util.Objects;
 /// Each is stored as an i32 distance from a base, so that a shifted list needs no copy. Whoever
 /// makes a list from a file's bytes checks its range; code that receives one trusts it.
 public final class Rows {
+  /// From this length, a stretch is sooner copied or compared in bulk.
+  private static final int LONG_STRETCH = 64;
+
+  /// The ints from 0 up, made when they are first wanted.
+  public static final class Ascending {
+    public static final int COUNT = 8192;
+    public static final Span INTS =
+        new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
+
+    static {
+      for (int i = 0; i < COUNT; i++) {
+        INTS.setInt(4L * i, i);
+      }
+    }
+
+    private Ascending() {}
+  }
+
   private final Span distances = new Span();
   private int count;
   private int base;
@@ -41,14 +61,36 @@ public final class Rows {
 
   /// Sets `count` entries from `index` to the rows that follow one another from `first`.
   public void setRange(int index, int first, int count) {
+    if (isInBulk(first - base, count)) {
+      distances.copyFrom(4L * index, Ascending.INTS, 4L * (first - base), 4L * count);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       set(index + i, first + i);
     }
   }
 
+  private static boolean isInBulk(int distance, int count) {
+    return count >= LONG_STRETCH && distance >= 0 && distance <= Ascending.COUNT - count;
+  }
+
   /// The index after the stretch of rows that follow one another from that at `from`.
   public int stretchEnd(int from) {
     int shift = distances.getInt(4L * from) - from;
+    int left = count - from;
+    if (isInBulk(from + shift, left) && distances.getInt(4L * count - 4) == count - 1 + shift) {
+      long at = distances.offset() + 4L * from;
+      long ascending = 4L * (from + shift);
+      long differs =
+          MemorySegment.mismatch(
+              distances.segment(),
+              at,
+              at + 4L * left,
+              Ascending.INTS.segment(),
+              ascending,
+              ascending + 4L * left);
+      return differs < 0 ? count : from + (int) (differs / 4);
+    }
     for (int i = from + 1; i < count; i++) {
       if (distances.getInt(4L * i) != i + shift) {
         return i;

@@ -10,6 +10,7 @@ import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
 import dev.eddy.exec.scan.ScanHints;
 import dev.eddy.exec.spill.MemoryBudget;
 import dev.eddy.exec.spill.Spill;
@@ -25,8 +26,11 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   /// The rows of morsels are numbered so far apart.
   private static final long NUMBERS_PER_MORSEL = 1L << 31;
 
-  /// With fewer rows left for each one so far, partitioning would cost more than threads save.
+  /// With fewer rows left for each one so far, partitioning would cost more than it saves.
   private static final int ROWS_TO_COME = 4;
+
+  /// About so many groups or distinct values stay in the processor's last cache.
+  private static final int CACHED_ENTRIES = 1 << 17;
 
   /// What the tasks do with their morsels.
   private enum Sharing {
@@ -46,25 +50,33 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   private final MemoryBudget budget;
   private final OrderedJobs jobs;
 
+  /// What tells how many rows are to come, if they are scanned in order by one thread; or else null.
+  private final @Nullable TableInput soleScan;
+
   /// Built for the first execution that needs it.
   private @Nullable Overflow overflow;
 
   private boolean overflowed;
+  private boolean reconsidered;
   private Sharing sharing = Sharing.TABLES;
 
   /// The morsels that have been given numbers for their rows.
   private long morsels;
 
-  /// @param workers may help to aggregate partitions; null if none should
+  /// @param scanned the table, if the rows come from a scan of it in order; or else null
   public AggregateSink(
-      Relation.Aggregate aggregate, TaskContext context, @Nullable WorkerPool workers) {
+      Relation.Aggregate aggregate,
+      @Nullable TableInput scanned,
+      TaskContext context,
+      WorkerPool workers) {
+    soleScan = workers.parallelism() == 1 ? scanned : null;
     grouping = Grouping.of(aggregate);
     this.context = context;
     tableMemory = context.stateMemory().newPart();
     table = new GroupTable(grouping, tableMemory);
     spill = new Spill(context);
     budget = spill.newBudget();
-    jobs = new OrderedJobs(workers, context.wakeup());
+    jobs = new OrderedJobs(scanned == null ? null : workers, context.wakeup());
   }
 
   @Override
@@ -92,6 +104,9 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   @Override
   public Step accept(Chunk input) {
     try {
+      if (soleScan != null && !overflowed && !reconsidered && table.entries() >= CACHED_ENTRIES) {
+        reconsider(soleScan, input.rowIndex(0));
+      }
       if (overflows(0)) {
         return overflow().accept(input);
       }
@@ -119,6 +134,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     spill.stop();
     table.release();
     overflowed = false;
+    reconsidered = false;
     sharing = Sharing.TABLES;
     morsels = 0;
   }
@@ -129,29 +145,40 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
       return 0;
     }
     long rows = table.morselRows(usual, scanned, left, threads);
-    if (rows > 0 || left < ROWS_TO_COME * scanned) {
+    if (rows > 0 || !partitioningPays(scanned, left, threads)) {
       return rows;
-    }
-    boolean groupsToo = table.growth().isDense(table.groupCount());
-    long rowBytes = 0;
-    for (int lane = groupsToo ? 0 : 1; lane < overflow().lanes.size(); lane++) {
-      rowBytes += overflow().rows.entryBytes(lane, context.workspace());
-    }
-    // A table holds each of several keys' strings once, and so might fit where its frames would not.
-    if (!spill.isPossible()
-        && rowBytes * table.entries() > tableMemory.bytes()
-        && rowBytes > spill.limit() / 4 / (scanned + left)) {
-      return 0;
     }
     // Rows take about twice their bytes while they are staged.
     double kept = (double) table.growth().rows() / (double) scanned;
-    rows = ParallelSink.fitMorsel(usual, 2 * (double) rowBytes * kept, threads, context);
-    if (rows > 0) {
-      sharing = groupsToo ? Sharing.ROWS : Sharing.PAIRS;
-      overflowed = true;
-      overflow().partition(groupsToo);
+    rows = ParallelSink.fitMorsel(usual, 2 * kept * (double) overflow().rowBytes(), threads, context);
+    if (rows == 0 || !overflow().tryToPartition(scanned + left)) {
+      return 0;
     }
+    overflowed = true;
+    sharing = overflow().hasManyGroups() ? Sharing.ROWS : Sharing.PAIRS;
     return rows;
+  }
+
+  /// Whether partitioning the rest of the rows would save time, going by those so far.
+  private boolean partitioningPays(long scanned, long left, int threads) {
+    return left >= ROWS_TO_COME * scanned
+        && table.threadsToPartition(expectedEntries(scanned, left)) <= threads;
+  }
+
+  private long expectedEntries(long scanned, long left) {
+    double rows = (double) table.growth().rows() / (double) scanned * (double) (scanned + left);
+    return (long) Math.min(table.growth().limit(), rows);
+  }
+
+  /// Decides, on one thread, what to do about a table that has outgrown the cache.
+  private void reconsider(TableInput scan, long nextRow) {
+    long scanned = nextRow - scan.begin();
+    long left = scan.end() - nextRow;
+    reconsidered = true;
+    overflowed =
+        expectedEntries(scanned, left) >= 4 * CACHED_ENTRIES
+            && partitioningPays(scanned, left, 1)
+            && overflow().tryToPartition(scanned + left);
   }
 
   @Override

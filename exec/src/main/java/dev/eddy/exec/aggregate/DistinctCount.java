@@ -107,6 +107,11 @@ final class DistinctCount extends Accumulator {
     apart = true;
   }
 
+  /// See [KeyIds#threadsToPartition].
+  int threadsToPartition(long values) {
+    return seen.threadsToPartition(values);
+  }
+
   boolean isApart() {
     return apart;
   }

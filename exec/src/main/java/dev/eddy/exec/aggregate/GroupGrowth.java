@@ -38,7 +38,7 @@ final class GroupGrowth {
 
   /// The entries that any number of rows would come to, if keys come in no order. It is infinite if
   /// new ones come as fast as ever, as they do when the keys are sorted.
-  private double limit() {
+  double limit() {
     if (earlyEntries == 0) {
       return Double.POSITIVE_INFINITY;
     }

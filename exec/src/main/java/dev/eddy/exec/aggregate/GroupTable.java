@@ -247,6 +247,21 @@ final class GroupTable implements ZoneSink {
     return grouped.idsByRow(w);
   }
 
+  /// See [KeyIds#threadsToPartition]. It is for the groups if they are dense in the rows, and otherwise
+  /// for the distinct values.
+  int threadsToPartition(long entries) {
+    if (keys != null && growth.isDense(keys.count())) {
+      return keys.threadsToPartition(entries);
+    }
+    int threads = Integer.MAX_VALUE;
+    for (DistinctCount distinct : distincts) {
+      if (growth.isDense(distinct.entries(groupCount()))) {
+        threads = Math.min(threads, distinct.threadsToPartition(entries));
+      }
+    }
+    return threads;
+  }
+
   /// Whether adding up parts of the rows could change a result.
   boolean sumsFloats() {
     return sumsFloats;
@@ -390,15 +405,20 @@ final class GroupTable implements ZoneSink {
     }
   }
 
-  /// Sets the first columns of `out` to the keys of the listed groups.
+  /// Sets the first columns of `out` to the keys of the listed groups, as many as it has room for.
   void readKeys(Rows groups, Chunk out, Scratch scratch) {
-    for (int key = 0; keys != null && key < keyCount; key++) {
+    for (int key = 0; keys != null && key < Math.min(keyCount, out.columnCount()); key++) {
       out.setColumn(key, keys.values(key, groups, scratch));
     }
   }
 
   /// Forgets every group, and gives all memory back. It can be used again.
   void release() {
+    release(false);
+  }
+
+  /// See [KeyIds#release(boolean)].
+  void release(boolean expectsAsMany) {
     targets.release();
     states.records().release();
     states.updates().clear();
@@ -406,7 +426,7 @@ final class GroupTable implements ZoneSink {
     merging = -1;
     merged = 0;
     if (keys != null) {
-      keys.release();
+      keys.release(expectsAsMany);
     }
     for (Accumulator accumulator : accumulators) {
       accumulator.release();

@@ -72,6 +72,8 @@ record Lane(Grouping grouping, List<FrameFormat> formats, FrameFormat results, l
   }
 
   Partitioner newPartitioner(Spill spill) {
-    return new Partitioner(formats, grouping.keyTypes(), seed, spill);
+    // The pairs of one value then meet, so that a string is numbered once for all its groups.
+    int firstKey = isOfPairs() ? grouping.keyCount() - 1 : 0;
+    return new Partitioner(formats, grouping.keyTypes(), firstKey, seed, spill);
   }
 }

@@ -12,8 +12,8 @@ import dev.eddy.memory.batch.Chunk;
 import java.util.Arrays;
 import java.util.List;
 
-/// Runs an aggregate that has outgrown one table, for lack of memory or so that threads can share the
-/// work. It decides when entries leave the table for [PartitionedRows], and when those are folded or
+/// Runs an aggregate that has outgrown one table, for lack of memory, or because partitions would
+/// be quicker: each is aggregated within the cache, and by any thread. It decides when entries leave the table for [PartitionedRows], and when those are folded or
 /// written to disk. For the cursor's thread.
 final class Overflow {
   /// With so many rows for each group, a table is worth filling again after it has been evicted.
@@ -81,9 +81,34 @@ final class Overflow {
         + spill.writingBytes();
   }
 
-  /// Has the next [#makeRoom] set the distinct values apart, and perhaps the groups, for good.
-  void partition(boolean groupsToo) {
-    eviction = groupsToo ? Eviction.ALL : Eviction.PAIRS;
+  /// About the bytes that a row like those so far would take in partitions.
+  long rowBytes() {
+    long bytes = 0;
+    for (int lane = hasManyGroups() ? 0 : 1; lane < lanes.size(); lane++) {
+      bytes += rows.entryBytes(lane, context.workspace());
+    }
+    return bytes;
+  }
+
+  /// Whether it is the groups that are many, and not just their distinct values.
+  boolean hasManyGroups() {
+    return table.growth().isDense(table.groupCount());
+  }
+
+  /// Has the next [#makeRoom] partition whichever are many, and returns true; unless that could run
+  /// out of memory where the table would not.
+  ///
+  /// @param mostRows those of the whole input
+  boolean tryToPartition(long mostRows) {
+    // Among several keys a table holds each string once, where frames repeat it.
+    long rowBytes = rowBytes();
+    if (!spill.isPossible()
+        && 4 * rowBytes * table.entries() > 3 * tableMemory.bytes()
+        && rowBytes > spill.limit() / 4 / mostRows) {
+      return false;
+    }
+    eviction = hasManyGroups() ? Eviction.ALL : Eviction.PAIRS;
+    return true;
   }
 
   /// Does a bounded part of getting ready for more rows. Answers PROGRESS, WAITING or FINISHED.

@@ -67,7 +67,7 @@ final class PartitionJob implements OrderedJobs.Job {
     reader = new FrameReader(spill, PAGES_AHEAD);
     writer = new FrameWriter(spill);
     frames = lane.newChunks();
-    results = new Chunk(Math.max(lane.results().types().size(), lane.grouping().keyCount()));
+    results = new Chunk(lane.results().types().size());
   }
 
   /// Takes over a partition. Once it is done, the caller takes the input and the output.
@@ -105,7 +105,8 @@ final class PartitionJob implements OrderedJobs.Job {
       overflowed = true;
     }
     if (step == Step.FINISHED) {
-      releaseTable();
+      // A hash gives each partition about as many groups.
+      releaseTable(!overflowed);
     }
     return step;
   }
@@ -188,6 +189,8 @@ final class PartitionJob implements OrderedJobs.Job {
     rows.setRows(count, 0, null);
     if (folds) {
       table.save(given, count, rows, w.scratch());
+    } else if (lane.isOfPairs()) {
+      table.readKeys(w.scratch().range(given, count), rows, w.scratch());
     } else {
       table.read(given, count, rows, w);
     }
@@ -237,9 +240,9 @@ final class PartitionJob implements OrderedJobs.Job {
     return taken;
   }
 
-  private void releaseTable() {
+  private void releaseTable(boolean expectsAsMany) {
     reader.close();
-    table.release();
+    table.release(expectsAsMany);
     firstRows.release();
   }
 
@@ -255,7 +258,7 @@ final class PartitionJob implements OrderedJobs.Job {
 
   /// Gives all memory back. It can be used again.
   void release() {
-    releaseTable();
+    releaseTable(false);
     dropStreams();
     context.scratch().release();
   }

@@ -10,9 +10,6 @@ import dev.eddy.exec.spill.FrameStream;
 import dev.eddy.exec.spill.MemoryBudget;
 import dev.eddy.exec.spill.Spill;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.Term;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -62,13 +59,7 @@ final class PartitionedGroups {
         IntStream.range(0, lanes.size())
             .mapToObj(i -> new LaneResults(lanes.get(i), rows.partitioner(i), jobs[i], spill))
             .toArray(LaneResults[]::new);
-    List<Type> types = lanes.getFirst().results().types();
-    List<Term.Column> columns =
-        IntStream.range(0, types.size())
-            .mapToObj(i -> new Term.Column(i, types.get(i), "", false))
-            .toList();
-    List<Relation.SortKey> firstRow = List.of(new Relation.SortKey(columns.getLast(), false));
-    merge = new ExternalMerge(columns, firstRow, false, spill, context);
+    merge = ExternalMerge.byNumber(lanes.getFirst().results().types(), spill, context);
     reader = new FrameReader(spill, PAGES_AHEAD);
     keys = new Chunk(lanes.getFirst().grouping().keyCount());
     finished = lanes.size();

@@ -97,7 +97,7 @@ public final class PipelineBuilder {
     stages.add(sink);
     if (at instanceof Relation.Aggregate aggregate) {
       AggregateSink groups = 
-          new AggregateSink(aggregate, context, mayShare(aggregate) ? workers : null);
+          new AggregateSink(aggregate, mayShare(aggregate) ? table : null, context, workers);
       Pipeline filling = build(aggregate.input(), groups);
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);
     }

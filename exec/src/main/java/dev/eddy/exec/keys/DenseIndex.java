@@ -81,6 +81,12 @@ final class DenseIndex {
     return phase == Phase.SERVING ? cover(columns, table.count(), w) : null;
   }
 
+  /// Whether it has taken over, or is likely to by the time that there are so many keys.
+  boolean couldServe(long keys) {
+    return phase != Phase.WATCHING
+        || (laidOut > 0 && laidOut < Digit.TOO_MANY && laidOut <= ENTRIES_PER_KEY * keys);
+  }
+
   /// Whether the last [#encode] left no row to the hash table.
   boolean coveredAll() {
     return coveredAll;
@@ -220,5 +226,6 @@ final class DenseIndex {
     phase = Phase.WATCHING;
     measureAt = MIN_KEYS;
     copied = 0;
+    laidOut = 0;
   }
 }

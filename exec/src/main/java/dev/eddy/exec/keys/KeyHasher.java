@@ -29,6 +29,7 @@ final class KeyHasher {
   private final @Nullable Span[] words;
 
   private Chunk rows = new Chunk(0);
+  private int firstKey;
   private long seed;
 
   KeyHasher(List<Type> types) {
@@ -37,10 +38,13 @@ final class KeyHasher {
   }
 
   /// Borrows a chunk that starts with the keys, all flat.
-  void load(Chunk rows, long seed, Workspace w) {
+  ///
+  /// @param firstKey those before it are left out
+  void load(Chunk rows, int firstKey, long seed, Workspace w) {
+    this.firstKey = firstKey;
     this.rows = rows;
     this.seed = seed;
-    for (int i = 0; i < orders.length; i++) {
+    for (int i = firstKey; i < orders.length; i++) {
       words[i] = orders[i].hasWholeKeys() ? orders[i].keys(rows.column(i), w) : null;
     }
   }
@@ -48,7 +52,7 @@ final class KeyHasher {
   /// Leaves the hashes of a block of rows in its `longs`. It overwrites `moreLongs`.
   void hash(int from, int count, Blocks block) {
     Arrays.fill(block.longs, 0, count, 0);
-    for (int i = 0; i < orders.length; i++) {
+    for (int i = firstKey; i < orders.length; i++) {
       Vector column = rows.column(i);
       digest(column, words[i], from, count, block.moreLongs);
       Mask valid = column.validity();

@@ -31,6 +31,7 @@ public final class KeyIds {
   /// It leaves room in an int for a few rows of each key.
   private static final int MAX_COUNT = 1 << 29;
 
+  private final LongHashTable slots;
   private final KeyTable table;
   private final IdCache cache;
   private final PagedBuffer records;
@@ -42,13 +43,15 @@ public final class KeyIds {
   /// The columns that are being numbered.
   private final Vector[] columns;
 
+  private boolean sawDictionary;
+
   /// @param recordWords the longs that the caller wants in each key's record
   public KeyIds(MemoryAccount memory, List<Type> types, int recordWords) {
     this.recordWords = recordWords;
     columns = new Vector[types.size()];
     texts = new KeyIds[types.size()];
     cache = new IdCache(memory, types);
-    LongHashTable slots = LongHashTable.withLargePages(memory);
+    slots = LongHashTable.withLargePages(memory);
     if (types.size() == 1 && types.getFirst().shape() == Shape.VIEWS) {
       table = new TextTable(memory, slots, types.getFirst());
       records = newRecords(memory, recordWords);
@@ -75,6 +78,17 @@ public final class KeyIds {
     return table.count();
   }
 
+  /// The fewest threads on which partitioning keys like these, of which there will be about `keys`,
+  /// is quicker than this table is on one.
+  public int threadsToPartition(long keys) {
+    // Partitions lose both dictionaries and density.
+    if (sawDictionary || (table instanceof WordTable words && words.couldBeDense(keys))) {
+      return 4;
+    }
+    // Copying and hashing a string twice costs what its cache misses do.
+    return table instanceof TextTable ? 2 : 1;
+  }
+
   /// A record for each id, and perhaps some to spare. Its first longs are the caller's, and start
   /// as zeros. A key that must be compared lies after them, so that one cache miss brings both.
   public PagedBuffer records() {
@@ -99,6 +113,8 @@ public final class KeyIds {
     for (int i = 0; i < columns.length; i++) {
       if (columns[i].codes() == null) {
         columns[i] = toFixed(i, w);
+      } else {
+        sawDictionary = true;
       }
     }
     Rows codes = cache.encode(columns, w);
@@ -192,12 +208,20 @@ public final class KeyIds {
 
   /// Forgets every key, and gives all memory back. It can be used again.
   public void release() {
+    release(false);
+  }
+
+  /// @param expectsAsMany whether about as many keys come next, which spares growing in steps
+  public void release(boolean expectsAsMany) {
+    int keys = expectsAsMany ? count() : 0;
     table.release();
+    slots.expect(keys);
     cache.release();
+    sawDictionary = false;
     records.release();
     for (KeyIds text : texts) {
       if (text != null) {
-        text.release();
+        text.release(expectsAsMany);
       }
     }
   }

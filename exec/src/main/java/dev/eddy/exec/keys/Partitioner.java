@@ -29,7 +29,7 @@ public final class Partitioner {
   public static final int MAX_PARTITIONS = 64;
 
   private static final int MAX_STAGED_ROWS = 1 << 16;
-  private static final long MAX_STAGED_BYTES = 4 << 20;
+  private static final long MAX_STAGED_BYTES = 2 << 20;
   private static final long BYTES_PER_STEP = 256 << 10;
 
   private static final int NOT_FLUSHING = -1;
@@ -38,6 +38,7 @@ public final class Partitioner {
       new OwnCompilation(MethodHandles.lookup(), "listRows", Span.class);
 
   private final Spill spill;
+  private final int firstKey;
   private final long seed;
   private final KeyHasher hasher;
   private final FrameWriter writer;
@@ -66,8 +67,10 @@ public final class Partitioner {
   private int flushed = NOT_FLUSHING;
 
   /// @param formats by their kinds. Each starts with the keys
+  /// @param firstKey those before it are hashed only when rows are dealt again
   /// @param seed the same for all whose partitions are put together
-  public Partitioner(List<FrameFormat> formats, List<Type> keys, long seed, Spill spill) {
+  public Partitioner(List<FrameFormat> formats, List<Type> keys, int firstKey, long seed, Spill spill) {
+    this.firstKey = firstKey;
     this.spill = spill;
     this.seed = seed;
     hasher = new KeyHasher(keys);
@@ -124,7 +127,7 @@ public final class Partitioner {
     int count = rows.rowCount();
     Blocks block = w.scratch().heapBlocks();
     Span listed = targets.reserve(4L * (stagedRows + count));
-    hasher.load(rows, Hash.ofLong(depth, seed), w);
+    hasher.load(rows, depth == 0 ? firstKey : 0, Hash.ofLong(depth, seed), w);
     for (int from = 0; from < count; from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, count - from);
       hasher.hash(from, size, block);

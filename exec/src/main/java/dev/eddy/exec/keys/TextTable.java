@@ -68,12 +68,7 @@ final class TextTable extends KeyTable {
       long id =
           column.isNull(row)
               ? findOrAddNull()
-              : strings.putIfAbsent(
-                  column.byteSpan(row),
-                  column.byteOffset(row),
-                  column.byteLength(row),
-                  block.longs[index],
-                  count);
+              : strings.putIfStillAbsent(index, column, row, block.longs[index], count);
       if (id == LongHashTable.ABSENT) {
         block.moreLongs[count - before] = strings.lastEntry();
         id = count++;

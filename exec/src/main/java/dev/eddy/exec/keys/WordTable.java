@@ -79,6 +79,11 @@ final class WordTable extends KeyTable {
     return packer.wordCount() == 1 ? 0 : packer.wordCount();
   }
 
+  /// See [DenseIndex#couldServe].
+  boolean couldBeDense(long keys) {
+    return dense.couldServe(keys);
+  }
+
   @Override
   Rows assign(Vector[] columns, Workspace w) {
     Rows codes = dense.encode(columns, this, w);

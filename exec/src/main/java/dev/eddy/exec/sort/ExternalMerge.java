@@ -3,6 +3,7 @@ package dev.eddy.exec.sort;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.parallel.OrderedJobs;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameFormat;
 import dev.eddy.exec.spill.FrameStream;
@@ -10,10 +11,12 @@ import dev.eddy.exec.spill.FrameWriter;
 import dev.eddy.exec.spill.MemoryBudget;
 import dev.eddy.exec.spill.Spill;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Owns any number of sorted runs of frames, and gives their rows in order. Equal rows come in the
@@ -44,12 +47,30 @@ public final class ExternalMerge {
   private int groupStart;
   private int groupEnd;
 
-  /// @param columns what each column holds
-  /// @param numbered whether rows keep their row numbers
-  public ExternalMerge(
+  /// For the rows of a sort, which keep their row numbers.
+  static ExternalMerge of(Relation.Sort sort, Spill spill, TaskContext context) {
+    SortContext own = new SortContext(sort.columns(), sort.keys(), spill.memory());
+    Sorter sorter = new RowSorter(own, new OrderedJobs(null, context.wakeup()));
+    return new ExternalMerge(sort.columns(), sort.keys(), true, sorter, spill, context);
+  }
+
+  /// For rows in the order of their last column, which has i64 numbers that are all different and not
+  /// negative.
+  public static ExternalMerge byNumber(List<Type> types, Spill spill, TaskContext context) {
+    List<Term.Column> columns =
+        IntStream.range(0, types.size())
+            .mapToObj(i -> new Term.Column(i, types.get(i), "", false))
+            .toList();
+    List<Relation.SortKey> keys = List.of(new Relation.SortKey(columns.getLast(), false));
+    Sorter sorter = new RankSorter(types, StreamMerge.MAX_SLICES, spill.memory());
+    return new ExternalMerge(columns, keys, false, sorter, spill, context);
+  }
+
+  private ExternalMerge(
       List<Term.Column> columns,
       List<Relation.SortKey> keys,
       boolean numbered,
+      Sorter sorter,
       Spill spill,
       TaskContext context) {
     this.spill = spill;
@@ -57,7 +78,7 @@ public final class ExternalMerge {
     budget = spill.newBudget();
     format = new FrameFormat(0, columns.stream().map(Term::type).toList(), numbered);
     writer = new FrameWriter(spill);
-    merge = new StreamMerge(columns, keys, format, spill, context);
+    merge = new StreamMerge(columns, keys, format, sorter, spill, context);
     merged = new Chunk(columns.size());
   }
 

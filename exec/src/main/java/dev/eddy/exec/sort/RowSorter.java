@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// A stable merge sort of any number of rows, which it holds off-heap. It sorts each block of rows
 /// into a run while they are still in the cache, and merges the runs as they are read. One thread
 /// at a time.
-final class RowSorter {
+final class RowSorter implements Sorter {
   /// Where there are too many runs for one merge, so many at a time are first merged into one.
   /// Their rows are held twice meanwhile.
   private static final int RUNS_PER_GROUP = 32;
@@ -61,7 +61,8 @@ final class RowSorter {
     merged = new Runs(context);
   }
 
-  int count() {
+  @Override
+  public int count() {
     return count;
   }
 
@@ -83,8 +84,8 @@ final class RowSorter {
     add(chunk, 0, chunk.rowCount(), w);
   }
 
-  /// As above, for rows `[start, end)`.
-  void add(Chunk chunk, int start, int end, Workspace w) {
+  @Override
+  public void add(Chunk chunk, int start, int end, Workspace w) {
     countMore(end - start);
     writer.open(chunk, w);
     for (int from = start, to; from < end; from = to) {
@@ -124,10 +125,8 @@ final class RowSorter {
     other.release();
   }
 
-  /// Works towards the next rows in order. After OUTPUT, `out` has up to `most` of them.
-  ///
-  /// @param shares whether other threads may help; if not, it never answers WAITING
-  Step next(Chunk out, int most, boolean shares, Workspace w) {
+  @Override
+  public Step next(Chunk out, int most, boolean shares, Workspace w) {
     if (reader.read(out, most, w.scratch())) {
       return Step.OUTPUT;
     }
@@ -225,8 +224,8 @@ final class RowSorter {
     return Step.PROGRESS;
   }
 
-  /// Forgets the rows, and gives all memory back. It can be used again.
-  void release() {
+  @Override
+  public void release() {
     if (merge != null) {
       merge.release();
     }

@@ -44,7 +44,7 @@ final class SpilledRuns {
 
   private ExternalMerge runs() {
     if (runs == null) {
-      runs = new ExternalMerge(sort.columns(), sort.keys(), true, spill, context);
+      runs = ExternalMerge.of(sort, spill, context);
     }
     return runs;
   }

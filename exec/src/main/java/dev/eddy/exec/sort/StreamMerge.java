@@ -1,7 +1,6 @@
 package dev.eddy.exec.sort;
 
 import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.parallel.OrderedJobs;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameFormat;
 import dev.eddy.exec.spill.FrameReader;
@@ -16,10 +15,13 @@ import java.util.List;
 /// Merges sorted runs of frames as they are read, in *rounds*. For the cursor's thread.
 ///
 /// In a round each run offers its next few rows. The least of the offers' last rows is the *bound*:
-/// no row that has not been offered can come before it. The rows up to it are copied to one block
-/// and sorted there, as in [MergePartition]. Meanwhile the next pages are read.
+/// no row that has not been offered can come before it. The rows up to it are copied to a [Sorter],
+/// and put in order within the cache. Meanwhile the next pages are read.
 final class StreamMerge {
   static final int MAX_RUNS = MergePartitioner.MAX_RUNS;
+
+  /// A run's offer may lie in two frames.
+  static final int MAX_SLICES = 2 * MAX_RUNS;
 
   private static final int NO_BOUND = -1;
 
@@ -37,7 +39,7 @@ final class StreamMerge {
   private final FrameFormat format;
   private final RowOrder order;
   private final BoundRow bound;
-  private final RowSorter sorter;
+  private final Sorter sorter;
   private final Chunk frame;
   private final List<FrameReader> readers = new ArrayList<>();
 
@@ -57,6 +59,7 @@ final class StreamMerge {
       List<Term.Column> columns,
       List<Relation.SortKey> keys,
       FrameFormat format,
+      Sorter sorter,
       Spill spill,
       TaskContext context) {
     this.spill = spill;
@@ -64,9 +67,7 @@ final class StreamMerge {
     this.format = format;
     order = new RowOrder(keys, columns);
     bound = new BoundRow(keys, order, spill.memory());
-    sorter =
-        new RowSorter(
-            new SortContext(columns, keys, spill.memory()), new OrderedJobs(null, context.wakeup()));
+    this.sorter = sorter;
     frame = new Chunk(columns.size());
   }
 
@@ -182,7 +183,7 @@ final class StreamMerge {
   }
 
   private void endRound() {
-    sorter.release();
+    sorter.clear();
     phase = Phase.BOUNDING;
     run = 0;
     boundRun = NO_BOUND;
@@ -191,6 +192,7 @@ final class StreamMerge {
   /// Lets go of the runs, and gives all memory back. It can be used again.
   void release() {
     endRound();
+    sorter.release();
     bound.release();
     while (runCount > 0) {
       readers.get(--runCount).close();

@@ -14,8 +14,6 @@ import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Term;
 import dev.eddy.testkit.GarbageMeter;
@@ -78,7 +76,7 @@ class GroupTableProperties extends StateFixture {
     }
 
     GroupTable table(MemoryAccount account) {
-      return new GroupTable(grouping(columns, keyCount, aggregates), account);
+      return new GroupTable(new Grouping(columns, keyCount, aggregates), account);
     }
 
     void add(GroupTable table, int from, int to, int batchRows) {
@@ -142,25 +140,6 @@ class GroupTableProperties extends StateFixture {
         case AVG -> throw new AssertionError("no case has an average");
       };
     }
-  }
-
-  private static Relation.Aggregate grouping(
-      List<Term.Column> columns, int keyCount, List<Term.Aggregate> aggregates) {
-    Relation input =
-        new Relation.Scan(
-            Map.of(),
-            List.of(),
-            columns.stream().map(Relation.Definition::of).toList(),
-            false,
-            RowLimit.NONE);
-    List<Relation.Definition> results = new ArrayList<>();
-    for (Term.Aggregate aggregate : aggregates) {
-      int id = columns.size() + results.size();
-      results.add(
-          new Relation.Definition(
-              new Term.Column(id, aggregate.type(), "a" + id, false), aggregate));
-    }
-    return new Relation.Aggregate(input, columns.subList(0, keyCount), results);
   }
 
   private static long sum(Type type, long a, long b) {
@@ -232,8 +211,8 @@ class GroupTableProperties extends StateFixture {
   @Example
   void noCallTakesMuchMemoryAtOnce() {
     List<Term.Column> key = PlainRows.columns(List.of(Type.I64));
-    Relation.Aggregate grouping =
-        grouping(
+    Grouping grouping =
+        new Grouping(
             key,
             1,
             List.of(
@@ -272,7 +251,7 @@ class GroupTableProperties extends StateFixture {
     List<Term.Column> column = PlainRows.columns(List.of(LONG));
     GroupTable table =
         new GroupTable(
-            grouping(
+            new Grouping(
                 column, 0, List.of(new Term.Aggregate(Aggregation.SUM, List.copyOf(column), LONG))),
             memory);
     table.add(PlainRows.chunk(column, List.of(List.of(1L)), 0, 1, w.scratch()), w);

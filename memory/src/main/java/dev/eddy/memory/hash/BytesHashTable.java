@@ -177,15 +177,42 @@ public final class BytesHashTable {
     return found;
   }
 
+  /// As [#putIfAbsent], for a row that was at `index` in the last [#getAll]. See
+  /// [LongHashTable#putIfStillAbsent].
+  public long putIfStillAbsent(int index, Vector strings, int row, long hash, long value) {
+    int length = strings.byteLength(row);
+    long entry = entries.nextAddress((long) BYTES_AT + Math.max(length, Views.INLINE_BYTES));
+    if (entry < 0
+        || slots.putIfStillAbsent(index, hash, length < Long.BYTES ? value : entry) != ABSENT) {
+      return putIfAbsent(strings.byteSpan(row), strings.byteOffset(row), length, hash, value);
+    }
+    if (length > Views.INLINE_BYTES) {
+      addEntry(strings.byteSpan(row), strings.byteOffset(row), length, value);
+      return ABSENT;
+    }
+    // A short view is a length and bytes, as in an entry. The next entry overwrites what is spare.
+    lastEntry = entries.allocate((long) BYTES_AT + length);
+    Span page = entries.page(entry);
+    long at = PagedBytes.offset(entry);
+    page.setLong(at, value);
+    page.setLong(at + LENGTH_AT, strings.data().getLong(16L * row));
+    page.setLong(at + LENGTH_AT + 8, strings.data().getLong(16L * row + 8));
+    return ABSENT;
+  }
+
   private void insert(Span bytes, long at, int length, long hash, long value) {
+    addEntry(bytes, at, length, value);
+    while (slots.putIfAbsent(hash, length < Long.BYTES ? value : lastEntry) != ABSENT) {
+      hash = rehash(hash);
+    }
+  }
+
+  private void addEntry(Span bytes, long at, int length, long value) {
     long entry = entries.allocate((long) BYTES_AT + length);
     Span page = entries.page(entry);
     page.setLong(PagedBytes.offset(entry), value);
     page.setInt(PagedBytes.offset(entry) + LENGTH_AT, length);
     page.copyFrom(keyOffset(entry), bytes, at, length);
-    while (slots.putIfAbsent(hash, length < Long.BYTES ? value : entry) != ABSENT) {
-      hash = rehash(hash);
-    }
     lastEntry = entry;
   }
 

@@ -89,6 +89,9 @@ public final class LongHashTable {
   /// The slots in each partition; 0 while the table holds no memory.
   private int slotCount;
 
+  /// The slots that it starts with, if it has been told what to [#expect].
+  private int firstSlots;
+
   private final PageOrder order = new PageOrder();
 
   /// How far from its first slot each search of the last [#getAll] ended.
@@ -357,7 +360,10 @@ public final class LongHashTable {
     int slots =
         expectedDepth >= 0
             ? fullSlots
-            : Math.max(FIRST_SLOTS, (slotCount < SMALL_SLOTS ? 4 : 2) * slotCount);
+            : Math.clamp(
+                (slotCount < SMALL_SLOTS ? 4L : 2L) * slotCount,
+                Math.max(FIRST_SLOTS, firstSlots),
+                fullSlots);
     grown.buffer.reserve((long) SLOT_BYTES * slots);
     slotCount = slots;
     empty(grown, 0, 0);
@@ -396,7 +402,7 @@ public final class LongHashTable {
     partition.room = slotCount / 8 * 3 + (int) (((long) slotCount / 4 * prefix) >>> depth);
     if (depth == expectedDepth) {
       partition.room = slotCount / 4 * 3;
-    } else if (depth == 0 && slotCount == fullSlots) {
+    } else if (depth == 0 && (slotCount == fullSlots || slotCount == firstSlots)) {
       // One partition is quicker to search than two.
       partition.room = slotCount / 8 * 5;
     }
@@ -473,6 +479,11 @@ public final class LongHashTable {
     directoryMask = 2 * size - 1;
   }
 
+  /// Has a table that holds no memory start with room for about so many keys, until it is released.
+  public void expect(int keys) {
+    firstSlots = (int) Math.min(2L * keys, fullSlots);
+  }
+
   /// Forgets the keys. A small table keeps its memory.
   public void clear() {
     if (partitionCount == 1 && slotCount < SMALL_SLOTS) {
@@ -492,5 +503,6 @@ public final class LongHashTable {
     directory[0] = partitions[0];
     directoryMask = 0;
     slotCount = 0;
+    firstSlots = 0;
   }
 }

@@ -49,6 +49,11 @@ public final class PagedBytes {
     return byteCount;
   }
 
+  /// The address that [#allocate] would give, if it needs no new page; or else a negative number.
+  public long nextAddress(long bytes) {
+    return bytes <= room ? used << 32 | current : -1;
+  }
+
   /// Makes room for a string of at least one byte, and returns its address.
   public long allocate(long bytes) {
     byteCount += bytes;

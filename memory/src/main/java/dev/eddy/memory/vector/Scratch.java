@@ -115,11 +115,11 @@ public final class Scratch {
     return rowLists.next().wrap(carve(storage, 4L * count), count, 0);
   }
 
-  /// The `count` rows that follow one another from `first`.
+  /// The `count` rows that follow one another from `first`, which is their base.
   public Rows range(int first, int count) {
     Rows rows = rows(count);
-    rows.setRange(0, first, count);
-    return rows;
+    rows.setRange(0, 0, count);
+    return shift(rows, first);
   }
 
   /// A view of `count` i32 values as rows.
