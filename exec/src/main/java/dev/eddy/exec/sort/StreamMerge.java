@@ -112,12 +112,12 @@ final class StreamMerge {
   private int offer(FrameReader reader) {
     int current = reader.rowCount(0);
     int left = current - positions[run];
+    int next = reader.has(1) ? reader.rowCount(1) : 0;
     // A round's rows then fit one block, and take about a page for each run.
-    int count = Math.min(Block.ROW_MASK / runCount, current);
-    if (count >= left && !reader.has(1)) {
+    int count = Math.min(Math.min(Block.ROW_MASK / runCount, Math.max(current, next)), left + next);
+    if (count == left && next == 0) {
       return left;
     }
-    count = count > left ? Math.min(count, left + reader.rowCount(1)) : count;
     reader.read(count > left ? 1 : 0, format, frame, context.scratch());
     int last = positions[run] + count - 1 - (count > left ? current : 0);
     if (boundRun == NO_BOUND || order.compare(frame, last, bound) < 0) {
@@ -134,7 +134,10 @@ final class StreamMerge {
         left = copyFromFrame(readers.get(run), left);
       }
     }
-    phase = run == runCount ? Phase.GIVING : phase;
+    if (run == runCount) {
+      phase = Phase.GIVING;
+      spill.flush();
+    }
     return Step.PROGRESS;
   }
 

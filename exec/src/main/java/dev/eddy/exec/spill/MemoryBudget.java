@@ -50,7 +50,7 @@ public final class MemoryBudget {
       granted = 0;
       return false;
     }
-    long wanted = (held + extra) / 2 + extra;
+    long wanted = Math.max(held / 2, extra) + extra / 4;
     if (wanted <= granted && ++calls < CALLS_PER_ASK) {
       return false;
     }

@@ -138,6 +138,13 @@ public final class Spill {
     return file == null || file.hasBacklogOfAtMost(1);
   }
 
+  /// See [SpillFile#flush].
+  public void flush() {
+    if (file != null) {
+      file.flush();
+    }
+  }
+
   SpillFile file() {
     return requireNonNull(file);
   }

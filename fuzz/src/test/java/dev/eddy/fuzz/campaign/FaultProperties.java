@@ -36,7 +36,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-/// Fails each read, each off-heap allocation and each write of a piece of work in turn. Each gives
+/// Fails each read, each off-heap allocation and each write of a piece of work in turn, those of spill
+/// files too. Each gives
 /// a clean error or the right result, leaks nothing, and leaves all that was open able to work.
 @Campaign
 class FaultProperties {
@@ -52,6 +53,13 @@ class FaultProperties {
           LimitReachedException.class,
           Probes::failAllocation,
           Probes::failureIsPending);
+
+  private static final Fault TRANSFER =
+      new Fault(
+          "spill transfer",
+          EddyIoException.class,
+          Probes::failTransfer,
+          Probes::transferFailureIsPending);
 
   @Provide
   Arbitrary<Case> cases() {
@@ -85,6 +93,15 @@ class FaultProperties {
     failEachStep(sample, Rig.Stored.of(sample.recipe(), sample.setup()), _ -> ALLOCATION);
   }
 
+  @Property(tries = 150)
+  void eachReadAndWriteOfASpillFileFails(@ForAll("cases") Case sample) {
+    Setup setup = sample.setup().with(sample.setup().switchedOff(), Setup.Room.SPILLING_OFTEN);
+    failEachStep(
+        new Case(sample.recipe(), setup, sample.seed()),
+        Rig.Stored.of(sample.recipe(), setup),
+        _ -> TRANSFER);
+  }
+
   private static void failEachStep(Case sample, Rig.Stored stored, Function<Rig, Fault> faults) {
     Random random = Specimen.seeded(sample.seed());
     int rowCount = stored.model().rowCount();
@@ -97,7 +114,9 @@ class FaultProperties {
         List<Row> expected =
             query.answer(request, deleted == null ? new BitSet() : deleted.rows()).rows();
         boolean reached = true;
-        for (int n = 0; reached; n++) {
+        // A query that spills often takes many thousands of steps, so the later ones are sampled.
+        int sampledFrom = sample.setup().room() == Setup.Room.AMPLE ? Integer.MAX_VALUE : 50;
+        for (int n = 0; reached; n += n < sampledFrom ? 1 : 1 + random.nextInt(n / 4)) {
           try {
             reached =
                 fail(

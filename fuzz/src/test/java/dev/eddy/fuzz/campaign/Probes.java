@@ -4,6 +4,7 @@ import dev.eddy.encodings.Encodings;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.io.spill.SpillFile;
 import dev.eddy.memory.BufferPool;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +36,7 @@ import java.util.stream.Collectors;
 import net.bytebuddy.agent.Installer;
 
 /// Rewrites Eddy's classes in this JVM, to count the paths that queries take and to fail chosen
-/// allocations. The product therefore needs no hooks for either.
+/// allocations and transfers of spill files. The product therefore needs no hooks for these.
 public final class Probes {
   /// Each path's name, and the method whose returns count for it. For a method that returns a
   /// boolean or a number, false and 0 do not count: it declined, or ruled nothing out.
@@ -50,6 +51,13 @@ public final class Probes {
           top-N bound as a filter           = exec.scan.filter.BoundFilter.narrow
           top-N bound from the last rows    = exec.sort.SortSink.keepOnlyBound
           aggregate by runs                 = exec.aggregate.Runs.lengths
+          sort spilled                      = exec.sort.SpilledRuns.take
+          runs merged in several passes     = exec.sort.ExternalMerge.mergeGroup
+          groups partitioned for speed      = exec.aggregate.Overflow.tryToPartition
+          groups evicted                    = exec.aggregate.PartitionedRows.evictGroups
+          distinct values set apart         = exec.aggregate.DistinctCount.uncount
+          partition split                   = exec.aggregate.PartitionJob.partsNeeded
+          partitions folded                 = exec.aggregate.Overflow.fold
           dictionary layout tested by value = exec.scan.column.TakeNode.match
           few rows tested by gathering      = encodings.array.EncodedArray.matchGathered
           rows tested after decoding        = encodings.array.EncodedArray.matchDecoded
@@ -61,11 +69,13 @@ public final class Probes {
           """);
 
   private static final String ALLOCATE = BufferPool.class.getName() + ".allocate";
+  private static final String TRANSFER = SpillFile.class.getName() + ".transfer";
   private static final String PARSE = Encodings.class.getName() + ".parse";
 
   private static final ClassDesc TALLY = ClassDesc.of(Tally.class.getName());
   private static final ClassDesc PROBES = ClassDesc.of(Probes.class.getName());
   private static final AtomicLong ALLOCATIONS_UNTIL_FAILURE = new AtomicLong(-1);
+  private static final AtomicLong TRANSFERS_UNTIL_FAILURE = new AtomicLong(-1);
   private static final Set<String> NAMES = new TreeSet<>(SHORTCUTS.values());
   private static boolean installed;
 
@@ -94,6 +104,21 @@ public final class Probes {
     }
   }
 
+  /// As [#failAllocation], for the reads and writes of spill files.
+  static void failTransfer(long number) {
+    TRANSFERS_UNTIL_FAILURE.set(number);
+  }
+
+  static boolean transferFailureIsPending() {
+    return TRANSFERS_UNTIL_FAILURE.get() >= 0;
+  }
+
+  public static void transferring() throws IOException {
+    if (TRANSFERS_UNTIL_FAILURE.getAndDecrement() == 0) {
+      throw new IOException("a simulated failure");
+    }
+  }
+
   public static void parsed(ArrayNode node) {
     String name = "encoding: " + node.encoding();
     // Damage makes up names without end.
@@ -116,7 +141,7 @@ public final class Probes {
 
   /// Fails if a class or method that a probe names is gone, since the probe would never fire.
   static synchronized ClassDefinition[] rewrittenClasses() throws ClassNotFoundException {
-    Set<Class<?>> classes = new HashSet<>(Set.of(BufferPool.class));
+    Set<Class<?>> classes = new HashSet<>(Set.of(BufferPool.class, SpillFile.class));
     for (String method : SHORTCUTS.keySet()) {
       classes.add(Class.forName(method.substring(0, method.lastIndexOf('.'))));
     }
@@ -131,7 +156,7 @@ public final class Probes {
       }
     }
     Set<String> missing = new TreeSet<>(SHORTCUTS.keySet());
-    missing.addAll(List.of(ALLOCATE, PARSE));
+    missing.addAll(List.of(ALLOCATE, TRANSFER, PARSE));
     for (Class<?> type : classes) {
       for (MethodModel method : parse(type).methods()) {
         missing.remove(type.getName() + "." + method.methodName().stringValue());
@@ -173,6 +198,9 @@ public final class Probes {
     String fullName = type.getName() + "." + name;
     if (fullName.equals(ALLOCATE)) {
       return atStart(code -> code.invokestatic(PROBES, "allocating", ConstantDescs.MTD_void));
+    }
+    if (fullName.equals(TRANSFER)) {
+      return atStart(code -> code.invokestatic(PROBES, "transferring", ConstantDescs.MTD_void));
     }
     if (fullName.equals(PARSE)) {
       MethodTypeDesc takesNode = method.methodTypeSymbol().changeReturnType(ConstantDescs.CD_void);

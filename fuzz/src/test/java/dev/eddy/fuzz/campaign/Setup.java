@@ -3,6 +3,7 @@ package dev.eddy.fuzz.campaign;
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.exec.context.Mechanism;
+import java.nio.file.Path;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -19,7 +20,24 @@ record Setup(
     int parallelism,
     boolean simd,
     int files,
-    Set<Mechanism> switchedOff) {
+    Set<Mechanism> switchedOff,
+    Room room) {
+  /// What sorts and groups have to work in.
+  enum Room {
+    AMPLE(0),
+    /// They plan for little, but cannot spill.
+    CROWDED(40),
+    SPILLING(100),
+    /// Partitions are split, and runs merged in several passes.
+    SPILLING_OFTEN(8);
+
+    final int bytesPerRow;
+
+    Room(int bytesPerRow) {
+      this.bytesPerRow = bytesPerRow;
+    }
+  }
+
   enum Source {
     HEAP,
     NATIVE,
@@ -33,7 +51,10 @@ record Setup(
         Arbitraries.frequencyOf(
             Tuple.of(5, Arbitraries.just(Set.<Mechanism>of())),
             Tuple.of(1, Arbitraries.subsetOf(Mechanism.values())));
-    return Combinators.combine(allOn(), off).as(Setup::without);
+    Arbitrary<Room> room =
+        Arbitraries.of(
+            Room.AMPLE, Room.AMPLE, Room.AMPLE, Room.CROWDED, Room.SPILLING, Room.SPILLING_OFTEN);
+    return Combinators.combine(allOn(), off, room).as(Setup::with);
   }
 
   private static Arbitrary<Setup> allOn() {
@@ -52,12 +73,12 @@ record Setup(
             Arbitraries.of(false, false, false, true),
             Arbitraries.of(1, 1, 1, 1, 1, 1, 1, 1, 2, 7))
         .as((source, batch, split, dense, cache, threads, simd, files) ->
-            new Setup(source, batch, split, dense, cache, threads, simd, files, Set.of()));
+            new Setup(source, batch, split, dense, cache, threads, simd, files, Set.of(), Room.AMPLE));
   }
 
-  private Setup without(Set<Mechanism> off) {
+  Setup with(Set<Mechanism> off, Room other) {
     return new Setup(
-        source, batchRows, splitRows, denseThreshold, cacheLimit, parallelism, simd, files, off);
+        source, batchRows, splitRows, denseThreshold, cacheLimit, parallelism, simd, files, off, other);
   }
 
   Setup with(Source other) {
@@ -70,7 +91,8 @@ record Setup(
         parallelism,
         simd,
         files,
-        switchedOff);
+        switchedOff,
+        room);
   }
 
   Setup inMemory() {
@@ -91,6 +113,12 @@ record Setup(
             .ioUring(source == Source.IO_URING)
             .maxOpenFiles(cacheLimit == 0 ? 1 : 100)
             .readerThreads(2);
+    if (room != Room.AMPLE) {
+      Internals.limitOperators(builder, (rowCount + 10L) * room.bytesPerRow);
+    }
+    if (room == Room.SPILLING || room == Room.SPILLING_OFTEN) {
+      builder.spillDirectory(Path.of(System.getProperty("java.io.tmpdir")));
+    }
     switchedOff.forEach(mechanism -> Internals.without(builder, mechanism));
     return simd ? Internals.forceSimd(builder) : builder.simd(false);
   }

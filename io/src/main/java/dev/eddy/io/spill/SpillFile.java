@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class SpillFile {
   private static final long NO_TICKET = Long.MAX_VALUE;
 
+  // Waking a thread takes as long as a small transfer, so those start a few at a time.
+  private static final int BATCH_TRANSFERS = 4;
+  private static final int LARGE_TRANSFER_BYTES = 128 << 10;
+
   private static final class Transfer {
     @Nullable Buffer buffer;
     long position;
@@ -89,8 +93,19 @@ public final class SpillFile {
       transfer.length = length;
       transfer.writes = writes;
       queue.add(transfer);
-      schedule();
+      if (queue.size() >= BATCH_TRANSFERS || length >= LARGE_TRANSFER_BYTES) {
+        schedule();
+      }
       return ++submitted;
+    }
+  }
+
+  /// Starts any transfers that wait for others to join them. Waiting for one does so too.
+  public void flush() {
+    synchronized (directory) {
+      if (!queue.isEmpty()) {
+        schedule();
+      }
     }
   }
 
@@ -118,7 +133,10 @@ public final class SpillFile {
     if (!done) {
       synchronized (directory) {
         done = completed >= ticket;
-        awaited = done ? awaited : Math.min(awaited, wakeAt);
+        if (!done) {
+          awaited = Math.min(awaited, wakeAt);
+          flush();
+        }
       }
     }
     Throwable cause = failure;
