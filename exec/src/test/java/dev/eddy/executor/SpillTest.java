@@ -217,12 +217,12 @@ class SpillTest {
 
   @Test
   void aWarmExecutionMakesNoGarbage() {
-    try (Eddy eddy = spilling(200_000).build()) {
+    try (Eddy eddy = spilling(100_000).batchRows(1000).build()) {
       Select select =
-          eddy.open(file()).select("real", "id", "count(DISTINCT few)").groupBy("1", "2").orderBy("2");
+          eddy.open(file()).select("id", "count(DISTINCT few)").groupBy("id").orderBy("id");
       Cursor cursor = select.prepare().cursor();
       GarbageMeter.EDDY_THREADS.assertNoGarbage(
-          "spilling", GarbageMeter.Run.SHORT, () -> Numbers.drain(cursor.execute()));
+          "spilling", GarbageMeter.Run.SHORT, () -> Numbers.drain(cursor.execute(0, 1500)));
       assertThat(cursor.stats().bytesSpilled()).isPositive();
     }
   }

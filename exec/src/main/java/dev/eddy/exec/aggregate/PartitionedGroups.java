@@ -72,7 +72,7 @@ final class PartitionedGroups {
     if (counting != null) {
       return count(counting, w);
     }
-    Step step = writesResults ? merge.writeAll() : Step.FINISHED;
+    Step step = writesResults ? merge.write() : Step.FINISHED;
     if (step != Step.FINISHED || finished == (rows.hasGroups() ? 0 : 1)) {
       return step;
     }

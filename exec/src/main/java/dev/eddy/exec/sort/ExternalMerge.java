@@ -91,14 +91,15 @@ public final class ExternalMerge {
     }
   }
 
-  /// Does a bounded part of moving every run to the file. Answers PROGRESS, WAITING or FINISHED.
-  public Step writeAll() {
+  /// Does a bounded part of moving the runs to the file, all but the last page of an open one. Answers
+  /// PROGRESS, WAITING or FINISHED.
+  public Step write() {
     Step step = Step.FINISHED;
     while (written < runs.size()
         && (step = spill.write(runs.get(written), true)) == Step.FINISHED) {
       written++;
     }
-    return step;
+    return step == Step.FINISHED && open != null ? spill.write(open, false) : step;
   }
 
   /// Copies flat rows to the end of the open run.
@@ -109,18 +110,12 @@ public final class ExternalMerge {
     writer.append(open, format, rows, context.workspace());
   }
 
-  /// As [#writeAll], for the open run's full pages.
-  Step writeOpenRun() {
-    return open == null ? Step.FINISHED : spill.write(open, false);
-  }
-
-  /// As [#writeAll], once the open run has become the last.
-  Step closeRun() {
+  /// Makes the open run, if there is one, the last.
+  void closeRun() {
     if (open != null) {
       add(open);
       open = null;
     }
-    return writeAll();
   }
 
   /// Works towards the next rows. After OUTPUT, `out` has up to `most` of them, in as many of the
@@ -159,7 +154,7 @@ public final class ExternalMerge {
   }
 
   private Step mergeGroup() {
-    Step step = writeOpenRun();
+    Step step = open == null ? Step.FINISHED : spill.write(open, false);
     if (step == Step.FINISHED) {
       step = merge.next(merged, ROWS_PER_STEP);
     }

@@ -8,8 +8,9 @@ import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.logical.Relation;
 import org.jspecify.annotations.Nullable;
 
-/// The rows that a sort has had no memory for: each load of them is one sorted run on disk. For the
-/// cursor's thread.
+/// The rows that a sort has had no memory for: each load of them is one sorted run on disk. A load
+/// that follows the last in order extends its run, so sorted input needs no merge. For the cursor's
+/// thread.
 final class SpilledRuns {
   private static final int ROWS_PER_STEP = 4096;
 
@@ -18,6 +19,11 @@ final class SpilledRuns {
   private final Spill spill;
   private final MemoryBudget budget;
   private final Chunk sorted;
+
+  private final RowOrder order;
+
+  /// That of the open run.
+  private final BoundRow lastRow;
 
   /// Built for the first run.
   private @Nullable ExternalMerge runs;
@@ -30,6 +36,8 @@ final class SpilledRuns {
     this.context = context;
     spill = new Spill(context);
     budget = spill.newBudget();
+    order = new RowOrder(sort.keys(), sort.columns());
+    lastRow = new BoundRow(sort.keys(), order, spill.memory());
     sorted = new Chunk(sort.columns().size());
   }
 
@@ -49,20 +57,24 @@ final class SpilledRuns {
     return runs;
   }
 
-  /// Does a bounded part of writing all the rows as the next run, which leaves them empty. Answers
+  /// Does a bounded part of writing all the rows to a run, which leaves them empty. Answers
   /// PROGRESS, WAITING or FINISHED.
   Step take(SortedRows rows) {
-    empty = false;
-    Step step = runs().writeOpenRun();
+    Step step = runs().write();
     if (step != Step.FINISHED) {
       return step;
     }
     step = rows.next(sorted, ROWS_PER_STEP, context.workspace());
     if (step == Step.OUTPUT) {
+      if (!empty && order.compare(sorted, 0, lastRow) < 0) {
+        runs().closeRun();
+      }
       runs().append(sorted);
+      lastRow.set(sorted, sorted.rowCount() - 1);
+      empty = false;
       return Step.PROGRESS;
     }
-    if (step == Step.FINISHED && (step = runs().closeRun()) == Step.FINISHED) {
+    if (step == Step.FINISHED) {
       rows.release();
     }
     return step;
@@ -74,6 +86,10 @@ final class SpilledRuns {
       return runs().next(out, context.settings().batchRows());
     }
     Step step = take(rows);
+    if (step == Step.FINISHED) {
+      runs().closeRun();
+      step = runs().write();
+    }
     merging = step == Step.FINISHED;
     return merging ? Step.PROGRESS : step;
   }
@@ -83,6 +99,7 @@ final class SpilledRuns {
     if (runs != null) {
       runs.release();
     }
+    lastRow.release();
     spill.stop();
     empty = true;
     merging = false;
