@@ -12,6 +12,7 @@ import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.io.source.MemorySource;
 import dev.eddy.io.write.WriterGroup;
+import dev.eddy.io.write.file.Helpers;
 import dev.eddy.io.write.sink.WriteTarget;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.kernel.Kernels;
@@ -38,9 +39,9 @@ public final class Eddy implements AutoCloseable {
   private final WriterGroup writers;
   private final EngineStats stats;
 
-  private Eddy(Engine engine) {
+  private Eddy(Engine engine, WorkerPool workers) {
     this.engine = engine;
-    writers = new WriterGroup(engine.pool, engine.settings.kernels());
+    writers = new WriterGroup(engine.pool, engine.settings.kernels(), new Helpers(workers.parallelism() - 1, workers::submit));
     stats = new EngineStats(engine.meter);
   }
 
@@ -338,15 +339,17 @@ public final class Eddy implements AutoCloseable {
               ioUring ? FileReaders.Mode.AUTO : FileReaders.Mode.THREADS,
               readerThreads,
               maxOpenFiles);
+      WorkerPool workers = new WorkerPool(parallelism, executor);
       return new Eddy(
           new Engine(
               settings,
               memoryLimit,
               cacheLimit < 0 ? memoryLimit / 2 : cacheLimit,
               readers,
-              new WorkerPool(parallelism, executor),
+              workers,
               new Limits(
-                  metadataLimit, columnLimit, nestingLimit, expansionLimit, expressionDepthLimit)));
+                  metadataLimit, columnLimit, nestingLimit, expansionLimit, expressionDepthLimit)),
+          workers);
     }
   }
 }

@@ -50,6 +50,8 @@ final class ConvertCommand implements Action {
 
   @Mixin CsvOutput csv = new CsvOutput();
 
+  @Mixin ThreadsOption threads = new ThreadsOption();
+
   @Mixin InputOptions input = new InputOptions();
 
   @Override
@@ -76,7 +78,7 @@ final class ConvertCommand implements Action {
             && input.typesByColumn().keySet().stream().noneMatch(sources::hasFolderKey);
     long rows;
     try (Inputs inputs =
-            new Inputs(sources, input, format == FileFormat.CSV, Engines.builder(), terminal);
+            new Inputs(sources, input, format == FileFormat.CSV, threads.engine(), terminal);
         OutputFile output = new OutputFile(target, force)) {
       rows =
           format == FileFormat.VORTEX

@@ -33,8 +33,6 @@ import picocli.CommandLine.Parameters;
       "  eddy query trades.vortex --select 'ts,price * size AS value' --where \"symbol = 'ACME'\""
     })
 final class QueryCommand implements Action {
-  private static final int MAX_THREADS = 1024;
-
   enum Format {
     TABLE,
     CSV,
@@ -99,11 +97,7 @@ final class QueryCommand implements Action {
 
   @Mixin CsvOutput csv = new CsvOutput();
 
-  @Option(
-      names = "--threads",
-      paramLabel = "N",
-      description = "Work on up to N threads. The default is one for each core.")
-  int threads = Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+  @Mixin ThreadsOption threads = new ThreadsOption();
 
   @Option(names = "--explain", description = "Print the plan in place of the rows.")
   boolean explain;
@@ -115,9 +109,7 @@ final class QueryCommand implements Action {
 
   @Override
   public void run(Terminal terminal) throws IOException {
-    if (threads < 1 || threads > MAX_THREADS) {
-      throw new UsageException("--threads must be from 1 to " + MAX_THREADS);
-    }
+    Eddy.Builder engine = threads.engine();
     if (limit < 0) {
       throw new UsageException("--limit cannot be negative");
     }
@@ -129,7 +121,6 @@ final class QueryCommand implements Action {
       csv.refuse();
     }
     Format output = format != null ? format : terminal.outColumns() > 0 ? Format.TABLE : Format.CSV;
-    Eddy.Builder engine = Engines.builder().parallelism(threads);
     try (Inputs inputs =
         new Inputs(InputFiles.of(files), input, output == Format.CSV, engine, terminal)) {
       Table table = inputs.table(this::prepare);

@@ -12,36 +12,46 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// What all the compressors of one file share. One thread at a time.
+/// What all the compressors of one column share. One thread at a time.
 public final class CompressionContext {
-  final Workspace workspace;
   final boolean compact;
   final @Nullable Scheme forced;
+  private @Nullable Workspace workspace;
   private @Nullable CompressionTables tables;
 
   /// @param compact whether zstd may be chosen
   /// @param forced the scheme to start each cascade with wherever it can hold the values, for tests
-  /// @throws UnsupportedException if zstd is wanted and missing
-  public CompressionContext(Workspace workspace, boolean compact, @Nullable Scheme forced) {
-    this.workspace = workspace;
+  public CompressionContext(boolean compact, @Nullable Scheme forced) {
     this.compact = compact || forced == Scheme.ZSTD;
     this.forced = forced;
-    if (this.compact) {
-      var _ = Zstd.of(workspace);
+  }
+
+  /// Loads the codecs that may be chosen into a workspace.
+  ///
+  /// @throws UnsupportedException if zstd is wanted and missing
+  public void loadCodecs(Workspace w) {
+    if (compact) {
+      var _ = Zstd.of(w);
     }
   }
 
+  /// Borrows what the next chunk is compressed with, until [#endLoan].
+  public void borrow(Workspace workspace, CompressionTables tables) {
+    this.workspace = workspace;
+    this.tables = tables;
+  }
+
+  public void endLoan() {
+    workspace = null;
+    tables = null;
+  }
+
   public Workspace workspace() {
-    return workspace;
+    return requireNonNull(workspace);
   }
 
   public Scratch scratch() {
-    return workspace.scratch();
-  }
-
-  /// Borrows the tables that the next chunks are compressed with. Null ends the loan.
-  public void setTables(@Nullable CompressionTables tables) {
-    this.tables = tables;
+    return workspace().scratch();
   }
 
   CompressionTables tables() {

@@ -133,7 +133,7 @@ public final class Compressor implements VectorCompressor {
     }
     return isPlain(values)
         ? PlainEncoder.primitives(values.data(), values.length(), values.type().width())
-        : cascade().compress(Numbers.of(values, tools.workspace));
+        : cascade().compress(Numbers.of(values, tools.workspace()));
   }
 
   private Encoded extension(Vector values) {

@@ -53,7 +53,7 @@ final class NumberCascade implements Cascade {
 
   @Override
   public Workspace workspace() {
-    return tools.workspace;
+    return tools.workspace();
   }
 
   @Override
@@ -115,7 +115,7 @@ final class NumberCascade implements Cascade {
     offer(candidates, DictEncoder.propose(numbers, sample, valueBytes, this));
     offer(candidates, SparseEncoder.propose(numbers, sample, this));
     if (allowed.contains(Scheme.ZSTD)) {
-      offer(candidates, ZstdEncoder.propose(numbers, tools.workspace));
+      offer(candidates, ZstdEncoder.propose(numbers, tools.workspace()));
     }
   }
 

@@ -73,14 +73,19 @@ final class StringCompressor {
     return tools.tables().sample.distinct() <= count / 2;
   }
 
-  private Encoded compressDistinct(Vector strings) {
+  /// The bytes of the values that are longer than `least`.
+  private static long bytesAbove(Vector strings, int least) {
     long bytes = 0;
-    long outOfLine = 0;
     for (int row = 0, count = strings.length(); row < count; row++) {
       int length = strings.byteLength(row);
-      bytes += length;
-      outOfLine += length & (Views.INLINE_BYTES - length) >> 31;
+      bytes += length & (least - length) >> 31;
     }
+    return bytes;
+  }
+
+  private Encoded compressDistinct(Vector strings) {
+    long bytes = bytesAbove(strings, 0);
+    long outOfLine = bytesAbove(strings, Views.INLINE_BYTES);
     List<Candidate> candidates = new ArrayList<>();
     candidates.add(
         new Candidate(
@@ -92,7 +97,7 @@ final class StringCompressor {
           fsst.propose(strings, bytes, tools.tables().trainer(), NumberCascade.root(tools)));
     }
     if (tools.compact) {
-      Encoded frames = ZstdEncoder.strings(strings, tools.workspace);
+      Encoded frames = ZstdEncoder.strings(strings, tools.workspace());
       candidates.add(new Candidate(Scheme.ZSTD, frames.byteSize(), () -> frames));
     }
     return CompressionContext.choose(candidates, tools.forced);

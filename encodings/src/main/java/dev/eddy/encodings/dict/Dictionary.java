@@ -11,6 +11,7 @@ import dev.eddy.memory.hash.BytesHashTable;
 import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
@@ -48,12 +49,18 @@ public final class Dictionary {
     return stringBytes;
   }
 
+  /// About the bytes that [#values] takes.
+  public long valueBytes() {
+    return 16L * size + stringBytes;
+  }
+
   /// Keeps the first `size` values, and takes no more until it is released.
   public void truncate(int size) {
     this.size = size;
   }
 
-  /// Writes each row's code as an i64; a null string repeats the code before it.
+  /// Writes each row's code as an i64; a null string, which must be empty, repeats the code
+  /// before it.
   ///
   /// Returns false if that would take more than `maxSize` values or `maxBytes` bytes. The
   /// dictionary then has the values that it had before, and takes no more until it is released.
@@ -61,7 +68,7 @@ public final class Dictionary {
     int before = size;
     boolean fits =
         values.type().shape() == Shape.VIEWS
-            ? encodeStrings(values, codes, maxSize, maxBytes)
+            ? encodeStrings(values, codes, maxSize, maxBytes, w.scratch().heapBlocks())
             : encodeNumbers(Integers.toLongs(values, w), values.length(), codes, maxSize);
     size = fits ? size : before;
     return fits;
@@ -90,16 +97,26 @@ public final class Dictionary {
     return true;
   }
 
-  private boolean encodeStrings(Vector values, Span codes, int maxSize, long maxBytes) {
-    int code = 0;
-    for (int row = 0, count = values.length(); row < count; row++) {
-      if (!values.isNull(row)) {
-        code = codeOf(values.byteSpan(row), values.byteOffset(row), values.byteLength(row));
-        if (code >= maxSize || stringBytes > maxBytes) {
-          return false;
+  /// Looks a block of rows up at once, and then adds those that are new.
+  private boolean encodeStrings(
+      Vector values, Span codes, int maxSize, long maxBytes, Blocks block) {
+    Mask valid = values.validity();
+    long[] found = block.moreLongs;
+    long previous = 0;
+    for (int from = 0; from < values.length(); from += Blocks.LENGTH) {
+      int count = Math.min(Blocks.LENGTH, values.length() - from);
+      strings.getAll(values, from, count, block);
+      for (int i = 0; i < count; i++) {
+        int row = from + i;
+        if (valid == null || valid.get(row)) {
+          previous = found[i] == LongHashTable.ABSENT ? codeOf(values, row, block.longs[i]) : found[i];
+          if (previous >= maxSize || stringBytes > maxBytes) {
+            return false;
+          }
         }
+        found[i] = previous;
       }
-      codes.setLong(8L * row, code);
+      codes.copyFrom(8L * from, found, count);
     }
     return true;
   }
@@ -109,8 +126,10 @@ public final class Dictionary {
     return code == LongHashTable.ABSENT ? add(number) : (int) code;
   }
 
-  private int codeOf(Span bytes, long at, int length) {
-    long code = strings.putIfAbsent(bytes, at, length, strings.hash(bytes, at, length), size);
+  private int codeOf(Vector values, int row, long hash) {
+    int length = values.byteLength(row);
+    long code =
+        strings.putIfAbsent(values.byteSpan(row), values.byteOffset(row), length, hash, size);
     if (code != LongHashTable.ABSENT) {
       return (int) code;
     }

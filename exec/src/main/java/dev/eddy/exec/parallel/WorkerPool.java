@@ -45,7 +45,7 @@ public final class WorkerPool implements AutoCloseable {
   }
 
   /// Returns false if `task` was refused, and so will never run.
-  boolean submit(Runnable task) {
+  public boolean submit(Runnable task) {
     try {
       if (executor == null) {
         enqueue(task);

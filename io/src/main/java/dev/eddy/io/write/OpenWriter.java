@@ -69,7 +69,7 @@ public final class OpenWriter {
   /// after a failure.
   void makeRoom() {
     boolean interrupted = false;
-    while (mustFlush(group.share(memory))
+    while ((file.hasQueuedChunks() || mustFlush(group.share(memory)))
         && !file.isInSink()
         && !rows.isUsedByCurrentThread()
         && !rows.tryWhileIdle(() -> followShare(true))) {

@@ -2,6 +2,7 @@ package dev.eddy.io.write;
 
 import dev.eddy.io.write.file.CompressionSlots;
 import dev.eddy.io.write.file.FileWriter;
+import dev.eddy.io.write.file.Helpers;
 import dev.eddy.io.write.file.WriteSettings;
 import dev.eddy.io.write.sink.WriteTarget;
 import dev.eddy.memory.BufferPool;
@@ -24,6 +25,7 @@ public final class WriterGroup {
 
   private final BufferPool pool;
   private final Kernels.Mode kernels;
+  private final Helpers helpers;
   private final CompressionSlots slots = new CompressionSlots();
   private final Set<OpenWriter> writers = ConcurrentHashMap.newKeySet();
 
@@ -33,16 +35,17 @@ public final class WriterGroup {
   /// Held while room is made for a new writer, so that none starts before the room is there.
   private final Object admission = new Object();
 
-  public WriterGroup(BufferPool pool, Kernels.Mode kernels) {
+  public WriterGroup(BufferPool pool, Kernels.Mode kernels, Helpers helpers) {
     this.pool = pool;
     this.kernels = kernels;
+    this.helpers = helpers;
   }
 
   /// Checks the columns, opens the target, and has the other writers make room.
   public OpenWriter open(Fields columns, WriteSettings settings, WriteTarget target) {
     MemoryAccount memory =
         pool.account(MemoryAccount.Purpose.WRITERS, "the writer of " + target.name());
-    FileWriter file = new FileWriter(columns, settings, memory, kernels, slots, target.opener());
+    FileWriter file = new FileWriter(columns, settings, memory, kernels, slots, helpers, target.opener());
     OpenWriter writer = new OpenWriter(this, columns, file, memory);
     try {
       admit(writer);

@@ -1,9 +1,12 @@
 package dev.eddy.io.write.file;
 
+import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.ProtoBuilder;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
+import java.util.List;
 
 /// The segments of one column in row order, off-heap, and the layout that they make.
 ///
@@ -18,27 +21,40 @@ final class ChunkList {
 
   private final ByteOutput entries;
 
+  /// The arrays of the last entries, which have no segment yet. They borrow scratch memory.
+  private final List<Encoded> unwritten = new ArrayList<>(0);
+
   ChunkList(MemoryAccount memory) {
     entries = new ByteOutput(memory);
   }
 
-  void addValues(int segment, int rows) {
-    add(VALUES, segment, rows);
+  void addValues(Encoded array, int rows) {
+    add(VALUES, array, rows);
   }
 
-  void addCodes(int segment, int rows) {
-    add(CODES, segment, rows);
+  void addCodes(Encoded array, int rows) {
+    add(CODES, array, rows);
   }
 
   /// Ends a run of chunks of codes.
-  void addDictionary(int segment, int size, Type codes) {
-    add(DICTIONARY + codes.width(), segment, size);
+  void addDictionary(Encoded array, int size, Type codes) {
+    add(DICTIONARY + codes.width(), array, size);
   }
 
-  private void add(int kind, int segment, int rows) {
+  private void add(int kind, Encoded array, int rows) {
     entries.putInt(kind);
-    entries.putInt(segment);
+    entries.putInt(-1);
     entries.putInt(rows);
+    unwritten.add(array);
+  }
+
+  /// Makes a segment of each array that has been added since the last call.
+  void writeSegments(SegmentWriter segments) {
+    long first = entries.length() - (long) ENTRY_BYTES * unwritten.size();
+    for (int i = 0; i < unwritten.size(); i++) {
+      entries.span().setInt(first + (long) ENTRY_BYTES * i + 4, segments.write(unwritten.get(i)));
+    }
+    unwritten.clear();
   }
 
   private int kind(int entry) {

@@ -19,14 +19,12 @@ sealed interface ColumnWriter permits LeafWriter, StructWriter {
   /// Copies `count` rows of a flat vector, starting at `from`.
   void append(Vector values, int from, int count);
 
-  /// Writes the buffered rows and any open dictionary, and frees their memory. More rows may
-  /// follow.
+  /// Has the buffered rows and any open dictionary written, which frees their memory. That is done
+  /// once the queue is empty. More rows may follow.
   void flush();
 
-  /// Flushes, and ends the last zone. No rows may follow.
-  void finishData();
-
-  /// Writes the zone tables. They come last, so that one read finds those of neighbouring columns.
+  /// Ends the last zone of a column that is flushed, and writes the zone tables. They come last, so
+  /// that one read finds those of neighbouring columns. No rows may follow.
   void finishZones();
 
   /// Returns the position of the column's node.

@@ -1,6 +1,5 @@
 package dev.eddy.io.write.file;
 
-import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.encodings.workspace.Workspace;
@@ -29,7 +28,7 @@ public final class FileWriter implements AutoCloseable {
   private final Type type;
   private final Map<String, byte[]> userMetadata;
   private final ByteSink sink;
-  private final Scratch scratch;
+  private final CompressionQueue queue;
   private final SegmentWriter segments;
   private final WriteContext context;
   private final StructWriter root;
@@ -42,20 +41,21 @@ public final class FileWriter implements AutoCloseable {
       MemoryAccount memory,
       Kernels.Mode kernels,
       CompressionSlots slots,
+      Helpers helpers,
       Supplier<ByteSink> opener) {
     for (int i = 0; i < columns.size(); i++) {
       TypeWriter.check(columns.name(i), columns.type(i), 1);
     }
     type = Type.struct(columns);
     userMetadata = settings.metadata();
-    scratch = new Scratch(memory);
-    CompressionContext compression =
-        new CompressionContext(
-            new Workspace(scratch, new Kernels(kernels)), settings.compact(), settings.forced());
+    Supplier<Workspace> newWorkspace = () -> new Workspace(new Scratch(memory), new Kernels(kernels));
+    Workspace workspace = newWorkspace.get();
+    settings.newCompression().loadCodecs(workspace);
+    queue = new CompressionQueue(slots, helpers, newWorkspace);
     WriteBudget budget = WriteBudget.alone(memory.pool().limit(), leafCount());
     sink = opener.get();
     segments = new SegmentWriter(sink, memory);
-    context = new WriteContext(settings, budget, compression, slots, segments);
+    context = new WriteContext(settings, budget, workspace, slots, queue, segments);
     root = new StructWriter(type, context);
   }
 
@@ -73,17 +73,21 @@ public final class FileWriter implements AutoCloseable {
   /// Copies the first `count` rows of a struct of flat columns, whose values suit their types.
   public void append(Vector columns, int count) {
     root.append(columns, 0, count);
+    queue.poll();
+    context.writeOutput();
   }
 
-  /// Applies to the rows that follow. Those already buffered stay until [#flush].
+  /// Applies to the rows that follow. Those already buffered stay until [#flush]. Never calls the
+  /// sink.
   public void setBudget(WriteBudget budget) {
     context.setBudget(budget);
   }
 
   /// Compresses and writes every buffered row, and frees the buffers. More rows may follow.
   public void flush() {
-    scratch.release();
+    context.releaseScratch();
     root.flush();
+    queue.finishAll();
     segments.flush();
     segments.out.release();
   }
@@ -103,6 +107,11 @@ public final class FileWriter implements AutoCloseable {
     segments.writeDeferred();
   }
 
+  /// Whether chunks are with helpers, and so may yet take memory. Any thread may ask.
+  public boolean hasQueuedChunks() {
+    return queue.hasJobs();
+  }
+
   /// Whether a call on the sink is under way, which may block for any time. Any thread may ask.
   public boolean isInSink() {
     return segments.isInSink();
@@ -110,8 +119,10 @@ public final class FileWriter implements AutoCloseable {
 
   /// Writes what is buffered and the metadata, and has the sink publish the file.
   public void commit() {
-    root.finishData();
+    root.flush();
+    queue.finishAll();
     root.finishZones();
+    queue.finishAll();
     segments.start();
     writeMetadata();
     segments.commit();
@@ -224,12 +235,14 @@ public final class FileWriter implements AutoCloseable {
     return locator;
   }
 
-  /// Frees all memory and closes the sink, which discards the file unless it was committed.
+  /// Waits for the chunks that helpers are compressing, frees all memory and closes the sink, which
+  /// discards the file unless it was committed.
   @Override
   public void close() {
+    queue.release();
     root.release();
     segments.release();
-    scratch.release();
+    context.releaseScratch();
     try {
       sink.close();
     } catch (IOException e) {

@@ -1,5 +1,8 @@
 package dev.eddy.io.write.file;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.encode.NullFill;
@@ -8,8 +11,12 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
-/// Buffers one column until it has a chunk of rows, and then compresses that into a segment.
+/// Buffers one column until it has a chunk of rows, and then has that compressed into a segment.
+///
+/// While the chunk's job is queued, another thread may be using [#full], the compressor, the
+/// dictionary, the chunks and the zones. The next rows go to a second buffer meanwhile.
 final class LeafWriter implements ColumnWriter {
   /// Rows copied between looks at the memory used.
   private static final int STEP_ROWS = 1024;
@@ -18,22 +25,32 @@ final class LeafWriter implements ColumnWriter {
   private static final int LEAST_ROW_BYTES = 4;
 
   private final WriteContext context;
-  private final VectorBuilder buffered;
+  private final CompressionContext compression;
   private final ChunkList chunks;
   private final Compressor compressor;
   private final SharedDictionary dictionary;
   private final ZoneWriter zones;
+  private final ChunkJob job;
   private final boolean zoned;
+  private VectorBuilder buffered;
+
+  /// The job's rows. It is empty between jobs.
+  private VectorBuilder full;
+
   private long rows;
   private int zoneSegment = -1;
+  private @Nullable FileStatistics statistics;
 
   LeafWriter(Type type, WriteContext context, boolean prunable) {
     this.context = context;
+    compression = context.settings().newCompression();
     buffered = new VectorBuilder(context.memory(), type);
+    full = new VectorBuilder(context.memory(), type);
     chunks = new ChunkList(context.memory());
-    compressor = new Compressor(context.compression());
-    dictionary = new SharedDictionary(type, context, chunks, compressor);
-    zones = new ZoneWriter(type, context.settings().blockRows(), context.compression().workspace());
+    compressor = new Compressor(compression);
+    dictionary = new SharedDictionary(type, context, compression, chunks, compressor);
+    zones = new ZoneWriter(type, context.settings().blockRows(), compression, context.memory());
+    job = new ChunkJob();
     zoned = prunable && context.settings().zoneMaps();
   }
 
@@ -52,11 +69,19 @@ final class LeafWriter implements ColumnWriter {
       buffered.append(values, from + done, step);
       done += step;
       rows += step;
-      long bytes = Math.max(buffered.usedBytes(), (long) LEAST_ROW_BYTES * buffered.length());
+      long bytes = bufferedBytes();
       if (bytes >= (rows % blockRows == 0 ? target : budget.columnBytes())) {
-        context.compress(() -> writeChunk(false));
+        endChunk(false);
+      } else if (!job.isQueued()
+          && (budget.shared() || bytes + full.byteSize() > budget.columnBytes())) {
+        // The second buffer is kept only while both fit the column's budget.
+        full.release();
       }
     }
+  }
+
+  private long bufferedBytes() {
+    return Math.max(buffered.usedBytes(), (long) LEAST_ROW_BYTES * buffered.length());
   }
 
   /// About the bytes that a copy of `count` rows from `from` takes.
@@ -87,49 +112,104 @@ final class LeafWriter implements ColumnWriter {
     return bytes;
   }
 
-  private void writeChunk(boolean last) {
-    int mark = context.scratch().mark();
-    Vector chunk = buffered.vector();
-    NullFill.apply(chunk, context.scratch());
-    Span codes = dictionary.isOpen() ? dictionary.write(chunk) : null;
-    if (codes == null) {
-      Encoded array = compressor.compress(chunk);
-      codes = dictionary.open(chunk, array, last);
-      if (codes == null) {
-        chunks.addValues(context.segments().write(array), chunk.length());
+  private void endChunk(boolean flushes) {
+    context.queue().finish(job);
+    // Any chunk may end the dictionary, whose values are then compressed with it.
+    long bytes = bufferedBytes() + dictionary.valueBytes();
+    swapBuffers();
+    job.flushes = flushes;
+    context.compress(job, bytes);
+  }
+
+  private void swapBuffers() {
+    VectorBuilder other = full;
+    full = buffered;
+    buffered = other;
+  }
+
+  private final class ChunkJob extends CompressionJob {
+    /// Whether it also ends the dictionary, and frees the buffer.
+    boolean flushes;
+
+    ChunkJob() {
+      super(compression);
+    }
+
+    @Override
+    void compress() {
+      if (full.length() > 0) {
+        compress(full.vector());
+      }
+      if (flushes) {
+        dictionary.end();
       }
     }
-    zones.add(chunk, codes, dictionary.size());
-    context.scratch().rewind(mark);
-    WriteBudget budget = context.budget();
-    if (budget.shared() && buffered.byteSize() > 2 * budget.columnBytes()) {
-      buffered.release();
-    } else {
-      buffered.clear();
+
+    private void compress(Vector chunk) {
+      NullFill.apply(chunk, compression.scratch());
+      Span codes = dictionary.isOpen() ? dictionary.write(chunk) : null;
+      if (codes == null) {
+        Encoded array = compressor.compress(chunk);
+        codes = dictionary.open(chunk, array, flushes);
+        if (codes == null) {
+          chunks.addValues(array, chunk.length());
+        }
+      }
+      zones.add(chunk, codes, dictionary.size());
+    }
+
+    @Override
+    void write() {
+      chunks.writeSegments(context.segments());
+      WriteBudget budget = context.budget();
+      if (flushes || (budget.shared() && full.byteSize() > 2 * budget.columnBytes())) {
+        full.release();
+      } else {
+        full.clear();
+      }
+      if (buffered.length() == 0) {
+        // No row came meanwhile, so one buffer is enough.
+        swapBuffers();
+      }
     }
   }
 
   @Override
   public void flush() {
-    if (buffered.length() > 0) {
-      context.compress(() -> writeChunk(true));
+    context.queue().finish(job);
+    full.release();
+    if (buffered.length() > 0 || dictionary.isOpen()) {
+      endChunk(true);
+    } else {
+      buffered.release();
     }
-    buffered.release();
-    if (dictionary.isOpen()) {
-      context.compress(dictionary::end);
-    }
-  }
-
-  @Override
-  public void finishData() {
-    flush();
-    context.compress(zones::endZone);
   }
 
   @Override
   public void finishZones() {
-    if (zoned && rows > 0) {
-      context.compress(() -> zoneSegment = zones.writeTable(context));
+    context.compress(new ZoneJob(), 0);
+  }
+
+  private final class ZoneJob extends CompressionJob {
+    private @Nullable Encoded table;
+
+    ZoneJob() {
+      super(compression);
+    }
+
+    @Override
+    void compress() {
+      zones.endZone();
+      statistics = zones.fileStatistics();
+      table = zoned && rows > 0 ? zones.compressTable() : null;
+    }
+
+    @Override
+    void write() {
+      if (table != null) {
+        zoneSegment = context.segments().write(table);
+      }
+      zones.releaseTable();
     }
   }
 
@@ -146,12 +226,13 @@ final class LeafWriter implements ColumnWriter {
 
   @Override
   public long writeStatistics(FlatBuilder flat) {
-    return zones.fileStatistics().write(flat);
+    return requireNonNull(statistics).write(flat);
   }
 
   @Override
   public void release() {
     buffered.release();
+    full.release();
     chunks.release();
     dictionary.release();
     zones.release();

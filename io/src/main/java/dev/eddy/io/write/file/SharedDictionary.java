@@ -1,5 +1,6 @@
 package dev.eddy.io.write.file;
 
+import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.dict.DictEncoder;
 import dev.eddy.encodings.dict.Dictionary;
@@ -45,6 +46,7 @@ final class SharedDictionary {
 
   private final Type type;
   private final WriteContext context;
+  private final CompressionContext compression;
   private final ChunkList chunks;
   private final Compressor compressor;
   private final Dictionary dictionary;
@@ -59,9 +61,15 @@ final class SharedDictionary {
   private int chunksToSkip;
   private int backoff;
 
-  SharedDictionary(Type type, WriteContext context, ChunkList chunks, Compressor compressor) {
+  SharedDictionary(
+      Type type,
+      WriteContext context,
+      CompressionContext compression,
+      ChunkList chunks,
+      Compressor compressor) {
     this.type = type;
     this.context = context;
+    this.compression = compression;
     this.chunks = chunks;
     this.compressor = compressor;
     dictionary = new Dictionary(context.memory());
@@ -69,6 +77,10 @@ final class SharedDictionary {
 
   int size() {
     return dictionary.size();
+  }
+
+  long valueBytes() {
+    return dictionary.valueBytes();
   }
 
   boolean isOpen() {
@@ -107,12 +119,12 @@ final class SharedDictionary {
     }
     chunksToSkip = backoff;
     backoff = Math.min(2 * backoff + 1, MAX_BACKOFF);
-    Scratch scratch = context.scratch();
+    Scratch scratch = compression.scratch();
     int count = chunk.length();
     Span codes = scratch.allocate(8L * count);
     if (count > TRIAL_ROWS) {
       Rows first = scratch.range(0, TRIAL_ROWS);
-      if (!suitsLarge(Vectors.take(chunk, first, context.compression().workspace()), codes)) {
+      if (!suitsLarge(Vectors.take(chunk, first, compression.workspace()), codes)) {
         return null;
       }
     }
@@ -127,7 +139,7 @@ final class SharedDictionary {
   /// all the values that they seem to be drawn from.
   private boolean suitsLarge(Vector rows, Span codes) {
     if (encodeLarge(rows, codes)) {
-      long values = Cardinality.ofHalves(codes, rows.length(), context.scratch());
+      long values = Cardinality.ofHalves(codes, rows.length(), compression.scratch());
       if (values >= MIN_LARGE_SIZE && values <= largeCapacity()) {
         return true;
       }
@@ -138,7 +150,7 @@ final class SharedDictionary {
 
   private boolean encodeLarge(Vector rows, Span codes) {
     return dictionary.encode(
-        rows, codes, maxLargeSize(), maxLargeBytes(), context.compression().workspace());
+        rows, codes, maxLargeSize(), maxLargeBytes(), compression.workspace());
   }
 
   /// Its values are compressed together, so it may hold only as much as one column buffers.
@@ -163,7 +175,7 @@ final class SharedDictionary {
   /// Writes `chunk` as codes, and returns them as i64 values in scratch memory; or ends the
   /// dictionary, and returns null.
   @Nullable Span write(Vector chunk) {
-    Span codes = context.scratch().allocate(8L * chunk.length());
+    Span codes = compression.scratch().allocate(8L * chunk.length());
     boolean fits = codeType == Type.U32 ? extendLarge(chunk, codes) : encodeSmall(chunk, codes);
     if (!fits) {
       outgrown = codeType == Type.U16 || (codeType == Type.U32 && backoff == 0);
@@ -179,7 +191,7 @@ final class SharedDictionary {
       return false;
     }
     // The margin keeps a dictionary from ending on the noise in one estimate.
-    if (Cardinality.of(codes, 0, chunk.length(), known, context.scratch()) > 2 * largeCapacity()
+    if (Cardinality.of(codes, 0, chunk.length(), known, compression.scratch()) > 2 * largeCapacity()
         && dictionary.size() - known > chunk.length() / NEW_VALUES_SHARE) {
       dictionary.truncate(known);
       return false;
@@ -198,7 +210,7 @@ final class SharedDictionary {
     long half = budget.dictionaryBytes() / 2;
     maxSize = (int) Math.min(maxSize, half / ENTRY_BYTES);
     long maxBytes = Math.min(Math.min(MAX_BYTES, budget.columnBytes()), half);
-    return dictionary.encode(chunk, codes, maxSize, maxBytes, context.compression().workspace());
+    return dictionary.encode(chunk, codes, maxSize, maxBytes, compression.workspace());
   }
 
   private Span writeCodes(Vector chunk, Span codes) {
@@ -212,15 +224,15 @@ final class SharedDictionary {
     }
     Numbers numbers = Numbers.of(codeType, codes, chunk.length());
     Encoded array = DictEncoder.forCodes(compressor.cascade()).compress(numbers);
-    chunks.addCodes(context.segments().write(array), chunk.length());
+    chunks.addCodes(array, chunk.length());
     return codes;
   }
 
   /// Writes the values of the open dictionary, if any.
   void end() {
     if (codeType != null) {
-      Encoded values = compressor.child(0).compress(dictionary.values(type, context.scratch()));
-      chunks.addDictionary(context.segments().write(values), dictionary.size(), codeType);
+      Encoded values = compressor.child(0).compress(dictionary.values(type, compression.scratch()));
+      chunks.addDictionary(values, dictionary.size(), codeType);
       codeType = null;
     }
     dictionary.release();

@@ -62,11 +62,6 @@ final class StructWriter implements ColumnWriter {
   }
 
   @Override
-  public void finishData() {
-    children.forEach(ColumnWriter::finishData);
-  }
-
-  @Override
   public void finishZones() {
     children.forEach(ColumnWriter::finishZones);
   }

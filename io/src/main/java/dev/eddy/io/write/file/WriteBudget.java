@@ -8,8 +8,15 @@ package dev.eddy.io.write.file;
 /// @param dictionaryBytes a column's shared dictionary ends before it holds more
 /// @param outputBytes small segments are gathered into writes of this size
 /// @param compressions how many of the engine's writers may be compressing at once
+/// @param queuedBytes how much of its rows it may leave to helpers at a time. No budget depends on
+///   whether there are any, since the others decide where chunks end
 public record WriteBudget(
-    boolean shared, long columnBytes, long dictionaryBytes, long outputBytes, int compressions) {
+    boolean shared,
+    long columnBytes,
+    long dictionaryBytes,
+    long outputBytes,
+    int compressions,
+    long queuedBytes) {
   private static final long MAX_STEP_BYTES = 1 << 20;
   private static final long MAX_COLUMN_BYTES = 128L << 20;
   private static final long MAX_OUTPUT_BYTES = 128 * 1024;
@@ -21,14 +28,15 @@ public record WriteBudget(
   /// With less temporary memory than this for each, fewer and larger compressions do better.
   private static final long BYTES_PER_COMPRESSION = 1 << 20;
 
-  private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+  static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
   /// The most of a caller's rows to stage or import at a time, for a writer that may hold `share`.
   public static long stepBytes(long limit, long share) {
     return Math.min(Math.min(MAX_STEP_BYTES, limit / 64), Math.max(share / 16, 1024));
   }
 
-  /// For an engine's only writer. Its `columns` fill at most a quarter of the memory limit.
+  /// For an engine's only writer. Its `columns` fill at most a quarter of the memory limit, and
+  /// compressing the chunks in its queue takes at most another.
   public static WriteBudget alone(long limit, long columns) {
     long columnBytes = limit / Math.max(4 * columns, 2 * TEMPORARY_PER_BYTE);
     return new WriteBudget(
@@ -36,7 +44,8 @@ public record WriteBudget(
         Math.clamp(columnBytes, 4096, MAX_COLUMN_BYTES),
         Long.MAX_VALUE,
         MAX_OUTPUT_BYTES,
-        PROCESSORS);
+        PROCESSORS,
+        limit / 4 / TEMPORARY_PER_BYTE);
   }
 
   /// For one of `writers` that may each hold `share` bytes between calls. Together they may use
@@ -58,6 +67,7 @@ public record WriteBudget(
         Math.clamp(columnBytes, 1024, MAX_COLUMN_BYTES),
         dictionaryBytes,
         Math.min(share / 16, MAX_OUTPUT_BYTES),
-        compressions);
+        compressions,
+        0);
   }
 }

@@ -1,28 +1,35 @@
 package dev.eddy.io.write.file;
 
-import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.compress.CompressionTables;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.vector.Scratch;
 
-/// What the columns of one file share. One thread at a time.
+/// What the columns of one file share. It is for the writer's thread, but a job on any thread may
+/// read the settings and the budget.
 final class WriteContext {
   private final WriteSettings settings;
-  private final CompressionContext compression;
   private final CompressionSlots slots;
+  private final CompressionQueue queue;
   private final SegmentWriter segments;
+
+  /// For the jobs that do not go through the queue.
+  private final Workspace workspace;
+
+  /// It changes only while the queue is empty.
   private WriteBudget budget;
 
   WriteContext(
       WriteSettings settings,
       WriteBudget budget,
-      CompressionContext compression,
+      Workspace workspace,
       CompressionSlots slots,
+      CompressionQueue queue,
       SegmentWriter segments) {
     this.settings = settings;
     this.budget = budget;
-    this.compression = compression;
+    this.workspace = workspace;
     this.slots = slots;
+    this.queue = queue;
     this.segments = segments;
   }
 
@@ -34,48 +41,62 @@ final class WriteContext {
     return budget;
   }
 
+  /// Never calls the sink.
   void setBudget(WriteBudget budget) {
+    queue.finishAll();
     this.budget = budget;
-    scratch().limitBlockSize(budget.shared() ? budget.columnBytes() : Long.MAX_VALUE);
+    workspace.scratch().limitBlockSize(budget.shared() ? budget.columnBytes() : Long.MAX_VALUE);
   }
 
-  CompressionContext compression() {
-    return compression;
+  CompressionQueue queue() {
+    return queue;
   }
 
   SegmentWriter segments() {
     return segments;
   }
 
-  Scratch scratch() {
-    return compression.scratch();
-  }
-
   MemoryAccount memory() {
-    return scratch().memory();
+    return workspace.scratch().memory();
   }
 
-  /// Runs `step`, which compresses values and adds segments, in one of the engine's slots. Then
-  /// takes back the scratch memory, and writes the output if there is enough of it.
-  void compress(Runnable step) {
+  /// Has `job`, of about `bytes` bytes, done after those before it: in the queue, or else at once.
+  void compress(CompressionJob job, long bytes) {
+    if (!queue.offer(job, bytes, budget.queuedBytes())) {
+      compressNow(job);
+    }
+    writeOutput();
+  }
+
+  /// Does `job` on this thread. It keeps one of the engine's slots until it has taken back the
+  /// scratch memory.
+  private void compressNow(CompressionJob job) {
+    queue.finishAll();
     CompressionTables tables = slots.acquire(budget.compressions());
     try {
-      compression.setTables(tables);
-      step.run();
+      job.compressWith(workspace, tables);
+      job.write();
     } finally {
-      compression.setTables(null);
       if (budget.shared()) {
-        scratch().release();
+        releaseScratch();
       } else {
-        scratch().reset();
+        workspace.scratch().reset();
       }
       slots.release(tables);
     }
+  }
+
+  /// Writes the output to the sink if there is enough of it.
+  void writeOutput() {
     if (segments.out.length() >= budget.outputBytes()) {
       segments.flush();
       if (budget.shared() && segments.out.span().length() > 2 * budget.outputBytes()) {
         segments.out.release();
       }
     }
+  }
+
+  void releaseScratch() {
+    workspace.scratch().release();
   }
 }

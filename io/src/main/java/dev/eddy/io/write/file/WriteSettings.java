@@ -2,6 +2,7 @@ package dev.eddy.io.write.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.encode.Scheme;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,6 +21,10 @@ public record WriteSettings(
     boolean compact,
     Map<String, byte[]> metadata,
     @Nullable Scheme forced) {
+  CompressionContext newCompression() {
+    return new CompressionContext(compact, forced);
+  }
+
   /// Holds the defaults, and refuses a value out of range with [IllegalArgumentException]. One
   /// thread at a time.
   public static final class Builder {

@@ -1,6 +1,7 @@
 package dev.eddy.io.write.file;
 
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.encodings.compress.CompressionContext;
 import dev.eddy.encodings.compress.Compressor;
 import dev.eddy.encodings.encode.Encoded;
 import dev.eddy.encodings.scalar.ScalarValues;
@@ -41,7 +42,7 @@ final class ZoneWriter {
   private final Type type;
   private final boolean ordered;
   private final int zoneRows;
-  private final Workspace w;
+  private final CompressionContext compression;
   private final Extremes extremes = new Extremes();
 
   /// The extremes of each part of the open zone, which may span chunks.
@@ -49,6 +50,10 @@ final class ZoneWriter {
 
   /// The least and then the greatest candidate of each finished zone, or two nulls.
   private final VectorBuilder bounds;
+
+  // The columns of the zone table, while that is being written.
+  private final VectorBuilder maxima;
+  private final VectorBuilder minima;
 
   private final ByteOutput nullCounts;
   private final ByteOutput nanCounts;
@@ -58,14 +63,15 @@ final class ZoneWriter {
   private long nulls;
   private long nans;
 
-  ZoneWriter(Type type, int zoneRows, Workspace w) {
+  ZoneWriter(Type type, int zoneRows, CompressionContext compression, MemoryAccount memory) {
     this.type = type;
     this.zoneRows = zoneRows;
-    this.w = w;
+    this.compression = compression;
     ordered = Extremes.isOrdered(type);
-    MemoryAccount memory = w.scratch().memory();
     candidates = new VectorBuilder(memory, type.nullable());
     bounds = new VectorBuilder(memory, type.nullable());
+    maxima = new VectorBuilder(memory, type.nullable());
+    minima = new VectorBuilder(memory, type.nullable());
     nullCounts = new ByteOutput(memory);
     nanCounts = new ByteOutput(memory);
   }
@@ -74,6 +80,7 @@ final class ZoneWriter {
   ///
   /// @param codes each row's code in a dictionary of `dictionarySize` values, if there is one
   void add(Vector chunk, @Nullable Span codes, int dictionarySize) {
+    Workspace w = compression.workspace();
     Mask valid = chunk.validity();
     for (int from = 0, count; from < chunk.length(); from += count) {
       count = Math.min(chunk.length() - from, zoneRows - openRows);
@@ -96,8 +103,8 @@ final class ZoneWriter {
 
   /// The first row with each code, so that equal strings are not compared again and again.
   private Rows firstRows(Span codes, int dictionarySize, int from, int count) {
-    Mask seen = w.scratch().mask(dictionarySize).fill(false);
-    Rows rows = w.scratch().rows(dictionarySize);
+    Mask seen = compression.scratch().mask(dictionarySize).fill(false);
+    Rows rows = compression.scratch().rows(dictionarySize);
     int found = 0;
     for (int row = from; row < from + count && found < dictionarySize; row++) {
       int code = (int) codes.getLong(8L * row);
@@ -113,6 +120,7 @@ final class ZoneWriter {
   private boolean addExtremes(Vector values, int from, int to, VectorBuilder target) {
     boolean found = extremes.find(values, from, to);
     if (found) {
+      Workspace w = compression.workspace();
       target.append(Bounds.candidate(values, extremes.minRow(), w), 0, 1);
       target.append(Bounds.candidate(values, extremes.maxRow(), w), 0, 1);
     }
@@ -157,33 +165,32 @@ final class ZoneWriter {
     return ordered && type.isFloat();
   }
 
-  /// Writes the zone table, in the order of the bits of its [#metadata], and returns its segment.
-  int writeTable(WriteContext context) {
-    Scratch scratch = w.scratch();
+  /// The zone table, in the order of the bits of its [#metadata]. It borrows scratch memory, and
+  /// buffers that last until [#releaseTable].
+  Encoded compressTable() {
+    Scratch scratch = compression.scratch();
     int zones = zoneCount();
-    Compressor compressor = new Compressor(context.compression());
+    Compressor compressor = new Compressor(compression);
     Encoded table = new Encoded("vortex.struct");
-    VectorBuilder maxima = new VectorBuilder(scratch.memory(), type.nullable());
-    VectorBuilder minima = new VectorBuilder(scratch.memory(), type.nullable());
-    try {
-      if (ordered) {
-        addBounds(table, maxima, true, compressor);
-        addBounds(table, minima, false, compressor);
-      }
-      table.child(compressor.compress(scratch.vector(Type.U64, zones).setData(nullCounts.span())));
-      if (countsNans()) {
-        table.child(compressor.compress(scratch.vector(Type.U64, zones).setData(nanCounts.span())));
-      }
-      return context.segments().write(table);
-    } finally {
-      maxima.release();
-      minima.release();
+    if (ordered) {
+      addBounds(table, maxima, true, compressor);
+      addBounds(table, minima, false, compressor);
     }
+    table.child(compressor.compress(scratch.vector(Type.U64, zones).setData(nullCounts.span())));
+    if (countsNans()) {
+      table.child(compressor.compress(scratch.vector(Type.U64, zones).setData(nanCounts.span())));
+    }
+    return table;
+  }
+
+  void releaseTable() {
+    maxima.release();
+    minima.release();
   }
 
   private void addBounds(
       Encoded table, VectorBuilder column, boolean upper, Compressor compressor) {
-    Scratch scratch = w.scratch();
+    Scratch scratch = compression.scratch();
     Vector pairs = bounds.vector();
     Mask truncated = scratch.mask(zoneCount());
     for (int zone = 0; zone < zoneCount(); zone++) {
@@ -198,6 +205,7 @@ final class ZoneWriter {
   }
 
   private Vector bound(Vector pairs, int row, boolean upper) {
+    Workspace w = compression.workspace();
     if (pairs.isNull(row)) {
       return Vectors.nulls(pairs.type(), 1, w.scratch());
     }
@@ -244,6 +252,7 @@ final class ZoneWriter {
   }
 
   void release() {
+    releaseTable();
     candidates.release();
     bounds.release();
     nullCounts.release();
