@@ -99,16 +99,21 @@ public final class BitPackedEncoder {
     }
     PatchCollector exceptions = new PatchCollector(scratch);
     if ((numbers.max() - reference) >>> bits != 0) {
-      for (int row = 0; row < count; row++) {
-        if ((numbers.get(row) - reference) >>> bits != 0) {
-          exceptions.add(row, numbers.get(row) - reference);
-        }
-      }
+      collectWider(numbers, reference, bits, exceptions);
     }
     Encoded array = new Encoded("fastlanes.bitpacked").buffer(packed, packed.length(), width);
     exceptions.attach(
         array, new ProtoBuilder().number(1, bits), 3, numbers.type(), cascade.direct());
     // The format allows no patch on a null row.
     return exceptions.count() == 0 ? array.takingValidity() : array;
+  }
+
+  private static void collectWider(
+      Numbers numbers, long reference, int bits, PatchCollector exceptions) {
+    for (int row = 0, count = numbers.count(); row < count; row++) {
+      if ((numbers.get(row) - reference) >>> bits != 0) {
+        exceptions.add(row, numbers.get(row) - reference);
+      }
+    }
   }
 }

@@ -76,9 +76,7 @@ public final class DictEncoder {
           8L * code,
           LongSort.firstAtLeast(sorted, size, key(numbers.type(), distinct.longAt(code))));
     }
-    for (int row = 0; row < count; row++) {
-      codes.setLong(8L * row, ranks.getLong(8 * codes.getLong(8L * row)));
-    }
+    renumber(codes, count, ranks);
     for (int code = 0; code < size; code++) {
       sorted.setLong(8L * code, key(numbers.type(), sorted.getLong(8L * code)));
     }
@@ -87,6 +85,12 @@ public final class DictEncoder {
             .without(Scheme.DICTIONARY, Scheme.RUN_END, Scheme.SPARSE)
             .compress(Numbers.of(numbers.type(), sorted, size));
     return of(Numbers.unsigned(codes, count), values, size, cascade);
+  }
+
+  private static void renumber(Span codes, int count, Span ranks) {
+    for (int row = 0; row < count; row++) {
+      codes.setLong(8L * row, ranks.getLong(8 * codes.getLong(8L * row)));
+    }
   }
 
   /// Orders as a signed integer, and is its own inverse.

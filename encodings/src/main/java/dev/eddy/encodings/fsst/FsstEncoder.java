@@ -55,15 +55,7 @@ public final class FsstEncoder {
     Span lengths = scratch.allocate(8L * count);
     Span offsets = scratch.allocate(8L * count + 8);
     matcher.load(symbols);
-    long end = 0;
-    offsets.setLong(0, 0);
-    for (int row = 0; row < count; row++) {
-      int length = strings.byteLength(row);
-      long from = strings.byteOffset(row);
-      end = matcher.encode(strings.byteSpan(row), from, from + length, codes, end);
-      lengths.setLong(8L * row, length);
-      offsets.setLong(8L * row + 8, end);
-    }
+    long end = encodeRows(strings, matcher, codes, lengths, offsets);
     if (learnt) {
       // Symbols do better on the sample that they were learnt from, so expect only what the whole
       // chunk achieved.
@@ -85,5 +77,20 @@ public final class FsstEncoder {
         .child(cascade.without(Scheme.DICTIONARY, Scheme.ZSTD).compress(sizes))
         .child(cascade.direct().compress(starts))
         .takingValidity();
+  }
+
+  /// Returns the number of codes.
+  private static long encodeRows(
+      Vector strings, SymbolMatcher matcher, Span codes, Span lengths, Span offsets) {
+    long end = 0;
+    offsets.setLong(0, 0);
+    for (int row = 0, count = strings.length(); row < count; row++) {
+      int length = strings.byteLength(row);
+      long from = strings.byteOffset(row);
+      end = matcher.encode(strings.byteSpan(row), from, from + length, codes, end);
+      lengths.setLong(8L * row, length);
+      offsets.setLong(8L * row + 8, end);
+    }
+    return end;
   }
 }

@@ -39,11 +39,20 @@ public final class RunEndEncoder {
     int runs = numbers.runs();
     Span ends = cascade.scratch().allocate(8L * runs);
     Span values = cascade.scratch().allocate(8L * runs);
-    Span source = numbers.values();
+    findRuns(numbers.values(), numbers.count(), ends, values);
+    return of(
+        Numbers.unsigned(ends, runs),
+        cascade
+            .without(Scheme.RUN_END, Scheme.SPARSE)
+            .compress(Numbers.of(numbers.type(), values, runs)),
+        cascade);
+  }
+
+  private static void findRuns(Span source, int count, Span ends, Span values) {
     long previous = source.getLong(0);
     long at = 0;
     // Always store, since a branch here mispredicts on short runs.
-    for (int row = 0, count = numbers.count(); row < count; row++) {
+    for (int row = 0; row < count; row++) {
       long value = source.getLong(8L * row);
       long change = value ^ previous;
       at += (change | -change) >>> 63 << 3;
@@ -51,12 +60,6 @@ public final class RunEndEncoder {
       ends.setLong(at, row + 1L);
       previous = value;
     }
-    return of(
-        Numbers.unsigned(ends, runs),
-        cascade
-            .without(Scheme.RUN_END, Scheme.SPARSE)
-            .compress(Numbers.of(numbers.type(), values, runs)),
-        cascade);
   }
 
   private static Encoded of(Numbers ends, Encoded values, Cascade cascade) {

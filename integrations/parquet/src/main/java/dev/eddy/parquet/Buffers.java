@@ -6,10 +6,12 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Copies of one batch's arrays, laid out as a writer takes whole columns. Closing it frees them.
-/// They are off-heap, since heap segments would slow down the writer's own.
+/// Copies of one batch's arrays, laid out as a writer takes whole columns. They last until
+/// [#clear]. They are off-heap, since heap segments would slow down the writer's own.
 final class Buffers implements AutoCloseable {
   private static final ValueLayout I16 = ValueLayout.JAVA_SHORT.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout I32 = ValueLayout.JAVA_INT.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -17,12 +19,45 @@ final class Buffers implements AutoCloseable {
   private static final ValueLayout F32 = ValueLayout.JAVA_FLOAT.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout F64 = ValueLayout.JAVA_DOUBLE.withOrder(ByteOrder.LITTLE_ENDIAN);
 
-  private final Arena arena = Arena.ofConfined();
+  private Arena arena = Arena.ofConfined();
+
+  /// The memory of each copy in turn. Every batch makes about the same copies, and new memory would
+  /// have to be zeroed.
+  private final List<MemorySegment> blocks = new ArrayList<>();
+
+  private int blocksUsed;
+  private long usedBytes;
+  private long arenaBytes;
 
   private MemorySegment copy(Object array, ValueLayout layout, int count) {
-    MemorySegment copy = arena.allocate(layout.byteSize() * count, Long.BYTES);
+    MemorySegment copy = allocate(layout.byteSize() * count);
     MemorySegment.copy(array, 0, copy, layout, 0, count);
     return copy;
+  }
+
+  private MemorySegment allocate(long bytes) {
+    if (blocksUsed == blocks.size()) {
+      blocks.add(MemorySegment.NULL);
+    }
+    if (blocks.get(blocksUsed).byteSize() < bytes) {
+      long capacity = bytes + bytes / 4;
+      blocks.set(blocksUsed, arena.allocate(capacity, Long.BYTES));
+      arenaBytes += capacity;
+    }
+    usedBytes += bytes;
+    return blocks.get(blocksUsed++).asSlice(0, bytes);
+  }
+
+  /// Takes back the copies. It keeps their memory, unless that is far more than they needed.
+  void clear() {
+    if (arenaBytes > 4 * usedBytes) {
+      arena.close();
+      arena = Arena.ofConfined();
+      blocks.clear();
+      arenaBytes = 0;
+    }
+    blocksUsed = 0;
+    usedBytes = 0;
   }
 
   MemorySegment of(byte[] values, int count) {

@@ -84,7 +84,8 @@ public final class ParquetInput implements AutoCloseable {
       throw new IllegalStateException("the input is closed");
     }
     Fields.of(writer.schema()).requireRoomFor(Fields.of(schema));
-    try (ParquetFile file = new ParquetFile(path)) {
+    try (ParquetFile file = new ParquetFile(path);
+        Buffers buffers = new Buffers()) {
       ColumnTree columns = columnsOf(file);
       if (!columns.schema().equals(schema)) {
         throw new EddyIoException(path + " changed while it was being read");
@@ -99,12 +100,11 @@ public final class ParquetInput implements AutoCloseable {
             throw new CancelledException("interrupted while reading " + path);
           }
           int count = rows;
-          try (Buffers buffers = new Buffers()) {
-            copier.append(
-                file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
-                (column, row) -> nodes[column].write(writer, column, (int) row),
-                rows);
-          }
+          copier.append(
+              file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
+              (column, row) -> nodes[column].write(writer, column, (int) row),
+              rows);
+          buffers.clear();
           progress.accept(Math.min(1, (double) copier.count() / total));
         }
       }

@@ -7,6 +7,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
@@ -17,6 +18,9 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /// Copies runs of rows from a caller's buffers into vectors, checking every size and offset.
+///
+/// Its loops run over heap [Blocks], so they are quick whatever kind of segment the caller has, and
+/// before C2 has compiled them.
 final class ArrowImport {
   private static final ValueLayout.OfInt I32 =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
@@ -29,7 +33,7 @@ final class ArrowImport {
   }
 
   /// Refuses a column that has the wrong form for its field, or fewer than `rows` rows.
-  static void checkLayout(Field field, ArrowColumn column, long rows) {
+  void checkLayout(Field field, ArrowColumn column, long rows) {
     Type type = field.type;
     ArrowColumn.Form form =
         switch (type.shape()) {
@@ -80,20 +84,36 @@ final class ArrowImport {
     }
   }
 
-  private static int lastOffset(Field field, ArrowColumn column, long rows) {
+  private int lastOffset(Field field, ArrowColumn column, long rows) {
     if (rows == 0) {
       return 0;
     }
     checkSize(field, "offsets", column.offsets(), 4 * (rows + 1));
     int previous = 0;
-    for (long row = 0; row <= rows; row++) {
-      int offset = offset(column, row);
-      if (offset < previous) {
-        throw field.refusal("offset " + row + " is " + offset + ", which is below " + previous);
-      }
-      previous = offset;
+    for (long from = 0; from <= rows; from += Blocks.LENGTH) {
+      int count = (int) Math.min(Blocks.LENGTH, rows + 1 - from);
+      previous = checkAscending(field, offsetBlock(column, from, count), count, from, previous);
     }
     return previous;
+  }
+
+  /// Returns the last of the offsets, whose first is number `from`.
+  private static int checkAscending(Field field, int[] offsets, int count, long from, int least) {
+    int previous = least;
+    for (int i = 0; i < count; i++) {
+      if (offsets[i] < previous) {
+        throw field.refusal(
+            "offset " + (from + i) + " is " + offsets[i] + ", which is below " + previous);
+      }
+      previous = offsets[i];
+    }
+    return previous;
+  }
+
+  private int[] offsetBlock(ArrowColumn column, long from, int count) {
+    int[] block = scratch.heapBlocks().ints;
+    MemorySegment.copy(column.offsets(), I32, 4 * from, block, 0, count);
+    return block;
   }
 
   private static int offset(ArrowColumn column, long row) {
@@ -114,14 +134,28 @@ final class ArrowImport {
   }
 
   private boolean isAscii(ArrowColumn strings, int from, int count) {
-    int length = offset(strings, (long) from + count) - offset(strings, from);
-    Span bytes = copy(strings.values(), offset(strings, from), length);
-    bytes.setLong(length, 0);
+    long[] block = scratch.heapBlocks().longs;
+    long at = offset(strings, from);
+    long end = offset(strings, (long) from + count);
     long all = 0;
-    for (int word = 0; word <= length / 8; word++) {
-      all |= bytes.getLong(8L * word);
+    while (end - at >= 8) {
+      int words = (int) Math.min(block.length, (end - at) / 8);
+      MemorySegment.copy(strings.values(), Span.I64, at, block, 0, words);
+      all |= union(block, words);
+      at += 8L * words;
+    }
+    for (; at < end; at++) {
+      all |= strings.values().get(ValueLayout.JAVA_BYTE, at);
     }
     return (all & 0x8080808080808080L) == 0;
+  }
+
+  private static long union(long[] words, int count) {
+    long all = 0;
+    for (int i = 0; i < count; i++) {
+      all |= words[i];
+    }
+    return all;
   }
 
   private static boolean canBeWrong(Field field, ArrowColumn column) {
@@ -183,7 +217,7 @@ final class ArrowImport {
     switch (column.form()) {
       case VALUES -> readValues(vector, column.values(), width(type, column), from);
       case STRINGS -> {
-        Rows lengths = lengths(offsets(column, from, count), count);
+        Rows lengths = lengths(column, from, count);
         int first = offset(column, from);
         cut(vector, copy(column.values(), first, offset(column, from + count) - first), lengths);
       }
@@ -261,9 +295,9 @@ final class ArrowImport {
 
   private void readLists(Vector lists, Field field, ArrowColumn column, long from) {
     int count = lists.length();
-    Span offsets = offsets(column, from, count);
+    Span offsets = copy(column.offsets(), 4 * from, 4 * (count + 1L));
     int first = offsets.getInt(0);
-    lists.setSizes(lengths(offsets, count).distances());
+    lists.setSizes(lengths(column, from, count).distances());
     lists.addChild(
         read(
             field.children[0],
@@ -276,16 +310,21 @@ final class ArrowImport {
     lists.setData(offsets);
   }
 
-  private Span offsets(ArrowColumn column, long from, int count) {
-    return copy(column.offsets(), 4 * from, 4 * (count + 1L));
-  }
-
-  private Rows lengths(Span offsets, int count) {
+  private Rows lengths(ArrowColumn column, long from, int count) {
     Rows lengths = scratch.rows(count);
-    for (int row = 0; row < count; row++) {
-      lengths.set(row, offsets.getInt(4L * row + 4) - offsets.getInt(4L * row));
+    for (int done = 0, step; done < count; done += step) {
+      step = Math.min(Blocks.LENGTH - 1, count - done);
+      int[] block = offsetBlock(column, from + done, step + 1);
+      toDifferences(block, step);
+      lengths.distances().copyFrom(4L * done, block, step);
     }
     return lengths;
+  }
+
+  private static void toDifferences(int[] offsets, int count) {
+    for (int i = 0; i < count; i++) {
+      offsets[i] = offsets[i + 1] - offsets[i];
+    }
   }
 
   private Mask bits(MemorySegment bitmap, long from, int count) {

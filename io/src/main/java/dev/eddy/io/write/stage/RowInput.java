@@ -317,7 +317,7 @@ public final class RowInput {
 
   private void check(int rows, List<ArrowColumn> columns) {
     for (int i = 0; i < fields.length; i++) {
-      ArrowImport.checkLayout(fields[i], columns.get(i), rows);
+      arrow.checkLayout(fields[i], columns.get(i), rows);
     }
     for (int from = 0, count; from < rows; from += count) {
       count = startStep(columns, from, rows);
