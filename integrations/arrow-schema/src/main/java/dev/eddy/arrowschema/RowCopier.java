@@ -19,7 +19,7 @@ public final class RowCopier {
   /// The values of one batch.
   public interface Cells {
     /// Writes a value at the writer's index `column`.
-    void write(int column, long row);
+    void write(int column, int row);
   }
 
   private static final ValueLayout.OfLong I64 =
@@ -57,8 +57,8 @@ public final class RowCopier {
   /// value, which finds the one at fault.
   ///
   /// @param columns the same values as `cells`; null if some cannot be given whole
-  public void append(ColumnData @Nullable [] columns, Cells cells, long rows) {
-    if (columns == null || rows > Integer.MAX_VALUE || !appendWhole(columns, (int) rows)) {
+  public void append(ColumnData @Nullable [] columns, Cells cells, int rows) {
+    if (columns == null || !appendWhole(columns, rows)) {
       appendEach(cells, rows);
     }
   }
@@ -81,8 +81,8 @@ public final class RowCopier {
     return true;
   }
 
-  private void appendEach(Cells cells, long rows) {
-    for (long row = 0; row < rows; row++, count++) {
+  private void appendEach(Cells cells, int rows) {
+    for (int row = 0; row < rows; row++, count++) {
       for (int column = 0; column < storedColumns; column++) {
         try {
           cells.write(column, row);

@@ -1,6 +1,5 @@
 package dev.eddy.arrow;
 
-import dev.eddy.ColumnData;
 import dev.eddy.TableWriter;
 import dev.eddy.arrowschema.ArrowField;
 import dev.eddy.arrowschema.RowCopier;
@@ -61,21 +60,10 @@ public final class ArrowBatches {
     if (batch.getRowCount() == 0) {
       return;
     }
-    List<ArrayData> arrays = Vectors.arraysOf(batch.getFieldVectors(), fields);
-    ColumnData[] columns =
-        Endianness.NATIVE == Endianness.LITTLE ? PlainArrays.of(arrays, fields) : null;
-    if (columns != null) {
-      writer.append(batch.getRowCount(), columns);
-      return;
-    }
-    ValueReaders.Reader[] readers =
-        new ValueReaders(writer, Endianness.NATIVE, field -> dictionaryOf(field, dictionaries))
-            .of(fields);
-    new RowCopier("the batch", writer, null, IllegalArgumentException::new)
-        .append(
-            null,
-            (column, row) -> readers[column].copy(arrays.get(column), row, column),
-            batch.getRowCount());
+    RowCopier copier = new RowCopier("the batch", writer, null, IllegalArgumentException::new);
+    new BatchCopier(
+            writer, copier, fields, Endianness.NATIVE, field -> dictionaryOf(field, dictionaries))
+        .append(Vectors.arraysOf(batch.getFieldVectors(), fields), batch.getRowCount());
   }
 
   private static Dictionary dictionaryOf(ArrowField field, DictionaryProvider dictionaries) {

@@ -92,16 +92,11 @@ public final class ArrowInput implements AutoCloseable {
       if (!file.schema().equals(declared)) {
         throw new EddyIoException(path + " changed while it was being read");
       }
-      List<ArrowField> wanted = pick(fields);
-      ValueReaders.Reader[] readers =
-          new ValueReaders(writer, file.order(), file::dictionaryOf).of(wanted);
       RowCopier copier = new RowCopier(path, writer, index);
+      BatchCopier batches =
+          new BatchCopier(writer, copier, pick(fields), file.order(), file::dictionaryOf);
       for (ArrayData batch; (batch = file.next()) != null; ) {
-        List<ArrayData> columns = pick(batch.children());
-        copier.append(
-            file.order() == Endianness.LITTLE ? PlainArrays.of(columns, wanted) : null,
-            (column, row) -> readers[column].copy(columns.get(column), row, column),
-            batch.length());
+        batches.append(pick(batch.children()), batch.length());
         progress.accept(file.shareDone());
       }
       return copier.count();

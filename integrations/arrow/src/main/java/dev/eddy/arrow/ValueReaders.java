@@ -4,19 +4,16 @@ import dev.eddy.TableWriter;
 import dev.eddy.arrowschema.ArrowField;
 import dev.eddy.arrowschema.Storage;
 import dev.eddy.data.DataType;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 
 /// Makes the readers that copy values from Arrow's arrays to a writer.
 ///
 /// A reader checks every offset and code, and throws [IndexOutOfBoundsException] at a wrong one.
 final class ValueReaders {
-  private static final int VIEW_BYTES = 16;
-  private static final int INLINE_BYTES = 12;
-
   /// Reads any array of one field.
   interface Reader {
     /// Writes the value in `row` at the writer's `index`.
@@ -26,6 +23,7 @@ final class ValueReaders {
   private final TableWriter writer;
   private final Endianness order;
   private final Function<ArrowField, Dictionary> dictionaries;
+  private final ByteValues byteValues;
 
   /// @param dictionaries gives that of a field. It is asked once, and may change between batches
   ValueReaders(
@@ -33,6 +31,7 @@ final class ValueReaders {
     this.writer = writer;
     this.order = order;
     this.dictionaries = dictionaries;
+    byteValues = new ByteValues(order, writer::setBytes);
   }
 
   Reader[] of(List<ArrowField> fields) {
@@ -40,26 +39,38 @@ final class ValueReaders {
   }
 
   private Reader of(ArrowField field) {
-    Reader values = orNull(present(field));
+    return decoding(field, order, dictionaries, present(field), writer::setNull);
+  }
+
+  /// Adds nulls, and the field's dictionary if it has one, to a reader of values that are present.
+  static Reader decoding(
+      ArrowField field,
+      Endianness order,
+      Function<ArrowField, Dictionary> dictionaries,
+      Reader present,
+      IntConsumer setNull) {
+    Reader values = orNull(present, setNull);
     ArrowField.Dictionary encoding = field.dictionary();
     if (encoding == null) {
       return values;
     }
     Dictionary dictionary = dictionaries.apply(field);
-    return orNull((codes, row, index) -> {
-      long code =
-          encoding.signed()
-              ? order.signed(codes.buffer(0), row, encoding.codeWidth())
-              : order.unsigned(codes.buffer(0), row, encoding.codeWidth());
-      int part = dictionary.partOf(code);
-      values.copy(dictionary.parts().get(part), code - dictionary.start(part), index);
-    });
+    Reader coded =
+        (codes, row, index) -> {
+          long code =
+              encoding.signed()
+                  ? order.signed(codes.buffer(0), row, encoding.codeWidth())
+                  : order.unsigned(codes.buffer(0), row, encoding.codeWidth());
+          int part = dictionary.partOf(code);
+          values.copy(dictionary.parts().get(part), code - dictionary.start(part), index);
+        };
+    return orNull(coded, setNull);
   }
 
-  private Reader orNull(Reader present) {
+  private static Reader orNull(Reader present, IntConsumer setNull) {
     return (array, row, index) -> {
       if (array.isNull(Objects.checkIndex(row, array.length()))) {
-        writer.setNull(index);
+        setNull.accept(index);
       } else {
         present.copy(array, row, index);
       }
@@ -79,8 +90,8 @@ final class ValueReaders {
           (array, row, index) ->
               wide.write(writer, index, word(array, row, 16, 0), word(array, row, 16, 1));
       case Storage.Intervals intervals -> intervals(intervals.width());
-      case Storage.Bytes bytes -> bytes(bytes.offsetWidth());
-      case Storage.ByteViews _ -> this::copyView;
+      case Storage.Bytes bytes -> byteValues.offsets(bytes.offsetWidth());
+      case Storage.ByteViews _ -> byteValues::copyView;
       case Storage.Structs structs -> structs(of(field.children()), structs);
       case Storage.Lists lists -> lists(elements(field), lists.offsetWidth());
       case Storage.Maps _ -> lists(elements(field), Integer.BYTES);
@@ -134,8 +145,7 @@ final class ValueReaders {
                   word(array, row, width, 1),
                   word(array, row, width, 2),
                   word(array, row, width, 3));
-      case BINARY, UUID ->
-          (array, row, index) -> copyBytes(array.buffer(0), row * width, width, index);
+      case BINARY, UUID -> byteValues.fixed(width);
       default -> (array, row, index) -> writer.setLong(index, signed(array, row, width));
     };
   }
@@ -164,29 +174,6 @@ final class ValueReaders {
   private void writeInterval(int index, long months, long days, long nanoseconds) {
     writer.beginStruct(index).setLong(0, months).setLong(1, days).setLong(2, nanoseconds);
     writer.endStruct();
-  }
-
-  private Reader bytes(int offsetWidth) {
-    return (array, row, index) -> {
-      long start = signed(array, row, offsetWidth);
-      copyBytes(array.buffer(1), start, signed(array, row + 1, offsetWidth) - start, index);
-    };
-  }
-
-  /// A view is a length, and then the bytes; or a length, a prefix, a buffer and an offset.
-  private void copyView(ArrayData array, long row, int index) {
-    long length = signed(array, 4 * row, 4);
-    if (length <= INLINE_BYTES) {
-      copyBytes(array.buffer(0), VIEW_BYTES * row + 4, length, index);
-    } else {
-      int buffer = Objects.checkIndex((int) signed(array, 4 * row + 2, 4), Integer.MAX_VALUE);
-      copyBytes(array.buffer(1 + buffer), signed(array, 4 * row + 3, 4), length, index);
-    }
-  }
-
-  private void copyBytes(MemorySegment bytes, long start, long length, int index) {
-    Objects.checkFromIndexSize(start, length, bytes.byteSize());
-    writer.setBytes(index, bytes, start, Math.toIntExact(length));
   }
 
   private Reader structs(Reader[] fields, Storage.Structs storage) {
