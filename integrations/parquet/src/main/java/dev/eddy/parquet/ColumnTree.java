@@ -19,6 +19,7 @@ import dev.hardwood.schema.SchemaNode;
 import dev.hardwood.schema.SchemaNode.GroupNode;
 import dev.hardwood.schema.SchemaNode.PrimitiveNode;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ final class ColumnTree {
   private final LeafTypes leafTypes;
   private final Node[] nodes;
   private final ColumnProjection projection;
+  private final BitSet skipped = new BitSet();
   private final @Nullable RangeIndex index;
   private final Schema schema;
   private int nesting;
@@ -62,6 +64,10 @@ final class ColumnTree {
         narrows
             ? ColumnProjection.columns(columns.keySet().toArray(String[]::new))
             : ColumnProjection.all();
+    for (ColumnSchema column : file.getColumns()) {
+      skipped.set(
+          column.columnIndex(), narrows && !columns.containsKey(column.fieldPath().topLevelName()));
+    }
     nodes = columns.values().toArray(Node[]::new);
     schema = RangeIndex.after(schemaOf(columns), index);
   }
@@ -73,6 +79,11 @@ final class ColumnTree {
   /// What Hardwood has to decode for the [#nodes].
   ColumnProjection projection() {
     return projection;
+  }
+
+  /// The indices of the Parquet columns that the [#projection] leaves out.
+  BitSet skipped() {
+    return skipped;
   }
 
   /// The stored columns.

@@ -42,6 +42,7 @@ final class Leaf implements Node {
   private int[] starts = {};
   private int[] ends = {};
   private byte[] bytes = {};
+  private byte[] packed = {};
   private ByteBuffer littleEndian = ByteBuffer.wrap(bytes);
 
   /// @param depth the number of layers above the column
@@ -208,14 +209,25 @@ final class Leaf implements Node {
       }
       offsets[item + 1] = (int) end;
     }
-    byte[] packed = new byte[offsets[count]];
+    return ColumnData.strings(
+        buffers.of(offsets, count + 1), buffers.of(pack(offsets, count), offsets[count]));
+  }
+
+  /// The values end to end. Those of a plain page lie so already.
+  private byte[] pack(int[] offsets, int count) {
+    if (Arrays.equals(starts, 0, count, offsets, 0, count) && offsets[count] <= bytes.length) {
+      return bytes;
+    }
+    if (packed.length < offsets[count]) {
+      packed = new byte[offsets[count] + offsets[count] / 4];
+    }
     for (int item = 0; item < count; item++) {
       int length = offsets[item + 1] - offsets[item];
       if (length > 0) {
         System.arraycopy(bytes, starts[item], packed, offsets[item], length);
       }
     }
-    return ColumnData.strings(buffers.of(offsets, count + 1), buffers.of(packed, packed.length));
+    return packed;
   }
 
   private @Nullable ColumnData wholeDecimals(int width, int count, Buffers buffers) {

@@ -12,6 +12,7 @@ import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.metadata.RowGroup;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 
 /// Checks the sizes in the headers of pages, which Hardwood trusts.
 ///
@@ -30,9 +31,10 @@ final class Pages {
 
   private Pages() {}
 
-  static void check(ChannelFile file, FileMetaData metadata) throws IOException {
+  /// @param skipped the indices of the columns that will not be decoded
+  static void check(ChannelFile file, FileMetaData metadata, BitSet skipped) throws IOException {
     for (RowGroup group : metadata.rowGroups()) {
-      for (ColumnChunk chunk : group.columns()) {
+      for (ColumnChunk chunk : Stretch.chunks(group, skipped).toList()) {
         chunk.requireSameFile();
         if (group.numRows() > 0) {
           check(file, chunk);

@@ -18,8 +18,10 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,9 @@ final class ParquetFile implements AutoCloseable {
   private static final int MAX_BATCH_ROWS = 8192;
   private static final int MAX_THREADS = 4;
 
+  /// Beside a larger stretch, the wait for its first pages is short and its memory is not small.
+  private static final long MAX_AHEAD_BYTES = 64 << 20;
+
   /// Work with Hardwood's reader.
   interface Reading<T extends @Nullable Object> {
     T apply(ParquetFileReader reader) throws IOException;
@@ -39,7 +44,13 @@ final class ParquetFile implements AutoCloseable {
   private final ChannelFile bytes;
   private final HardwoodContext context;
   private final ParquetFileReader reader;
+  private final Queue<Stretch> stretches = new ArrayDeque<>();
+  private ColumnProjection projection = ColumnProjection.all();
+  private int decodedColumns;
   private @Nullable ColumnReaders batches;
+
+  /// The stretch after that of [#batches], if its decoding has begun.
+  private @Nullable ColumnReaders ahead;
 
   ParquetFile(Path path) {
     this.path = path;
@@ -73,10 +84,10 @@ final class ParquetFile implements AutoCloseable {
     }
   }
 
-  /// Must come before any page is decoded.
-  private void prepareToDecode() {
+  /// Must come before any page is decoded, of the columns whose indices are not `skipped`.
+  private void prepareToDecode(BitSet skipped) {
     read(r -> {
-      Pages.check(bytes, r.getFileMetaData());
+      Pages.check(bytes, r.getFileMetaData(), skipped);
       if (r.getFileMetaData().rowGroups().stream()
           .flatMap(group -> group.columns().stream())
           .anyMatch(chunk -> chunk.metaData().codec() == CompressionCodec.BROTLI)) {
@@ -91,7 +102,7 @@ final class ParquetFile implements AutoCloseable {
     if (reader.getFileSchema().getColumns().stream().noneMatch(Int96::holds)) {
       return Map.of();
     }
-    prepareToDecode();
+    prepareToDecode(new BitSet());
     return read(r -> Int96.units(r, chosen));
   }
 
@@ -100,30 +111,43 @@ final class ParquetFile implements AutoCloseable {
     return reader.getFileMetaData().rowGroups().stream().mapToLong(RowGroup::numRows).sum();
   }
 
-  List<Stretch> stretches() {
-    prepareToDecode();
-    return read(r -> Stretch.of(r.getFileMetaData().rowGroups()));
+  /// Chooses the columns that [#nextStretch] decodes.
+  ///
+  /// @param skipped the indices of the others
+  void select(ColumnProjection columns, BitSet skipped) {
+    prepareToDecode(skipped);
+    projection = columns;
+    decodedColumns = reader.getFileSchema().getColumnCount() - skipped.cardinality();
+    stretches.addAll(read(r -> Stretch.of(r.getFileMetaData().rowGroups(), skipped)));
   }
 
-  /// Starts decoding some columns, in batches of a size that suits the rows. Ends the stretch
-  /// before.
-  ColumnReaders decode(Stretch stretch, ColumnProjection columns) {
-    long rowBytes = Math.max(stretch.size() / stretch.rows(), 8L * columnCount() + 1);
-    batches =
-        read(r -> {
-          if (batches != null) {
-            batches.close();
-          }
-          return r.buildColumnReaders(columns)
-              .filter(RowGroupPredicate.byteRange(stretch.start(), stretch.end()))
-              .batchSize(Math.clamp(BATCH_BYTES / rowBytes, 1, MAX_BATCH_ROWS))
-              .build();
-        });
-    return batches;
+  /// Ends the stretch before, and returns the next one's batches; or null at the end. It starts on
+  /// the one after too, whose first pages are then ready in time.
+  @Nullable ColumnReaders nextStretch() {
+    return this.<@Nullable ColumnReaders>read(_ -> {
+      if (batches != null) {
+        batches.close();
+      }
+      batches = ahead;
+      ahead = null;
+      if (batches == null && !stretches.isEmpty()) {
+        batches = decode(stretches.remove());
+      }
+      if (!stretches.isEmpty() && stretches.element().size() <= MAX_AHEAD_BYTES) {
+        ahead = decode(stretches.remove());
+      }
+      return batches;
+    });
   }
 
-  private int columnCount() {
-    return reader.getFileSchema().getColumnCount();
+  /// Starts decoding, in batches of a size that suits the rows.
+  private ColumnReaders decode(Stretch stretch) throws IOException {
+    long rowBytes = Math.max(stretch.size() / stretch.rows(), 8L * decodedColumns + 1);
+    return reader
+        .buildColumnReaders(projection)
+        .filter(RowGroupPredicate.byteRange(stretch.start(), stretch.end()))
+        .batchSize(Math.clamp(BATCH_BYTES / rowBytes, 1, MAX_BATCH_ROWS))
+        .build();
   }
 
   /// Throws unless `rows` is all of them: Hardwood ends early, and quietly, on an interrupt.
@@ -180,8 +204,10 @@ final class ParquetFile implements AutoCloseable {
   public void close() {
     try (context;
         reader;
-        ColumnReaders _ = batches) {
+        ColumnReaders _ = batches;
+        ColumnReaders _ = ahead) {
       batches = null;
+      ahead = null;
     } catch (IOException e) {
       throw new EddyIoException("cannot close " + path + ": " + e.getMessage(), e);
     } finally {

@@ -93,8 +93,9 @@ public final class ParquetInput implements AutoCloseable {
       long total = file.rowCount();
       Node[] nodes = columns.nodes();
       RowCopier copier = new RowCopier(path, writer, columns.index());
-      for (Stretch stretch : file.stretches()) {
-        ColumnReaders batches = file.decode(stretch, columns.projection());
+      file.select(columns.projection(), columns.skipped());
+      for (ColumnReaders next; (next = file.nextStretch()) != null; ) {
+        ColumnReaders batches = next;
         for (int rows; (rows = file.read(_ -> columns.next(batches))) > 0; ) {
           if (Thread.currentThread().isInterrupted()) {
             throw new CancelledException("interrupted while reading " + path);
@@ -102,7 +103,7 @@ public final class ParquetInput implements AutoCloseable {
           int count = rows;
           copier.append(
               file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
-              (column, row) -> nodes[column].write(writer, column, (int) row),
+              (column, row) -> nodes[column].write(writer, column, row),
               rows);
           buffers.clear();
           progress.accept(Math.min(1, (double) copier.count() / total));
