@@ -15,6 +15,7 @@ final class OutputFile implements ByteSink {
   private final Path path;
   private final boolean replace;
   private final FileSink sink;
+  private final EarlySync sync;
   private final Cleanup<FileSink> cleanup = new Cleanup<>(FileSink::close);
 
   OutputFile(Path path, boolean replace) throws IOException {
@@ -22,6 +23,7 @@ final class OutputFile implements ByteSink {
     this.replace = replace;
     checkVacant();
     sink = cleanup.create(() -> FileSink.open(path));
+    sync = new EarlySync(sink);
   }
 
   private void checkVacant() throws IOException {
@@ -41,7 +43,7 @@ final class OutputFile implements ByteSink {
 
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
-        sink.write(MemorySegment.ofArray(bytes).asSlice(offset, length));
+        OutputFile.this.write(MemorySegment.ofArray(bytes).asSlice(offset, length));
         afterEachWrite.run();
       }
     };
@@ -55,10 +57,12 @@ final class OutputFile implements ByteSink {
   @Override
   public void write(MemorySegment bytes) throws IOException {
     sink.write(bytes);
+    sync.wrote(bytes.byteSize());
   }
 
   @Override
   public void commit() throws IOException {
+    sync.await();
     // A long conversion gives someone else time to make the file.
     checkVacant();
     sink.commit();

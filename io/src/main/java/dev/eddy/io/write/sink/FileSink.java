@@ -98,6 +98,11 @@ public final class FileSink implements ByteSink {
     ChannelSink.writeFully(channel, bytes);
   }
 
+  /// Waits until the bytes so far are on the disk. Any thread may call it while another writes.
+  public void sync() throws IOException {
+    channel.force(false);
+  }
+
   @Override
   public void commit() throws IOException {
     // Opened first, so that a failure to open it leaves the old file in place.
