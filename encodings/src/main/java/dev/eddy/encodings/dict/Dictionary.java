@@ -15,6 +15,7 @@ import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.util.Arrays;
 
 /// Gives each distinct number or string a code, in order of first appearance. It owns pooled
 /// buffers, and can be used again after [#release]. One thread at a time.
@@ -66,10 +67,11 @@ public final class Dictionary {
   /// dictionary then has the values that it had before, and takes no more until it is released.
   public boolean encode(Vector values, Span codes, int maxSize, long maxBytes, Workspace w) {
     int before = size;
+    Blocks block = w.scratch().heapBlocks();
     boolean fits =
         values.type().shape() == Shape.VIEWS
-            ? encodeStrings(values, codes, maxSize, maxBytes, w.scratch().heapBlocks())
-            : encodeNumbers(Integers.toLongs(values, w), values.length(), codes, maxSize);
+            ? encodeStrings(values, codes, maxSize, maxBytes, block)
+            : encodeNumbers(Integers.toLongs(values, w), values.length(), codes, maxSize, block);
     size = fits ? size : before;
     return fits;
   }
@@ -86,18 +88,29 @@ public final class Dictionary {
     }
   }
 
-  private boolean encodeNumbers(Span longs, int count, Span codes, int maxSize) {
-    for (int row = 0; row < count; row++) {
-      int code = codeOf(longs.getLong(8L * row));
-      if (code >= maxSize) {
-        return false;
+  /// Looks a block of rows up at once, and then adds those that are new.
+  private boolean encodeNumbers(Span longs, int length, Span codes, int maxSize, Blocks block) {
+    long[] found = block.moreLongs;
+    for (int from = 0; from < length; from += Blocks.LENGTH) {
+      int count = Math.min(Blocks.LENGTH, length - from);
+      longs.copyTo(8L * from, found, count);
+      Arrays.fill(block.longs, 0, count, 0);
+      numbers.hashInto(block.longs, found, count);
+      numbers.getAll(count, block);
+      for (int i = 0; i < count; i++) {
+        if (found[i] == LongHashTable.ABSENT) {
+          found[i] = codeOf(longs.getLong(8L * (from + i)));
+        }
+        if (found[i] >= maxSize) {
+          return false;
+        }
       }
-      codes.setLong(8L * row, code);
+      codes.copyFrom(8L * from, found, count);
     }
     return true;
   }
 
-  /// Looks a block of rows up at once, and then adds those that are new.
+  /// As [#encodeNumbers].
   private boolean encodeStrings(
       Vector values, Span codes, int maxSize, long maxBytes, Blocks block) {
     Mask valid = values.validity();

@@ -19,7 +19,9 @@ final class Buffers implements AutoCloseable {
   private static final ValueLayout F32 = ValueLayout.JAVA_FLOAT.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout F64 = ValueLayout.JAVA_DOUBLE.withOrder(ByteOrder.LITTLE_ENDIAN);
 
-  private Arena arena = Arena.ofConfined();
+  /// Shared, as the writer's is. Once C2 has seen a confined segment, it guesses wrong about every
+  /// loop over the writer's, and compiles it twice.
+  private Arena arena = Arena.ofShared();
 
   /// The memory of each copy in turn. Every batch makes about the same copies, and new memory would
   /// have to be zeroed.
@@ -52,7 +54,7 @@ final class Buffers implements AutoCloseable {
   void clear() {
     if (arenaBytes > 4 * usedBytes) {
       arena.close();
-      arena = Arena.ofConfined();
+      arena = Arena.ofShared();
       blocks.clear();
       arenaBytes = 0;
     }

@@ -125,12 +125,29 @@ final class ArrowImport {
   void checkValues(Field field, ArrowColumn column, int from, int count) {
     scratch.reset();
     boolean anyNullFits = column.validity() == null || field.type.isNullable();
-    if (field.type.kind() == Kind.UTF8 && anyNullFits && isAscii(column, from, count)) {
-      return;
-    }
-    if (canBeWrong(field, column)) {
+    if (canBeWrong(field, column) && !(anyNullFits && isPlainlyRight(field, column, from, count))) {
       field.checkValues(read(field, column, from, count), 0, count);
     }
+  }
+
+  /// A quick test for the commonest columns. It also looks under nulls, so it may fail good ones.
+  private boolean isPlainlyRight(Field field, ArrowColumn column, int from, int count) {
+    Type type = field.type;
+    return type.kind() == Kind.UTF8
+        ? isAscii(column, from, count)
+        : type.shape() == Shape.FIXED && type.width() == 8 && width(type, column) == 8 && isInRange(field, column, from, count);
+  }
+
+  private boolean isInRange(Field field, ArrowColumn longs, int from, int count) {
+    long[] block = scratch.heapBlocks().longs;
+    for (int done = 0; done < count; done += block.length) {
+      int step = Math.min(block.length, count - done);
+      MemorySegment.copy(longs.values(), Span.I64, 8L * (from + done), block, 0, step);
+      if (!field.range.containsAll(block, step)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isAscii(ArrowColumn strings, int from, int count) {

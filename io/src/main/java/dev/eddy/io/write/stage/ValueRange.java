@@ -54,6 +54,15 @@ final class ValueRange {
     return value >= min && value <= max;
   }
 
+  boolean containsAll(long[] values, int count) {
+    for (int i = 0; i < count; i++) {
+      if (!contains(values[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /// For a decimal's unscaled value.
   boolean contains(long[] words) {
     return compare(words, above) < 0 && compare(words, below) > 0;
