@@ -1,6 +1,7 @@
 # Sourced after jdk.sh by the eddy command, in the checkout and in the archive.
 
-# Inputs above the first size in all repay the optimizing compiler; above the second, the warm-up of SIMD too.
+# Inputs above the first size in all repay the optimizing compiler; above the second, the warm-up of SIMD, and
+# linking io_uring, too.
 optimize_above_kib=$((8 * 1024))
 simd_above_kib=$((256 * 1024))
 
@@ -8,6 +9,17 @@ simd_above_kib=$((256 * 1024))
 java=("$JAVA_HOME/bin/java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseSerialGC -XX:-UsePerfData
   --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow)
 if [[ -n ${TMPDIR:-} && -d $TMPDIR ]]; then java+=(-Djava.io.tmpdir="$TMPDIR"); fi
+
+# Between those sizes, compiling takes longer than the work itself. So methods wait until they are hotter, a loop is seldom
+# compiled both while it runs and for its next call, and C2 spends less on each loop.
+short_run=(-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000
+  -XX:Tier3BackEdgeThreshold=10000 -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2
+  -XX:Tier4CompileThreshold=100000 -XX:Tier4BackEdgeThreshold=400000
+  -XX:LoopMaxUnroll=4 -XX:-UseSuperWord -XX:-UseProfiledLoopPredicate)
+
+# Parquet's decoded pages outlive one collection. With room for them, they are not promoted, and the heap stays small.
+busy_heap=(-XX:NewRatio=1 -XX:SurvivorRatio=2)
+if [[ $OSTYPE == linux* ]]; then busy_heap+=(-XX:+UseTransparentHugePages); fi
 
 # Copies its input but for the warning about incubator modules, which the JDK has no switch for.
 drop_incubator_warning() {
@@ -64,8 +76,10 @@ launch() {
     if [[ ${total##*$'\n'} =~ ^[0-9]+ ]]; then input_kib=${BASH_REMATCH[0]}; fi
   fi
 
-  if ((input_kib > optimize_above_kib)) || [[ ${1:-} == demo ]]; then
-    java+=(-Deddy.largeInput=true)
+  if ((input_kib > simd_above_kib)) || [[ ${1:-} == demo ]]; then
+    java+=(-Deddy.largeInput=true "${busy_heap[@]}")
+  elif ((input_kib > optimize_above_kib)); then
+    java+=("${short_run[@]}" "${busy_heap[@]}")
   else
     java+=(-XX:TieredStopAtLevel=1)
   fi

@@ -41,7 +41,11 @@ public final class Eddy implements AutoCloseable {
 
   private Eddy(Engine engine, WorkerPool workers) {
     this.engine = engine;
-    writers = new WriterGroup(engine.pool, engine.settings.kernels(), new Helpers(workers.parallelism() - 1, workers::submit));
+    writers =
+        new WriterGroup(
+            engine.pool,
+            engine.settings.kernels(),
+            new Helpers(workers.parallelism() - 1, workers::submit));
     stats = new EngineStats(engine.meter);
   }
 

@@ -21,6 +21,9 @@ import java.util.concurrent.TimeUnit;
 /// A value that does not suit its column throws [IllegalArgumentException], and a call out of turn
 /// [IllegalStateException]. Neither changes anything, so writing can go on. If the sink fails or
 /// memory runs out as rows are written, the writer closes and throws an [EddyException].
+///
+/// With a parallelism above 1, the engine's other threads compress its rows, also between calls.
+/// The file's bytes stay the same.
 public final class TableWriter implements AutoCloseable {
   private final Engine engine;
   private final OpenWriter file;

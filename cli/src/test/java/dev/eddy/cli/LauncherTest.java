@@ -41,6 +41,17 @@ class LauncherTest {
   }
 
   @Test
+  void theJvmTakesTheFlagsForAnInputOfMiddlingSize() throws Exception {
+    assertThat(
+            shell(
+                """
+                { echo n; seq 1500000; } >numbers.csv
+                "$EDDY" query numbers.csv --select 'max(n) AS top'
+                """))
+        .isEqualTo(new Run(0, "top\n1500000\n", ""));
+  }
+
+  @Test
   void aClosedPipeEndsItQuietly() throws Exception {
     assertThat(shell("\"$EDDY\" query trades.vortex | head -1"))
         .isEqualTo(new Run(0, "id,ts,symbol,price,size\n", ""));

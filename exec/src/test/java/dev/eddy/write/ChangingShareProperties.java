@@ -44,7 +44,8 @@ class ChangingShareProperties {
     int others = 1 + random.nextInt(300);
     Path file = Files.createTempFile("shared", ".vortex");
     AtomicBoolean done = new AtomicBoolean();
-    try (Eddy eddy = Eddy.builder().memoryLimit(64 << 20).build()) {
+    try (Eddy eddy =
+        Eddy.builder().memoryLimit(64 << 20).parallelism(1 + random.nextInt(3)).build()) {
       CompletableFuture<Void> crowd = CompletableFuture.runAsync(() -> crowd(eddy, others, done));
       try {
         RoundTrip.write(eddy, rows, file, null, random);

@@ -60,8 +60,8 @@ public final class Dictionary {
     this.size = size;
   }
 
-  /// Writes each row's code as an i64; a null string, which must be empty, repeats the code
-  /// before it.
+  /// Writes each row's code as an i64; a null string, which must be empty, repeats the code before
+  /// it.
   ///
   /// Returns false if that would take more than `maxSize` values or `maxBytes` bytes. The
   /// dictionary then has the values that it had before, and takes no more until it is released.
@@ -122,7 +122,8 @@ public final class Dictionary {
       for (int i = 0; i < count; i++) {
         int row = from + i;
         if (valid == null || valid.get(row)) {
-          previous = found[i] == LongHashTable.ABSENT ? codeOf(values, row, block.longs[i]) : found[i];
+          previous =
+              found[i] == LongHashTable.ABSENT ? codeOf(values, row, block.longs[i]) : found[i];
           if (previous >= maxSize || stringBytes > maxBytes) {
             return false;
           }

@@ -32,7 +32,8 @@ final class PlainArrays {
 
   /// The `count` rows from `from`. Returns null if they must be read value by value: some column
   /// needs converting, is too large to rewrite, or has a wrong offset or code.
-  ColumnData @Nullable [] of(List<ArrayData> arrays, List<ArrowField> fields, long from, int count) {
+  ColumnData @Nullable [] of(
+      List<ArrayData> arrays, List<ArrowField> fields, long from, int count) {
     try {
       return columns(arrays, fields, from, count);
     } catch (IndexOutOfBoundsException | ArithmeticException _) {

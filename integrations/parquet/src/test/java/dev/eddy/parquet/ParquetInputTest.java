@@ -171,6 +171,21 @@ class ParquetInputTest {
   }
 
   @Test
+  void aDamagedPageMattersOnlyIfItsColumnIsRead() throws Exception {
+    Path file = write("SELECT repeat('x', 500000) AS a, 7 AS b", "COMPRESSION snappy");
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[9] = 1;
+    Files.write(file, bytes);
+    ParquetInput sound = ParquetInput.open(file).select(Set.of("b"));
+    try (Converted table = new Converted(folder, sound.schema(), sound::copyTo)) {
+      duck.assertSameRows(table, "(SELECT 7 AS b)");
+    }
+    ParquetInput damaged = ParquetInput.open(file).select(Set.of("a"));
+    assertThatThrownBy(() -> new Converted(folder, damaged.schema(), damaged::copyTo))
+        .hasMessageEndingWith("the page at byte 4 is not of the size that it gives");
+  }
+
+  @Test
   @Timeout(60)
   void aPageThatOverrunsItsColumnIsRefused() throws Exception {
     Path file = write("SELECT 1 AS a", "COMPRESSION uncompressed");

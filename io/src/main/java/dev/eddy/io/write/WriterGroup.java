@@ -45,7 +45,8 @@ public final class WriterGroup {
   public OpenWriter open(Fields columns, WriteSettings settings, WriteTarget target) {
     MemoryAccount memory =
         pool.account(MemoryAccount.Purpose.WRITERS, "the writer of " + target.name());
-    FileWriter file = new FileWriter(columns, settings, memory, kernels, slots, helpers, target.opener());
+    FileWriter file =
+        new FileWriter(columns, settings, memory, kernels, slots, helpers, target.opener());
     OpenWriter writer = new OpenWriter(this, columns, file, memory);
     try {
       admit(writer);

@@ -48,7 +48,8 @@ public final class FileWriter implements AutoCloseable {
     }
     type = Type.struct(columns);
     userMetadata = settings.metadata();
-    Supplier<Workspace> newWorkspace = () -> new Workspace(new Scratch(memory), new Kernels(kernels));
+    Supplier<Workspace> newWorkspace =
+        () -> new Workspace(new Scratch(memory), new Kernels(kernels));
     Workspace workspace = newWorkspace.get();
     settings.newCompression().loadCodecs(workspace);
     queue = new CompressionQueue(slots, helpers, newWorkspace);

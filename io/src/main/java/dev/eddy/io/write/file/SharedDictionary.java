@@ -149,8 +149,7 @@ final class SharedDictionary {
   }
 
   private boolean encodeLarge(Vector rows, Span codes) {
-    return dictionary.encode(
-        rows, codes, maxLargeSize(), maxLargeBytes(), compression.workspace());
+    return dictionary.encode(rows, codes, maxLargeSize(), maxLargeBytes(), compression.workspace());
   }
 
   /// Its values are compressed together, so it may hold only as much as one column buffers.

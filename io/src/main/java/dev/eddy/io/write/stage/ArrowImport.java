@@ -135,7 +135,10 @@ final class ArrowImport {
     Type type = field.type;
     return type.kind() == Kind.UTF8
         ? isAscii(column, from, count)
-        : type.shape() == Shape.FIXED && type.width() == 8 && width(type, column) == 8 && isInRange(field, column, from, count);
+        : type.shape() == Shape.FIXED
+            && type.width() == 8
+            && width(type, column) == 8
+            && isInRange(field, column, from, count);
   }
 
   private boolean isInRange(Field field, ArrowColumn longs, int from, int count) {
