@@ -29,7 +29,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,8 +39,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class ParallelWriteTest {
   private static final int ROWS = 60_000;
-  private static final UnaryOperator<WriteOptions> SMALL_CHUNKS =
-      options -> options.segmentBytes(1 << 16);
 
   @TempDir Path folder;
 
@@ -57,18 +54,22 @@ class ParallelWriteTest {
     CompletableFuture.runAsync(helper, task -> Thread.ofPlatform().start(task)).join();
   }
 
+  private static WriteOptions smallChunks(WriteOptions options) {
+    return options.segmentBytes(1 << 16);
+  }
+
   private static Eddy.Builder engine() {
     return Eddy.builder().simd(false);
   }
 
   private static byte[] orders(Eddy.Builder engine) {
     try (Eddy eddy = engine.build()) {
-      return Orders.bytes(eddy, ROWS, SMALL_CHUNKS);
+      return Orders.bytes(eddy, ROWS, ParallelWriteTest::smallChunks);
     }
   }
 
   private static TableWriter open(Eddy eddy, OutputStream out) {
-    return SMALL_CHUNKS.apply(eddy.write(Channels.newChannel(out), Orders.SCHEMA)).open();
+    return smallChunks(eddy.write(Channels.newChannel(out), Orders.SCHEMA)).open();
   }
 
   @ParameterizedTest
@@ -127,7 +128,7 @@ class ParallelWriteTest {
   void aWriterThatSharesMemoryAsksForNoHelper() {
     try (Eddy eddy = engine().parallelism(4, this::shelve).build();
         TableWriter _ = open(eddy, OutputStream.nullOutputStream())) {
-      Orders.bytes(eddy, ROWS, SMALL_CHUNKS);
+      Orders.bytes(eddy, ROWS, ParallelWriteTest::smallChunks);
     }
     assertThat(shelved).isEmpty();
   }
@@ -162,7 +163,7 @@ class ParallelWriteTest {
   void aHelperThatRunsOutOfMemoryFailsTheWriter() {
     Path file = folder.resolve("orders.vortex");
     try (Eddy eddy = engine().memoryLimit(64 << 20).parallelism(2, this::shelve).build();
-        TableWriter writer = SMALL_CHUNKS.apply(eddy.write(file, Orders.SCHEMA)).open()) {
+        TableWriter writer = smallChunks(eddy.write(file, Orders.SCHEMA)).open()) {
       Orders.add(writer, 0, 10_000);
       MemoryAccount other = Internals.pool(eddy).account(MemoryAccount.Purpose.WRITERS, "another");
       List<Buffer> taken = new ArrayList<>();

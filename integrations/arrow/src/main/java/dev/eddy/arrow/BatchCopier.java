@@ -6,7 +6,6 @@ import dev.eddy.arrowschema.RowCopier;
 import java.lang.foreign.Arena;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /// Hands the batches of a file or of Arrow Java to a [RowCopier], both as whole columns and as
@@ -32,7 +31,7 @@ final class BatchCopier {
     this.copier = copier;
     this.fields = fields;
     this.order = order;
-    Map<ArrowField, Dictionary> known = new IdentityHashMap<>();
+    IdentityHashMap<ArrowField, Dictionary> known = new IdentityHashMap<>();
     this.dictionaries = field -> known.computeIfAbsent(field, dictionaries);
     readers = new ValueReaders(writer, order, this.dictionaries).of(fields);
   }
