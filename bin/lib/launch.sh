@@ -11,11 +11,12 @@ java=("$JAVA_HOME/bin/java" -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UseS
 if [[ -n ${TMPDIR:-} && -d $TMPDIR ]]; then java+=(-Djava.io.tmpdir="$TMPDIR"); fi
 
 # Between those sizes, compiling takes longer than the work itself. So methods wait until they are hotter, a loop is seldom
-# compiled both while it runs and for its next call, and C2 spends less on each loop.
+# compiled both while it runs and for its next call, C1 inlines less, and C2 spends less on each loop.
 short_run=(-XX:Tier3InvocationThreshold=1000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000
   -XX:Tier3BackEdgeThreshold=10000 -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2
   -XX:Tier4CompileThreshold=100000 -XX:Tier4BackEdgeThreshold=400000
-  -XX:LoopMaxUnroll=4 -XX:-UseSuperWord -XX:-UseProfiledLoopPredicate)
+  -XX:C1InlineStackLimit=0 -XX:C1MaxInlineSize=6
+  -XX:LoopOptsCount=5 -XX:LoopMaxUnroll=4 -XX:-UseSuperWord -XX:-UseProfiledLoopPredicate)
 
 # Parquet's decoded pages outlive one collection. With room for them, they are not promoted, and the heap stays small.
 busy_heap=(-XX:NewRatio=1 -XX:SurvivorRatio=2)
