@@ -11,9 +11,11 @@ import dev.eddy.memory.hash.BytesHashTable;
 import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.util.Arrays;
 
 /// Gives each distinct number or string a code, in order of first appearance. It owns pooled
 /// buffers, and can be used again after [#release]. One thread at a time.
@@ -48,21 +50,28 @@ public final class Dictionary {
     return stringBytes;
   }
 
+  /// About the bytes that [#values] takes.
+  public long valueBytes() {
+    return 16L * size + stringBytes;
+  }
+
   /// Keeps the first `size` values, and takes no more until it is released.
   public void truncate(int size) {
     this.size = size;
   }
 
-  /// Writes each row's code as an i64; a null string repeats the code before it.
+  /// Writes each row's code as an i64; a null string, which must be empty, repeats the code before
+  /// it.
   ///
   /// Returns false if that would take more than `maxSize` values or `maxBytes` bytes. The
   /// dictionary then has the values that it had before, and takes no more until it is released.
   public boolean encode(Vector values, Span codes, int maxSize, long maxBytes, Workspace w) {
     int before = size;
+    Blocks block = w.scratch().heapBlocks();
     boolean fits =
         values.type().shape() == Shape.VIEWS
-            ? encodeStrings(values, codes, maxSize, maxBytes)
-            : encodeNumbers(Integers.toLongs(values, w), values.length(), codes, maxSize);
+            ? encodeStrings(values, codes, maxSize, maxBytes, block)
+            : encodeNumbers(Integers.toLongs(values, w), values.length(), codes, maxSize, block);
     size = fits ? size : before;
     return fits;
   }
@@ -79,27 +88,49 @@ public final class Dictionary {
     }
   }
 
-  private boolean encodeNumbers(Span longs, int count, Span codes, int maxSize) {
-    for (int row = 0; row < count; row++) {
-      int code = codeOf(longs.getLong(8L * row));
-      if (code >= maxSize) {
-        return false;
+  /// Looks a block of rows up at once, and then adds those that are new.
+  private boolean encodeNumbers(Span longs, int length, Span codes, int maxSize, Blocks block) {
+    long[] found = block.moreLongs;
+    for (int from = 0; from < length; from += Blocks.LENGTH) {
+      int count = Math.min(Blocks.LENGTH, length - from);
+      longs.copyTo(8L * from, found, count);
+      Arrays.fill(block.longs, 0, count, 0);
+      numbers.hashInto(block.longs, found, count);
+      numbers.getAll(count, block);
+      for (int i = 0; i < count; i++) {
+        if (found[i] == LongHashTable.ABSENT) {
+          found[i] = codeOf(longs.getLong(8L * (from + i)));
+        }
+        if (found[i] >= maxSize) {
+          return false;
+        }
       }
-      codes.setLong(8L * row, code);
+      codes.copyFrom(8L * from, found, count);
     }
     return true;
   }
 
-  private boolean encodeStrings(Vector values, Span codes, int maxSize, long maxBytes) {
-    int code = 0;
-    for (int row = 0, count = values.length(); row < count; row++) {
-      if (!values.isNull(row)) {
-        code = codeOf(values.byteSpan(row), values.byteOffset(row), values.byteLength(row));
-        if (code >= maxSize || stringBytes > maxBytes) {
-          return false;
+  /// As [#encodeNumbers].
+  private boolean encodeStrings(
+      Vector values, Span codes, int maxSize, long maxBytes, Blocks block) {
+    Mask valid = values.validity();
+    long[] found = block.moreLongs;
+    long previous = 0;
+    for (int from = 0; from < values.length(); from += Blocks.LENGTH) {
+      int count = Math.min(Blocks.LENGTH, values.length() - from);
+      strings.getAll(values, from, count, block);
+      for (int i = 0; i < count; i++) {
+        int row = from + i;
+        if (valid == null || valid.get(row)) {
+          previous =
+              found[i] == LongHashTable.ABSENT ? codeOf(values, row, block.longs[i]) : found[i];
+          if (previous >= maxSize || stringBytes > maxBytes) {
+            return false;
+          }
         }
+        found[i] = previous;
       }
-      codes.setLong(8L * row, code);
+      codes.copyFrom(8L * from, found, count);
     }
     return true;
   }
@@ -109,8 +140,10 @@ public final class Dictionary {
     return code == LongHashTable.ABSENT ? add(number) : (int) code;
   }
 
-  private int codeOf(Span bytes, long at, int length) {
-    long code = strings.putIfAbsent(bytes, at, length, strings.hash(bytes, at, length), size);
+  private int codeOf(Vector values, int row, long hash) {
+    int length = values.byteLength(row);
+    long code =
+        strings.putIfAbsent(values.byteSpan(row), values.byteOffset(row), length, hash, size);
     if (code != LongHashTable.ABSENT) {
       return (int) code;
     }

@@ -84,7 +84,8 @@ public final class ParquetInput implements AutoCloseable {
       throw new IllegalStateException("the input is closed");
     }
     Fields.of(writer.schema()).requireRoomFor(Fields.of(schema));
-    try (ParquetFile file = new ParquetFile(path)) {
+    try (ParquetFile file = new ParquetFile(path);
+        Buffers buffers = new Buffers()) {
       ColumnTree columns = columnsOf(file);
       if (!columns.schema().equals(schema)) {
         throw new EddyIoException(path + " changed while it was being read");
@@ -92,19 +93,19 @@ public final class ParquetInput implements AutoCloseable {
       long total = file.rowCount();
       Node[] nodes = columns.nodes();
       RowCopier copier = new RowCopier(path, writer, columns.index());
-      for (Stretch stretch : file.stretches()) {
-        ColumnReaders batches = file.decode(stretch, columns.projection());
+      file.select(columns.projection(), columns.skipped());
+      for (ColumnReaders next; (next = file.nextStretch()) != null; ) {
+        ColumnReaders batches = next;
         for (int rows; (rows = file.read(_ -> columns.next(batches))) > 0; ) {
           if (Thread.currentThread().isInterrupted()) {
             throw new CancelledException("interrupted while reading " + path);
           }
           int count = rows;
-          try (Buffers buffers = new Buffers()) {
-            copier.append(
-                file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
-                (column, row) -> nodes[column].write(writer, column, (int) row),
-                rows);
-          }
+          copier.append(
+              file.<ColumnData @Nullable []>read(_ -> Node.whole(nodes, count, buffers)),
+              (column, row) -> nodes[column].write(writer, column, row),
+              rows);
+          buffers.clear();
           progress.accept(Math.min(1, (double) copier.count() / total));
         }
       }
