@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /// The engine's options for a process that reads each file once.
 final class Engines {
-  /// Memory is taken only as it is needed, so this is a stop for runaway files and no more.
+  /// Memory is taken only as it is needed. Sorts and groups spill before they reach this.
   private static final long MEMORY_LIMIT = Long.getLong("eddy.memoryLimit", 4L << 30);
 
   private Engines() {}
@@ -19,7 +19,11 @@ final class Engines {
   static Eddy.Builder builder() {
     // Linking io_uring's system calls takes longer than all the rest of a small query.
     boolean largeInput = Boolean.getBoolean("eddy.largeInput");
-    return Eddy.builder().memoryLimit(MEMORY_LIMIT).cacheLimit(0).ioUring(largeInput);
+    return Eddy.builder()
+        .memoryLimit(MEMORY_LIMIT)
+        .cacheLimit(0)
+        .ioUring(largeInput)
+        .spillDirectory(Path.of(System.getProperty("java.io.tmpdir")));
   }
 
   /// Opens a file below the public API, for commands that look at how it is stored.

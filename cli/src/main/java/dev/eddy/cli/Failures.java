@@ -1,6 +1,7 @@
 package dev.eddy.cli;
 
 import dev.eddy.error.EddyException;
+import dev.eddy.error.EddyIoException;
 import dev.eddy.error.LimitReachedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,8 @@ final class Failures {
     return switch (failure) {
       case LimitReachedException e when String.valueOf(e.getMessage()).contains("memory limit") ->
           e.getMessage() + "\nTo do so, set EDDY_JAVA_OPTS=-Deddy.memoryLimit=BYTES";
+      case EddyIoException e when String.valueOf(e.getMessage()).contains("another directory") ->
+          e.getMessage() + "\nTo do so, set TMPDIR";
       case EddyException e -> String.valueOf(e.getMessage());
       case UncheckedIOException e -> describe(Objects.requireNonNull(e.getCause()));
       case NoSuchFileException e -> e.getFile() + ": no such file or folder";

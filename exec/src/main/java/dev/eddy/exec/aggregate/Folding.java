@@ -16,7 +16,7 @@ final class Folding {
   private int started;
   private int finished;
 
-  /// The partitions that are to be folded. Until the first has shown that it pays, just that.
+  /// The partitions that are to be folded. Until one with rows has shown that it pays, no more.
   private int wanted;
 
   Folding(Partitioner partitioner, PartitionJobs jobs) {
@@ -48,7 +48,11 @@ final class Folding {
     boolean shrank = !job.hasOverflowed() && job.output().bytes() < before;
     FrameStream folded = partitioner.stream(finished++);
     folded.adopt(shrank ? job.output() : job.input());
-    wanted = 2 * folded.bytes() <= before ? MAX_PARTITIONS : wanted;
+    if (2 * folded.bytes() < before) {
+      wanted = MAX_PARTITIONS;
+    } else if (before == 0) {
+      wanted = Math.max(wanted, Math.min(finished + 1, MAX_PARTITIONS));
+    }
     jobs.retire();
     return Step.PROGRESS;
   }

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// each. A partition that does not fit is split by another hash. For the cursor's thread.
 final class LaneResults {
   private static final int MIN_PARTS = 4;
-  private static final int PAGES_AHEAD = 8;
 
   private final Lane lane;
   private final Spill spill;
@@ -45,7 +44,7 @@ final class LaneResults {
     this.partitioner = partitioner;
     this.jobs = jobs;
     this.spill = spill;
-    reader = new FrameReader(spill, PAGES_AHEAD);
+    reader = new FrameReader(spill);
     frames = lane.newChunks();
   }
 

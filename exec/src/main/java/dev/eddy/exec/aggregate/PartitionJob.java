@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /// the order of their first rows. One thread at a time; if it uses the spill file, the cursor's.
 final class PartitionJob implements OrderedJobs.Job {
   private static final int ROWS_PER_STEP = 4096;
-  private static final int PAGES_AHEAD = 8;
 
   /// Rows that this many hashes could not part are not going to fit.
   private static final int MAX_DEPTH = 8;
@@ -64,7 +63,7 @@ final class PartitionJob implements OrderedJobs.Job {
     budget = spill.newBudget();
     table = new GroupTable(lane.grouping(), memory);
     firstRows = new PagedBuffer(memory, 8);
-    reader = new FrameReader(spill, PAGES_AHEAD);
+    reader = new FrameReader(spill);
     writer = new FrameWriter(spill);
     frames = lane.newChunks();
     results = new Chunk(lane.results().types().size());

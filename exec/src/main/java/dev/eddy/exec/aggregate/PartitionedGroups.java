@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// It first finds each lane's distinct pairs, and counts them in their groups. If the groups are in
 /// partitions too, it aggregates each, and merges their results by the numbers of their first rows.
 final class PartitionedGroups {
-  private static final int PAGES_AHEAD = 4;
-
   private final List<Lane> lanes;
   private final GroupTable table;
   private final PartitionedRows rows;
@@ -60,7 +58,7 @@ final class PartitionedGroups {
             .mapToObj(i -> new LaneResults(lanes.get(i), rows.partitioner(i), jobs[i], spill))
             .toArray(LaneResults[]::new);
     merge = ExternalMerge.byNumber(lanes.getFirst().results().types(), spill, context);
-    reader = new FrameReader(spill, PAGES_AHEAD);
+    reader = new FrameReader(spill);
     keys = new Chunk(lanes.getFirst().grouping().keyCount());
     finished = lanes.size();
   }

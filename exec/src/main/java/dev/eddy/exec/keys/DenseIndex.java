@@ -54,6 +54,9 @@ final class DenseIndex {
   /// The number of keys at which it next measures a batch.
   private long measureAt = MIN_KEYS;
 
+  /// It acts as if there were at least so many keys.
+  private int expected;
+
   private long laidOut;
   private int copied;
 
@@ -72,7 +75,7 @@ final class DenseIndex {
   /// null if they all do. Until it serves, each call does a little towards that.
   @Nullable Rows encode(Vector[] columns, KeyTable table, Workspace w) {
     switch (phase) {
-      case WATCHING -> watch(columns, table.count(), w);
+      case WATCHING -> watch(columns, Math.max(table.count(), expected), w);
       case CLEARING -> clearPage();
       case COPYING -> copy(table, COPIED_PER_ROW * columns[0].length(), w);
       case SERVING -> {}
@@ -138,7 +141,7 @@ final class DenseIndex {
   private Rows cover(Vector[] columns, int keys, Workspace w) {
     Rows found = codes.encode(columns, w);
     coveredAll = codes.wasComplete();
-    long reach = Math.min((long) ENTRIES_PER_KEY * keys, (long) ids.size() + pageEntries());
+    long reach = Math.min((long) ENTRIES_PER_KEY * Math.max(keys, expected), (long) ids.size() + pageEntries());
     int bound = (int) Math.min(reach, ceiling);
     int[] block = w.scratch().heapBlocks().ints;
     for (int from = 0; from < found.count(); from += Blocks.LENGTH) {
@@ -220,6 +223,12 @@ final class DenseIndex {
     return found - 1;
   }
 
+  /// As [LongHashTable#expect].
+  void expect(int keys) {
+    expected = keys;
+    measureAt = keys >= MIN_KEYS / 8 ? keys : MIN_KEYS;
+  }
+
   void release() {
     ids.release();
     codes.clear();
@@ -227,5 +236,6 @@ final class DenseIndex {
     measureAt = MIN_KEYS;
     copied = 0;
     laidOut = 0;
+    expected = 0;
   }
 }

@@ -1,5 +1,7 @@
 package dev.eddy.exec.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
@@ -46,6 +48,20 @@ final class KeyHasher {
     this.seed = seed;
     for (int i = firstKey; i < orders.length; i++) {
       words[i] = orders[i].hasWholeKeys() ? orders[i].keys(rows.column(i), w) : null;
+    }
+  }
+
+  /// Whether the loaded keys are one integer each.
+  boolean hasOneInteger() {
+    return firstKey == orders.length - 1 && rows.column(firstKey).type().isIntegerBacked();
+  }
+
+  /// For keys of one integer, leaves a block of those in its `longs`, with 0 for null.
+  void copyIntegers(int from, int count, Blocks block) {
+    requireNonNull(words[firstKey]).copyTo(8L * from, block.longs, count);
+    Mask valid = rows.column(firstKey).validity();
+    if (valid != null) {
+      valid.fillWhereClear(from, count, block.longs, 0);
     }
   }
 

@@ -31,7 +31,6 @@ public final class KeyIds {
   /// It leaves room in an int for a few rows of each key.
   private static final int MAX_COUNT = 1 << 29;
 
-  private final LongHashTable slots;
   private final KeyTable table;
   private final IdCache cache;
   private final PagedBuffer records;
@@ -51,7 +50,7 @@ public final class KeyIds {
     columns = new Vector[types.size()];
     texts = new KeyIds[types.size()];
     cache = new IdCache(memory, types);
-    slots = LongHashTable.withLargePages(memory);
+    LongHashTable slots = LongHashTable.withLargePages(memory);
     if (types.size() == 1 && types.getFirst().shape() == Shape.VIEWS) {
       table = new TextTable(memory, slots, types.getFirst());
       records = newRecords(memory, recordWords);
@@ -81,12 +80,13 @@ public final class KeyIds {
   /// The fewest threads on which partitioning keys like these, of which there will be about `keys`,
   /// is quicker than this table is on one.
   public int threadsToPartition(long keys) {
-    // Partitions lose both dictionaries and density.
-    if (sawDictionary || (table instanceof WordTable words && words.couldBeDense(keys))) {
+    boolean dense = table instanceof WordTable words && words.couldBeDense(keys);
+    // Partitions lose dictionaries, and the density of several columns.
+    if (sawDictionary || (dense && columns.length > 1)) {
       return 4;
     }
     // Copying and hashing a string twice costs what its cache misses do.
-    return table instanceof TextTable ? 2 : 1;
+    return dense || table instanceof TextTable ? 2 : 1;
   }
 
   /// A record for each id, and perhaps some to spare. Its first longs are the caller's, and start
@@ -213,9 +213,11 @@ public final class KeyIds {
 
   /// @param expectsAsMany whether about as many keys come next, which spares growing in steps
   public void release(boolean expectsAsMany) {
-    int keys = expectsAsMany ? count() : 0;
-    table.release();
-    slots.expect(keys);
+    if (expectsAsMany) {
+      table.restart();
+    } else {
+      table.release();
+    }
     cache.release();
     sawDictionary = false;
     records.release();

@@ -49,6 +49,9 @@ abstract class KeyTable {
     return listed;
   }
 
+  /// As [#release], and gets ready for about as many keys again, which spares growing in steps.
+  abstract void restart();
+
   void release() {
     count = 0;
     nullId = (int) LongHashTable.ABSENT;

@@ -32,6 +32,10 @@ public final class Partitioner {
   private static final long MAX_STAGED_BYTES = 2 << 20;
   private static final long BYTES_PER_STEP = 256 << 10;
 
+  /// Keys of one integer are first dealt by their remainder, so that those which fill a range leave
+  /// each partition a range with a step, which needs no hashing. This prime divides few steps.
+  private static final int MODULUS = 61;
+
   private static final int NOT_FLUSHING = -1;
 
   private static final OwnCompilation LIST_ROWS =
@@ -130,8 +134,13 @@ public final class Partitioner {
     hasher.load(rows, depth == 0 ? firstKey : 0, Hash.ofLong(depth, seed), w);
     for (int from = 0; from < count; from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, count - from);
-      hasher.hash(from, size, block);
-      choose(block.longs, size, block.ints);
+      if (depth == 0 && hasher.hasOneInteger()) {
+        hasher.copyIntegers(from, size, block);
+        chooseByRemainder(block.longs, size, block.ints);
+      } else {
+        hasher.hash(from, size, block);
+        choose(block.longs, size, block.ints);
+      }
       listed.copyFrom(4L * (stagedRows + from), block.ints, size);
     }
     VectorBuilder[] stage = stages[format.kind()];
@@ -147,6 +156,14 @@ public final class Partitioner {
   private void choose(long[] hashes, int count, int[] chosen) {
     for (int i = 0; i < count; i++) {
       chosen[i] = (int) ((hashes[i] >>> 32) * partitions >>> 32);
+      ends[chosen[i]]++;
+    }
+  }
+
+  private void chooseByRemainder(long[] keys, int count, int[] chosen) {
+    for (int i = 0; i < count; i++) {
+      int remainder = (int) (keys[i] % MODULUS);
+      chosen[i] = remainder + (remainder >> 31 & MODULUS);
       ends[chosen[i]]++;
     }
   }

@@ -22,6 +22,7 @@ final class TextTable extends KeyTable {
           MethodHandles.lookup(), "add", Vector.class, int.class, int.class, Blocks.class);
 
   private final Type type;
+  private final LongHashTable slots;
   private final BytesHashTable strings;
 
   /// The entry in [#strings] of each id. That of null is never read.
@@ -29,6 +30,7 @@ final class TextTable extends KeyTable {
 
   TextTable(MemoryAccount memory, LongHashTable slots, Type type) {
     this.type = type;
+    this.slots = slots;
     strings = new BytesHashTable(memory, slots);
     entries = new PagedBuffer(memory, 8);
   }
@@ -94,6 +96,13 @@ final class TextTable extends KeyTable {
     entries.gather(ids, listed);
     strings.readKeys(listed, taken);
     return taken;
+  }
+
+  @Override
+  void restart() {
+    int keys = count;
+    release();
+    slots.expect(keys);
   }
 
   @Override

@@ -239,6 +239,15 @@ final class WordTable extends KeyTable {
   }
 
   @Override
+  void restart() {
+    int keys = count;
+    boolean hashed = !dense.couldServe(0);
+    release();
+    slots.expect(hashed ? keys : 0);
+    dense.expect(keys);
+  }
+
+  @Override
   void release() {
     super.release();
     slots.release();

@@ -76,10 +76,13 @@ final class StreamMerge {
     release();
     while (runCount < to - from) {
       if (readers.size() == runCount) {
-        readers.add(new FrameReader(spill, 2));
+        readers.add(new FrameReader(spill));
       }
-      positions[runCount++] = 0;
-      readers.get(runCount - 1).open(runs.get(from + runCount - 1));
+      FrameStream stream = runs.get(from + runCount);
+      positions[runCount] = 0;
+      // Few runs make short rounds, which could not hide the wait for a page.
+      long pages = (long) FrameReader.MAX_PAGES * spill.pageBytes() / stream.largestPage() / (to - from);
+      readers.get(runCount++).open(stream, Math.clamp(2 * pages, 2, FrameReader.MAX_PAGES));
     }
   }
 
@@ -134,8 +137,9 @@ final class StreamMerge {
         left = copyFromFrame(readers.get(run), left);
       }
     }
-    if (run == runCount) {
-      phase = Phase.GIVING;
+    phase = run == runCount ? Phase.GIVING : phase;
+    // Few runs are read far enough ahead for their reads to wait for company.
+    if (run == runCount && runCount > FrameReader.MAX_PAGES / 4) {
       spill.flush();
     }
     return Step.PROGRESS;

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /// Reads a stream's frames in order, some pages ahead, and leaves the stream as it is. It shows the
 /// current frame, numbered 0, and the one after. One thread at a time, as for the stream.
 public final class FrameReader {
+  /// With so many pages on their way, a reader seldom waits for the next.
+  public static final int MAX_PAGES = 16;
+
   private static final class Slot {
     final Span bytes = new Span();
 
@@ -21,7 +24,8 @@ public final class FrameReader {
 
   private final Spill spill;
   private final FrameDecoder decoder = new FrameDecoder();
-  private final Slot[] ring;
+  private final Slot[] ring = new Slot[MAX_PAGES];
+  private int pages;
   private int head;
   private int filled;
 
@@ -33,15 +37,20 @@ public final class FrameReader {
 
   private long bytesPassed;
 
-  /// @param pages the most that it holds, at least 2
-  public FrameReader(Spill spill, int pages) {
+  public FrameReader(Spill spill) {
     this.spill = spill;
-    ring = new Slot[pages];
     Arrays.setAll(ring, _ -> new Slot());
   }
 
   /// Borrows a stream until [#close]. It must not change meanwhile.
   public void open(FrameStream stream) {
+    // Pages of one large row each are worth no more than two.
+    open(stream, stream.largestPage() > spill.pageBytes() ? 2 : MAX_PAGES);
+  }
+
+  /// @param pages the most that it holds, from 2 to [#MAX_PAGES]
+  public void open(FrameStream stream, int pages) {
+    this.pages = pages;
     unread = stream.first();
     offset = 0;
     bytesPassed = 0;
@@ -49,11 +58,11 @@ public final class FrameReader {
   }
 
   private Slot slot(int ahead) {
-    return ring[(head + ahead) % ring.length];
+    return ring[(head + ahead) & (MAX_PAGES - 1)];
   }
 
   private void readAhead() {
-    for (Page page; filled < ring.length && (page = unread) != null; unread = page.next) {
+    for (Page page; filled < pages && (page = unread) != null; unread = page.next) {
       Slot slot = slot(filled);
       Buffer buffer = page.buffer != null ? page.buffer : spill.memory().allocate(page.length);
       slot.bytes.wrap(buffer.slab(), buffer.offset(), page.length);
@@ -127,7 +136,7 @@ public final class FrameReader {
       slot.copy.release();
       slot.copy = null;
     }
-    head = (head + 1) % ring.length;
+    head = (head + 1) & (MAX_PAGES - 1);
     filled--;
   }
 

@@ -89,8 +89,9 @@ public final class LongHashTable {
   /// The slots in each partition; 0 while the table holds no memory.
   private int slotCount;
 
-  /// The slots that it starts with, if it has been told what to [#expect].
+  // What it starts with, if it has been told what to [#expect].
   private int firstSlots;
+  private long firstPartitions;
 
   private final PageOrder order = new PageOrder();
 
@@ -377,6 +378,12 @@ public final class LongHashTable {
     partitions[1] = old;
     partitionCount = 1;
     directory[0] = grown;
+    // Splitting costs least while there is nothing to move.
+    while (partitionCount < firstPartitions) {
+      for (int i = 0, count = partitionCount; i < count; i++) {
+        split(partitions[i]);
+      }
+    }
   }
 
   @SuppressWarnings("unused") // It is called through MOVE_ALL.
@@ -482,6 +489,7 @@ public final class LongHashTable {
   /// Has a table that holds no memory start with room for about so many keys, until it is released.
   public void expect(int keys) {
     firstSlots = (int) Math.min(2L * keys, fullSlots);
+    firstPartitions = Math.ceilDiv(2L * keys, fullSlots);
   }
 
   /// Forgets the keys. A small table keeps its memory.
@@ -504,5 +512,6 @@ public final class LongHashTable {
     directoryMask = 0;
     slotCount = 0;
     firstSlots = 0;
+    firstPartitions = 0;
   }
 }
