@@ -3,20 +3,20 @@ package dev.eddy.memory.kernel;
 /// The warm-up state of one SIMD kernel.
 ///
 /// It is *training* until a trial call allocates nothing, and is then *ready* until a trial
-/// allocates again. If training fails it *rests*, four times as long after each failure, and then
-/// tries again briefly, since the compiler may only have been short of processor time. Any thread
-/// may read the state; one at a time may change it.
+/// allocates again. It *rests* if C2 has compiled it and it still allocates, or if C2 seems to have
+/// stopped for good. Each rest is four times as long as the last, and is followed by a whole new
+/// training. Any thread may read the state; one at a time may change it.
 final class KernelWarmup {
-  /// The kernel, and the compiler that works on it.
+  /// The kernel.
   interface Subject {
-    /// Makes calls that count towards compilation, and make no garbage.
+    /// Makes calls that count towards compilation, and make little garbage.
     void exercise();
 
     /// Whether a call on a few values shows no sign of running cold.
     boolean runsClean(int variant);
 
-    /// Any number that changes whenever the compiler finishes a method.
-    long compilerProgress();
+    /// Whether calls reach code from C2, however good that is.
+    boolean isCompiled();
   }
 
   enum State {
@@ -28,18 +28,16 @@ final class KernelWarmup {
   /// Enough calls for C2 to take an interest; later rounds mostly wait for it.
   static final int EAGER_ROUNDS = 64;
 
-  /// About ten seconds of waiting, for a JVM whose compiler is never idle.
-  static final int MAX_ROUNDS = EAGER_ROUNDS + 500;
+  /// A minute of waiting, for a JVM that will never compile it, as when its code cache is full. A
+  /// kernel waits behind all the others, and the JVM drops it from the queue once calls stop.
+  static final int MAX_ROUNDS = EAGER_ROUNDS + 3_000;
 
-  /// Enough calls for the JVM to ask for a compilation again, if it has dropped the last request.
-  static final int RETRY_ROUNDS = 16;
-
-  /// If the compiler has been idle for this many rounds, it is probably not coming.
-  static final int IDLE_ROUNDS = 75;
+  /// Compiled code may fall back to the interpreter a few times before the JVM replaces it.
+  static final int COMPILED_ROUNDS = 16;
 
   static final long EAGER_PAUSE_NANOS = 500_000;
   static final long WAITING_PAUSE_NANOS = 20_000_000;
-  static final long FIRST_REST_NANOS = 2_000_000_000;
+  static final long FIRST_REST_NANOS = 60_000_000_000L;
   private static final long LONGEST_REST_NANOS = 86_400_000_000_000L;
 
   /// How long a clean trial is trusted.
@@ -52,8 +50,7 @@ final class KernelWarmup {
   private volatile long dueNanos;
 
   private int round;
-  private int idleRounds;
-  private long compilerProgress;
+  private int compiledRounds;
   private long restNanos = FIRST_REST_NANOS;
 
   KernelWarmup(Subject subject, long now) {
@@ -78,7 +75,7 @@ final class KernelWarmup {
     if (subject.runsClean(0) || subject.runsClean(1)) {
       dueNanos = now + TRUST_NANOS;
     } else {
-      startTraining(0);
+      startTraining();
     }
   }
 
@@ -88,25 +85,26 @@ final class KernelWarmup {
       return;
     }
     if (state == State.RESTING) {
-      startTraining(MAX_ROUNDS - RETRY_ROUNDS);
+      startTraining();
     }
     subject.exercise();
     if (passesEveryVariant()) {
       restNanos = FIRST_REST_NANOS;
       enter(State.READY, now + TRUST_NANOS);
-    } else if (++round < EAGER_ROUNDS) {
-      dueNanos = now + EAGER_PAUSE_NANOS;
-    } else if (round < MAX_ROUNDS && !isCompilerIdle()) {
-      dueNanos = now + WAITING_PAUSE_NANOS;
+      return;
+    }
+    compiledRounds = subject.isCompiled() ? compiledRounds + 1 : 0;
+    if (++round < MAX_ROUNDS && compiledRounds < COMPILED_ROUNDS) {
+      dueNanos = now + (round < EAGER_ROUNDS ? EAGER_PAUSE_NANOS : WAITING_PAUSE_NANOS);
     } else {
       enter(State.RESTING, now + restNanos);
       restNanos = Math.min(4 * restNanos, LONGEST_REST_NANOS);
     }
   }
 
-  private void startTraining(int firstRound) {
-    round = firstRound;
-    idleRounds = 0;
+  private void startTraining() {
+    round = 0;
+    compiledRounds = 0;
     state = State.TRAINING;
   }
 
@@ -122,12 +120,5 @@ final class KernelWarmup {
       }
     }
     return true;
-  }
-
-  private boolean isCompilerIdle() {
-    long progress = subject.compilerProgress();
-    idleRounds = progress == compilerProgress ? idleRounds + 1 : 0;
-    compilerProgress = progress;
-    return idleRounds >= IDLE_ROUNDS;
   }
 }

@@ -38,7 +38,8 @@ import jdk.incubator.vector.VectorSpecies;
 /// Most training calls skip the loops, so C2 takes their bodies for cold and inlines little there.
 /// Loops therefore use segments directly, whose accessors it must inline, and not those of [Span].
 /// Those calls return before the loop's own test, or C2 would expect it to end at once, and would
-/// neither unroll it nor drop its bounds checks.
+/// neither unroll it nor drop its bounds checks. They also make an object that only C2 removes,
+/// which tells a kernel that still waits for C2 from one that C2 cannot rid of garbage.
 final class SimdLanes implements Lanes {
   private static final int WIDTH = Template.widthOf(MethodHandles.lookup());
   private static final int BITS = 8 * WIDTH;
@@ -93,11 +94,16 @@ final class SimdLanes implements Lanes {
     return value << (64 - BITS) >> (64 - BITS);
   }
 
+  /// The kernel itself must make the object, since a helper could be compiled before it.
+  @SuppressWarnings("UnusedVariable")
+  private static void discard(Object probe) {}
+
   // Shifts work on longs whatever the lane, since x86 has none for bytes; masks then mend the
   // lanes.
   @Override
   public void unpack(Span packed, int bitWidth, int blocks, long reference, Span out) {
     if (blocks == 0) {
+      discard(new Object());
       return;
     }
     long addend = lane(reference);
@@ -138,6 +144,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void unpackMatch(Span packed, int bitWidth, int blocks, long low, long span, Span bits) {
     if (blocks == 0) {
+      discard(new Object());
       return;
     }
     MemorySegment target = bits.segment();
@@ -189,6 +196,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void match(Span values, int from, int to, long flip, long low, long span, Mask mask) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment words = mask.words().segment();
@@ -222,6 +230,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment words = mask.words().segment();
@@ -254,6 +263,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void add(Span in, int from, int to, long reference, Span out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment source = in.segment();
@@ -270,6 +280,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void widen(Span in, int inWidth, int from, int to, long keep, Span out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     long kept = lane(keep);
@@ -305,6 +316,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void alp(Span in, int from, int to, double first, double second, Span out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment source = in.segment();
@@ -339,6 +351,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void lookup(Span table, int size, Rows rows, int from, int to, Span out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment source = rows.distances().segment();
@@ -383,6 +396,7 @@ final class SimdLanes implements Lanes {
   @Override
   public int compact(Span in, int from, int to, Mask mask, Span out, int kept) {
     if (from == to) {
+      discard(new Object());
       return kept;
     }
     MemorySegment source = in.segment();
@@ -407,6 +421,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void blend(Span in, long moves, int from, int to, Mask mask, Span out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment source = in.segment();
@@ -433,6 +448,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void expandRuns(Span values, Rows ends, int runs, Span out) {
     if (runs == 0) {
+      discard(new Object());
       return;
     }
     MemorySegment source = values.segment();
@@ -464,6 +480,7 @@ final class SimdLanes implements Lanes {
   @Override
   public int combine(Operation operation, Span x, Span y, int from, int to, Span out) {
     if (from == to) {
+      discard(new Object());
       return 0;
     }
     MemorySegment left = x.segment();
@@ -505,6 +522,7 @@ final class SimdLanes implements Lanes {
   public int combineConstant(
       boolean multiplies, Span x, long flip, long constant, int from, int to, Span out) {
     if (from == to) {
+      discard(new Object());
       return 0;
     }
     MemorySegment source = x.segment();
@@ -531,6 +549,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void compare(boolean differs, Span x, Span y, int from, int to, Mask out) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment left = x.segment();
@@ -553,6 +572,7 @@ final class SimdLanes implements Lanes {
   public int sumByGroup(
       Span values, Span groups, int from, int to, int groupCount, GroupSums sums) {
     if (from == to) {
+      discard(new Object());
       return 0;
     }
     MemorySegment source = values.segment();
@@ -592,6 +612,7 @@ final class SimdLanes implements Lanes {
   @Override
   public void countByGroup(Span groups, int from, int to, int groupCount, GroupSums counts) {
     if (from == to) {
+      discard(new Object());
       return;
     }
     MemorySegment numbers = groups.segment();

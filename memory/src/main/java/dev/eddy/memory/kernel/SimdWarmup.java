@@ -1,14 +1,11 @@
 package dev.eddy.memory.kernel;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.ThreadMXBean;
 import dev.eddy.memory.kernel.KernelWarmup.State;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -56,10 +53,9 @@ final class SimdWarmup {
     }
   }
 
-  /// Looking a bean up allocates, so they are kept. Loaded only if their module is there.
+  /// Looking the bean up allocates, so it is kept. Loaded only if its module is there.
   private static final class Meter {
     static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
   }
 
   private record Twin(KernelKind family, int width) implements KernelWarmup.Subject {
@@ -86,8 +82,8 @@ final class SimdWarmup {
     }
 
     @Override
-    public long compilerProgress() {
-      return Meter.COMPILER.getTotalCompilationTime();
+    public boolean isCompiled() {
+      return SimdWarmup.isCompiled(family, width);
     }
   }
 
@@ -110,6 +106,13 @@ final class SimdWarmup {
 
   static boolean isPossible() {
     return Jvm.OBSTACLE == null;
+  }
+
+  /// Whether C2 has compiled a kernel: only C2 removes the object that an empty call makes.
+  static boolean isCompiled(KernelKind family, int width) {
+    long before = Meter.THREADS.getCurrentThreadAllocatedBytes();
+    WarmupCalls.runEmpty(family, width);
+    return Meter.THREADS.getCurrentThreadAllocatedBytes() == before;
   }
 
   static boolean isPromoted(int slot) {
@@ -169,12 +172,16 @@ final class SimdWarmup {
       }
       return;
     }
-    List<KernelWarmup> unsettled = all().collect(toCollection(ArrayList::new));
-    unsettled.forEach(warmup -> check(warmup, System.nanoTime()));
+    List<KernelWarmup> warmups = all().toList();
     while (!Thread.currentThread().isInterrupted()) {
-      unsettled.forEach(SimdWarmup::advance);
-      unsettled.removeIf(warmup -> warmup.state() != State.TRAINING);
-      if (unsettled.isEmpty()) {
+      boolean settled = true;
+      for (KernelWarmup warmup : warmups) {
+        // One that was ready may lose its code while the others train.
+        check(warmup, System.nanoTime());
+        advance(warmup);
+        settled &= warmup.state() != State.TRAINING;
+      }
+      if (settled) {
         return;
       }
       LockSupport.parkNanos(KernelWarmup.EAGER_PAUSE_NANOS);

@@ -40,12 +40,16 @@ final class WarmupCalls {
 
   private WarmupCalls() {}
 
-  /// Calls with no values count towards compilation, and make no garbage.
+  /// Calls with no values count towards compilation, and make one empty object each.
   static void runDry(KernelKind family, int width) {
     for (int i = 0; i < DRY_CALLS; i++) {
       call(Simd.vector(width), family, width, 0, i);
       call((i & 1) == 0 ? DECOY : SECOND_DECOY, family, width, 0, i);
     }
+  }
+
+  static void runEmpty(KernelKind family, int width) {
+    call(Simd.vector(width), family, width, 0, 0);
   }
 
   static void run(KernelKind family, int width, int variant) {

@@ -8,8 +8,22 @@ import org.junit.jupiter.api.Test;
 class KernelWarmupTest {
   private static final long MILLI = 1_000_000;
 
+  /// The JVM asks for a compilation once in so many rounds of calls.
+  private static final int ROUNDS_PER_REQUEST = 11;
+
+  /// It drops the request of a method that has not been called for this long.
+  private static final long STALE_NANOS = 50 * MILLI;
+
   private boolean compiled;
-  private boolean compilerBusy;
+  private boolean fit = true;
+
+  /// How long a request waits for the compiler.
+  private long queueNanos = Long.MAX_VALUE;
+
+  private boolean queued;
+  private long queuedAt;
+  private long calledAt;
+  private int rounds;
   private int trials;
 
   /// Starts near the end of the clock's range, so that it wraps.
@@ -19,17 +33,25 @@ class KernelWarmupTest {
       new KernelWarmup(
           new KernelWarmup.Subject() {
             @Override
-            public void exercise() {}
+            public void exercise() {
+              queued &= now - calledAt <= STALE_NANOS;
+              calledAt = now;
+              if (++rounds % ROUNDS_PER_REQUEST == 0 && !queued) {
+                queued = true;
+                queuedAt = now;
+              }
+              compiled |= queued && now - queuedAt >= queueNanos;
+            }
 
             @Override
             public boolean runsClean(int variant) {
               trials++;
-              return compiled;
+              return compiled && fit;
             }
 
             @Override
-            public long compilerProgress() {
-              return compilerBusy ? now : 0;
+            public boolean isCompiled() {
+              return compiled;
             }
           },
           now);
@@ -67,29 +89,52 @@ class KernelWarmupTest {
   }
 
   @Test
-  void waitsLongerForABusyCompilerThanForAnIdleOne() {
-    compilerBusy = true;
-    trainFor(5_000);
-    assertThat(trainee.state()).isEqualTo(State.TRAINING);
-    compilerBusy = false;
-    trainFor(2_000);
-    assertThat(trainee.state()).isEqualTo(State.RESTING);
-  }
-
-  @Test
-  void triesAgainAfterAStarvedCompilerCatchesUp() {
-    trainFor(60_000);
-    assertThat(trainee.state()).isEqualTo(State.RESTING);
-    compiled = true;
-    trainFor(128_000);
+  void keepsTrainingWhileASlowCompilerWorksThroughItsQueue() {
+    queueNanos = 45_000 * MILLI;
+    for (int second = 0; second < 45; second++) {
+      trainFor(1_000);
+      assertThat(trainee.state()).isEqualTo(State.TRAINING);
+    }
+    trainFor(1_000);
     assertThat(trainee.state()).isEqualTo(State.READY);
   }
 
   @Test
+  void waitsAsLongAgainAfterTheCompilerHadStopped() {
+    trainFor(70_000);
+    assertThat(trainee.state()).isEqualTo(State.RESTING);
+    queueNanos = 20_000 * MILLI;
+    trainFor(80_000);
+    assertThat(trainee.state()).isEqualTo(State.READY);
+  }
+
+  @Test
+  void compiledCodeThatMakesGarbageRestsAtOnce() {
+    compiled = true;
+    fit = false;
+    trainFor(KernelWarmup.COMPILED_ROUNDS);
+    assertThat(trainee.state()).isEqualTo(State.RESTING);
+  }
+
+  @Test
+  void codeThatIsReplacedBetweenTrialsKeepsTraining() {
+    fit = false;
+    for (int time = 0; time < 4; time++) {
+      compiled = true;
+      trainFor(KernelWarmup.COMPILED_ROUNDS - 1);
+      compiled = false;
+      trainFor(1);
+    }
+    assertThat(trainee.state()).isEqualTo(State.TRAINING);
+  }
+
+  @Test
   void aKernelThatIsNeverCleanIsTriedEverLess() {
+    compiled = true;
+    fit = false;
     trainFor(600_000);
     trials = 0;
     trainFor(3_600_000);
-    assertThat(trials).isBetween(1, 2 * KernelWarmup.RETRY_ROUNDS);
+    assertThat(trials).isBetween(1, 2 * KernelWarmup.COMPILED_ROUNDS);
   }
 }

@@ -33,11 +33,14 @@ class SimdWarmupTest {
     assertThat(child.waitFor()).as(output).isZero();
     assertThat(output.lines().filter(line -> !line.contains("incubator")))
         .containsExactly(
+            "kernels that pass for compiled: 0",
             "the first large scan: scalar",
             "small executions: scalar",
             "a large scan: SIMD",
             "small executions, later: SIMD",
+            "kernels that pass for compiled: 1",
             "deoptimised: scalar",
+            "kernels that pass for compiled: 0",
             "small executions: scalar",
             "a large scan: SIMD",
             "deoptimised, on a virtual thread: scalar");
@@ -45,14 +48,17 @@ class SimdWarmupTest {
 
   public static void main(String[] arguments) throws InterruptedException {
     SimdGate gate = new SimdGate();
+    reportCompiled();
     report("the first large scan", largeScan(gate, 1_000));
     for (int time = 0; time < 2; time++) {
       report("small executions", smallExecutions(gate));
       report("a large scan", largeScan(gate, 50_000));
       if (time == 0) {
         report("small executions, later", smallExecutions(gate));
+        reportCompiled();
         deoptimise(VALUES);
         report("deoptimised", firstCall(gate));
+        reportCompiled();
       }
     }
     deoptimise(-VALUES);
@@ -62,6 +68,20 @@ class SimdWarmupTest {
 
   private static void report(String when, boolean simd) {
     System.out.println(when + ": " + (simd ? "SIMD" : "scalar"));
+  }
+
+  private static void reportCompiled() {
+    int compiled = 0;
+    for (KernelKind family : KernelKind.values()) {
+      for (int width = 1; width <= 8; width *= 2) {
+        if (family.hasSimd(width)) {
+          // A first call links the kernel, which makes garbage of its own.
+          WarmupCalls.runEmpty(family, width);
+          compiled += SimdWarmup.isCompiled(family, width) ? 1 : 0;
+        }
+      }
+    }
+    System.out.println("kernels that pass for compiled: " + compiled);
   }
 
   private static boolean firstCall(SimdGate gate) {
