@@ -3,9 +3,11 @@ package dev.eddy.memory.kernel;
 /// The warm-up state of one SIMD kernel.
 ///
 /// It is *training* until a trial call allocates nothing, and is then *ready* until a trial
-/// allocates again. It *rests* if C2 has compiled it and it still allocates, or if C2 seems to have
-/// stopped for good. Each rest is four times as long as the last, and is followed by a whole new
-/// training. Any thread may read the state; one at a time may change it.
+/// allocates again. If C2 has compiled it and it still allocates, it starts again as a fresh copy:
+/// C2 may have come before the Vector API's own methods had profiles, and would never come back. It
+/// *rests* after a few such copies, or if C2 seems to have stopped for good. Each rest is four
+/// times as long as the last, and is followed by a whole new training. Any thread may read the
+/// state; one at a time may change it.
 final class KernelWarmup {
   /// The kernel.
   interface Subject {
@@ -17,6 +19,9 @@ final class KernelWarmup {
 
     /// Whether calls reach code from C2, however good that is.
     boolean isCompiled();
+
+    /// Drops its compiled code and its profile.
+    void renew();
   }
 
   enum State {
@@ -35,6 +40,9 @@ final class KernelWarmup {
   /// Compiled code may fall back to the interpreter a few times before the JVM replaces it.
   static final int COMPILED_ROUNDS = 16;
 
+  /// The compilations that may make garbage before a rest.
+  static final int ATTEMPTS = 3;
+
   static final long EAGER_PAUSE_NANOS = 500_000;
   static final long WAITING_PAUSE_NANOS = 20_000_000;
   static final long FIRST_REST_NANOS = 60_000_000_000L;
@@ -51,6 +59,7 @@ final class KernelWarmup {
 
   private int round;
   private int compiledRounds;
+  private int attempts;
   private long restNanos = FIRST_REST_NANOS;
 
   KernelWarmup(Subject subject, long now) {
@@ -94,7 +103,12 @@ final class KernelWarmup {
       return;
     }
     compiledRounds = subject.isCompiled() ? compiledRounds + 1 : 0;
-    if (++round < MAX_ROUNDS && compiledRounds < COMPILED_ROUNDS) {
+    boolean unfit = compiledRounds == COMPILED_ROUNDS;
+    if (unfit) {
+      subject.renew();
+      startTraining();
+    }
+    if (unfit ? ++attempts < ATTEMPTS : ++round < MAX_ROUNDS) {
       dueNanos = now + (round < EAGER_ROUNDS ? EAGER_PAUSE_NANOS : WAITING_PAUSE_NANOS);
     } else {
       enter(State.RESTING, now + restNanos);
@@ -109,6 +123,7 @@ final class KernelWarmup {
   }
 
   private void enter(State next, long due) {
+    attempts = 0;
     dueNanos = due;
     state = next;
   }

@@ -4,7 +4,6 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
@@ -23,6 +22,8 @@ public final class Kernels {
 
   /// The most blocks that one call may unpack.
   public static final int MAX_BLOCKS = 1 << 16;
+
+  private static final int BYTE_VALUES = 256;
 
   /// Which twins run.
   public enum Mode {
@@ -72,7 +73,7 @@ public final class Kernels {
   }
 
   private Lanes twin(KernelKind family, int width, int values) {
-    return useSimd(family, width, values) ? Simd.vector(width) : Simd.scalar(width);
+    return useSimd(family, width, values) ? Simd.vector(family, width) : Simd.scalar(width);
   }
 
   /// How many leading values go to the SIMD twin.
@@ -104,7 +105,7 @@ public final class Kernels {
     long flip = floats ? Mask.lowBits(8 * width - 1) : 0;
     int done = simdShare(KernelKind.MATCH, width, mask.length());
     if (done > 0) {
-      Simd.vector(width).match(values, 0, done, flip, low, span, mask);
+      Simd.vector(KernelKind.MATCH, width).match(values, 0, done, flip, low, span, mask);
     }
     Simd.scalar(width).match(values, done, mask.length(), flip, low, span, mask);
   }
@@ -112,13 +113,24 @@ public final class Kernels {
   /// See [Lanes#matchSet]. There is at least one possible member.
   public void matchSet(int width, Span codes, Mask members, Mask mask, Scratch scratch) {
     int size = members.length();
-    int done =
-        size <= 8 * Simd.VECTOR_BYTES ? simdShare(KernelKind.MATCH_SET, width, mask.length()) : 0;
-    if (done > 0) {
-      Span table = padded(members.words(), Mask.byteSize(size), Simd.VECTOR_BYTES, scratch);
-      Simd.vector(width).matchSet(codes, 0, done, table, size, mask);
+    int count = mask.length();
+    Span bytes = width == 1 ? codes : null;
+    if (width > 1 && size <= BYTE_VALUES && allowsSimd()) {
+      bytes = scratch.allocate(count);
+      bytes = narrow(width, codes, count, 0, BYTE_VALUES - 1, 1, bytes, scratch) ? bytes : null;
     }
-    Simd.scalar(width).matchSet(codes, done, mask.length(), members.words(), size, mask);
+    if (bytes == null) {
+      Simd.scalar(width).matchSet(codes, 0, count, members.words(), size, mask);
+      return;
+    }
+    Span table =
+        padded(
+            members.words(), Mask.byteSize(Math.min(size, BYTE_VALUES)), BYTE_VALUES / 8, scratch);
+    int done = simdShare(KernelKind.MATCH_SET, 1, count);
+    if (done > 0) {
+      Simd.vector(KernelKind.MATCH_SET, 1).matchSet(bytes, 0, done, table, BYTE_VALUES, mask);
+    }
+    Simd.scalar(1).matchSet(bytes, done, count, table, BYTE_VALUES, mask);
   }
 
   private static Span padded(Span source, long bytes, int size, Scratch scratch) {
@@ -132,7 +144,7 @@ public final class Kernels {
   public void add(int width, Span in, int count, long reference, Span out) {
     int done = simdShare(KernelKind.ADD, width, count);
     if (done > 0) {
-      Simd.vector(width).add(in, 0, done, reference, out);
+      Simd.vector(KernelKind.ADD, width).add(in, 0, done, reference, out);
     }
     Simd.scalar(width).add(in, done, count, reference, out);
   }
@@ -143,16 +155,29 @@ public final class Kernels {
     boolean overReads = Simd.VECTOR_BYTES / width * inWidth < 8;
     int done = simdShare(KernelKind.WIDEN, width, overReads ? count - 8 : count);
     if (done > 0) {
-      Simd.vector(width).widen(in, inWidth, 0, done, keep, out);
+      Simd.vector(KernelKind.WIDEN, width).widen(in, inWidth, 0, done, keep, out);
     }
     Simd.scalar(width).widen(in, inWidth, done, count, keep, out);
+  }
+
+  /// Cuts signed integers to the smaller `outWidth`, if all lie from `min` to `max`, and says
+  /// whether they do. Those bounds fit that width, signed or not.
+  public boolean narrow(
+      int width, Span in, int count, long min, long max, int outWidth, Span out, Scratch scratch) {
+    int half = width / 2;
+    Span halves = half == outWidth ? out : scratch.allocate((long) half * count);
+    int done = simdShare(KernelKind.NARROW, width, count);
+    return (done == 0
+            || Simd.vector(KernelKind.NARROW, width).narrow(in, 0, done, min, max, halves))
+        && Simd.scalar(width).narrow(in, done, count, min, max, halves)
+        && (half == outWidth || narrow(half, halves, count, min, max, outWidth, out, scratch));
   }
 
   /// See [Lanes#alp]. `in` may be `out`.
   public void alp(int width, Span in, int count, double first, double second, Span out) {
     int done = simdShare(KernelKind.ALP, width, count);
     if (done > 0) {
-      Simd.vector(width).alp(in, 0, done, first, second, out);
+      Simd.vector(KernelKind.ALP, width).alp(in, 0, done, first, second, out);
     }
     Simd.scalar(width).alp(in, done, count, first, second, out);
   }
@@ -168,54 +193,30 @@ public final class Kernels {
   /// Writes the value of a table of `size` at each of `rows`. Here `width` may also be 16 or 32.
   public void lookup(int width, Span table, int size, Rows rows, Span out, Scratch scratch) {
     int count = rows.count();
-    if (width > 8) {
-      if (width == 16 && 2 * size <= Blocks.LENGTH && size < rows.count()) {
-        long[] words = scratch.heapBlocks().longs;
-        table.copyTo(0, words, 2 * size);
-        lookupPairs(words, rows, out);
-      } else {
-        lookupWide(width, table, rows, out);
+    if (width == 16) {
+      twin(KernelKind.LOOKUP_PAIRS, 8, count).lookupPairs(table, rows, out);
+      return;
+    }
+    if (width > 16) {
+      for (int i = 0; i < count; i++) {
+        out.copyFrom((long) i * width, table, (long) rows.get(i) * width, width);
       }
       return;
     }
     long bytes = (long) size * width;
     int done = bytes <= 4L * Simd.VECTOR_BYTES ? simdShare(KernelKind.LOOKUP, width, count) : 0;
     if (done > 0) {
-      Simd.vector(width)
+      Simd.vector(KernelKind.LOOKUP, width)
           .lookup(padded(table, bytes, 4 * Simd.VECTOR_BYTES, scratch), size, rows, 0, done, out);
     }
     Simd.scalar(width).lookup(table, size, rows, done, count, out);
   }
 
-  /// From a table on the heap, where the mask stands in for two bounds checks on each row.
-  private static void lookupPairs(long[] words, Rows rows, Span out) {
-    int mask = words.length - 1;
-    for (int i = 0, count = rows.count(); i < count; i++) {
-      int from = 2 * rows.get(i);
-      out.setLong(16L * i, words[from & mask]);
-      out.setLong(16L * i + 8, words[(from + 1) & mask]);
-    }
-  }
-
-  private static void lookupWide(int width, Span table, Rows rows, Span out) {
-    // Constant strides let C2 drop the checks on the output, and string views are the common case.
-    if (width == 16) {
-      for (int i = 0, count = rows.count(); i < count; i++) {
-        long from = 16L * rows.get(i);
-        out.setLong(16L * i, table.getLong(from));
-        out.setLong(16L * i + 8, table.getLong(from + 8));
-      }
-    } else {
-      for (int i = 0, count = rows.count(); i < count; i++) {
-        out.copyFrom((long) i * width, table, (long) rows.get(i) * width, width);
-      }
-    }
-  }
-
   /// Copies the values whose bit is set to `out`, which needs [#SLACK] spare bytes.
   public void compact(int width, Span in, Mask mask, Span out) {
     int done = simdShare(KernelKind.COMPACT, width, mask.length());
-    int kept = done > 0 ? Simd.vector(width).compact(in, 0, done, mask, out, 0) : 0;
+    int kept =
+        done > 0 ? Simd.vector(KernelKind.COMPACT, width).compact(in, 0, done, mask, out, 0) : 0;
     Simd.scalar(width).compact(in, done, mask.length(), mask, out, kept);
   }
 
@@ -254,7 +255,7 @@ public final class Kernels {
     boolean many = (long) mask.count() * (Simd.VECTOR_BYTES / width) > mask.length();
     int done = many ? simdShare(KernelKind.BLEND, width, mask.length()) : 0;
     if (done > 0) {
-      Simd.vector(width).blend(values, moves, 0, done, mask, out);
+      Simd.vector(KernelKind.BLEND, width).blend(values, moves, 0, done, mask, out);
     }
     Simd.scalar(width).blend(values, moves, done, mask.length(), mask, out);
   }
@@ -292,7 +293,10 @@ public final class Kernels {
       out.repeat(0, (long) width * Math.max(xCount, yCount), (long) width * count);
     } else {
       int done = simdShare(KernelKind.COMBINE, width, count);
-      int head = done > 0 ? Simd.vector(width).combine(operation, x, y, 0, done, out) : 0;
+      int head =
+          done > 0
+              ? Simd.vector(KernelKind.COMBINE, width).combine(operation, x, y, 0, done, out)
+              : 0;
       int tail = Simd.scalar(width).combine(operation, x, y, done, count, out);
       a = Math.max(head / 64, tail / 64);
       b = Math.max(head % 64, tail % 64);
@@ -316,7 +320,8 @@ public final class Kernels {
     int done = simdShare(KernelKind.COMBINE_CONSTANT, width, count);
     int head =
         done > 0
-            ? Simd.vector(width).combineConstant(multiplies, values, flip, term, 0, done, out)
+            ? Simd.vector(KernelKind.COMBINE_CONSTANT, width)
+                .combineConstant(multiplies, values, flip, term, 0, done, out)
             : 0;
     return Math.max(
         head, Simd.scalar(width).combineConstant(multiplies, values, flip, term, done, count, out));
@@ -326,7 +331,7 @@ public final class Kernels {
   public void compare(int width, boolean differs, Span x, Span y, Mask out) {
     int done = simdShare(KernelKind.COMPARE, width, out.length());
     if (done > 0) {
-      Simd.vector(width).compare(differs, x, y, 0, done, out);
+      Simd.vector(KernelKind.COMPARE, width).compare(differs, x, y, 0, done, out);
     }
     Simd.scalar(width).compare(differs, x, y, done, out.length(), out);
   }
@@ -340,7 +345,11 @@ public final class Kernels {
     // A pass over a vector costs about as much as adding two rows one by one.
     int done =
         groupCount <= Simd.VECTOR_BYTES / 4 ? simdShare(KernelKind.SUM_BY_GROUP, 8, count) : 0;
-    int head = done > 0 ? Simd.vector(8).sumByGroup(values, numbers, 0, done, groupCount, sums) : 0;
+    int head =
+        done > 0
+            ? Simd.vector(KernelKind.SUM_BY_GROUP, 8)
+                .sumByGroup(values, numbers, 0, done, groupCount, sums)
+            : 0;
     return Math.max(
         head, Simd.scalar(8).sumByGroup(values, numbers, done, count, groupCount, sums));
   }
@@ -352,7 +361,8 @@ public final class Kernels {
     int done =
         groupCount <= Simd.VECTOR_BYTES / 4 ? simdShare(KernelKind.COUNT_BY_GROUP, 4, count) : 0;
     if (done > 0) {
-      Simd.vector(4).countByGroup(groups.distances(), 0, done, groupCount, counts);
+      Simd.vector(KernelKind.COUNT_BY_GROUP, 4)
+          .countByGroup(groups.distances(), 0, done, groupCount, counts);
     }
     Simd.scalar(4).countByGroup(groups.distances(), done, count, groupCount, counts);
   }

@@ -28,7 +28,8 @@ interface Lanes {
   /// is first XORed with `flip`, which turns float bits into keys that order as integers.
   void match(Span values, int from, int to, long flip, long low, long span, Mask mask);
 
-  /// Clears the bit of each code that is not below `size`, or whose bit in `members` is clear.
+  /// Clears the bit of each code that is not below `size`, or whose bit in `members` is clear. For
+  /// codes of one byte, `size` is 256.
   void matchSet(Span codes, int from, int to, Span members, int size, Mask mask);
 
   /// Adds `reference` to each value, wrapping.
@@ -38,12 +39,19 @@ interface Lanes {
   /// may read up to eight bytes past the last value.
   void widen(Span in, int inWidth, int from, int to, long keep, Span out);
 
+  /// Writes the low half of each signed value, and returns whether all lie from `min` to `max`.
+  /// Those bounds fit half a lane, signed or not.
+  boolean narrow(Span in, int from, int to, long min, long max, Span out);
+
   /// Turns integers into floats of the same width (4 or 8), multiplied by `first`, then `second`.
   void alp(Span in, int from, int to, double first, double second, Span out);
 
   /// Writes the table's value at each row. The SIMD twin, for widths 4 and 8, needs a table of
   /// exactly four vectors, whose first `size` values are those in use.
   void lookup(Span table, int size, Rows rows, int from, int to, Span out);
+
+  /// As [#lookup], for values of 16 bytes, such as string views, and a table of any size.
+  void lookupPairs(Span table, Rows rows, Span out);
 
   /// Appends the values whose bit is set to the `kept` already in `out`, and returns the new
   /// number. `out` needs [Kernels#SLACK] spare bytes.

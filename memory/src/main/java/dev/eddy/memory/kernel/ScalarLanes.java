@@ -184,7 +184,9 @@ final class ScalarLanes implements Lanes {
     long setAt = members.offset();
     for (int start = from; start < to; start += 64) {
       long word = mask.word(start >>> 6);
-      if (word != 0) {
+      if (WIDTH == 1 && to - start >= 64) {
+        mask.setWord(start >>> 6, word & memberBytes(source, sourceAt + start, set, setAt));
+      } else if (word != 0) {
         long found = 0;
         for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
           long code = laneAt(source, sourceAt + WIDTH * ((long) start + i));
@@ -195,6 +197,20 @@ final class ScalarLanes implements Lanes {
         mask.setWord(start >>> 6, word & found);
       }
     }
+  }
+
+  /// A bit for each of 64 bytes that is in a set of 256 bits.
+  private static long memberBytes(
+      MemorySegment codes, long codesAt, MemorySegment set, long setAt) {
+    long found = 0;
+    for (int first = 56; first >= 0; first -= 8) {
+      long eight = codes.get(Span.I64, codesAt + first);
+      for (int shift = 56; shift >= 0; shift -= 8) {
+        long code = eight >>> shift;
+        found = 2 * found + (set.get(Span.I64, setAt + (code >>> 3 & 24)) >>> code & 1);
+      }
+    }
+    return found;
   }
 
   @Override
@@ -241,6 +257,17 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
+  public boolean narrow(Span in, int from, int to, long min, long max, Span out) {
+    long outside = 0;
+    for (int i = from; i < to; i++) {
+      long value = load(in, i);
+      outside |= (value - min) | (max - value);
+      out.setAt(WIDTH / 2, i, value);
+    }
+    return outside >= 0;
+  }
+
+  @Override
   public void alp(Span in, int from, int to, double first, double second, Span out) {
     for (int i = from; i < to; i++) {
       out.setAt(WIDTH, i, Kernels.alpBits(WIDTH, load(in, i), first, second));
@@ -259,6 +286,23 @@ final class ScalarLanes implements Lanes {
     for (int i = 0, count = to - from; i < count; i++) {
       long at = valuesAt + (long) WIDTH * distances.get(Span.I32, distancesAt + 4L * i);
       setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
+    }
+  }
+
+  @Override
+  public void lookupPairs(Span table, Rows rows, Span out) {
+    MemorySegment values = table.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long valuesAt = table.offset() + 16L * rows.base();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      long at = valuesAt + 16L * distances.get(Span.I32, distancesAt + 4L * i);
+      long first = values.get(Span.I64, at);
+      long second = values.get(Span.I64, at + 8);
+      target.set(Span.I64, targetAt + 16L * i, first);
+      target.set(Span.I64, targetAt + 16L * i + 8, second);
     }
   }
 

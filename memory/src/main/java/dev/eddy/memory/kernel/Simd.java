@@ -16,6 +16,10 @@ public final class Simd {
   private static final AtomicReferenceArray<@Nullable Lanes> SCALAR = new AtomicReferenceArray<>(4);
   private static final AtomicReferenceArray<@Nullable Lanes> VECTOR = new AtomicReferenceArray<>(4);
 
+  /// By slot, the copies that have replaced those of [#VECTOR] for a single kernel.
+  private static final AtomicReferenceArray<@Nullable Lanes> RENEWED =
+      new AtomicReferenceArray<>(KernelKind.SLOTS);
+
   private Simd() {}
 
   private static int vectorBytes() {
@@ -50,8 +54,8 @@ public final class Simd {
   }
 
   /// Trains every kernel until it is compiled and switched to SIMD, or put off. The first call in a
-  /// JVM takes a second or two and makes garbage. Later ones train only kernels that have lost
-  /// their compiled code, or are due another try. An interrupt ends it early.
+  /// JVM takes a few seconds and makes garbage. Later ones train only kernels that have lost their
+  /// compiled code, or are due another try. An interrupt ends it early.
   public static void warmUp() {
     if (isAvailable()) {
       SimdWarmup.settleAll();
@@ -62,8 +66,14 @@ public final class Simd {
     return copy(SCALAR, "ScalarLanes", width);
   }
 
-  static Lanes vector(int width) {
-    return copy(VECTOR, "SimdLanes", width);
+  static Lanes vector(KernelKind family, int width) {
+    Lanes renewed = RENEWED.get(family.slot(width));
+    return renewed != null ? renewed : copy(VECTOR, "SimdLanes", width);
+  }
+
+  /// Gives a kernel a copy that has never run, since nothing else has the JVM compile it again.
+  static void renew(KernelKind family, int width) {
+    RENEWED.set(family.slot(width), Template.instantiate("SimdLanes", width));
   }
 
   private static Lanes copy(

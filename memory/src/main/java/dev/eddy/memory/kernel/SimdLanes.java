@@ -5,11 +5,13 @@ import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.GE;
+import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.NE;
+import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.eddy.memory.Mask;
@@ -18,6 +20,7 @@ import dev.eddy.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -58,6 +61,9 @@ final class SimdLanes implements Lanes {
       Conversion.ofCast(I16.elementType(), LANES.elementType());
   private static final Conversion<Number, Number> FROM_I32 =
       Conversion.ofCast(I32.elementType(), LANES.elementType());
+  private static final VectorSpecies<Number> HALVES = species(Math.max(WIDTH / 2, 1));
+  private static final Conversion<Number, Number> TO_HALVES =
+      Conversion.ofCast(LANES.elementType(), HALVES.elementType());
 
   // SIMD runs only where the native order is little-endian.
   private static final ValueLayout.OfShort I16_AT = ValueLayout.JAVA_SHORT_UNALIGNED;
@@ -69,10 +75,36 @@ final class SimdLanes implements Lanes {
   private static final long SIGN = 1L << (BITS - 1);
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
+  /// Where each row starts in an unpacked block, in bytes.
+  private static final int[] ROW_STARTS = rowStarts();
+
+  /// The rows in the order that they lie there.
+  private static final int[] ROWS = rows();
+
+  /// With 128 bits, SSE cannot turn a comparison into bits and NEON takes many steps to. Signs are
+  /// then shifted into each lane, and put in order once for several vectors.
+  private static final boolean USES_MASKS = BYTES > 16;
+
+  /// For a byte of such signs, the bits of the rows of a vector's first lane.
+  private static final long[] SPREAD = spreads();
+
+  /// A table of 16 bytes is looked up in one instruction; a longer one takes several.
+  private static final VectorSpecies<Byte> BYTES_16 = ByteVector.SPECIES_128;
+
+  private static final ByteVector BIT_OF_CODE =
+      LongVector.broadcast(LongVector.SPECIES_128, 0x8040201008040201L).reinterpretAsBytes();
+
   /// In lanes of four bytes or more, the bit of a mask that belongs to each. Testing these stands
   /// in for `VectorMask.fromLong`, whose `pdep` is microcode on AMD's processors before Zen 3.
   private static final Vector<Number> LANE_BITS =
       LANES.broadcast(1).lanewise(LSHL, LANES.zero().addIndex(1));
+
+  /// Only AVX-512 and SVE compress a vector in one step. With few lanes, a table of permutations
+  /// does as well.
+  private static final boolean PERMUTES = WIDTH >= 4 && COUNT <= 8;
+
+  /// For each set of lanes, a vector of the indexes of their ints.
+  private static final int[] KEPT_FIRST = PERMUTES ? permutations() : new int[0];
 
   /// Adding an integer below 2^51 to this double's bits adds it to its value.
   private static final double MAGIC = 0x1.8p52;
@@ -89,9 +121,55 @@ final class SimdLanes implements Lanes {
             type, VectorShape.forBitSize(8 * Math.clamp((long) COUNT * width, 8, BYTES)));
   }
 
+  private static int[] rowStarts() {
+    int[] starts = new int[BITS];
+    for (int row = 0; row < BITS; row++) {
+      starts[row] = FastLanes.rowStart(row) * WIDTH;
+    }
+    return starts;
+  }
+
+  private static int[] rows() {
+    int[] rows = new int[BITS];
+    for (int row = 0; row < BITS; row++) {
+      rows[ROW_STARTS[row] / FastLanes.ROW_BYTES] = row;
+    }
+    return rows;
+  }
+
+  private static int[] permutations() {
+    int ints = BYTES / 4;
+    int[] indexes = new int[ints << COUNT];
+    for (int lanes = 0; lanes < 1 << COUNT; lanes++) {
+      for (int index = 0, next = lanes * ints; index < ints; index++) {
+        if ((lanes >>> (4 * index / WIDTH) & 1) != 0) {
+          indexes[next++] = index;
+        }
+      }
+    }
+    return indexes;
+  }
+
+  private static long[] spreads() {
+    long[] spreads = new long[256];
+    int vectors = UNIT_BYTES / BYTES;
+    for (int signs = 0; signs < spreads.length; signs++) {
+      for (int vector = 0; vector < vectors; vector++) {
+        spreads[signs] |= (signs >>> (8 - vectors + vector) & 1L) << (vector * COUNT);
+      }
+    }
+    return spreads;
+  }
+
   /// The low lane of `value`, in the range that a broadcast accepts.
   private static long lane(long value) {
     return value << (64 - BITS) >> (64 - BITS);
+  }
+
+  /// The low lane of `value` in every lane of a long. A broadcast of narrower lanes has a check,
+  /// which can cost garbage if C2 has seen too few calls to know that it passes.
+  private static long inEachLane(long value) {
+    return (value & LANE) * EACH_LANE;
   }
 
   /// The kernel itself must make the object, since a helper could be compiled before it.
@@ -99,41 +177,42 @@ final class SimdLanes implements Lanes {
   private static void discard(Object probe) {}
 
   // Shifts work on longs whatever the lane, since x86 has none for bytes; masks then mend the
-  // lanes.
+  // lanes. Most rows lie within one row of packed words, and read no second.
   @Override
   public void unpack(Span packed, int bitWidth, int blocks, long reference, Span out) {
     if (blocks == 0) {
       discard(new Object());
       return;
     }
-    long addend = lane(reference);
     MemorySegment source = packed.segment();
     MemorySegment target = out.segment();
-    long valueBits = Mask.lowBits(bitWidth) * EACH_LANE;
-    for (int row = 0; row < blocks * BITS; row++) {
-      int firstBit = row * bitWidth;
+    Vector<Number> addend = LONGS.broadcast(inEachLane(reference)).reinterpretShape(LANES, 0);
+    LongVector valueBits = LongVector.broadcast(LONGS, Mask.lowBits(bitWidth) * EACH_LANE);
+    long sourceAt = packed.offset();
+    long targetAt = out.offset();
+    int spare = BITS - bitWidth;
+    for (int place = 0; place < blocks * BITS; place++) {
+      int firstBit = ((place & -BITS) + ROWS[place & BITS - 1]) * bitWidth;
       int shift = firstBit & BITS - 1;
-      long firstWord =
-          packed.offset()
-              + (long) (firstBit >>> Integer.numberOfTrailingZeros(BITS)) * FastLanes.ROW_BYTES;
-      long lastWord =
-          packed.offset()
-              + (long) ((firstBit + bitWidth - 1) >>> Integer.numberOfTrailingZeros(BITS))
-                  * FastLanes.ROW_BYTES;
-      long fromFirst = (LANE >>> shift) * EACH_LANE;
-      long to =
-          out.offset()
-              + (long) (row & -BITS) * FastLanes.ROW_BYTES
-              + FastLanes.rowStart(row & BITS - 1) * WIDTH;
-      for (int at = 0; at < FastLanes.ROW_BYTES; at += BYTES) {
-        LongVector first =
-            LongVector.fromMemorySegment(LONGS, source, firstWord + at, LITTLE_ENDIAN);
-        LongVector last = LongVector.fromMemorySegment(LONGS, source, lastWord + at, LITTLE_ENDIAN);
-        last.lanewise(LSHL, BITS - shift)
-            .bitwiseBlend(first.lanewise(LSHR, shift), fromFirst)
+      long words = sourceAt + (long) (firstBit & -BITS) * (FastLanes.ROW_BYTES / BITS);
+      long to = targetAt + place * FastLanes.ROW_BYTES;
+      for (int done = 0; done < FastLanes.ROW_BYTES; done += BYTES) {
+        // Given offsets that rise steadily, C2 spends more on hoisting their checks than on them.
+        int at = done ^ BYTES;
+        LongVector values =
+            LongVector.fromMemorySegment(LONGS, source, words + at, LITTLE_ENDIAN)
+                .lanewise(LSHR, shift);
+        if (shift > spare) {
+          values =
+              LongVector.fromMemorySegment(
+                      LONGS, source, words + FastLanes.ROW_BYTES + at, LITTLE_ENDIAN)
+                  .lanewise(LSHL, BITS - shift)
+                  .bitwiseBlend(values, (LANE >>> shift) * EACH_LANE);
+        }
+        values
             .and(valueBits)
             .reinterpretShape(LANES, 0)
-            .add(LANES.broadcast(addend))
+            .add(addend)
             .intoMemorySegment(target, to + at, LITTLE_ENDIAN);
       }
     }
@@ -150,38 +229,58 @@ final class SimdLanes implements Lanes {
     MemorySegment target = bits.segment();
     MemorySegment source = packed.segment();
     int spare = BITS - bitWidth;
-    long bias = lane(low << spare ^ SIGN);
-    long limit = lane(((span + 1) << spare) - 1 ^ SIGN);
+    // A test by signs needs an arc of at most half the circle, so a longer one gives way to the
+    // rest of the circle.
+    long longer = USES_MASKS ? 0 : -(span >>> (bitWidth - 1));
+    long offset = USES_MASKS ? SIGN : 0;
+    long start = (low + (span + 1 & longer)) << spare ^ offset;
+    long last = (((span + 1 ^ longer) - longer) << spare) - 1 ^ offset;
+    Vector<Number> bias = LONGS.broadcast(inEachLane(start)).reinterpretShape(LANES, 0);
+    Vector<Number> limit = LONGS.broadcast(inEachLane(last)).reinterpretShape(LANES, 0);
+    long words = packed.offset();
+    long targetAt = bits.offset();
+    int up = spare;
     for (int row = 0; row < blocks * BITS; row++) {
-      int firstBit = row * bitWidth;
-      int lastBit = firstBit + bitWidth - 1;
-      int up = ~lastBit & BITS - 1;
-      long firstWord =
-          packed.offset()
-              + (long) (firstBit >>> Integer.numberOfTrailingZeros(BITS)) * FastLanes.ROW_BYTES;
-      long lastWord =
-          packed.offset()
-              + (long) (lastBit >>> Integer.numberOfTrailingZeros(BITS)) * FastLanes.ROW_BYTES;
-      long fromFirst = ((1L << up) - 1) * EACH_LANE;
-      int position =
-          (row & -BITS) * FastLanes.ROW_BYTES + FastLanes.rowStart(row & BITS - 1) * WIDTH;
+      int position = (row & -BITS) * FastLanes.ROW_BYTES + ROW_STARTS[row & BITS - 1];
       for (int unit = 0; unit < FastLanes.ROW_BYTES; unit += UNIT_BYTES) {
-        long found = 0;
+        long outside = 0;
+        LongVector signs = LongVector.zero(LONGS);
         for (int at = 0; at < UNIT_BYTES; at += BYTES) {
-          LongVector first =
-              LongVector.fromMemorySegment(LONGS, source, firstWord + unit + at, LITTLE_ENDIAN);
-          LongVector last =
-              LongVector.fromMemorySegment(LONGS, source, lastWord + unit + at, LITTLE_ENDIAN);
-          found |=
-              last.lanewise(LSHL, up)
-                      .bitwiseBlend(first.lanewise(LSHR, BITS - up), fromFirst)
-                      .reinterpretShape(LANES, 0)
-                      .sub(LANES.broadcast(bias))
-                      .compare(LE, LANES.broadcast(limit))
-                      .toLong()
-                  << (at / WIDTH);
+          LongVector values =
+              LongVector.fromMemorySegment(LONGS, source, words + unit + at, LITTLE_ENDIAN)
+                  .lanewise(LSHL, up);
+          if (up > spare) {
+            values =
+                values.bitwiseBlend(
+                    LongVector.fromMemorySegment(
+                            LONGS, source, words - FastLanes.ROW_BYTES + unit + at, LITTLE_ENDIAN)
+                        .lanewise(LSHR, BITS - up),
+                    ((1L << up) - 1) * EACH_LANE);
+          }
+          Vector<Number> distance = values.reinterpretShape(LANES, 0).sub(bias);
+          if (USES_MASKS) {
+            outside |= distance.compare(GT, limit).toLong() << (at / WIDTH);
+          } else {
+            signs =
+                limit
+                    .sub(distance)
+                    .lanewise(OR, distance)
+                    .reinterpretAsLongs()
+                    .and(SIGN * EACH_LANE)
+                    .or(signs.lanewise(LSHR, 1));
+          }
         }
-        long to = bits.offset() + ((position + unit) >>> Integer.numberOfTrailingZeros(BITS));
+        if (!USES_MASKS) {
+          long first = signs.lane(0);
+          long second = signs.lane(1);
+          for (int lane = 0; lane < COUNT / 2; lane++) {
+            int top = BITS * lane + BITS - 8;
+            outside |= SPREAD[(int) (first >>> top) & 0xFF] << lane;
+            outside |= SPREAD[(int) (second >>> top) & 0xFF] << (COUNT / 2 + lane);
+          }
+        }
+        long found = ~outside ^ longer;
+        long to = targetAt + ((position + unit) >>> Integer.numberOfTrailingZeros(BITS));
         if (WIDTH == 8) {
           target.set(I16_AT, to, (short) found);
         } else if (WIDTH == 4) {
@@ -190,6 +289,9 @@ final class SimdLanes implements Lanes {
           target.set(I64_AT, to, found);
         }
       }
+      up -= bitWidth;
+      words += up >> 31 & FastLanes.ROW_BYTES;
+      up &= BITS - 1;
     }
   }
 
@@ -226,7 +328,7 @@ final class SimdLanes implements Lanes {
     }
   }
 
-  /// `members` is exactly one vector, with no bit set from `size` on.
+  /// The codes are bytes, and `members` has a bit for every byte.
   @Override
   public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
     if (from == to) {
@@ -234,29 +336,32 @@ final class SimdLanes implements Lanes {
       return;
     }
     MemorySegment words = mask.words().segment();
-    MemorySegment memberBits = members.segment();
-    long sign = lane(SIGN);
     MemorySegment source = codes.segment();
-    long limit = lane(Math.min(size - 1, LANE & Long.MAX_VALUE) ^ SIGN);
-    for (int start = from; start < to; start += 64) {
-      Vector<Number> table = LANES.fromMemorySegment(memberBits, members.offset(), LITTLE_ENDIAN);
-      long at = codes.offset() + (long) start * WIDTH;
-      long found = 0;
-      for (int i = 0; i < 64; i += COUNT) {
-        Vector<Number> code = LANES.fromMemorySegment(source, at + i * WIDTH, LITTLE_ENDIAN);
-        long member =
-            code.lanewise(LSHR, LANES.broadcast(Integer.numberOfTrailingZeros(BITS)))
-                .selectFrom(table)
-                .lanewise(LSHR, code)
-                .lanewise(AND, LANES.broadcast(1))
-                .compare(NE, LANES.zero())
-                .toLong();
-        long known =
-            code.lanewise(XOR, LANES.broadcast(sign)).compare(LE, LANES.broadcast(limit)).toLong();
-        found |= (member & known) << i;
+    long wordsAt = mask.words().offset() + (from >>> 3);
+    long sourceAt = codes.offset() + from;
+    ByteVector lower =
+        ByteVector.fromMemorySegment(BYTES_16, members.segment(), members.offset(), LITTLE_ENDIAN);
+    ByteVector upper =
+        ByteVector.fromMemorySegment(
+            BYTES_16, members.segment(), members.offset() + 16, LITTLE_ENDIAN);
+    for (int word = 0, count = (to - from) >>> 6; word < count; word++) {
+      long missing = 0;
+      for (int i = 0; i < 64; i += 16) {
+        ByteVector code =
+            ByteVector.fromMemorySegment(
+                BYTES_16, source, sourceAt + 64L * word + i, LITTLE_ENDIAN);
+        // A selection looks only at the low four bits of each byte.
+        ByteVector index = code.reinterpretAsLongs().lanewise(LSHR, 3).reinterpretAsBytes();
+        missing |=
+            index
+                    .selectFrom(lower)
+                    .blend(index.selectFrom(upper), code.lt((byte) 0))
+                    .and(code.selectFrom(BIT_OF_CODE))
+                    .eq((byte) 0)
+                    .toLong()
+                << i;
       }
-      long word = mask.words().offset() + (start >>> 3);
-      words.set(I64_AT, word, words.get(I64_AT, word) & found);
+      words.set(I64_AT, wordsAt + 8L * word, words.get(I64_AT, wordsAt + 8L * word) & ~missing);
     }
   }
 
@@ -311,6 +416,30 @@ final class SimdLanes implements Lanes {
             .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
       }
     }
+  }
+
+  @Override
+  public boolean narrow(Span in, int from, int to, long min, long max, Span out) {
+    if (from == to) {
+      discard(new Object());
+      return true;
+    }
+    MemorySegment source = in.segment();
+    MemorySegment target = out.segment();
+    long sourceAt = in.offset() + (long) WIDTH * from;
+    long targetAt = out.offset() + (long) (WIDTH / 2) * from;
+    Vector<Number> least = LONGS.broadcast(inEachLane(min)).reinterpretShape(LANES, 0);
+    Vector<Number> greatest = LONGS.broadcast(inEachLane(max)).reinterpretShape(LANES, 0);
+    LongVector outside = LongVector.zero(LONGS);
+    for (int i = 0, count = to - from; i < count; i += COUNT) {
+      Vector<Number> value =
+          LANES.fromMemorySegment(source, sourceAt + (long) WIDTH * i, LITTLE_ENDIAN);
+      outside = outside.or(value.sub(least).lanewise(OR, greatest.sub(value)).reinterpretAsLongs());
+      value
+          .convertShape(TO_HALVES, HALVES, 0)
+          .intoMemorySegment(target, targetAt + (long) (WIDTH / 2) * i, LITTLE_ENDIAN);
+    }
+    return (outside.reduceLanes(OR) & SIGN * EACH_LANE) == 0;
   }
 
   @Override
@@ -394,6 +523,26 @@ final class SimdLanes implements Lanes {
   }
 
   @Override
+  public void lookupPairs(Span table, Rows rows, Span out) {
+    int count = rows.count();
+    if (count == 0) {
+      discard(new Object());
+      return;
+    }
+    MemorySegment values = table.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long valuesAt = table.offset() + 16L * rows.base();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    for (int i = 0; i < count; i++) {
+      long at = valuesAt + 16L * distances.get(I32_AT, distancesAt + 4L * i);
+      ByteVector.fromMemorySegment(BYTES_16, values, at, LITTLE_ENDIAN)
+          .intoMemorySegment(target, targetAt + 16L * i, LITTLE_ENDIAN);
+    }
+  }
+
+  @Override
   public int compact(Span in, int from, int to, Mask mask, Span out, int kept) {
     if (from == to) {
       discard(new Object());
@@ -402,20 +551,27 @@ final class SimdLanes implements Lanes {
     MemorySegment source = in.segment();
     MemorySegment target = out.segment();
     MemorySegment words = mask.words().segment();
-    int next = kept;
-    for (int i = from; i < to; i += COUNT) {
-      long bits =
-          words.get(I64_AT, mask.words().offset() + (i >>> 6 << 3)) >>> i & (-1L >>> -COUNT);
-      LANES
-          .fromMemorySegment(source, in.offset() + (long) i * WIDTH, LITTLE_ENDIAN)
-          .compress(
-              WIDTH < 4
-                  ? VectorMask.fromLong(LANES, bits)
-                  : LANES.broadcast(bits).lanewise(AND, LANE_BITS).compare(EQ, LANE_BITS))
-          .intoMemorySegment(target, out.offset() + (long) next * WIDTH, LITTLE_ENDIAN);
-      next += Long.bitCount(bits);
+    long next = out.offset() + (long) WIDTH * kept;
+    for (int start = from; start < to; start += 64) {
+      long word = words.get(I64_AT, mask.words().offset() + (start >>> 3));
+      long first = in.offset() + (long) WIDTH * start;
+      for (long at = first; at < first + 64 * WIDTH; at += BYTES) {
+        long bits = word & (-1L >>> -COUNT);
+        if (PERMUTES) {
+          IntVector.fromArray(INTS, KEPT_FIRST, (int) bits * (BYTES / 4))
+              .selectFrom(IntVector.fromMemorySegment(INTS, source, at, LITTLE_ENDIAN))
+              .intoMemorySegment(target, next, LITTLE_ENDIAN);
+        } else {
+          LANES
+              .fromMemorySegment(source, at, LITTLE_ENDIAN)
+              .compress(VectorMask.fromLong(LANES, bits))
+              .intoMemorySegment(target, next, LITTLE_ENDIAN);
+        }
+        next += (long) WIDTH * Long.bitCount(bits);
+        word >>>= COUNT;
+      }
     }
-    return next;
+    return (int) ((next - out.offset()) / WIDTH);
   }
 
   @Override
@@ -508,8 +664,7 @@ final class SimdLanes implements Lanes {
             .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
       }
     }
-    return 64 * magnitude(xBits.reduceLanes(VectorOperators.OR))
-        + magnitude(yBits.reduceLanes(VectorOperators.OR));
+    return 64 * magnitude(xBits.reduceLanes(OR)) + magnitude(yBits.reduceLanes(OR));
   }
 
   /// [Kernels#magnitude] of the lanes in a long. Doubling two ints as one long disturbs only a
@@ -543,7 +698,7 @@ final class SimdLanes implements Lanes {
             .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
       }
     }
-    return magnitude(bits.reduceLanes(VectorOperators.OR));
+    return magnitude(bits.reduceLanes(OR));
   }
 
   @Override
@@ -559,7 +714,8 @@ final class SimdLanes implements Lanes {
       long leftAt = x.offset() + (long) start * WIDTH;
       long rightAt = y.offset() + (long) start * WIDTH;
       long found = 0;
-      for (int i = 0; i < 64; i += COUNT) {
+      for (int done = 0; done < 64; done += COUNT) {
+        int i = done ^ COUNT;
         Vector<Number> a = LANES.fromMemorySegment(left, leftAt + i * WIDTH, LITTLE_ENDIAN);
         Vector<Number> b = LANES.fromMemorySegment(right, rightAt + i * WIDTH, LITTLE_ENDIAN);
         found |= (differs ? a.compare(NE, b).toLong() : a.compare(LT, b).toLong()) << i;
@@ -600,7 +756,7 @@ final class SimdLanes implements Lanes {
         c = c.add(zero.blend(value, group.eq(first + 2L)));
         d = d.add(zero.blend(value, group.eq(first + 3L)));
       }
-      seen = bits.reduceLanes(VectorOperators.OR);
+      seen = bits.reduceLanes(OR);
       sums.copies[GroupSums.COPIES * first] += a.reduceLanes(VectorOperators.ADD);
       sums.copies[GroupSums.COPIES * (first + 1)] += b.reduceLanes(VectorOperators.ADD);
       sums.copies[GroupSums.COPIES * (first + 2)] += c.reduceLanes(VectorOperators.ADD);

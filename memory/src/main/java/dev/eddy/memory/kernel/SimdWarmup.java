@@ -85,6 +85,11 @@ final class SimdWarmup {
     public boolean isCompiled() {
       return SimdWarmup.isCompiled(family, width);
     }
+
+    @Override
+    public void renew() {
+      Simd.renew(family, width);
+    }
   }
 
   private static @Nullable KernelWarmup[] warmups() {

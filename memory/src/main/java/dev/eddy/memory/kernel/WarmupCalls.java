@@ -21,6 +21,7 @@ final class WarmupCalls {
   private static final Mask MASK =
       new Mask().wrap(new Span().wrap(MEMORY, 2L * REGION_BYTES, 64), VALUES);
   private static final Rows ZEROS = new Rows().wrap(IN, VALUES, 0);
+  private static final Rows NONE = new Rows().wrap(IN, 0, 0);
   private static final Rows ENDS =
       new Rows().wrap(new Span().wrap(MEMORY, 2L * REGION_BYTES + 64, 64), 16, 0);
 
@@ -33,6 +34,8 @@ final class WarmupCalls {
   private static final Lanes SECOND_DECOY = Template.instantiate("ScalarLanes", 8);
 
   static {
+    // The JVM discards every kernel's code when it first loads a subclass of native segments.
+    Class.forName(MemorySegment.class.getModule(), "jdk.internal.foreign.MappedMemorySegmentImpl");
     for (int run = 0; run < ENDS.count(); run++) {
       ENDS.set(run, run + 1 + (run >= 8 ? 2 * Kernels.SLACK : 0));
     }
@@ -43,17 +46,17 @@ final class WarmupCalls {
   /// Calls with no values count towards compilation, and make one empty object each.
   static void runDry(KernelKind family, int width) {
     for (int i = 0; i < DRY_CALLS; i++) {
-      call(Simd.vector(width), family, width, 0, i);
+      call(Simd.vector(family, width), family, width, 0, i);
       call((i & 1) == 0 ? DECOY : SECOND_DECOY, family, width, 0, i);
     }
   }
 
   static void runEmpty(KernelKind family, int width) {
-    call(Simd.vector(width), family, width, 0, 0);
+    call(Simd.vector(family, width), family, width, 0, 0);
   }
 
   static void run(KernelKind family, int width, int variant) {
-    call(Simd.vector(width), family, width, VALUES, variant);
+    call(Simd.vector(family, width), family, width, VALUES, variant);
   }
 
   private static void call(Lanes lanes, KernelKind family, int width, int values, int variant) {
@@ -63,13 +66,15 @@ final class WarmupCalls {
       case UNPACK -> lanes.unpack(IN, bitWidth, blocks, variant, OUT);
       case UNPACK_MATCH -> lanes.unpackMatch(IN, bitWidth, blocks, 1, 0, OUT);
       case MATCH -> lanes.match(IN, 0, values, 0, variant, 1, MASK);
-      case MATCH_SET -> lanes.matchSet(IN, 0, values, IN, variant % 2 == 0 ? 1 : 512, MASK);
+      case MATCH_SET -> lanes.matchSet(IN, 0, values, IN, 256, MASK);
       case ADD -> lanes.add(IN, 0, values, variant, OUT);
       case WIDEN ->
           lanes.widen(IN, Math.min(1 << variant % VARIANTS, width / 2), 0, values, -1, OUT);
+      case NARROW -> lanes.narrow(IN, 0, values, variant % 2, 1, OUT);
       case ALP -> lanes.alp(IN, 0, values, 1, 1, OUT);
       case LOOKUP ->
           lanes.lookup(IN, variant % 2 == 0 ? 1 : Simd.VECTOR_BYTES, ZEROS, 0, values, OUT);
+      case LOOKUP_PAIRS -> lanes.lookupPairs(IN, values == 0 ? NONE : ZEROS, OUT);
       case COMPACT -> lanes.compact(IN, 0, values, MASK.fill(variant % 2 == 0), OUT, 0);
       case BLEND -> lanes.blend(IN, -(variant % 2), 0, values, MASK.fill(variant % 2 == 0), OUT);
       case COMBINE -> lanes.combine(OPERATIONS[variant % VARIANTS], IN, IN, 0, values, OUT);

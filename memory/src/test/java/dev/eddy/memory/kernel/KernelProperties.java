@@ -159,7 +159,7 @@ class KernelProperties {
     long[] values = blocksOf(bitWidth);
     Span packed = harness.span(Packing.pack(values, width, bitWidth));
     long low = values[0];
-    long span = value() & bits;
+    long span = random.nextBoolean() ? value() & bits : (bits >>> 1) + random.nextInt(-1, 2) & bits;
     count = values.length;
     assertKeeps(
         row -> (values[row] - low & bits) <= span,
@@ -192,9 +192,10 @@ class KernelProperties {
     int size =
         KernelHarness.pick(List.of(1, 2, 9, 64, 100, 128, 129, 255, 256, 257, 512, 513), random);
     BitSet members = KernelHarness.where(size, _ -> random.nextBoolean());
+    boolean strays = random.nextBoolean();
     long[] codes =
         LongStream.generate(
-                () -> random.nextInt(4) == 0 ? value() : random.nextInt(size + 1) & lane)
+                () -> strays && random.nextInt(4) == 0 ? value() : random.nextInt(size + 1) & lane)
             .limit(count)
             .toArray();
     assertKeeps(
@@ -239,6 +240,35 @@ class KernelProperties {
   }
 
   @Property
+  void narrow(@ForAll long seed) {
+    start(seed, 2);
+    int inWidth = width;
+    width = 1 << random.nextInt(Integer.numberOfTrailingZeros(inWidth));
+    long size = 1L << (8 * width);
+    long min = random.nextBoolean() ? 0 : -size / 2;
+    long max = min + size - 1;
+    long[] values = random.longs(count, min, max + 1).toArray();
+    if (count > 0) {
+      values[random.nextInt(count)] =
+          KernelHarness.pick(List.of(min - 1, min, max, max + 1, signed(value(), inWidth)), random);
+    }
+    lane = size - 1;
+    Span in = harness.span(inWidth, values);
+    if (LongStream.of(values).allMatch(value -> value >= min && value <= max)) {
+      assertWrites(
+          LongStream.of(values),
+          0,
+          (twin, out) ->
+              assertThat(twin.narrow(inWidth, in, count, min, max, width, out, scratch)).isTrue());
+      return;
+    }
+    for (Kernels twin : twins) {
+      Span out = harness.span(new byte[width * count]);
+      assertThat(twin.narrow(inWidth, in, count, min, max, width, out, scratch)).isFalse();
+    }
+  }
+
+  @Property
   void alp(@ForAll long seed) {
     start(seed, 4);
     long[] values = values(count);
@@ -268,6 +298,19 @@ class KernelProperties {
         0,
         (twin, out) ->
             twin.lookup(width, harness.span(width, table), table.length, listed, out, scratch));
+  }
+
+  @Property
+  void lookupPairs(@ForAll long seed) {
+    start(seed, 8);
+    int size = random.nextInt(1, 300);
+    long[] table = values(2 * size);
+    int[] rows = random.ints(count, 0, size).toArray();
+    Rows listed = harness.rows(rows, random.nextInt(-40, 40));
+    assertWrites(
+        IntStream.of(rows).boxed().flatMapToLong(row -> Arrays.stream(table, 2 * row, 2 * row + 2)),
+        0,
+        (twin, out) -> twin.lookup(16, harness.span(8, table), size, listed, out, scratch));
   }
 
   @Property

@@ -15,7 +15,9 @@ class KernelWarmupTest {
   private static final long STALE_NANOS = 50 * MILLI;
 
   private boolean compiled;
-  private boolean fit = true;
+
+  /// How many compilations give code that makes garbage.
+  private int badCompilations;
 
   /// How long a request waits for the compiler.
   private long queueNanos = Long.MAX_VALUE;
@@ -46,12 +48,19 @@ class KernelWarmupTest {
             @Override
             public boolean runsClean(int variant) {
               trials++;
-              return compiled && fit;
+              return compiled && badCompilations <= 0;
             }
 
             @Override
             public boolean isCompiled() {
               return compiled;
+            }
+
+            @Override
+            public void renew() {
+              badCompilations--;
+              compiled = false;
+              queued = false;
             }
           },
           now);
@@ -109,32 +118,43 @@ class KernelWarmupTest {
   }
 
   @Test
-  void compiledCodeThatMakesGarbageRestsAtOnce() {
-    compiled = true;
-    fit = false;
-    trainFor(KernelWarmup.COMPILED_ROUNDS);
-    assertThat(trainee.state()).isEqualTo(State.RESTING);
+  void badlyCompiledCodeIsReplaced() {
+    queueNanos = 0;
+    badCompilations = KernelWarmup.ATTEMPTS - 1;
+    trainFor(200);
+    assertThat(trainee.state()).isEqualTo(State.READY);
   }
 
   @Test
-  void codeThatIsReplacedBetweenTrialsKeepsTraining() {
-    fit = false;
+  void restsSoonIfEveryCompilationMakesGarbageAndLaterStartsAfresh() {
+    queueNanos = 0;
+    badCompilations = KernelWarmup.ATTEMPTS;
+    trainFor(200);
+    assertThat(trainee.state()).isEqualTo(State.RESTING);
+    trainFor(60_000);
+    assertThat(trainee.state()).isEqualTo(State.READY);
+  }
+
+  @Test
+  void codeThatTheJvmReplacesItselfIsLeftToIt() {
+    badCompilations = 1;
     for (int time = 0; time < 4; time++) {
       compiled = true;
       trainFor(KernelWarmup.COMPILED_ROUNDS - 1);
       compiled = false;
       trainFor(1);
     }
-    assertThat(trainee.state()).isEqualTo(State.TRAINING);
+    assertThat(badCompilations).as("it has not been renewed").isOne();
   }
 
   @Test
   void aKernelThatIsNeverCleanIsTriedEverLess() {
-    compiled = true;
-    fit = false;
+    queueNanos = 0;
+    badCompilations = Integer.MAX_VALUE;
     trainFor(600_000);
     trials = 0;
     trainFor(3_600_000);
-    assertThat(trials).isBetween(1, 2 * KernelWarmup.COMPILED_ROUNDS);
+    int roundsPerAttempt = ROUNDS_PER_REQUEST + KernelWarmup.COMPILED_ROUNDS;
+    assertThat(trials).isBetween(1, 2 * KernelWarmup.ATTEMPTS * roundsPerAttempt);
   }
 }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.memory.Span;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -38,15 +40,18 @@ class SimdWarmupTest {
             "small executions: scalar",
             "a large scan: SIMD",
             "small executions, later: SIMD",
+            "after a file is mapped: SIMD",
             "kernels that pass for compiled: 1",
             "deoptimised: scalar",
             "kernels that pass for compiled: 0",
             "small executions: scalar",
             "a large scan: SIMD",
-            "deoptimised, on a virtual thread: scalar");
+            "deoptimised, on a virtual thread: scalar",
+            "renewed: scalar",
+            "a large scan: SIMD");
   }
 
-  public static void main(String[] arguments) throws InterruptedException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     SimdGate gate = new SimdGate();
     reportCompiled();
     report("the first large scan", largeScan(gate, 1_000));
@@ -55,6 +60,8 @@ class SimdWarmupTest {
       report("a large scan", largeScan(gate, 50_000));
       if (time == 0) {
         report("small executions, later", smallExecutions(gate));
+        mapAFile();
+        report("after a file is mapped", firstCall(gate));
         reportCompiled();
         deoptimise(VALUES);
         report("deoptimised", firstCall(gate));
@@ -64,6 +71,11 @@ class SimdWarmupTest {
     deoptimise(-VALUES);
     Thread.startVirtualThread(() -> report("deoptimised, on a virtual thread", firstCall(gate)))
         .join();
+    largeScan(gate, 50_000);
+    Simd.renew(KernelKind.ADD, 4);
+    outlastTrust();
+    report("renewed", firstCall(gate));
+    report("a large scan", largeScan(gate, 50_000));
   }
 
   private static void report(String when, boolean simd) {
@@ -116,11 +128,23 @@ class SimdWarmupTest {
     Span span = begin > 0 ? SPAN : null;
     for (int i = 0; i < 10; i++) {
       try {
-        Simd.vector(4).add(span, Math.abs(begin), 2 * VALUES, 0, span);
+        Simd.vector(KernelKind.ADD, 4).add(span, Math.abs(begin), 2 * VALUES, 0, span);
       } catch (IndexOutOfBoundsException | NullPointerException expected) {
         // Only the branch matters.
       }
     }
+    outlastTrust();
+  }
+
+  private static void mapAFile() throws IOException, InterruptedException {
+    try (FileChannel file = FileChannel.open(Path.of(System.getProperty("java.home"), "release"));
+        Arena arena = Arena.ofConfined()) {
+      file.map(FileChannel.MapMode.READ_ONLY, 0, 1, arena);
+    }
+    outlastTrust();
+  }
+
+  private static void outlastTrust() throws InterruptedException {
     Thread.sleep(KernelWarmup.TRUST_NANOS / 1_000_000 + 1);
   }
 }
