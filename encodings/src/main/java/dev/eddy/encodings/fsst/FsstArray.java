@@ -163,7 +163,7 @@ public final class FsstArray extends EncodedArray {
     Span codes = w.slice(codesAt, codeBytes);
     SymbolTable symbols = table(w);
     boolean sieves = like.floatingBytes() > 0 && mask.count() >= mask.length() / 8;
-    CodeSieve sieve = sieves ? CodeSieve.of(w, like, symbols) : null;
+    CodeSieve sieve = sieves ? CodeSieve.of(w, like, symbols, codes) : null;
     Span automaton =
         sieves && CodeSieve.settles(like) ? null : CodeAutomaton.lift(like, symbols, scratch);
     // A sieved pattern passes the empty string only if negated. Rows with no hit then pass too.
@@ -173,7 +173,7 @@ public final class FsstArray extends EncodedArray {
       int mark = scratch.mark();
       Rows starts = checkedOffsets(w, offsets.decode(w, begin + from, count + 1));
       Mask passed = scratch.copy(mask, from, count);
-      Mask reached = sieve == null ? null : sieve.reaching(codes, starts, scratch);
+      Mask reached = sieve == null ? null : sieve.reaching(codes, starts, w);
       if (reached != null) {
         passed.and(reached);
       }

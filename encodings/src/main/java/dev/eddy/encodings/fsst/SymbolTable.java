@@ -35,6 +35,9 @@ final class SymbolTable {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final OwnCompilation EXPAND_CODES =
+      new OwnCompilation(MethodHandles.lookup(), "expandCodes");
+
   private final long[] symbols = new long[256];
   private final byte[] lengths = new byte[256];
   private final byte[] piece = new byte[PIECE + FEW];
@@ -53,6 +56,9 @@ final class SymbolTable {
   private long written;
   private int waiting;
   private int filled;
+
+  /// -1 if the last code expanded was an escape, and else 0.
+  private int escaped;
 
   /// The table of the array `owner`, until the next call.
   static SymbolTable load(Workspace w, Object owner, int symbolsAt, int lengthsAt, int count) {
@@ -120,6 +126,7 @@ final class SymbolTable {
     out = target;
     written = 0;
     waiting = 0;
+    escaped = 0;
   }
 
   /// As [#add], for each of many scattered stretches. Both lists have a base of 0.
@@ -179,27 +186,35 @@ final class SymbolTable {
   /// Ends the values, which must have `bytes` bytes in all.
   void finish(long bytes) {
     expandPiece();
-    Corrupt.unless(waiting == 0, "an FSST value ends in the middle of an escape");
+    Corrupt.unless(escaped == 0, "an FSST value ends in the middle of an escape");
     Corrupt.unless(written == bytes, "an FSST value does not have its stated length");
   }
 
-  /// If the last code is an escape, it is kept until the byte that follows it arrives.
   private void expandPiece() {
-    filled = 0;
-    int in = expandSymbols(0);
-    while (in + 1 < waiting) {
-      expanded[filled++] = piece[in + 1];
-      in = expandSymbols(in + 2);
+    try {
+      EXPAND_CODES.method().invokeExact(this);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
     }
-    waiting -= in;
-    piece[0] = (byte) ESCAPE;
+    waiting = 0;
     Corrupt.unless(
         written + filled <= out.length(), "an FSST value does not have its stated length");
     out.copyFrom(written, expanded, 0, filled);
     written += filled;
   }
 
-  /// Returns where the next escape is, or else the end.
+  @SuppressWarnings("unused") // It is called through EXPAND_CODES.
+  private void expandCodes() {
+    filled = 0;
+    for (int in = 0, to; in < waiting; in = to) {
+      in = escaped == 0 ? expandSymbols(in) : in;
+      to = Math.min(in + 8, waiting);
+      expandWithEscapes(in, to);
+    }
+  }
+
+  /// Takes eight codes at a time, and returns where the first eight with an escape start, or else
+  /// the last few.
   private int expandSymbols(int from) {
     byte[] codes = piece;
     byte[] bytes = expanded;
@@ -207,16 +222,33 @@ final class SymbolTable {
     byte[] sizes = lengths;
     int at = filled;
     int in = from;
-    for (int end = waiting; in < end; in++) {
-      int code = codes[in];
-      if (code == (byte) ESCAPE) {
+    for (int end = waiting; in < end - 7; in += 8) {
+      long eight = (long) WORDS.get(codes, in);
+      if (escapes(eight) != 0) {
         break;
       }
-      // Masking by a table's own length, in place of 0xFF, is what lets C2 drop its bounds check.
-      WORDS.set(bytes, at, words[code & (words.length - 1)]);
-      at += sizes[code & (sizes.length - 1)];
+      for (int shift = 0; shift < 64; shift += 8) {
+        int code = (int) (eight >>> shift);
+        // Masking by a table's own length, in place of 0xFF, is what lets C2 drop its bounds check.
+        WORDS.set(bytes, at, words[code & (words.length - 1)]);
+        at += sizes[code & (sizes.length - 1)];
+      }
     }
     filled = at;
     return in;
+  }
+
+  /// Has no branch on the codes, since escapes come at random. The escape's own length is 0.
+  private void expandWithEscapes(int from, int to) {
+    int at = filled;
+    int literal = escaped;
+    for (int in = from; in < to; in++) {
+      int code = piece[in] & 0xFF;
+      WORDS.set(expanded, at, (symbols[code] & ~literal) | (code & literal));
+      at += (lengths[code] & ~literal) - literal;
+      literal = (ESCAPE - 1 - code) >> 31 & ~literal;
+    }
+    escaped = literal;
+    filled = at;
   }
 }

@@ -49,7 +49,7 @@ class SieveProperties {
     String letters = "abcdef".substring(0, random.nextInt(2, 7));
     List<Object> rows =
         Stream.<Object>generate(() ->
-                text(letters, random.nextInt(random.nextInt(1500) == 0 ? 20_000 : 20), random))
+                text(letters, random.nextInt(random.nextInt(1500) == 0 ? 100_000 : 20), random))
             .limit(random.nextInt(1000, 5000))
             .toList();
     EncodedArray array =
