@@ -15,6 +15,9 @@ import dev.eddy.memory.vector.Vector;
 
 /// `vortex.sequence`: row `i` is `base + i * step`.
 public final class SequenceArray extends EncodedArray implements Range.Monotone {
+  /// So many rows are written one by one. A kernel then doubles them, again and again.
+  private static final int SEED_ROWS = 64;
+
   private final long base;
   private final long step;
 
@@ -56,8 +59,14 @@ public final class SequenceArray extends EncodedArray implements Range.Monotone 
     Vector values = w.scratch().fixed(type, count);
     Span data = values.data();
     int width = type.width();
-    for (int i = 0; i < count; i++) {
+    int done = Math.min(count, SEED_ROWS);
+    for (int i = 0; i < done; i++) {
       data.setAt(width, i, longAt(w, begin + i));
+    }
+    for (int more; done < count; done += more) {
+      more = Math.min(done, count - done);
+      Span next = w.scratch().part(data, (long) done * width, (long) more * width);
+      w.kernels().add(width, data, more, done * step, next);
     }
     return values;
   }

@@ -19,6 +19,7 @@ final class ConcatNode extends ColumnNode<Layout> {
   // The chunk that the last call was for.
   private int chunk;
   private long chunkStart;
+  private long chunkRows = 1;
 
   ConcatNode(NodeBuilder nodes, Concat plan) {
     super(nodes.context());
@@ -28,8 +29,13 @@ final class ConcatNode extends ColumnNode<Layout> {
 
   private Layout seek(Layout layout, long row) {
     ChunkedLayout chunked = (ChunkedLayout) layout;
-    chunk = chunked.chunkOf(row, chunk);
+    // Chunks mostly have one size, so the distance from the last one spares a search.
+    long distance = row - chunkStart;
+    long guess =
+        distance >= 0 && distance < chunkRows ? chunk : chunk + Math.floorDiv(distance, chunkRows);
+    chunk = chunked.chunkOf(row, Math.clamp(guess, 0, chunked.chunkCount()));
     chunkStart = chunked.start(chunk);
+    chunkRows = Math.max(chunked.start(chunk + 1) - chunkStart, 1);
     return chunked.chunk(chunk);
   }
 
