@@ -115,10 +115,7 @@ public final class NumberViews {
       if (width == 1) {
         return bytes.get(ValueLayout.JAVA_BYTE, valuesOffset + row) & valueBits;
       }
-      // The JDK's own 16-bit read is a call until it is hot, so two bytes are read instead.
-      long at = valuesOffset + 2L * row;
-      long top = bytes.get(ValueLayout.JAVA_BYTE, at + 1);
-      return (top << 8 | (bytes.get(ValueLayout.JAVA_BYTE, at) & 0xFF)) & valueBits;
+      return bytes.get(Span.I16, valuesOffset + 2L * row) & valueBits;
     }
   }
 
