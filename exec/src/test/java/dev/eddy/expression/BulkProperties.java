@@ -9,6 +9,7 @@ import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.text.AsciiText;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
@@ -18,7 +19,9 @@ import dev.eddy.plan.term.Term;
 import dev.eddy.testkit.expression.RandomColumn;
 import dev.eddy.testkit.expression.RandomSql;
 import dev.eddy.testkit.expression.Sheet;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -51,6 +54,9 @@ class BulkProperties {
 
   private static final List<Type> INTEGERS =
       List.of(Type.I8, Type.I16, Type.I32, Type.I64, Type.U8, Type.U16, Type.U32, Type.U64);
+
+  /// Integers go through kernels only where SIMD is allowed.
+  private static final List<Kernels.Mode> MODES = List.of(Kernels.Mode.SCALAR, Kernels.Mode.SIMD);
 
   private static <T> T pick(Random random, List<T> choices) {
     return RandomColumn.pick(random, choices);
@@ -117,7 +123,8 @@ class BulkProperties {
     String operator = pick(random, List.of("+", "-", "*", "//", "%"));
     String sql = "a " + operator + " " + operand;
     IntFunction<Boolean> isNull = row -> a.get(row) == null || b.get(row) == null;
-    try (Sheet sheet = new Sheet().add("a", left, a.toArray()).add("b", right, b.toArray())) {
+    try (Sheet sheet =
+        new Sheet(pick(random, MODES)).add("a", left, a.toArray()).add("b", right, b.toArray())) {
       Type type = sheet.type(sql);
       List<BigInteger> exact =
           column(row -> isNull.apply(row) ? null : apply(operator, a.get(row), b.get(row)));
@@ -135,6 +142,108 @@ class BulkProperties {
           sheet,
           "TRY_CAST(a AS " + TypeNames.of(right) + ")",
           row -> a.get(row) != null && fits(a.get(row), right) ? a.get(row) : null);
+    }
+  }
+
+  /// Kernels take whole batches, and tell from the results whether any has overflowed.
+  @Example
+  void oneResultPastItsTypeFailsAndOneAtItsEndDoesNot() {
+    Random random = new Random(1);
+    for (Type type : INTEGERS) {
+      BigInteger max =
+          BigInteger.ONE
+              .shiftLeft(8 * type.width() - (type.isUnsigned() ? 0 : 1))
+              .subtract(BigInteger.ONE);
+      BigInteger min = type.isUnsigned() ? BigInteger.ZERO : max.not();
+      BigInteger root = max.sqrt();
+      checkEdge(type, "*", root, root, random);
+      checkEdge(type, "*", root.add(BigInteger.ONE), root.add(BigInteger.ONE), random);
+      checkEdge(type, "*", max, max, random);
+      for (BigInteger step : List.of(BigInteger.ZERO, BigInteger.ONE)) {
+        checkEdge(type, "+", max, step, random);
+        checkEdge(type, "-", min, step, random);
+      }
+    }
+  }
+
+  /// One row has `x` and `y`, and the others small values.
+  private static void checkEdge(
+      Type type, String operator, BigInteger x, BigInteger y, Random random) {
+    int edge = random.nextInt(ROWS);
+    List<BigInteger> a = column(row -> row == edge ? x : BigInteger.valueOf(5 + row % 6));
+    List<BigInteger> b = column(row -> row == edge ? y : BigInteger.valueOf(row % 5));
+    String sql = "a " + operator + " b";
+    for (Kernels.Mode mode : MODES) {
+      try (Sheet sheet = new Sheet(mode).add("a", type, a.toArray()).add("b", type, b.toArray())) {
+        checkOrFails(sheet, sql, column(row -> apply(operator, a.get(row), b.get(row))));
+        checkOrFails(sheet, "abs(a)", column(row -> a.get(row).abs()));
+      }
+    }
+  }
+
+  private static void checkOrFails(Sheet sheet, String sql, List<BigInteger> exact) {
+    Type type = sheet.type(sql);
+    if (exact.stream().allMatch(value -> fits(value, type))) {
+      check(sheet, sql, exact::get);
+    } else {
+      assertThatThrownBy(() -> sheet.select(sql)).as(sql).isInstanceOf(BadQueryException.class);
+    }
+  }
+
+  @Property(tries = 30)
+  void integersKeepTheirValuesInOtherTypes(@ForAll long seed) {
+    Random random = new Random(seed);
+    Type type = pick(random, INTEGERS);
+    List<BigInteger> a =
+        integers(type, random).stream()
+            .map(value -> Objects.requireNonNullElse(value, BigInteger.ONE))
+            .toList();
+    try (Sheet sheet = new Sheet(pick(random, MODES)).add("a", type, a.toArray())) {
+      for (Type target : INTEGERS) {
+        checkOrFails(sheet, "CAST(a AS " + TypeNames.of(target) + ")", a);
+      }
+      checkOrFails(sheet, "abs(a)", column(row -> a.get(row).abs()));
+    }
+  }
+
+  @Property(tries = 10)
+  void numbersInTextAreThoseOfBigDecimal(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<String> texts =
+        column(_ -> {
+          StringBuilder text = new StringBuilder(random.nextBoolean() ? "-" : "");
+          random.ints(random.nextInt(22), 0, 10).forEach(text::append);
+          for (int extras = random.nextInt(3); extras > 0; extras--) {
+            text.insert(
+                random.nextInt(text.length() + 1),
+                pick(random, List.of(".", ".", ".", ".", "-", "/", ":", "é")));
+          }
+          return text.toString();
+        });
+    Pattern number = Pattern.compile("-?(\\d+\\.?\\d*|\\.\\d+)");
+    List<BigDecimal> exact =
+        column(row ->
+            number.matcher(texts.get(row)).matches() ? new BigDecimal(texts.get(row)) : null);
+    Object[] doubles =
+        column(row -> exact.get(row) == null ? null : Double.valueOf(texts.get(row))).toArray();
+    try (Sheet sheet =
+        new Sheet().add("s", Type.UTF8, texts.toArray()).add("d", Type.F64, doubles)) {
+      assertThat(sheet.select("TRY_CAST(s AS f64)")).isEqualTo(sheet.select("d"));
+      for (Type type : List.of(Type.I64, Type.decimal(18, 4), Type.decimal(38, 19))) {
+        int scale = type.isInteger() ? 0 : type.scale();
+        check(
+            sheet,
+            "TRY_CAST(s AS " + TypeNames.of(type) + ")",
+            row -> {
+              BigDecimal value =
+                  exact.get(row) == null
+                      ? null
+                      : exact.get(row).setScale(scale, RoundingMode.HALF_UP);
+              return value != null && fits(value.unscaledValue(), type)
+                  ? value.toPlainString()
+                  : null;
+            });
+      }
     }
   }
 

@@ -38,10 +38,17 @@ public final class Sheet implements AutoCloseable {
   public final BufferPool pool = new BufferPool(256 << 20);
   public final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
   public final Scratch storage = new Scratch(memory);
-  public final Workspace workspace =
-      new Workspace(new Scratch(memory), new Kernels(Kernels.Mode.SCALAR));
+  public final Workspace workspace;
   private final List<String> names = new ArrayList<>();
   private final List<Vector> vectors = new ArrayList<>();
+
+  public Sheet() {
+    this(Kernels.Mode.SCALAR);
+  }
+
+  public Sheet(Kernels.Mode mode) {
+    workspace = new Workspace(new Scratch(memory), new Kernels(mode));
+  }
 
   public Sheet add(String name, Type type, Object... values) {
     return add(name, vector(type, Arrays.asList(values)));

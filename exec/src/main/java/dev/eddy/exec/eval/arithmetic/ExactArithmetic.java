@@ -29,13 +29,14 @@ public final class ExactArithmetic extends BinaryNode {
   private final Rescaler left;
   private final Rescaler right;
 
-  /// The kernel to try first, which needs no test of each result; null if there is none.
+  /// The kernel to try first; null if there is none.
   private final @Nullable Operation kernel;
 
-  /// Any result of up to two to this power, or down to its negative, is allowed.
+  /// Any result of up to two to this power, or down to its negative, is allowed, and so needs no
+  /// test.
   private final int allowedBits;
 
-  /// Whether ints hold both operands as they stand, and a signed result.
+  /// Whether ints hold both operands as they stand, and the result.
   private final boolean narrow;
 
   private final Divisor divisor = new Divisor(1);
@@ -47,9 +48,11 @@ public final class ExactArithmetic extends BinaryNode {
     this.written = written;
     operator = term.operator();
     fixedPoint = new FixedPoint(term.type());
-    int width = term.type().width();
-    kernel = (width == 4 || width == 8) && !term.type().isUnsigned() ? kernelFor(operator) : null;
-    allowedBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(fixedPoint.maxLong);
+    kernel = term.type().width() <= 8 ? kernelFor(operator) : null;
+    allowedBits =
+        term.type().isUnsigned()
+            ? -1
+            : Long.SIZE - 1 - Long.numberOfLeadingZeros(fixedPoint.maxLong);
     boolean aligned = operator != Operator.MULTIPLY;
     this.left =
         new Rescaler(aligned ? fixedPoint.scale - FixedPoint.scaleOf(term.left().type()) : 0, 1);
@@ -58,7 +61,6 @@ public final class ExactArithmetic extends BinaryNode {
     narrow =
         kernelFor(operator) != null
             && IntLoops.holds(term.type())
-            && !term.type().isUnsigned()
             && IntLoops.holds(term.left().type())
             && IntLoops.holds(term.right().type())
             && this.left.isIdentity()
@@ -76,24 +78,30 @@ public final class ExactArithmetic extends BinaryNode {
 
   @Override
   protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
-    if (!combine(a, b, result, w)) {
-      super.compute(a, b, live, result, w);
+    if (kernel != null && (!narrow || w.kernels().allowsSimd())) {
+      for (int width = KernelIntegers.widthFor(result.type()); width <= 8; width *= 2) {
+        if (combine(kernel, width, a, b, result, w)) {
+          return;
+        }
+      }
     }
+    super.compute(a, b, live, result, w);
   }
 
-  private boolean combine(Vector a, Vector b, Vector result, Workspace w) {
-    if (kernel == null || (narrow && !w.kernels().allowsSimd())) {
-      return false;
-    }
-    int width = result.type().width();
+  /// Computes all rows at `width`, and says whether every result is surely right and allowed.
+  private boolean combine(
+      Operation operation, int width, Vector a, Vector b, Vector result, Workspace w) {
     Span x = left.widened(a, width, w);
     Span y = x == null ? null : right.widened(b, width, w);
-    return x != null
-        && y != null
-        && w.kernels()
-                .combine(
-                    width, kernel, x, a.length(), y, b.length(), result.length(), result.data())
-            <= allowedBits;
+    if (x == null || y == null) {
+      return false;
+    }
+    int count = result.length();
+    boolean inPlace = width == result.type().width();
+    Span out = inPlace ? result.data() : w.scratch().allocate((long) width * count);
+    int bits = w.kernels().combine(width, operation, x, a.length(), y, b.length(), count, out);
+    return (inPlace && bits <= allowedBits)
+        || (bits <= 8 * width - 2 && KernelIntegers.store(out, width, fixedPoint, result, w));
   }
 
   @Override
@@ -133,7 +141,10 @@ public final class ExactArithmetic extends BinaryNode {
                 ? IntLoops.subtract(x, y, block.count())
                 : IntLoops.multiply(x, y, block.count());
     block.store(x, result);
-    return bits <= allowedBits;
+    return bits <= allowedBits
+        || (bits <= Integer.SIZE - 2
+            && IntLoops.within(
+                x, block.count(), (int) fixedPoint.minLong, (int) fixedPoint.maxLong));
   }
 
   private boolean divide(Block block, boolean byConstant) {

@@ -5,6 +5,7 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.number.Powers;
@@ -44,12 +45,16 @@ public final class Rescaler {
 
   /// A signed integer of `width` bytes, 4 or 8, for each value of a vector that may be compact,
   /// perhaps borrowed; or null unless that takes no more than widening.
-  @Nullable Span widened(Vector values, int width, Workspace w) {
+  public @Nullable Span widened(Vector values, int width, Workspace w) {
     Type type = values.type();
     if (values.length() > 1) {
-      return factor == 1
-              && type.shape() == Shape.FIXED
-              && (type.isUnsigned() ? type.width() < width : type.width() <= width)
+      if (factor != 1 || type.shape() != Shape.FIXED || type.width() > width) {
+        return null;
+      }
+      long max = Mask.lowBits(8 * width - 1);
+      return type.width() < width
+              || !type.isUnsigned()
+              || KernelIntegers.within(values.data(), width, values.length(), 0, max, w)
           ? Integers.widen(values, width, w)
           : null;
     }

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.block;
 
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.number.Divisor;
 import java.lang.invoke.MethodHandles;
@@ -216,16 +217,20 @@ public final class LongLoops {
     return bits >= 0;
   }
 
-  /// Works in place. Returns false on overflow.
-  public static boolean abs(long[] x, int count) {
+  /// Works in place, on longs that each hold signed integers of `width` bytes side by side. Returns
+  /// false on overflow.
+  public static boolean abs(long[] x, int count, int width) {
+    int top = 8 * width - 1;
+    long signBits = Long.divideUnsigned(-1L, Mask.lowBits(8 * width)) << top;
     long overflow = 0;
     for (int i = 0; i < count; i++) {
-      long sign = x[i] >> 63;
-      long size = (x[i] ^ sign) - sign;
-      overflow |= size & sign;
-      x[i] = size;
+      long signs = x[i] & signBits;
+      long ones = signs >>> top;
+      long sizes = (x[i] ^ (signs + signs - ones)) + ones;
+      overflow |= sizes & signs;
+      x[i] = sizes;
     }
-    return overflow >= 0;
+    return overflow == 0;
   }
 
   /// Gives a negative value where `x` is below `y`.

@@ -36,8 +36,7 @@ final class CastFromText extends CastNode {
     }
     int count = block.count();
     int from = block.from();
-    values.data().copyTo(16L * from, block.words, 2 * count);
-    ShortNumbers.read(block.words, count, block.x, block.moreInts);
+    ShortNumbers.read(values, block);
     if (fixedPoint == null) {
       ShortNumbers.toDoubles(block.x, block.moreInts, count, block.u);
       block.store(block.u, result);

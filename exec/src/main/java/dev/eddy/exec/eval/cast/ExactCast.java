@@ -2,12 +2,15 @@ package dev.eddy.exec.eval.cast;
 
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.arithmetic.KernelIntegers;
+import dev.eddy.exec.eval.arithmetic.Rescaler;
 import dev.eddy.exec.eval.arithmetic.Rounding;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.IntLoops;
 import dev.eddy.exec.eval.block.LongLoops;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Divisor;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
@@ -23,6 +26,7 @@ final class ExactCast extends CastNode {
 
   private final boolean integers;
   private final Rounding rounding;
+  private final Rescaler unscaled = new Rescaler(0, 1);
 
   /// Null unless the cast [#splitsDay].
   private final @Nullable Divisor day;
@@ -64,9 +68,16 @@ final class ExactCast extends CastNode {
               !from.isUnsigned(),
               values.length(),
               result.data());
-    } else {
+    } else if (!(integers && w.kernels().allowsSimd() && narrows(values, result, w))) {
       super.compute(values, live, result, w);
     }
+  }
+
+  /// Converts all rows by way of a width that holds both types, and says whether they all fit.
+  private boolean narrows(Vector values, Vector result, Workspace w) {
+    int width = Math.max(KernelIntegers.widthFor(from), KernelIntegers.widthFor(to));
+    Span wide = unscaled.widened(values, width, w);
+    return wide != null && KernelIntegers.store(wide, width, target, result, w);
   }
 
   private boolean convertInts(Vector values, Vector result, Block block) {

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.arithmetic.Rounding;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.DoubleLoops;
@@ -9,6 +10,7 @@ import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.exec.eval.node.UnaryBlockNode;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.number.MutableInteger;
@@ -45,6 +47,35 @@ public final class NumberNode extends UnaryBlockNode {
   }
 
   @Override
+  protected void compute(Vector values, Mask live, Vector result, Workspace w) {
+    if (!(abs
+        && values.type().isInteger()
+        && absolutes(values, result.data(), Block.of(w).words))) {
+      super.compute(values, live, result, w);
+    }
+  }
+
+  /// Takes integers as they are stored, a long of them at a time. Returns false on overflow.
+  private static boolean absolutes(Vector values, Span out, long[] words) {
+    int width = values.type().width();
+    long bytes = (long) width * values.length();
+    if (values.type().isUnsigned()) {
+      out.copyFrom(0, values.data(), 0, bytes);
+      return true;
+    }
+    boolean fits = bytes >= 8;
+    for (long done = 0, count; fits && done < bytes; done += 8 * count) {
+      // The last long may overlap the one before.
+      done = Math.min(done, bytes - 8);
+      count = Math.min(words.length, (bytes - done) / 8);
+      values.data().copyTo(done, words, (int) count);
+      fits = LongLoops.abs(words, (int) count, width);
+      out.copyFrom(done, words, (int) count);
+    }
+    return fits;
+  }
+
+  @Override
   protected boolean computeBlock(Vector values, Vector result, Block block) {
     int count = block.count();
     if (values.type().isFloat()) {
@@ -59,7 +90,7 @@ public final class NumberNode extends UnaryBlockNode {
     }
     long[] x = block.x;
     return block.load(values, 1, x, 0)
-        && (abs ? LongLoops.abs(x, count) : dropped.apply(x, count) && restored.apply(x, count))
+        && (abs ? LongLoops.abs(x, count, 8) : dropped.apply(x, count) && restored.apply(x, count))
         && block.store(x, fixedPoint, result);
   }
 
