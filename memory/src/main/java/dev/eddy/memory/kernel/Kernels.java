@@ -114,13 +114,14 @@ public final class Kernels {
   public void matchSet(int width, Span codes, Mask members, Mask mask, Scratch scratch) {
     int size = members.length();
     int count = mask.length();
+    int[] spare = scratch.heapBlocks().ints;
     Span bytes = width == 1 ? codes : null;
     if (width > 1 && size <= BYTE_VALUES && allowsSimd()) {
       bytes = scratch.allocate(count);
       bytes = narrow(width, codes, count, 0, BYTE_VALUES - 1, 1, bytes, scratch) ? bytes : null;
     }
     if (bytes == null) {
-      Simd.scalar(width).matchSet(codes, 0, count, members.words(), size, mask);
+      Simd.scalar(width).matchSet(codes, 0, count, members.words(), size, mask, spare);
       return;
     }
     Span table =
@@ -128,9 +129,9 @@ public final class Kernels {
             members.words(), Mask.byteSize(Math.min(size, BYTE_VALUES)), BYTE_VALUES / 8, scratch);
     int done = simdShare(KernelKind.MATCH_SET, 1, count);
     if (done > 0) {
-      Simd.vector(KernelKind.MATCH_SET, 1).matchSet(bytes, 0, done, table, BYTE_VALUES, mask);
+      Simd.vector(KernelKind.MATCH_SET, 1).matchSet(bytes, 0, done, table, BYTE_VALUES, mask, spare);
     }
-    Simd.scalar(1).matchSet(bytes, done, count, table, BYTE_VALUES, mask);
+    Simd.scalar(1).matchSet(bytes, done, count, table, BYTE_VALUES, mask, spare);
   }
 
   private static Span padded(Span source, long bytes, int size, Scratch scratch) {

@@ -29,8 +29,8 @@ interface Lanes {
   void match(Span values, int from, int to, long flip, long low, long span, Mask mask);
 
   /// Clears the bit of each code that is not below `size`, or whose bit in `members` is clear. For
-  /// codes of one byte, `size` is 256.
-  void matchSet(Span codes, int from, int to, Span members, int size, Mask mask);
+  /// codes of one byte, `size` is 256, and so many of `spare` may be overwritten.
+  void matchSet(Span codes, int from, int to, Span members, int size, Mask mask, int[] spare);
 
   /// Adds `reference` to each value, wrapping.
   void add(Span in, int from, int to, long reference, Span out);

@@ -28,6 +28,9 @@ final class ScalarLanes implements Lanes {
   /// The bytes of one row whose result bits fit a long.
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
+  /// So many byte codes repay making a table of their set.
+  private static final int BYTES_PER_TABLE = 256;
+
   /// The row that holds each 16 values of a block.
   private static final byte[] ROWS = rows();
 
@@ -177,16 +180,18 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
-  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
+  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
     MemorySegment source = codes.segment();
     MemorySegment set = members.segment();
     long sourceAt = codes.offset();
     long setAt = members.offset();
-    for (int start = from; start < to; start += 64) {
+    int words = WIDTH == 1 && to - from >= BYTES_PER_TABLE ? (to - from) >>> 6 : 0;
+    if (words > 0) {
+      matchBytes(codes, from, words, members, mask, spare);
+    }
+    for (int start = from + 64 * words; start < to; start += 64) {
       long word = mask.word(start >>> 6);
-      if (WIDTH == 1 && to - start >= 64) {
-        mask.setWord(start >>> 6, word & memberBytes(source, sourceAt + start, set, setAt));
-      } else if (word != 0) {
+      if (word != 0) {
         long found = 0;
         for (int i = 0, count = Math.min(64, to - start); i < count; i++) {
           long code = laneAt(source, sourceAt + WIDTH * ((long) start + i));
@@ -199,18 +204,26 @@ final class ScalarLanes implements Lanes {
     }
   }
 
-  /// A bit for each of 64 bytes that is in a set of 256 bits.
-  private static long memberBytes(
-      MemorySegment codes, long codesAt, MemorySegment set, long setAt) {
-    long found = 0;
-    for (int first = 56; first >= 0; first -= 8) {
-      long eight = codes.get(Span.I64, codesAt + first);
-      for (int shift = 56; shift >= 0; shift -= 8) {
-        long code = eight >>> shift;
-        found = 2 * found + (set.get(Span.I64, setAt + (code >>> 3 & 24)) >>> code & 1);
-      }
+  /// As [#matchSet] for whole words of byte codes, through a table on the heap, where C2 needs the
+  /// fewest checks.
+  private static void matchBytes(
+      Span codes, int from, int words, Span members, Mask mask, int[] flags) {
+    for (int code = 0; code < 256; code++) {
+      flags[code] = members.getByte(code >>> 3) >>> (code & 7) & 1;
     }
-    return found;
+    MemorySegment source = codes.segment();
+    MemorySegment target = mask.words().segment();
+    long sourceAt = codes.offset() + from;
+    long targetAt = mask.words().offset() + (from >>> 3);
+    for (int i = 0, count = 8 * words; i < count; i++) {
+      long eight = source.get(Span.I64, sourceAt + 8L * i);
+      int found = 0;
+      for (int shift = 56; shift >= 0; shift -= 8) {
+        found = 2 * found + flags[(int) (eight >>> shift) & 0xFF];
+      }
+      byte before = target.get(ValueLayout.JAVA_BYTE, targetAt + i);
+      target.set(ValueLayout.JAVA_BYTE, targetAt + i, (byte) (before & found));
+    }
   }
 
   @Override

@@ -26,6 +26,7 @@ final class WarmupCalls {
       new Rows().wrap(new Span().wrap(MEMORY, 2L * REGION_BYTES + 64, 64), 16, 0);
 
   private static final Operation[] OPERATIONS = Operation.values();
+  private static final int[] SPARE = new int[256];
   private static final GroupSums SUMS = new GroupSums();
 
   // With three receivers at each call below, C2 cannot inline a kernel here. It has to compile the
@@ -66,7 +67,7 @@ final class WarmupCalls {
       case UNPACK -> lanes.unpack(IN, bitWidth, blocks, variant, OUT);
       case UNPACK_MATCH -> lanes.unpackMatch(IN, bitWidth, blocks, 1, 0, OUT);
       case MATCH -> lanes.match(IN, 0, values, 0, variant, 1, MASK);
-      case MATCH_SET -> lanes.matchSet(IN, 0, values, IN, 256, MASK);
+      case MATCH_SET -> lanes.matchSet(IN, 0, values, IN, 256, MASK, SPARE);
       case ADD -> lanes.add(IN, 0, values, variant, OUT);
       case WIDEN ->
           lanes.widen(IN, Math.min(1 << variant % VARIANTS, width / 2), 0, values, -1, OUT);
