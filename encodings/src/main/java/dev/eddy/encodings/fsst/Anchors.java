@@ -16,6 +16,10 @@ final class Anchors {
   private static final int CODES = 256;
   private static final int MAX_NEEDLE = Long.BYTES;
   private static final int SAMPLE = 2048;
+
+  /// With more anchors than one code in this many, most rows have several.
+  private static final int CODES_PER_ANCHOR = 6;
+
   private static final int EVERY_CUT = (2 << MAX_NEEDLE) - 1;
 
   /// Stands for the cut between an escape and the chosen byte.
@@ -35,6 +39,7 @@ final class Anchors {
   private final int[] frequencies = new int[CODES];
   private long needle;
   private int length;
+  private boolean rare;
 
   /// Sets the bits of the anchors among 256, judging from `codes` which are rare.
   void choose(Like pattern, SymbolTable symbols, Span codes, Mask anchors) {
@@ -85,7 +90,8 @@ final class Anchors {
 
   private int rarestByte(Span codes) {
     Arrays.fill(frequencies, 1);
-    for (int i = 0, count = (int) Math.min(SAMPLE, codes.length()); i < count; i++) {
+    int count = (int) Math.min(SAMPLE, codes.length());
+    for (int i = 0; i < count; i++) {
       frequencies[codes.getByte(i) & 0xFF]++;
     }
     int rarest = 0;
@@ -100,7 +106,13 @@ final class Anchors {
         rarest = place;
       }
     }
+    rare = CODES_PER_ANCHOR * least <= count + CODES;
     return rarest;
+  }
+
+  /// Whether looking for the anchors is quicker than walking every row.
+  boolean areRare() {
+    return rare;
   }
 
   /// Keeps those of `count` anchors, at `origin` plus each of `positions`, whose two neighbours

@@ -102,6 +102,12 @@ final class CodeSieve {
     Scratch scratch = w.scratch();
     int rows = offsets.load(starts).rowCount();
     Mask reached = scratch.mask(rows).fill(false);
+    if (!anchors.areRare()) {
+      for (int row = 0; row < rows; row++) {
+        decide(codes, row, reached);
+      }
+      return reached;
+    }
     int end = offsets.start(rows);
     for (int from = offsets.start(0), row = -1, count; from < end; from += count) {
       count = Math.min(PIECE, end - from);
@@ -142,10 +148,14 @@ final class CodeSieve {
     for (int i = 0; i < found; i++) {
       if (hitRows[i] != row) {
         row = hitRows[i];
-        reached.put(row, reaches(codes, offsets.start(row), offsets.start(row + 1)));
+        decide(codes, row, reached);
       }
     }
     return row;
+  }
+
+  private void decide(Span codes, int row, Mask reached) {
+    reached.put(row, reaches(codes, offsets.start(row), offsets.start(row + 1)));
   }
 
   private boolean reaches(Span codes, int from, int end) {

@@ -129,7 +129,8 @@ public final class Kernels {
             members.words(), Mask.byteSize(Math.min(size, BYTE_VALUES)), BYTE_VALUES / 8, scratch);
     int done = simdShare(KernelKind.MATCH_SET, 1, count);
     if (done > 0) {
-      Simd.vector(KernelKind.MATCH_SET, 1).matchSet(bytes, 0, done, table, BYTE_VALUES, mask, spare);
+      Simd.vector(KernelKind.MATCH_SET, 1)
+          .matchSet(bytes, 0, done, table, BYTE_VALUES, mask, spare);
     }
     Simd.scalar(1).matchSet(bytes, done, count, table, BYTE_VALUES, mask, spare);
   }

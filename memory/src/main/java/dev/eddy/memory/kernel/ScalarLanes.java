@@ -180,7 +180,8 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
-  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
+  public void matchSet(
+      Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
     MemorySegment source = codes.segment();
     MemorySegment set = members.segment();
     long sourceAt = codes.offset();

@@ -330,7 +330,8 @@ final class SimdLanes implements Lanes {
 
   /// The codes are bytes, and `members` has a bit for every byte.
   @Override
-  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
+  public void matchSet(
+      Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
     if (from == to) {
       discard(new Object());
       return;
