@@ -28,6 +28,9 @@ final class ScalarLanes implements Lanes {
   /// The bytes of one row whose result bits fit a long.
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
+  /// So many byte codes repay making a table of their set.
+  private static final int BYTES_PER_TABLE = 256;
+
   /// The row that holds each 16 values of a block.
   private static final byte[] ROWS = rows();
 
@@ -177,12 +180,17 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
-  public void matchSet(Span codes, int from, int to, Span members, int size, Mask mask) {
+  public void matchSet(
+      Span codes, int from, int to, Span members, int size, Mask mask, int[] spare) {
     MemorySegment source = codes.segment();
     MemorySegment set = members.segment();
     long sourceAt = codes.offset();
     long setAt = members.offset();
-    for (int start = from; start < to; start += 64) {
+    int words = WIDTH == 1 && to - from >= BYTES_PER_TABLE ? (to - from) >>> 6 : 0;
+    if (words > 0) {
+      matchBytes(codes, from, words, members, mask, spare);
+    }
+    for (int start = from + 64 * words; start < to; start += 64) {
       long word = mask.word(start >>> 6);
       if (word != 0) {
         long found = 0;
@@ -194,6 +202,28 @@ final class ScalarLanes implements Lanes {
         }
         mask.setWord(start >>> 6, word & found);
       }
+    }
+  }
+
+  /// As [#matchSet] for whole words of byte codes, through a table on the heap, where C2 needs the
+  /// fewest checks.
+  private static void matchBytes(
+      Span codes, int from, int words, Span members, Mask mask, int[] flags) {
+    for (int code = 0; code < 256; code++) {
+      flags[code] = members.getByte(code >>> 3) >>> (code & 7) & 1;
+    }
+    MemorySegment source = codes.segment();
+    MemorySegment target = mask.words().segment();
+    long sourceAt = codes.offset() + from;
+    long targetAt = mask.words().offset() + (from >>> 3);
+    for (int i = 0, count = 8 * words; i < count; i++) {
+      long eight = source.get(Span.I64, sourceAt + 8L * i);
+      int found = 0;
+      for (int shift = 56; shift >= 0; shift -= 8) {
+        found = 2 * found + flags[(int) (eight >>> shift) & 0xFF];
+      }
+      byte before = target.get(ValueLayout.JAVA_BYTE, targetAt + i);
+      target.set(ValueLayout.JAVA_BYTE, targetAt + i, (byte) (before & found));
     }
   }
 
@@ -241,6 +271,17 @@ final class ScalarLanes implements Lanes {
   }
 
   @Override
+  public boolean narrow(Span in, int from, int to, long min, long max, Span out) {
+    long outside = 0;
+    for (int i = from; i < to; i++) {
+      long value = load(in, i);
+      outside |= (value - min) | (max - value);
+      out.setAt(WIDTH / 2, i, value);
+    }
+    return outside >= 0;
+  }
+
+  @Override
   public void alp(Span in, int from, int to, double first, double second, Span out) {
     for (int i = from; i < to; i++) {
       out.setAt(WIDTH, i, Kernels.alpBits(WIDTH, load(in, i), first, second));
@@ -259,6 +300,23 @@ final class ScalarLanes implements Lanes {
     for (int i = 0, count = to - from; i < count; i++) {
       long at = valuesAt + (long) WIDTH * distances.get(Span.I32, distancesAt + 4L * i);
       setLane(target, targetAt + (long) WIDTH * i, laneAt(values, at));
+    }
+  }
+
+  @Override
+  public void lookupPairs(Span table, Rows rows, Span out) {
+    MemorySegment values = table.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment target = out.segment();
+    long valuesAt = table.offset() + 16L * rows.base();
+    long distancesAt = rows.distances().offset();
+    long targetAt = out.offset();
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      long at = valuesAt + 16L * distances.get(Span.I32, distancesAt + 4L * i);
+      long first = values.get(Span.I64, at);
+      long second = values.get(Span.I64, at + 8);
+      target.set(Span.I64, targetAt + 16L * i, first);
+      target.set(Span.I64, targetAt + 16L * i + 8, second);
     }
   }
 
