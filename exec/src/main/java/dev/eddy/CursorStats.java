@@ -57,6 +57,7 @@ public final class CursorStats {
   @Override
   public String toString() {
     return "%d rows returned, %d zones (%d rows) pruned, %d reads of %d bytes"
-        .formatted(rowsReturned(), zonesPruned(), rowsPruned(), reads(), bytesRead());
+            .formatted(rowsReturned(), zonesPruned(), rowsPruned(), reads(), bytesRead())
+        + (bytesSpilled() == 0 ? "" : ", " + bytesSpilled() + " bytes spilled");
   }
 }

@@ -220,8 +220,8 @@ public final class Eddy implements AutoCloseable {
     }
 
     /// Lets sorts and groups that outgrow their share of the memory limit go on in temporary files
-    /// there. By default they fail. The directory is made when it is first needed. Only this user can
-    /// read the files, and they are gone once their query or the process has ended.
+    /// there. By default they fail. The directory is made when it is first needed. Only this user
+    /// can read the files, and they are gone once their query or the process has ended.
     public Builder spillDirectory(Path directory) {
       check(
                   Files.isDirectory(directory) || !Files.exists(directory),
@@ -295,7 +295,8 @@ public final class Eddy implements AutoCloseable {
 
     /// The most threads that work on one execution, up to 1,024. The default is 1: only the thread
     /// that drives the cursor. The others are the engine's own, started when first needed. Results
-    /// and their order are the same at any parallelism.
+    /// and their order are the same at any parallelism. An engine's only writer also compresses on
+    /// these threads.
     public Builder parallelism(int threads) {
       check(threads >= 1 && threads <= 1024, "the parallelism is 1 to 1,024").parallelism = threads;
       return this;

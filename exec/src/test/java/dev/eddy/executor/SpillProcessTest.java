@@ -85,7 +85,8 @@ class SpillProcessTest {
         for (int row = 0; row < batch.rowCount(); row++, right++) {
           long key = batch.longs(0).get(row);
           long n = batch.longs(1).get(row);
-          boolean follows = right % 2 == 0 ? key > lastKey && key == n * ODD : key == lastKey && n > lastRow;
+          boolean follows =
+              right % 2 == 0 ? key > lastKey && key == n * ODD : key == lastKey && n > lastRow;
           if (!follows || batch.rowIndex(row) != n) {
             return right;
           }

@@ -105,14 +105,28 @@ class SpillTest {
     return rows;
   }
 
+  private static List<Row> inMemory(Function<Table, Select> query) {
+    try (Eddy eddy = Eddy.create()) {
+      return rows(query.apply(eddy.open(file())).prepare().cursor());
+    }
+  }
+
   private static Named<Function<Table, Select>> query(String name, Function<Table, Select> select) {
     return Named.of(name, select);
   }
 
   static Stream<Named<Function<Table, Select>>> queries() {
     String[] every = {
-      "id", "count(*)", "count(text)", "avg(huge)", "sum(real)", "sum(money)", "min(real)",
-      "max(text)", "first(tags)", "last(flag)"
+      "id",
+      "count(*)",
+      "count(text)",
+      "avg(huge)",
+      "sum(real)",
+      "sum(money)",
+      "min(real)",
+      "max(text)",
+      "first(tags)",
+      "last(flag)"
     };
     return Stream.of(
         query("a stable sort", t -> t.select().orderBy("few DESC")),
@@ -138,10 +152,7 @@ class SpillTest {
   @ParameterizedTest
   @MethodSource("queries")
   void givesTheSameRows(Function<Table, Select> query) {
-    List<Row> expected;
-    try (Eddy eddy = Eddy.create()) {
-      expected = rows(query.apply(eddy.open(file())).prepare().cursor());
-    }
+    List<Row> expected = inMemory(query);
     // The smaller limit has partitions split, and runs merged in several passes.
     for (long limit : new long[] {3000, 25_000}) {
       try (Eddy eddy = spilling(limit).build()) {
@@ -157,12 +168,11 @@ class SpillTest {
   @ParameterizedTest
   @MethodSource("queries")
   void givesTheSameRowsOnSeveralThreads(Function<Table, Select> query) {
-    List<Row> expected;
-    try (Eddy eddy = Eddy.builder().splitRows(200).parallelism(4).build()) {
-      expected = rows(query.apply(eddy.open(file())).prepare().cursor());
-    }
-    try (Eddy eddy = spilling(80_000).splitRows(200).parallelism(4).build()) {
-      Row.assertSame(rows(query.apply(eddy.open(file())).prepare().cursor()), expected);
+    List<Row> expected = inMemory(query);
+    for (Eddy.Builder builder : List.of(Eddy.builder(), spilling(400_000), spilling(80_000))) {
+      try (Eddy eddy = builder.splitRows(200).parallelism(4).build()) {
+        Row.assertSame(rows(query.apply(eddy.open(file())).prepare().cursor()), expected);
+      }
     }
   }
 

@@ -50,7 +50,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   private final MemoryBudget budget;
   private final OrderedJobs jobs;
 
-  /// What tells how many rows are to come, if they are scanned in order by one thread; or else null.
+  /// What tells how many rows are to come, if they are scanned in order by one thread; or else
+  /// null.
   private final @Nullable TableInput soleScan;
 
   /// Built for the first execution that needs it.
@@ -150,7 +151,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     }
     // Rows take about twice their bytes while they are staged.
     double kept = (double) table.growth().rows() / (double) scanned;
-    rows = ParallelSink.fitMorsel(usual, 2 * kept * (double) overflow().rowBytes(), threads, context);
+    rows =
+        ParallelSink.fitMorsel(usual, 2 * kept * (double) overflow().rowBytes(), threads, context);
     if (rows == 0 || !overflow().tryToPartition(scanned + left)) {
       return 0;
     }

@@ -141,9 +141,7 @@ final class DistinctCount extends Accumulator {
 
   @Override
   Vector saveEntries(int from, int count, Scratch scratch) {
-    return apart
-        ? save(from, count, scratch)
-        : seen.values(0, scratch.range(from, count), scratch);
+    return apart ? save(from, count, scratch) : seen.values(0, scratch.range(from, count), scratch);
   }
 
   @Override

@@ -6,8 +6,8 @@ import dev.eddy.exec.keys.Partitioner;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameStream;
 
-/// Replaces the rows in a lane's partitions by the states of their groups, so that memory grows with
-/// the groups and not with the rows. All are in memory. For the cursor's thread.
+/// Replaces the rows in a lane's partitions by the states of their groups, so that memory grows
+/// with the groups and not with the rows. All are in memory. For the cursor's thread.
 final class Folding {
   private final Partitioner partitioner;
   private final PartitionJobs jobs;

@@ -247,8 +247,8 @@ final class GroupTable implements ZoneSink {
     return grouped.idsByRow(w);
   }
 
-  /// See [KeyIds#threadsToPartition]. It is for the groups if they are dense in the rows, and otherwise
-  /// for the distinct values.
+  /// See [KeyIds#threadsToPartition]. It is for the groups if they are dense in the rows, and
+  /// otherwise for the distinct values.
   int threadsToPartition(long entries) {
     if (keys != null && growth.isDense(keys.count())) {
       return keys.threadsToPartition(entries);
@@ -281,8 +281,8 @@ final class GroupTable implements ZoneSink {
     return Arrays.stream(accumulators).map(Accumulator::stateType).toList();
   }
 
-  /// Sets the columns of `out` to the keys and running values of `count` groups. Any distinct values
-  /// are apart.
+  /// Sets the columns of `out` to the keys and running values of `count` groups. Any distinct
+  /// values are apart.
   void save(int from, int count, Chunk out, Scratch scratch) {
     readKeys(scratch.range(from, count), out, scratch);
     for (int i = 0; i < accumulators.length; i++) {
@@ -302,7 +302,9 @@ final class GroupTable implements ZoneSink {
   /// The group of each row of a chunk that starts with the keys.
   Rows groupsOf(Chunk rows, Workspace w) {
     Rows groups =
-        keys == null ? grouped.asOne(rows.rowCount(), w.scratch()).idsByRow(w) : keys.assign(rows, w);
+        keys == null
+            ? grouped.asOne(rows.rowCount(), w.scratch()).idsByRow(w)
+            : keys.assign(rows, w);
     addSlots();
     return groups;
   }

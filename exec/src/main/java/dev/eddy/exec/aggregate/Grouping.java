@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 /// @param inputs the columns of its rows, of which the first are the keys
 record Grouping(List<Term.Column> inputs, int keyCount, List<Term.Aggregate> aggregates) {
   static Grouping of(Relation.Aggregate aggregate) {
-    return new Grouping(aggregate.input().columns(), aggregate.keys().size(), aggregate.functions());
+    return new Grouping(
+        aggregate.input().columns(), aggregate.keys().size(), aggregate.functions());
   }
 
   /// Finds the distinct *pairs* of a group's keys and a value of one input.

@@ -12,12 +12,13 @@ import java.util.stream.Stream;
 
 /// One grouping whose rows an aggregate may partition, and the frames that stand for them.
 ///
-/// The first lane is the aggregate's own. Its rows are numbered as they come, so that its groups can
-/// be put back in the order of their first rows. Each `count(DISTINCT)` has a lane of pairs, since one
-/// group's values may be too many for one partition.
+/// The first lane is the aggregate's own. Its rows are numbered as they come, so that its groups
+/// can be put back in the order of their first rows. Each `count(DISTINCT)` has a lane of pairs,
+/// since one group's values may be too many for one partition.
 ///
 /// @param formats by their kinds
-/// @param results the keys and aggregates of each group and then its first row; or each pair's group
+/// @param results the keys and aggregates of each group and then its first row; or each pair's
+///   group
 record Lane(Grouping grouping, List<FrameFormat> formats, FrameFormat results, long seed) {
   /// The kind of frame that has input rows.
   static final int ROWS = 0;
@@ -44,7 +45,8 @@ record Lane(Grouping grouping, List<FrameFormat> formats, FrameFormat results, l
       lanes.add(new Lane(pairs, ofPairs, formats.getLast(), Hash.randomSeed()));
     }
     List<Type> values = grouping.aggregates().stream().map(aggregate -> aggregate.type()).toList();
-    FrameFormat results = new FrameFormat(0, concat(concat(keys, values), List.of(Type.I64)), false);
+    FrameFormat results =
+        new FrameFormat(0, concat(concat(keys, values), List.of(Type.I64)), false);
     lanes.addFirst(new Lane(grouping, List.copyOf(formats), results, Hash.randomSeed()));
     return List.copyOf(lanes);
   }

@@ -13,8 +13,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /// Runs an aggregate that has outgrown one table, for lack of memory, or because partitions would
-/// be quicker: each is aggregated within the cache, and by any thread. It decides when entries leave the table for [PartitionedRows], and when those are folded or
-/// written to disk. For the cursor's thread.
+/// be quicker: each is aggregated within the cache, and by any thread. It decides when entries
+/// leave the table for [PartitionedRows], and when those are folded or written to disk. For the
+/// cursor's thread.
 final class Overflow {
   /// With so many rows for each group, a table is worth filling again after it has been evicted.
   private static final int ROWS_PER_GROUP = 4;
@@ -102,9 +103,11 @@ final class Overflow {
   boolean tryToPartition(long mostRows) {
     // Among several keys a table holds each string once, where frames repeat it.
     long rowBytes = rowBytes();
+    long held = tableMemory.bytes();
+    boolean swells = 4 * rowBytes * table.entries() > 3 * held;
     if (!spill.isPossible()
-        && 4 * rowBytes * table.entries() > 3 * tableMemory.bytes()
-        && rowBytes > spill.limit() / 4 / mostRows) {
+        && ((swells && rowBytes > spill.limit() / 4 / mostRows)
+            || tableMemory.room(2 * held) < 2 * held)) {
       return false;
     }
     eviction = hasManyGroups() ? Eviction.ALL : Eviction.PAIRS;

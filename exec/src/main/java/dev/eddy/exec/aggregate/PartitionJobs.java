@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Runs the [PartitionJob]s of one lane, and gives them back in order. Other threads may work on
-/// several while all is in memory. Once the operator has spilled, they run one by one on the cursor's
-/// thread, for which all the methods are.
+/// several while all is in memory. Once the operator has spilled, they run one by one on the
+/// cursor's thread, for which all the methods are.
 final class PartitionJobs {
   private final Lane lane;
   private final Spill spill;

@@ -182,7 +182,8 @@ final class PartitionedRows {
     }
     if (moved == 0) {
       long bytes = Math.max(entryBytes(lane, w), tableMemory.bytes() / entries(lane) / 4);
-      movedPerStep = Math.clamp(Partitioner.stagingBytes(spill) / 2 / bytes, 1, MAX_ENTRIES_PER_STEP);
+      movedPerStep =
+          Math.clamp(Partitioner.stagingBytes(spill) / 2 / bytes, 1, MAX_ENTRIES_PER_STEP);
     }
     int count = Math.min(movedPerStep, entries(lane) - moved);
     Rows groups = read(lane, moved, count, w.scratch());
@@ -224,7 +225,8 @@ final class PartitionedRows {
     return Math.ceilDiv(bytes, count);
   }
 
-  /// Does a bounded part of moving all staged rows to their streams, and returns whether that is done.
+  /// Does a bounded part of moving all staged rows to their streams, and returns whether that is
+  /// done.
   boolean flush(Workspace w) {
     boolean done = true;
     for (int lane = 0; done && lane < partitioners.length; lane++) {

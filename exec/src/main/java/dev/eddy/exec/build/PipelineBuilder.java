@@ -96,7 +96,7 @@ public final class PipelineBuilder {
     List<Sink> stages = new ArrayList<>(operators(streaming, context));
     stages.add(sink);
     if (at instanceof Relation.Aggregate aggregate) {
-      AggregateSink groups = 
+      AggregateSink groups =
           new AggregateSink(aggregate, mayShare(aggregate) ? table : null, context, workers);
       Pipeline filling = build(aggregate.input(), groups);
       return new Pipeline(context, List.of(filling), groups.newSource(), stages);

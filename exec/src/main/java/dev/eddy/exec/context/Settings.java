@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 ///   rows
 /// @param readAheadBytes later splits start no reads while an execution holds this many bytes
 /// @param spillDirectory null if nothing may spill
-/// @param operatorLimit the memory that a sort or an aggregate plans for: the engine's limit, unless
-///   a test wants a few rows to spill
+/// @param operatorLimit the memory that a sort or an aggregate plans for: the engine's limit,
+///   unless a test wants a few rows to spill
 public record Settings(
     int batchRows,
     int splitRows,

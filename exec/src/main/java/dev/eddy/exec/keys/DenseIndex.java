@@ -141,7 +141,9 @@ final class DenseIndex {
   private Rows cover(Vector[] columns, int keys, Workspace w) {
     Rows found = codes.encode(columns, w);
     coveredAll = codes.wasComplete();
-    long reach = Math.min((long) ENTRIES_PER_KEY * Math.max(keys, expected), (long) ids.size() + pageEntries());
+    long reach =
+        Math.min(
+            (long) ENTRIES_PER_KEY * Math.max(keys, expected), (long) ids.size() + pageEntries());
     int bound = (int) Math.min(reach, ceiling);
     int[] block = w.scratch().heapBlocks().ints;
     for (int from = 0; from < found.count(); from += Blocks.LENGTH) {

@@ -18,12 +18,17 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Hashes keys by their values alone, so that keys which [KeyIds] takes for equal have the same hash
-/// on any thread. One thread at a time.
+/// Hashes keys by their values alone, so that keys which [KeyIds] takes for equal have the same
+/// hash on any thread. One thread at a time.
 final class KeyHasher {
   private static final OwnCompilation DIGEST_STRINGS =
       new OwnCompilation(
-          MethodHandles.lookup(), "digestStrings", Vector.class, int.class, int.class, long[].class);
+          MethodHandles.lookup(),
+          "digestStrings",
+          Vector.class,
+          int.class,
+          int.class,
+          long[].class);
 
   private final Order[] orders;
 

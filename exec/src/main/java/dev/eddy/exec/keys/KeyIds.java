@@ -86,7 +86,7 @@ public final class KeyIds {
       return 4;
     }
     // Copying and hashing a string twice costs what its cache misses do.
-    return dense || table instanceof TextTable ? 2 : 1;
+    return dense ? 3 : table instanceof TextTable ? 2 : 1;
   }
 
   /// A record for each id, and perhaps some to spare. Its first longs are the caller's, and start

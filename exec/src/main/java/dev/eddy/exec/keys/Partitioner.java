@@ -73,7 +73,8 @@ public final class Partitioner {
   /// @param formats by their kinds. Each starts with the keys
   /// @param firstKey those before it are hashed only when rows are dealt again
   /// @param seed the same for all whose partitions are put together
-  public Partitioner(List<FrameFormat> formats, List<Type> keys, int firstKey, long seed, Spill spill) {
+  public Partitioner(
+      List<FrameFormat> formats, List<Type> keys, int firstKey, long seed, Spill spill) {
     this.firstKey = firstKey;
     this.spill = spill;
     this.seed = seed;

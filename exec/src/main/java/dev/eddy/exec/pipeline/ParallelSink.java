@@ -14,7 +14,8 @@ public interface ParallelSink extends Sink {
   /// One task's part of a sink. Whatever it outputs goes to the main sink's [Sink#accept].
   interface Local extends Operator {
     /// Forgets the last morsel, and learns what it can from the main sink. It runs on the main
-    /// sink's thread, while the task is at rest. Tasks are reset in the order of their next morsels.
+    /// sink's thread, while the task is at rest. Tasks are reset in the order of their next
+    /// morsels.
     ///
     /// @param reduces false if it must pass its input on. See [ParallelSink#reducedMorselRows]
     void reset(boolean reduces);
@@ -36,8 +37,8 @@ public interface ParallelSink extends Sink {
     return usual;
   }
 
-  /// The most rows, up to `wanted`, at which all tasks' morsels together keep within a quarter of the
-  /// memory limit; 0 if they would be too short.
+  /// The most rows, up to `wanted`, at which all tasks' morsels together keep within a quarter of
+  /// the memory limit; 0 if they would be too short.
   ///
   /// @param bytesPerRow what a task holds for each table row
   static long fitMorsel(long wanted, double bytesPerRow, int threads, TaskContext context) {

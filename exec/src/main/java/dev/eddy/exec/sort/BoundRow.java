@@ -7,7 +7,8 @@ import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.logical.Relation;
 import java.util.List;
 
-/// Owns a copy of one row's sort keys, for a [RowOrder] to compare others with. One thread at a time.
+/// Owns a copy of one row's sort keys, for a [RowOrder] to compare others with. One thread at a
+/// time.
 final class BoundRow {
   private final RowOrder order;
   private final VectorBuilder[] copies;

@@ -54,8 +54,8 @@ public final class ExternalMerge {
     return new ExternalMerge(sort.columns(), sort.keys(), true, sorter, spill, context);
   }
 
-  /// For rows in the order of their last column, which has i64 numbers that are all different and not
-  /// negative.
+  /// For rows in the order of their last column, which has i64 numbers that are all different and
+  /// not negative.
   public static ExternalMerge byNumber(List<Type> types, Spill spill, TaskContext context) {
     List<Term.Column> columns =
         IntStream.range(0, types.size())
@@ -91,8 +91,8 @@ public final class ExternalMerge {
     }
   }
 
-  /// Does a bounded part of moving the runs to the file, all but the last page of an open one. Answers
-  /// PROGRESS, WAITING or FINISHED.
+  /// Does a bounded part of moving the runs to the file, all but the last page of an open one.
+  /// Answers PROGRESS, WAITING or FINISHED.
   public Step write() {
     Step step = Step.FINISHED;
     while (written < runs.size()
@@ -135,7 +135,9 @@ public final class ExternalMerge {
     int surplus = runs.size() - fanIn;
     groupStart = surplus <= 0 || runs.size() - groupStart < 2 ? 0 : groupStart;
     groupEnd =
-        surplus <= 0 ? runs.size() : Math.min(runs.size(), groupStart + Math.min(fanIn, surplus + 1));
+        surplus <= 0
+            ? runs.size()
+            : Math.min(runs.size(), groupStart + Math.min(fanIn, surplus + 1));
     merge.start(runs, groupStart, groupEnd);
     return Step.PROGRESS;
   }

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /// Runs a [Relation.Sort]: holds rows, and then has them in order. Under a limit it holds only the
 /// best so far, and tells the scan what a row must beat.
 ///
-/// When its memory runs short and it may spill, it sorts what it holds into a run on disk and starts
-/// again. It then merges those runs in the end.
+/// When its memory runs short and it may spill, it sorts what it holds into a run on disk and
+/// starts again. It then merges those runs in the end.
 public final class SortSink implements ParallelSink, ScanHints.Provider {
   private final Relation.Sort sort;
   private final RowCounts wanted;

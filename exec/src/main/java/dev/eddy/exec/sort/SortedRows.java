@@ -132,7 +132,8 @@ final class SortedRows {
     return held.usedBytes();
   }
 
-  /// About the memory that it takes to add some rows, [#trim] them if need be, and put them in order.
+  /// About the memory that it takes to add some rows, [#trim] them if need be, and put them in
+  /// order.
   long workingBytes(int moreRows) {
     long blockRows = Math.min((long) held.count() + moreRows, Block.MAX_ROWS);
     long rowBytes = usedBytes() / Math.max(held.count(), 1);

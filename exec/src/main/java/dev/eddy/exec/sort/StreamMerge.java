@@ -81,7 +81,8 @@ final class StreamMerge {
       FrameStream stream = runs.get(from + runCount);
       positions[runCount] = 0;
       // Few runs make short rounds, which could not hide the wait for a page.
-      long pages = (long) FrameReader.MAX_PAGES * spill.pageBytes() / stream.largestPage() / (to - from);
+      long pages =
+          (long) FrameReader.MAX_PAGES * spill.pageBytes() / stream.largestPage() / (to - from);
       readers.get(runCount++).open(stream, Math.clamp(2 * pages, 2, FrameReader.MAX_PAGES));
     }
   }

@@ -7,8 +7,8 @@ import java.util.List;
 /// vectors are, so that they are read where they lie. It never outlives its process.
 ///
 /// After a header come the columns, and then any row numbers. A column has a word with whether it
-/// has nulls and how many string bytes or list elements; then its validity; then its values, and its
-/// children. Every part is padded to a whole word.
+/// has nulls and how many string bytes or list elements; then its validity; then its values, and
+/// its children. Every part is padded to a whole word.
 ///
 /// @param kind tells it from the other formats of a stream
 /// @param numbered whether the rows keep their chunk's row numbers

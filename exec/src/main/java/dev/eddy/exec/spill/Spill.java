@@ -110,8 +110,8 @@ public final class Spill {
     freePages = page;
   }
 
-  /// Does a bounded part of moving a stream's frames to the file, if one is possible. Answers PROGRESS, WAITING or
-  /// FINISHED.
+  /// Does a bounded part of moving a stream's frames to the file, if one is possible. Answers
+  /// PROGRESS, WAITING or FINISHED.
   ///
   /// @param all false to keep the last frames in memory until they fill a page
   public Step write(FrameStream stream, boolean all) {

@@ -36,9 +36,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-/// Fails each read, each off-heap allocation and each write of a piece of work in turn, those of spill
-/// files too. Each gives
-/// a clean error or the right result, leaks nothing, and leaves all that was open able to work.
+/// Fails each read, each off-heap allocation and each write of a piece of work in turn, those of
+/// spill files too. Each gives a clean error or the right result, leaks nothing, and leaves all
+/// that was open able to work.
 @Campaign
 class FaultProperties {
   record Case(Specimen.Recipe recipe, Setup setup, long seed) {}
@@ -114,15 +114,13 @@ class FaultProperties {
         List<Row> expected =
             query.answer(request, deleted == null ? new BitSet() : deleted.rows()).rows();
         boolean reached = true;
-        // A query that spills often takes many thousands of steps, so the later ones are sampled.
-        int sampledFrom = sample.setup().room() == Setup.Room.AMPLE ? Integer.MAX_VALUE : 50;
-        for (int n = 0; reached; n += n < sampledFrom ? 1 : 1 + random.nextInt(n / 4)) {
+        for (int n = 0; reached; n++) {
           try {
-            reached =
-                fail(
-                    faults.apply(rig),
-                    n,
-                    new Attempt(rig, stored, deleted, query, request, expected));
+            Attempt attempt = new Attempt(rig, stored, deleted, query, request, expected);
+            reached = fail(faults.apply(rig), n, attempt);
+            // A query that spills often takes many thousands of steps, so the later ones are
+            // sampled.
+            n += attempt.spilled && n >= 60 ? random.nextInt(n / 2) : 0;
             rig.assertNothingIsHeld();
           } catch (RuntimeException | AssertionError e) {
             throw new AssertionError(
@@ -174,6 +172,7 @@ class FaultProperties {
     private Table whole;
     private Table table;
     private Cursor cursor;
+    boolean spilled;
 
     /// @param deleted null for none
     Attempt(
@@ -218,6 +217,7 @@ class FaultProperties {
         Row.assertSame(rows, expected.subList(0, Math.min(rows.size(), expected.size())));
       }
       Row.assertSame(rows, expected);
+      spilled = cursor.stats().bytesSpilled() > 0;
     }
 
     @Override

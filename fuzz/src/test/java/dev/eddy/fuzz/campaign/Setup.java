@@ -73,12 +73,22 @@ record Setup(
             Arbitraries.of(false, false, false, true),
             Arbitraries.of(1, 1, 1, 1, 1, 1, 1, 1, 2, 7))
         .as((source, batch, split, dense, cache, threads, simd, files) ->
-            new Setup(source, batch, split, dense, cache, threads, simd, files, Set.of(), Room.AMPLE));
+            new Setup(
+                source, batch, split, dense, cache, threads, simd, files, Set.of(), Room.AMPLE));
   }
 
   Setup with(Set<Mechanism> off, Room other) {
     return new Setup(
-        source, batchRows, splitRows, denseThreshold, cacheLimit, parallelism, simd, files, off, other);
+        source,
+        batchRows,
+        splitRows,
+        denseThreshold,
+        cacheLimit,
+        parallelism,
+        simd,
+        files,
+        off,
+        other);
   }
 
   Setup with(Source other) {

@@ -5,7 +5,6 @@ import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Scratch;
-import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandles;
 
 /// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
@@ -224,23 +223,12 @@ public final class Kernels {
 
   /// The set bits of `mask`, ascending, of which there are many.
   public Rows list(Mask mask, int count, Scratch scratch) {
-    if (mask.length() > Ascending.COUNT) {
+    if (mask.length() > Rows.Ascending.COUNT) {
       return scratch.rows(mask);
     }
     Span rows = scratch.allocate(4L * count + SLACK);
-    compact(4, Ascending.INTS, mask, rows);
+    compact(4, Rows.Ascending.INTS, mask, rows);
     return scratch.rows(rows, count);
-  }
-
-  /// The ints from 0 up, made when they are first wanted.
-  private static final class Ascending {
-    static final int COUNT = 8192;
-    static final Span INTS =
-        new Span().wrap(Arena.global().allocate(4L * COUNT, 64), 0, 4L * COUNT);
-
-    static {
-      new Rows().wrap(INTS, COUNT, 0).setRange(0, 0, COUNT);
-    }
   }
 
   /// Copies the values whose bit is set to the same places in `out`. `in` has a value for each bit,
