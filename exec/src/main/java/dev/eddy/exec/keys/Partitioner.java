@@ -156,7 +156,7 @@ public final class Partitioner {
 
   private void choose(long[] hashes, int count, int[] chosen) {
     for (int i = 0; i < count; i++) {
-      chosen[i] = (int) ((hashes[i] >>> 32) * partitions >>> 32);
+      chosen[i] = (int) (((hashes[i] >>> 32) * partitions) >>> 32);
       ends[chosen[i]]++;
     }
   }
@@ -164,7 +164,7 @@ public final class Partitioner {
   private void chooseByRemainder(long[] keys, int count, int[] chosen) {
     for (int i = 0; i < count; i++) {
       int remainder = (int) (keys[i] % MODULUS);
-      chosen[i] = remainder + (remainder >> 31 & MODULUS);
+      chosen[i] = remainder + ((remainder >> 31) & MODULUS);
       ends[chosen[i]]++;
     }
   }

@@ -3,6 +3,7 @@ package dev.eddy.io.source;
 /// A daemon that nobody can interrupt. An interrupt inside `FileChannel.read` would close the
 /// channel for every reader, and hosts do interrupt whole thread groups.
 public abstract class ReaderThread extends Thread {
+  @SuppressWarnings("this-escape") // The method that it calls is final.
   protected ReaderThread(String name) {
     super(null, null, name, 0, false);
     setDaemon(true);
