@@ -14,6 +14,7 @@ import dev.eddy.memory.MemoryAccount.Purpose;
 import dev.eddy.testkit.GarbageMeter;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,7 @@ class PartitionedGroupsTest {
   /// The rows alone would take 43 MB.
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
+  @Tag("slow")
   void memoryGrowsWithTheGroupsAndNotWithTheRows(int threads) {
     try (Eddy eddy =
         Internals.limitOperators(Eddy.builder(), 16 << 20).parallelism(threads).build()) {

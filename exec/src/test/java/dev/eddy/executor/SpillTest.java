@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -167,6 +168,7 @@ class SpillTest {
 
   @ParameterizedTest
   @MethodSource("queries")
+  @Tag("slow")
   void givesTheSameRowsOnSeveralThreads(Function<Table, Select> query) {
     List<Row> expected = inMemory(query);
     for (Eddy.Builder builder : List.of(Eddy.builder(), spilling(400_000), spilling(80_000))) {
@@ -226,6 +228,7 @@ class SpillTest {
   }
 
   @Test
+  @Tag("slow")
   void aWarmExecutionMakesNoGarbage() {
     try (Eddy eddy = spilling(100_000).batchRows(1000).build()) {
       Select select =
