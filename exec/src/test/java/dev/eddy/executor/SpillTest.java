@@ -142,6 +142,7 @@ class SpillTest {
         query(
             "distinct values of few groups",
             t -> t.select("few", "count(DISTINCT text)", "first(id)").groupBy("few")),
+        query("distinct values and floats", t -> t.select("count(DISTINCT id)", "sum(real)")),
         query(
             "distinct values of many groups",
             t -> t.select("text", "count(DISTINCT few)", "count(DISTINCT run)").groupBy("text")),
@@ -175,6 +176,16 @@ class SpillTest {
       try (Eddy eddy = builder.splitRows(200).parallelism(4).build()) {
         Row.assertSame(rows(query.apply(eddy.open(file())).prepare().cursor()), expected);
       }
+    }
+  }
+
+  @Test
+  void zonesThatStandInForRowsCountHoweverShortMemoryIs() {
+    try (Eddy eddy = spilling(100).splitRows(8192).parallelism(2).build()) {
+      // The first zones must be read, and the others lie wholly within the filter.
+      Table table = Numbers.open(eddy, 100_000, new Numbers.Column("n", row -> row < 30_000 ? row % 2 : 1));
+      assertThat(Numbers.rows(table.select("count(*)", "max(n)").where("n > 0")))
+          .containsExactly("85000 1");
     }
   }
 

@@ -26,12 +26,6 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   /// The rows of morsels are numbered so far apart.
   private static final long NUMBERS_PER_MORSEL = 1L << 31;
 
-  /// With fewer rows left for each one so far, partitioning would cost more than it saves.
-  private static final int ROWS_TO_COME = 4;
-
-  /// About so many groups or distinct values stay in the processor's last cache.
-  private static final int CACHED_ENTRIES = 1 << 17;
-
   /// What the tasks do with their morsels.
   private enum Sharing {
     /// Each fills a table, which is merged into this one.
@@ -49,6 +43,10 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   private final Spill spill;
   private final MemoryBudget budget;
   private final OrderedJobs jobs;
+
+  /// False for one group with no distinct values, which has nothing to set aside. Its morsels must
+  /// be merged, since they may take zones in place of rows.
+  private final boolean maySpill;
 
   /// What tells how many rows are to come, if they are scanned in order by one thread; or else
   /// null.
@@ -77,6 +75,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     table = new GroupTable(grouping, tableMemory);
     spill = new Spill(context);
     budget = spill.newBudget();
+    maySpill = spill.isPossible() && (table.keyCount() > 0 || table.distincts().length > 0);
     jobs = new OrderedJobs(scanned == null ? null : workers, context.wakeup());
   }
 
@@ -96,7 +95,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   private boolean overflows(long extra) {
     overflowed =
         overflowed
-            || (spill.isPossible()
+            || (maySpill
                 && budget.isExceeded(
                     tableMemory.bytes(), extra + Overflow.margin(tableMemory, spill)));
     return overflowed;
@@ -105,7 +104,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   @Override
   public Step accept(Chunk input) {
     try {
-      if (soleScan != null && !overflowed && !reconsidered && table.entries() >= CACHED_ENTRIES) {
+      if (soleScan != null && !overflowed && !reconsidered && Forecast.hasOutgrownTheCache(table)) {
         reconsider(soleScan, input.rowIndex(0));
       }
       if (overflows(0)) {
@@ -145,8 +144,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     if (overflowed) {
       return 0;
     }
-    long rows = table.morselRows(usual, scanned, left, threads);
-    if (rows > 0 || !partitioningPays(scanned, left, threads)) {
+    long rows = Forecast.morselRows(table, usual, scanned, left, threads);
+    if (rows > 0 || !Forecast.partitioningPays(table, scanned, left, threads)) {
       return rows;
     }
     // Rows take about twice their bytes while they are staged.
@@ -157,19 +156,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
       return 0;
     }
     overflowed = true;
-    sharing = overflow().hasManyGroups() ? Sharing.ROWS : Sharing.PAIRS;
+    sharing = Forecast.hasManyGroups(table) ? Sharing.ROWS : Sharing.PAIRS;
     return rows;
-  }
-
-  /// Whether partitioning the rest of the rows would save time, going by those so far.
-  private boolean partitioningPays(long scanned, long left, int threads) {
-    return left >= ROWS_TO_COME * scanned
-        && table.threadsToPartition(expectedEntries(scanned, left)) <= threads;
-  }
-
-  private long expectedEntries(long scanned, long left) {
-    double rows = (double) table.growth().rows() / (double) scanned * (double) (scanned + left);
-    return (long) Math.min(table.growth().limit(), rows);
   }
 
   /// Decides, on one thread, what to do about a table that has outgrown the cache.
@@ -178,8 +166,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     long left = scan.end() - nextRow;
     reconsidered = true;
     overflowed =
-        expectedEntries(scanned, left) >= 4 * CACHED_ENTRIES
-            && partitioningPays(scanned, left, 1)
+        Forecast.partitioningPays(table, scanned, left, 1)
             && overflow().tryToPartition(scanned + left);
   }
 
@@ -262,6 +249,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     private final MemoryAccount ownMemory = context.stateMemory().newPart();
     private final MemoryBudget ownBudget = MemoryBudget.forMorsel(ownMemory);
     private final GroupTable own = new GroupTable(grouping, ownMemory);
+    private final TableMerge merge = new TableMerge(own, ownMemory);
     private @Nullable PartitionedRows ownRows;
     private boolean reduces;
     private boolean partitions;
@@ -295,6 +283,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
       combining = false;
       firstNumber = 2 * NUMBERS_PER_MORSEL * ++morsels;
       own.release();
+      merge.release();
       if (ownRows != null) {
         ownRows.reset();
       }
@@ -313,7 +302,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
       if (!reduces) {
         return Step.OUTPUT;
       }
-      if (partitions || spill.isPossible()) {
+      if (partitions || maySpill) {
         ownBudget.require(ownMemory.bytes() + (partitions ? ownRows().heldBytes() : 0));
       }
       if (!partitions) {
@@ -357,7 +346,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
       if (overflowed && !handOverFrames(overflow().rows, driver)) {
         return Step.PROGRESS;
       }
-      return table.merge(own, driver) ? Step.FINISHED : Step.PROGRESS;
+      return merge.advance(table, driver) ? Step.FINISHED : Step.PROGRESS;
     }
 
     /// Partitions what the main sink no longer has in its table, and gives it the frames.
@@ -377,6 +366,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     @Override
     public void stop() {
       own.release();
+      merge.release();
       if (ownRows != null) {
         ownRows.release();
       }

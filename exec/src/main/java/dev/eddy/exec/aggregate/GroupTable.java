@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.keys.KeyIds;
 import dev.eddy.exec.scan.ScanHints;
-import dev.eddy.exec.scan.ZoneSink;
-import dev.eddy.exec.scan.column.Zone;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -26,13 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One thread's groups and their aggregates, off-heap. Groups are numbered in the order first seen.
 /// One thread at a time.
-final class GroupTable implements ZoneSink {
-  /// The work of one step of a merge.
-  private static final int MERGED_PER_STEP = 4096;
-
-  /// Float sums are cut into about so many parts at least, however many threads there are.
-  private static final int FLOAT_PARTS = 4;
-
+final class GroupTable {
   /// The records of fewer groups stay in the processor's own cache.
   private static final int CACHED_GROUPS = 4096;
 
@@ -56,12 +47,6 @@ final class GroupTable implements ZoneSink {
 
   private final GroupGrowth growth = new GroupGrowth();
 
-  // As this is merged into another table: each group's number there, the accumulator that is being
-  // merged (-1 for the keys), and its next entry.
-  private final PagedBuffer targets;
-  private int merging = -1;
-  private int merged;
-
   GroupTable(Grouping grouping, MemoryAccount memory) {
     Accumulators made = new Accumulators(grouping, states, memory);
     aggregates = grouping.aggregates().toArray(Term.Aggregate[]::new);
@@ -79,7 +64,6 @@ final class GroupTable implements ZoneSink {
     states.setRecords(
         keys == null ? KeyIds.newRecords(memory, states.wordCount()) : keys.records());
     someKeys = new Chunk(keyCount);
-    targets = new PagedBuffer(memory, 4);
   }
 
   /// See [ScanHints.Provider].
@@ -87,8 +71,8 @@ final class GroupTable implements ZoneSink {
     List<Relation.Definition> outputs = scan.outputs();
     boolean gaps = takesGaps && outputs.stream().noneMatch(output -> Terms.canFail(output.term()));
     boolean summable =
-        direct && isSummable() && outputs.stream().noneMatch(Relation.Definition::isComputed);
-    return new ScanHints(true, gaps, summable ? this : null, null, 0, 0);
+        direct && ZoneTotals.suits(this) && outputs.stream().noneMatch(Relation.Definition::isComputed);
+    return new ScanHints(true, gaps, summable ? new ZoneTotals(this) : null, null, 0, 0);
   }
 
   /// About the most that a table may grow by in one chunk: a page of each of its larger parts.
@@ -153,7 +137,7 @@ final class GroupTable implements ZoneSink {
   }
 
   /// Gives each accumulator room for each new group.
-  private void addSlots() {
+  void addSlots() {
     if (keys == null) {
       states.records().grow(1);
     }
@@ -247,19 +231,17 @@ final class GroupTable implements ZoneSink {
     return grouped.idsByRow(w);
   }
 
-  /// See [KeyIds#threadsToPartition]. It is for the groups if they are dense in the rows, and
-  /// otherwise for the distinct values.
-  int threadsToPartition(long entries) {
-    if (keys != null && growth.isDense(keys.count())) {
-      return keys.threadsToPartition(entries);
-    }
-    int threads = Integer.MAX_VALUE;
-    for (DistinctCount distinct : distincts) {
-      if (growth.isDense(distinct.entries(groupCount()))) {
-        threads = Math.min(threads, distinct.threadsToPartition(entries));
-      }
-    }
-    return threads;
+  /// See [KeyIds#threadsToPartition]. It has keys.
+  int threadsToPartition(long groups) {
+    return requireNonNull(keys).threadsToPartition(groups);
+  }
+
+  int keyCount() {
+    return keyCount;
+  }
+
+  Accumulator[] accumulators() {
+    return accumulators;
   }
 
   /// Whether adding up parts of the rows could change a result.
@@ -292,11 +274,17 @@ final class GroupTable implements ZoneSink {
 
   /// Takes in what a twin that has seen later rows has saved.
   void restore(Chunk saved, Workspace w) {
-    grouped.byRow(groupsOf(saved, w), groupCount());
+    Rows groups = groupsOf(saved, w);
+    grouped.byRow(groups, groupCount());
     for (int i = 0; i < accumulators.length; i++) {
-      accumulators[i].merge(saved.column(keyCount + i), grouped, w);
-      applyUpdates(grouped, w);
+      merge(i, saved.column(keyCount + i), groups, w);
     }
+  }
+
+  /// As [Accumulator#merge], for the accumulator at `index`.
+  void merge(int index, Vector saved, Rows groups, Workspace w) {
+    accumulators[index].merge(saved, grouped.byRow(groups, groupCount()), w);
+    applyUpdates(grouped, w);
   }
 
   /// The group of each row of a chunk that starts with the keys.
@@ -307,95 +295,6 @@ final class GroupTable implements ZoneSink {
             : keys.assign(rows, w);
     addSlots();
     return groups;
-  }
-
-  /// See [dev.eddy.exec.pipeline.ParallelSink#reducedMorselRows].
-  long morselRows(long usual, long scanned, long left, int threads) {
-    // The last digits of a float sum depend on its parts, so those must not depend on the threads.
-    int parts = sumsFloats ? FLOAT_PARTS : threads;
-    return growth.morselRows(scanned, usual, Math.ceilDiv(scanned + left, parts));
-  }
-
-  /// Does a bounded part of taking in a twin whose rows all come later, and returns whether that is
-  /// done. The twin can then only be released.
-  boolean merge(GroupTable later, Workspace w) {
-    for (int budget = MERGED_PER_STEP; budget > 0 && later.merging < accumulators.length; ) {
-      int stage = later.merging;
-      int groups = later.groupCount();
-      int entries = stage < 0 ? groups : later.accumulators[stage].entries(groups);
-      int size = Math.min(budget, entries - later.merged);
-      if (size > 0) {
-        int mark = w.scratch().mark();
-        if (stage < 0) {
-          mergeKeys(later, size, w);
-        } else {
-          mergeEntries(later, size, w);
-        }
-        w.scratch().rewind(mark);
-      }
-      budget -= size;
-      later.merged += size;
-      if (later.merged == entries) {
-        later.merging++;
-        later.merged = 0;
-      }
-    }
-    return later.merging == accumulators.length;
-  }
-
-  /// Finds this table's group for each of the twin's next `size` groups.
-  private void mergeKeys(GroupTable later, int size, Workspace w) {
-    if (keys == null) {
-      later.targets.grow(1);
-      later.addSlots();
-    } else {
-      later.readKeys(w.scratch().range(later.merged, size), someKeys, w.scratch());
-      later.targets.append(keys.assign(someKeys, w).distances(), 0, size);
-    }
-    addSlots();
-  }
-
-  private void mergeEntries(GroupTable later, int size, Workspace w) {
-    Accumulator twin = later.accumulators[later.merging];
-    Rows groups = w.scratch().rows(size);
-    later.targets.gather(twin.groupsOf(later.merged, size, w.scratch()), groups.distances());
-    Vector saved = twin.saveEntries(later.merged, size, w.scratch());
-    accumulators[later.merging].merge(saved, grouped.byRow(groups, groupCount()), w);
-    applyUpdates(grouped, w);
-  }
-
-  /// Whether zone statistics could ever stand in for rows.
-  private boolean isSummable() {
-    return keys == null
-        && Arrays.stream(accumulators).allMatch(accumulator -> accumulator instanceof Summable);
-  }
-
-  @Override
-  public void declareNeeds(Zone[] zones) {
-    for (Accumulator accumulator : accumulators) {
-      if (accumulator instanceof LongSum) {
-        zones[accumulator.input].wantSum();
-      }
-    }
-  }
-
-  @Override
-  public boolean acceptZones(Zone[] zones, long rows) {
-    for (Accumulator accumulator : accumulators) {
-      if (accumulator.input != Count.ROWS
-          && !((Summable) accumulator).accepts(zones[accumulator.input])) {
-        return false;
-      }
-    }
-    addSlots();
-    for (Accumulator accumulator : accumulators) {
-      if (accumulator.input == Count.ROWS) {
-        ((Count) accumulator).add(0, rows);
-      } else {
-        ((Summable) accumulator).add(zones[accumulator.input], rows);
-      }
-    }
-    return true;
   }
 
   /// Sets the columns of `out` to the keys and aggregates of `count` groups.
@@ -421,12 +320,9 @@ final class GroupTable implements ZoneSink {
 
   /// See [KeyIds#release(boolean)].
   void release(boolean expectsAsMany) {
-    targets.release();
     states.records().release();
     states.updates().clear();
     growth.reset();
-    merging = -1;
-    merged = 0;
     if (keys != null) {
       keys.release(expectsAsMany);
     }

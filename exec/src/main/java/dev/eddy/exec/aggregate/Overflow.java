@@ -85,15 +85,10 @@ final class Overflow {
   /// About the bytes that a row like those so far would take in partitions.
   long rowBytes() {
     long bytes = 0;
-    for (int lane = hasManyGroups() ? 0 : 1; lane < lanes.size(); lane++) {
+    for (int lane = Forecast.hasManyGroups(table) ? 0 : 1; lane < lanes.size(); lane++) {
       bytes += rows.entryBytes(lane, context.workspace());
     }
     return bytes;
-  }
-
-  /// Whether it is the groups that are many, and not just their distinct values.
-  boolean hasManyGroups() {
-    return table.growth().isDense(table.groupCount());
   }
 
   /// Has the next [#makeRoom] partition whichever are many, and returns true; unless that could run
@@ -110,7 +105,7 @@ final class Overflow {
             || tableMemory.room(2 * held) < 2 * held)) {
       return false;
     }
-    eviction = hasManyGroups() ? Eviction.ALL : Eviction.PAIRS;
+    eviction = Forecast.hasManyGroups(table) ? Eviction.ALL : Eviction.PAIRS;
     return true;
   }
 

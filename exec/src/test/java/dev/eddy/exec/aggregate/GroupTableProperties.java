@@ -36,6 +36,10 @@ class GroupTableProperties extends StateFixture {
   /// Rows of some keys and four values, with every kind of accumulator over them.
   private final class Case {
     final int keyCount;
+
+    /// That of the last table.
+    MemoryAccount account;
+
     final List<Term.Column> columns;
     final List<Term.Aggregate> aggregates = new ArrayList<>();
     final List<List<Object>> rows = new ArrayList<>();
@@ -76,6 +80,7 @@ class GroupTableProperties extends StateFixture {
     }
 
     GroupTable table(MemoryAccount account) {
+      this.account = account;
       return new GroupTable(new Grouping(columns, keyCount, aggregates), account);
     }
 
@@ -90,9 +95,14 @@ class GroupTableProperties extends StateFixture {
     List<List<Object>> run(GroupTable table, GroupTable later, int cut, int batchRows) {
       add(table, 0, cut, batchRows);
       add(later, cut, rows.size(), batchRows);
-      do {
-        w.scratch().reset();
-      } while (!table.merge(later, w));
+      TableMerge merge = new TableMerge(later, account);
+      try {
+        do {
+          w.scratch().reset();
+        } while (!merge.advance(table, w));
+      } finally {
+        merge.release();
+      }
       later.release();
       List<List<Object>> found = new ArrayList<>();
       Chunk out = new Chunk(keyCount + aggregates.size());
@@ -234,16 +244,18 @@ class GroupTableProperties extends StateFixture {
       later.add(chunk, w);
       most = Math.max(most, from < 1 << 16 ? 0 : pool.allocations() - before);
     }
+    TableMerge merge = new TableMerge(later, memory);
     for (boolean done = false; !done; ) {
       w.scratch().reset();
       long before = pool.allocations();
-      done = table.merge(later, w);
+      done = merge.advance(table, w);
       most = Math.max(most, table.groupCount() < 1 << 16 ? 0 : pool.allocations() - before);
     }
     assertThat(table.groupCount()).isEqualTo(1 << 19);
     assertThat(most).as("pages taken by one call").isBetween(1L, 14L);
     table.release();
     later.release();
+    merge.release();
   }
 
   @Example
@@ -260,6 +272,7 @@ class GroupTableProperties extends StateFixture {
   }
 
   @Example
+  @Tag("slow")
   void fillingManyPagesAgainMakesNoGarbage() {
     Case given = new Case(List.of(BYTES, LONG), 4000, 20_000, new Random(3));
     Chunk rows = PlainRows.chunk(given.columns, given.rows, 0, 20_000, w.scratch());
