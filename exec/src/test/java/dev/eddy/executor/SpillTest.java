@@ -183,7 +183,8 @@ class SpillTest {
   void zonesThatStandInForRowsCountHoweverShortMemoryIs() {
     try (Eddy eddy = spilling(100).splitRows(8192).parallelism(2).build()) {
       // The first zones must be read, and the others lie wholly within the filter.
-      Table table = Numbers.open(eddy, 100_000, new Numbers.Column("n", row -> row < 30_000 ? row % 2 : 1));
+      Table table =
+          Numbers.open(eddy, 100_000, new Numbers.Column("n", row -> row < 30_000 ? row % 2 : 1));
       assertThat(Numbers.rows(table.select("count(*)", "max(n)").where("n > 0")))
           .containsExactly("85000 1");
     }

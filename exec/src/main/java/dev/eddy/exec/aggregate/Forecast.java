@@ -3,8 +3,8 @@ package dev.eddy.exec.aggregate;
 /// Says how the rest of a scan is best aggregated, going by what its first rows have made of a
 /// [GroupTable].
 ///
-/// In each method, `scanned` is the table rows that those were chosen from, and `left` the table rows
-/// after them.
+/// In each method, `scanned` is the table rows that those were chosen from, and `left` the table
+/// rows after them.
 final class Forecast {
   /// About so many groups or distinct values stay in the processor's last cache.
   private static final int CACHED_ENTRIES = 1 << 17;

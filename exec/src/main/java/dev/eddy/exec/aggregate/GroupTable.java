@@ -71,7 +71,9 @@ final class GroupTable {
     List<Relation.Definition> outputs = scan.outputs();
     boolean gaps = takesGaps && outputs.stream().noneMatch(output -> Terms.canFail(output.term()));
     boolean summable =
-        direct && ZoneTotals.suits(this) && outputs.stream().noneMatch(Relation.Definition::isComputed);
+        direct
+            && ZoneTotals.suits(this)
+            && outputs.stream().noneMatch(Relation.Definition::isComputed);
     return new ScanHints(true, gaps, summable ? new ZoneTotals(this) : null, null, 0, 0);
   }
 
