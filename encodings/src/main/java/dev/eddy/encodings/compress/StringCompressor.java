@@ -73,19 +73,9 @@ final class StringCompressor {
     return tools.tables().sample.distinct() <= count / 2;
   }
 
-  /// The bytes of the values that are longer than `least`.
-  private static long bytesAbove(Vector strings, int least) {
-    long bytes = 0;
-    for (int row = 0, count = strings.length(); row < count; row++) {
-      int length = strings.byteLength(row);
-      bytes += length & (least - length) >> 31;
-    }
-    return bytes;
-  }
-
   private Encoded compressDistinct(Vector strings) {
-    long bytes = bytesAbove(strings, 0);
-    long outOfLine = bytesAbove(strings, Views.INLINE_BYTES);
+    long bytes = Views.bytesAbove(strings.data(), 0, strings.length(), 0);
+    long outOfLine = Views.bytesAbove(strings.data(), 0, strings.length(), Views.INLINE_BYTES);
     List<Candidate> candidates = new ArrayList<>();
     candidates.add(
         new Candidate(

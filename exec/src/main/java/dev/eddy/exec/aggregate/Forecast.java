@@ -30,7 +30,7 @@ final class Forecast {
   }
 
   static boolean hasOutgrownTheCache(GroupTable table) {
-    return table.entries() >= CACHED_ENTRIES;
+    return table.growth().entries() >= CACHED_ENTRIES;
   }
 
   /// Whether partitioning whichever are many would save time.

@@ -36,6 +36,10 @@ final class GroupGrowth {
     return rows;
   }
 
+  int entries() {
+    return entries;
+  }
+
   /// The entries that any number of rows would come to, if keys come in no order. It is infinite if
   /// new ones come as fast as ever, as they do when the keys are sorted.
   double limit() {

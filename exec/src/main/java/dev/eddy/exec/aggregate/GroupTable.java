@@ -220,7 +220,7 @@ final class GroupTable {
   }
 
   /// Its groups, or the distinct values of one column if those are more.
-  int entries() {
+  private int entries() {
     int entries = groupCount();
     for (Accumulator accumulator : accumulators) {
       entries = Math.max(entries, accumulator.entries(groupCount()));

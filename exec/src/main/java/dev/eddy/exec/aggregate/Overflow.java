@@ -99,7 +99,7 @@ final class Overflow {
     // Among several keys a table holds each string once, where frames repeat it.
     long rowBytes = rowBytes();
     long held = tableMemory.bytes();
-    boolean swells = 4 * rowBytes * table.entries() > 3 * held;
+    boolean swells = 4 * rowBytes * table.growth().entries() > 3 * held;
     if (!spill.isPossible()
         && ((swells && rowBytes > spill.limit() / 4 / mostRows)
             || tableMemory.room(2 * held) < 2 * held)) {
@@ -156,7 +156,7 @@ final class Overflow {
     if (step == Step.FINISHED && --unfolded == 0) {
       folded = rows.heldBytes();
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   private Eviction chooseEviction() {
@@ -184,7 +184,7 @@ final class Overflow {
   Step accept(Chunk input) {
     Step step = makeRoom(0);
     if (step != Step.FINISHED || !rows.prepare(context.workspace())) {
-      return step == Step.WAITING ? step : Step.PROGRESS;
+      return step.asUnfinished();
     }
     rows.add(input, context.workspace());
     return Step.NEED_INPUT;
@@ -204,7 +204,7 @@ final class Overflow {
       step = spill.isUsed() ? rows.write(true) : Step.FINISHED;
       finishing = step == Step.FINISHED;
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   /// After [#finish], works towards the next batch of partitioned groups.

@@ -84,13 +84,16 @@ final class PartitionedGroups {
     } else if (step == Step.OUTPUT) {
       keep(lane.take());
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   private Step count(FrameStream pairs, Workspace w) {
     Step step = spill.isUsed() ? rows.partitioner(0).write(false) : Step.FINISHED;
-    if (step != Step.FINISHED || !reader.isReady(0)) {
-      return step == Step.PROGRESS ? step : Step.WAITING;
+    if (step != Step.FINISHED) {
+      return step;
+    }
+    if (!reader.isReady(0)) {
+      return Step.WAITING;
     }
     FrameFormat format = lanes.get(finished - 1).results();
     if (!reader.has(0)) {

@@ -130,7 +130,7 @@ public final class Fetch implements Operator {
     } else if (step == Step.FINISHED) {
       startGather();
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   private void startGather() {

@@ -97,7 +97,7 @@ public final class Pipeline {
       dependency.source.stop();
       dependenciesFinished++;
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   private void rewind(int mark) {
@@ -115,7 +115,7 @@ public final class Pipeline {
       if (step == Step.FINISHED) {
         at = ++head;
       } else if (step != Step.OUTPUT && step != Step.MORE_OUTPUT) {
-        return step == Step.WAITING ? step : Step.PROGRESS;
+        return step.asUnfinished();
       } else if (at == stages.length - 1) {
         return Step.OUTPUT;
       } else {

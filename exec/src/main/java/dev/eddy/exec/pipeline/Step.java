@@ -14,5 +14,10 @@ public enum Step {
   /// must then be called again with the same input.
   WAITING,
   /// It will give no more rows.
-  FINISHED
+  FINISHED;
+
+  /// What a caller answers when this was one part of its work, and more is left.
+  public Step asUnfinished() {
+    return this == WAITING ? WAITING : PROGRESS;
+  }
 }

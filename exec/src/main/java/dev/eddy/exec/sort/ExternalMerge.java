@@ -170,7 +170,7 @@ public final class ExternalMerge {
       spill.release(runs.set(groupStart++, open));
       open = null;
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   /// Forgets the runs, and gives all memory back. It can be used again.

@@ -192,7 +192,7 @@ final class RowSorter implements Sorter {
       runs.release(groupStart, groupEnd);
       startMerge(shares);
     }
-    return step == Step.WAITING ? step : Step.PROGRESS;
+    return step.asUnfinished();
   }
 
   private void copySome(Block partition) {

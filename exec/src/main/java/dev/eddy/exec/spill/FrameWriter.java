@@ -16,6 +16,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.memory.vector.Views;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +126,8 @@ public final class FrameWriter {
           case NULLS, STRUCT, FIXED_LIST -> 0;
           case BITS -> Mask.byteSize(count);
           case FIXED -> padded((long) count * column.type().width());
-          case VIEWS -> 16L * count + padded(longBytes(column.data(), 16L * from, count));
+          case VIEWS ->
+              16L * count + padded(Views.bytesAbove(column.data(), from, count, INLINE_BYTES));
           case LIST -> 2 * padded(4L * count);
         };
     for (int i = 0; i < column.childCount(); i++) {
@@ -138,16 +140,6 @@ public final class FrameWriter {
   /// Where a row of a packed vector starts in its children.
   private static int childRow(Vector column, int row) {
     return column.type().shape() == Shape.STRUCT ? row : column.listOffset(row);
-  }
-
-  /// The bytes of the strings that do not fit their views.
-  private static long longBytes(Span views, long first, int count) {
-    long bytes = 0;
-    for (int i = 0; i < count; i++) {
-      int length = views.getInt(first + 16L * i);
-      bytes += length & (INLINE_BYTES - length) >> 31;
-    }
-    return bytes;
   }
 
   private void write(FrameStream stream, FrameFormat format, int from, int count, long size) {

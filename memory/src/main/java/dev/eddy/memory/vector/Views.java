@@ -58,6 +58,17 @@ public final class Views {
     }
   }
 
+  /// The bytes of the values that are longer than `least`, among `count` views from row `from`.
+  public static long bytesAbove(Span views, int from, int count, int least) {
+    long first = 16L * from;
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      int length = views.getInt(first + 16L * i);
+      bytes += length & (least - length) >> 31;
+    }
+    return bytes;
+  }
+
   public static void setEmpty(Span views, int row) {
     views.setLong(16L * row, 0);
     views.setLong(16L * row + 8, 0);
