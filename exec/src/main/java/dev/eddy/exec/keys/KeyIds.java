@@ -80,7 +80,12 @@ public final class KeyIds {
   /// The fewest threads on which partitioning keys like these, of which there will be about `keys`,
   /// is quicker than this table is on one.
   public int threadsToPartition(long keys) {
-    boolean dense = table instanceof WordTable words && words.couldBeDense(keys);
+    // While new strings keep coming, the range of their ids grows as fast as the keys do.
+    boolean textGrows = false;
+    for (KeyIds text : texts) {
+      textGrows |= text != null && text.count() > count() / 2;
+    }
+    boolean dense = table instanceof WordTable words && words.couldBeDense(textGrows ? 0 : keys);
     // Partitions lose dictionaries, and the density of several columns.
     if (sawDictionary || (dense && columns.length > 1)) {
       return 4;
