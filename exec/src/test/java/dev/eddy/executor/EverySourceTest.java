@@ -10,24 +10,29 @@ import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.data.StringColumn;
 import dev.eddy.error.CancelledException;
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.memory.vector.Views;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Whole engines, on each kind of source.
 class EverySourceTest {
@@ -113,6 +118,41 @@ class EverySourceTest {
       assertThat(outcome.get())
           .isInstanceOfAny(CancelledException.class, IllegalStateException.class);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void closingTheEngineInTheMiddleOfAReadSaysSo(boolean retained) {
+    Eddy eddy = Eddy.builder().cacheLimit(0).build();
+    Cursor cursor = eddy.open(Trades.file()).select("symbol").prepare().cursor().execute();
+    assertThat(cursor.next()).isTrue();
+    StringColumn symbols = (retained ? cursor.batch().retain() : cursor.batch()).strings(0);
+    int row =
+        IntStream.range(0, symbols.rowCount())
+            .filter(i -> symbols.length(i) > Views.INLINE_BYTES)
+            .findFirst()
+            .orElseThrow();
+    CharSequence closing =
+        new CharSequence() {
+          @Override
+          public int length() {
+            return 1;
+          }
+
+          @Override
+          public char charAt(int index) {
+            CompletableFuture.runAsync(eddy::close).join();
+            return 'x';
+          }
+
+          @Override
+          public CharSequence subSequence(int start, int end) {
+            throw new UnsupportedOperationException();
+          }
+        };
+    assertThatThrownBy(() -> symbols.compare(row, closing)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(cursor::next).isInstanceOf(CancelledException.class);
+    cursor.close();
   }
 
   private static RuntimeException runUntilFailure(Query query, Random random, CountDownLatch busy) {

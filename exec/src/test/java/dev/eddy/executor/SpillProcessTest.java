@@ -12,6 +12,7 @@ import dev.eddy.executor.Numbers.Column;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -161,7 +162,7 @@ class SpillProcessTest {
     Process process = start("umask 0", write(400_000), "hang");
     try {
       assertThat(process.inputReader().readLine()).isEqualTo("true");
-      assertThat(spillFilesOf(process))
+      assertThat(spillFilesOf(process.toHandle(), folder))
           .singleElement()
           .satisfies(file -> {
             assertThat(Files.size(file)).isGreaterThan(LIMIT);
@@ -174,12 +175,16 @@ class SpillProcessTest {
     assertThat(folder).isEmptyDirectory();
   }
 
-  private List<Path> spillFilesOf(Process process) throws IOException {
+  static List<Path> spillFilesOf(ProcessHandle process, Path folder) throws IOException {
     List<Path> found = new ArrayList<>();
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/" + process.pid() + "/fd"))) {
       for (Path descriptor : descriptors.toList()) {
-        if (Files.readSymbolicLink(descriptor).startsWith(folder.toRealPath())) {
-          found.add(descriptor);
+        try {
+          if (Files.readSymbolicLink(descriptor).startsWith(folder.toRealPath())) {
+            found.add(descriptor);
+          }
+        } catch (NoSuchFileException e) {
+          // It has just been closed.
         }
       }
     }

@@ -24,12 +24,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -237,6 +240,17 @@ class SpillTest {
       }
       assertThat(cut).isGreaterThan(1000);
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void closingTheEngineUnderAnotherThreadsBatchDeletesItsFile() throws IOException {
+    Eddy eddy = spilling(25_000).build();
+    Cursor cursor = eddy.open(file()).select().orderBy("id").prepare().cursor().execute();
+    assertThat(cursor.next()).isTrue();
+    assertThat(SpillProcessTest.spillFilesOf(ProcessHandle.current(), folder)).hasSize(1);
+    CompletableFuture.runAsync(eddy::close).join();
+    assertThat(SpillProcessTest.spillFilesOf(ProcessHandle.current(), folder)).isEmpty();
   }
 
   @Test

@@ -35,6 +35,7 @@ public final class BufferPool implements AutoCloseable {
   private final SlabSource slabSource;
   private long allocations;
   private boolean closed;
+  private boolean leftoversExpected;
 
   /// The bytes that are charged for buffers whose slabs are still being made.
   private long growingBytes;
@@ -341,6 +342,12 @@ public final class BufferPool implements AutoCloseable {
     return lentBytes > 0;
   }
 
+  /// Says that some buffers are left to [#close] on purpose, since a thread may be reading them.
+  /// Their owners' spans then stay as they are, so that such a read throws, and never strays.
+  public synchronized void expectLeftovers() {
+    leftoversExpected = true;
+  }
+
   /// Frees every slab, each as soon as none of it is on loan; later access to any other buffer
   /// throws. With assertions on, a leak fails here.
   @Override
@@ -353,7 +360,7 @@ public final class BufferPool implements AutoCloseable {
       }
       closed = true;
       dropped = heap.dropSlabsWithoutLoans();
-      leaked = ledger.usedBytes() - growingBytes - lentBytes;
+      leaked = leftoversExpected ? 0 : ledger.usedBytes() - growingBytes - lentBytes;
     }
     Slab.freeAll(dropped);
     if (BufferPool.class.desiredAssertionStatus() && leaked != 0) {

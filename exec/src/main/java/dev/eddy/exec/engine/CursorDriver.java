@@ -32,7 +32,9 @@ public final class CursorDriver {
     IDLE,
     RUNNING,
     DONE,
-    FREED
+    FREED,
+    /// The engine closed under its batch, and took its memory along.
+    ORPHANED
   }
 
   /// One call by the cursor's user. Closing it ends the call.
@@ -300,7 +302,7 @@ public final class CursorDriver {
       // Cleared first, so that a cancellation is either seen below or ends the wait that follows.
       wakeup.clear();
       if (closed) {
-        boolean wasRunning = state == State.RUNNING;
+        boolean wasRunning = state == State.RUNNING || state == State.ORPHANED;
         free();
         throw wasRunning
             ? new CancelledException(
@@ -402,15 +404,21 @@ public final class CursorDriver {
   private void freeFromOutside() {
     boolean runningElsewhere = state == State.RUNNING && !batch.wasSteppedByThisThread();
     free();
-    state = runningElsewhere ? State.RUNNING : State.FREED;
+    if (runningElsewhere) {
+      state = State.RUNNING;
+    }
   }
 
-  /// Closes the cursor and frees its memory, even if a batch is out.
+  /// Ends a cursor that was dropped, or that has been closed with its engine.
   void destroy() {
     closed = true;
     if (guard.enterForHousekeeping()) {
       try (Call _ = call) {
-        freeFromOutside();
+        if (batch.mayBeReadElsewhere()) {
+          orphan();
+        } else {
+          freeFromOutside();
+        }
       }
     } else {
       free();
@@ -418,7 +426,21 @@ public final class CursorDriver {
     }
   }
 
+  /// Freeing would point the batch's spans elsewhere in the middle of a read.
+  private void orphan() {
+    batch.takeBack();
+    report(Outcome.ABANDONED);
+    engine.pool.expectLeftovers();
+    state = State.ORPHANED;
+    pipeline = null;
+    engine.cursors.noteEmptied(holder);
+    unregister();
+  }
+
   private void free() {
+    if (state == State.ORPHANED) {
+      return;
+    }
     releaseAll();
     state = State.FREED;
     unregister();

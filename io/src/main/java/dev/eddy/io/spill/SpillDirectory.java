@@ -36,6 +36,7 @@ public final class SpillDirectory implements AutoCloseable {
   private final List<Worker> workers = new ArrayList<>();
   private final ArrayDeque<SpillFile> ready = new ArrayDeque<>();
   private final ArrayDeque<SpillFile> idle = new ArrayDeque<>();
+  final List<SpillFile> lent = new ArrayList<>();
   private boolean closed;
 
   public SpillDirectory(Path path) {
@@ -57,6 +58,7 @@ public final class SpillDirectory implements AutoCloseable {
     }
     SpillFile file = idle.isEmpty() ? new SpillFile(this) : idle.removeLast();
     file.lend(pageBytes, listener);
+    lent.add(file);
     return file;
   }
 
@@ -110,12 +112,13 @@ public final class SpillDirectory implements AutoCloseable {
     return ready.poll();
   }
 
-  /// Ends the threads, and waits for them to delete the files. Every file has been closed.
+  /// Ends the threads, and waits for them to delete the files. No one uses any of those any more.
   @Override
   public void close() {
     List<Worker> started;
     synchronized (this) {
       closed = true;
+      List.copyOf(lent).forEach(SpillFile::close);
       started = List.copyOf(workers);
       notifyAll();
     }

@@ -159,6 +159,7 @@ public final class SpillFile {
   /// ticket of one that may still be under way.
   public long close() {
     synchronized (directory) {
+      directory.lent.remove(this);
       submitted -= queue.size();
       while (!queue.isEmpty()) {
         retire(queue.removeLast());

@@ -40,12 +40,14 @@ public final class BatchViews implements AutoCloseable {
     }
   }
 
-  /// Frees every copy that is still open.
+  /// Ends every copy that is still open. Any thread may be reading one, so its memory is left to go
+  /// with the pool.
   @Override
   public synchronized void close() {
     closed = true;
     for (BatchCopy copy : open) {
-      copy.free();
+      copy.unbind();
+      memory.pool().expectLeftovers();
     }
     open.clear();
   }
