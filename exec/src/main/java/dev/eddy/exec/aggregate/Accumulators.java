@@ -72,11 +72,15 @@ final class Accumulators {
       case SUM -> type.isFloat() ? new FloatSum(states, input, countFor(input)) : sum(input, type);
       case MIN, MAX ->
           Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
-              ? new Extreme(states, input, type, function == Aggregation.MAX, countFor(input))
+              ? extreme(input, type, function == Aggregation.MAX)
               : new Pick(memory, input, type, function);
       case COUNT_DISTINCT -> new DistinctCount(memory, states, input, type, hasKeys);
       default -> new Pick(memory, input, type, function);
     };
+  }
+
+  private Accumulator extreme(int input, Type type, boolean greatest) {
+    return new Extreme(states, input, type, greatest, Extreme.needsCount(type) ? countFor(input) : null);
   }
 
   private Accumulator sum(int input, Type type) {

@@ -7,6 +7,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.kernel.GroupSums;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
@@ -72,8 +73,13 @@ final class Count extends Accumulator implements Summable {
       for (int group = 0; group < rows.groupCount(); group++) {
         add(group, sums.of(group));
       }
+    } else if (counted == null) {
+      states.updates().count(field);
     } else {
-      states.updates().count(field, counted);
+      Rows listed = scratch.rows(counted);
+      Vector all = scratch.vector(Type.I32, rows.rowCount()).setData(rows.idsByRow(w).distances());
+      Span theirs = Vectors.compact(all, counted, listed, w).data();
+      states.updates().countNow(field, scratch.rows(theirs, listed.count()), scratch.heapBlocks());
     }
   }
 
@@ -107,11 +113,13 @@ final class Count extends Accumulator implements Summable {
   ///
   /// @param values null if every group is known to have one
   static @Nullable Mask any(@Nullable Count values, int from, int count, Workspace w) {
-    if (values == null) {
-      return null;
-    }
+    return values == null ? null : nonZero(values.of(from, count, w.scratch()), count, w);
+  }
+
+  /// A set bit for each long that is not zero; null if none is.
+  static @Nullable Mask nonZero(Span longs, int count, Workspace w) {
     Mask any = w.scratch().mask(count).fill(true);
-    w.kernels().match(8, values.of(from, count, w.scratch()), false, 1, Long.MAX_VALUE - 1, any);
+    w.kernels().match(8, longs, false, 1, -2L, any);
     return any.count() == count ? null : any;
   }
 

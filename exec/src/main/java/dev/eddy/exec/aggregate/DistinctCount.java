@@ -28,7 +28,6 @@ final class DistinctCount extends Accumulator {
   private final KeyIds seen;
 
   private final Chunk keys = new Chunk(2);
-  private final StateUpdates counting;
   private boolean apart;
 
   /// @param grouped whether there may be more than one group
@@ -39,7 +38,6 @@ final class DistinctCount extends Accumulator {
     field = states.newField();
     Type value = type.withNullability(false);
     seen = new KeyIds(memory, grouped ? List.of(value, Type.I32) : List.of(value), 0);
-    counting = new StateUpdates(states);
   }
 
   @Override
@@ -90,8 +88,7 @@ final class DistinctCount extends Accumulator {
 
   /// Counts one more value for each listed group.
   void countEach(Rows groups, Scratch scratch) {
-    counting.count(field, null);
-    counting.apply(groups, scratch.heapBlocks());
+    states.updates().countNow(field, groups, scratch.heapBlocks());
   }
 
   /// Forgets the counts of the listed groups, whose values are being set apart.
@@ -163,7 +160,6 @@ final class DistinctCount extends Accumulator {
   @Override
   void release() {
     seen.release();
-    counting.clear();
     apart = false;
   }
 }

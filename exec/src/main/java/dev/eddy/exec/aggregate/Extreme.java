@@ -37,6 +37,11 @@ final class Extreme extends Accumulator implements Summable {
     flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
   }
 
+  /// Whether a value can have rank 0, so that its field looks like that of a group without values.
+  static boolean needsCount(Type type) {
+    return type.width() == 8 && !type.isFloat();
+  }
+
   @Override
   void add(Vector column, Grouped rows, Workspace w) {
     Mask counted = rows.counted(column.validity(), w.scratch());
@@ -93,11 +98,10 @@ final class Extreme extends Accumulator implements Summable {
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
     Span keys = states.read(field, from, groups, w.scratch());
+    Mask any = needsCount(aggregate.type()) ? Count.any(count, from, groups, w) : Count.nonZero(keys, groups, w);
     for (int i = 0; i < groups; i++) {
       keys.setLong(8L * i, keys.getLong(8L * i) ^ flip);
     }
-    return order
-        .values(aggregate.type(), keys, groups, w.scratch())
-        .setValidity(Count.any(count, from, groups, w));
+    return order.values(aggregate.type(), keys, groups, w.scratch()).setValidity(any);
   }
 }

@@ -2,6 +2,7 @@ package dev.eddy.exec.aggregate;
 
 import static dev.eddy.exec.aggregate.UpdateLoops.ADD;
 import static dev.eddy.exec.aggregate.UpdateLoops.ADD_DOUBLES;
+import static dev.eddy.exec.aggregate.UpdateLoops.COUNT;
 import static dev.eddy.exec.aggregate.UpdateLoops.MAXIMIZE;
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +13,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.vector.Blocks;
+import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class StateUpdates {
   static final int CAPACITY = 8;
 
-  /// The records of so many rows stay in the processor's first cache from one change to the next.
-  private static final int CACHED_ROWS = 128;
-
   /// With so many rows for each group, it pays to copy the groups' fields to the heap and back.
   private static final int ROWS_PER_COPIED_GROUP = 4;
 
@@ -32,7 +31,7 @@ final class StateUpdates {
     OwnCompilation loop = ADD;
     int field;
 
-    /// Null if the operands are all 1.
+    /// Null for a count.
     @Nullable Span values;
 
     @Nullable Mask counted;
@@ -50,11 +49,11 @@ final class StateUpdates {
     Arrays.setAll(queue, _ -> new Update());
   }
 
-  // Each of these takes the rows whose bit in `counted` is set, or given null every row.
-
-  void count(int field, @Nullable Mask counted) {
-    enqueue(ADD, field, null, counted);
+  void count(int field) {
+    enqueue(COUNT, field, null, null);
   }
+
+  // Each of these takes the rows whose bit in `counted` is set, or given null every row.
 
   /// @param carries for what overflows; null if nothing can
   void sum(int field, Span longs, @Nullable Mask counted, @Nullable Carries carries) {
@@ -94,18 +93,24 @@ final class StateUpdates {
   ///
   /// @param groups the group of each row, with a base of 0
   void apply(Rows groups, Blocks block) {
+    applyFrom(0, groups, block);
+  }
+
+  /// Adds 1 to a field for each listed group, ahead of the queue.
+  void countNow(int field, Rows groups, Blocks block) {
+    count(field);
+    applyFrom(queued - 1, groups, block);
+  }
+
+  private void applyFrom(int first, Rows groups, Blocks block) {
     PagedBuffer records = states.records();
     if (records.onlyPage() != null
         && records.size() <= Blocks.LENGTH
         && ROWS_PER_COPIED_GROUP * records.size() <= groups.count()) {
-      applyOnHeap(groups, block);
+      applyOnHeap(first, groups, block);
     }
-    if (queued == 0) {
-      return;
-    }
-    int step = queued > 1 && records.onlyPage() != null ? CACHED_ROWS : Blocks.LENGTH;
-    for (int from = 0; from < groups.count(); from += step) {
-      int size = Math.min(step, groups.count() - from);
+    for (int from = 0; queued > first && from < groups.count(); from += Blocks.LENGTH) {
+      int size = Math.min(Blocks.LENGTH, groups.count() - from);
       groups.distances().copyTo(4L * from, block.ints, size);
       if (records.onlyPage() != null) {
         order.setOnePage(0, size);
@@ -113,18 +118,24 @@ final class StateUpdates {
         order.sort(block.ints, records.pageShift(), size);
       }
       int[] ids = order.arrange(block.ints);
-      for (int i = 0; i < queued; i++) {
-        apply(queue[i], records, ids, order.arrange(operands(queue[i], from, size, block.longs)));
+      records.offsets(ids, size, block.moreInts);
+      for (int i = first; i < queued; i++) {
+        Update update = queue[i];
+        long[] operands =
+            update.loop == COUNT
+                ? block.longs
+                : order.arrange(operands(update, from, size, block.longs));
+        apply(update, records, ids, block.moreInts, operands);
       }
     }
-    queued = 0;
+    queued = first;
   }
 
   /// Makes each change to a copy of its field in a small array, which needs fewer checks than a
   /// page does. A sum that wraps around stays in the queue.
-  private void applyOnHeap(Rows groups, Blocks block) {
-    int left = 0;
-    for (int i = 0; i < queued; i++) {
+  private void applyOnHeap(int first, Rows groups, Blocks block) {
+    int left = first;
+    for (int i = first; i < queued; i++) {
       Update update = queue[i];
       if (!applyOnHeap(update, groups, block)) {
         queue[i] = queue[left];
@@ -141,13 +152,17 @@ final class StateUpdates {
     for (int from = 0; from < groups.count(); from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, groups.count() - from);
       groups.distances().copyTo(4L * from, block.ints, size);
+      if (update.loop == COUNT) {
+        UpdateLoops.count(field, block.ints, size);
+        continue;
+      }
       long[] operands = operands(update, from, size, block.longs);
       if (update.loop == ADD) {
         fits &= UpdateLoops.add(field, block.ints, operands, size);
       } else if (update.loop == ADD_DOUBLES) {
         UpdateLoops.addDoubles(field, block.ints, operands, size);
       } else {
-        UpdateLoops.maximize(field, block.ints, operands, size);
+        UpdateLoops.maximize(field, block.ints, operands, update.flip, size);
       }
     }
     if (fits) {
@@ -157,47 +172,21 @@ final class StateUpdates {
   }
 
   private static long[] operands(Update update, int from, int size, long[] operands) {
-    Span values = update.values;
-    Mask counted = update.counted;
-    if (values != null) {
-      values.copyTo(8L * from, operands, size);
-      flip(operands, size, update.flip);
-      if (counted != null) {
-        // A zero changes no field.
-        counted.fillWhereClear(from, size, operands, 0);
-      }
-    } else if (counted != null) {
-      Arrays.fill(operands, 0, size, 0);
-      for (int start = 0; start < size; start += 64) {
-        expand(counted.word((from + start) >>> 6), operands, start);
-      }
-    } else {
-      Arrays.fill(operands, 0, size, 1);
+    requireNonNull(update.values).copyTo(8L * from, operands, size);
+    if (update.counted != null) {
+      // It flips to zero, which changes no field.
+      update.counted.fillWhereClear(from, size, operands, update.flip);
     }
     return operands;
   }
 
-  private static void flip(long[] operands, int size, long flip) {
-    for (int i = 0; flip != 0 && i < size; i++) {
-      operands[i] ^= flip;
-    }
-  }
-
-  private static void expand(long word, long[] operands, int start) {
-    for (long bits = word; bits != 0; bits &= bits - 1) {
-      operands[start + Long.numberOfTrailingZeros(bits)] = 1;
-    }
-  }
-
-  private void apply(Update update, PagedBuffer records, int[] ids, long[] operands) {
-    long stride = records.elementBytes();
+  private void apply(Update update, PagedBuffer records, int[] ids, int[] offsets, long[] operands) {
+    MethodHandle loop = update.loop.method();
     for (int run = 0, i = 0; run < order.runs(); run++) {
       Span page = records.pageNumbered(order.page(run));
-      long firstId = (long) order.page(run) << records.pageShift();
-      long base = page.offset() + update.field - firstId * stride;
       for (int end = order.end(run); i < end; ) {
         try {
-          i = (int) update.loop.method().invokeExact(page, base, stride, ids, operands, i, end);
+          i = (int) loop.invokeExact(page, update.field, offsets, operands, update.flip, i, end);
         } catch (Throwable e) {
           throw OwnCompilation.rethrow(e);
         }

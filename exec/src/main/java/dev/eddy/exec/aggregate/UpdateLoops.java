@@ -6,8 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 
 /// The loops of [StateUpdates], each for a field in an array and for one in a page of records. Row
-/// `i` changes the field of group `ids[i]` by `operands[i]`.
+/// `i` changes the field of its group by `operands[i]`.
 final class UpdateLoops {
+  static final OwnCompilation COUNT = loop("countInPage");
   static final OwnCompilation ADD = loop("addInPage");
   static final OwnCompilation ADD_DOUBLES = loop("addDoublesInPage");
   static final OwnCompilation MAXIMIZE = loop("maximizeInPage");
@@ -19,12 +20,18 @@ final class UpdateLoops {
         MethodHandles.lookup(),
         name,
         Span.class,
-        long.class,
-        long.class,
+        int.class,
         int[].class,
         long[].class,
+        long.class,
         int.class,
         int.class);
+  }
+
+  static void count(long[] field, int[] ids, int count) {
+    for (int i = 0; i < count; i++) {
+      field[ids[i]]++;
+    }
   }
 
   /// Returns false if a sum wrapped around.
@@ -47,24 +54,38 @@ final class UpdateLoops {
   }
 
   /// Among few groups a row seldom wins, so the branch is well predicted.
-  static void maximize(long[] field, int[] ids, long[] operands, int count) {
+  static void maximize(long[] field, int[] ids, long[] operands, long flip, int count) {
     for (int i = 0; i < count; i++) {
-      if (Long.compareUnsigned(operands[i], field[ids[i]]) > 0) {
-        field[ids[i]] = operands[i];
+      long rank = operands[i] ^ flip;
+      if (Long.compareUnsigned(rank, field[ids[i]]) > 0) {
+        field[ids[i]] = rank;
       }
     }
   }
 
-  // Each loop below changes the field at `base + id * stride` in the page's segment, and returns
-  // `to`.
+  // Each loop below changes a field of the records that start at `records[i]` in the page, and
+  // returns `to`.
+
+  @SuppressWarnings("unused") // It is called through COUNT.
+  private static int countInPage(
+      Span page, int field, int[] records, long[] operands, long flip, int from, int to) {
+    MemorySegment bytes = page.segment();
+    long base = page.offset() + field;
+    for (int i = from; i < to; i++) {
+      long at = base + records[i];
+      bytes.set(Span.I64, at, bytes.get(Span.I64, at) + 1);
+    }
+    return to;
+  }
 
   /// It stops early at a sum that wraps around, and returns that row.
   @SuppressWarnings("unused") // It is called through ADD.
   private static int addInPage(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+      Span page, int field, int[] records, long[] operands, long flip, int from, int to) {
     MemorySegment bytes = page.segment();
+    long base = page.offset() + field;
     for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
+      long at = base + records[i];
       long before = bytes.get(Span.I64, at);
       long sum = before + operands[i];
       bytes.set(Span.I64, at, sum);
@@ -77,10 +98,11 @@ final class UpdateLoops {
 
   @SuppressWarnings("unused") // It is called through ADD_DOUBLES.
   private static int addDoublesInPage(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+      Span page, int field, int[] records, long[] operands, long flip, int from, int to) {
     MemorySegment bytes = page.segment();
+    long base = page.offset() + field;
     for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
+      long at = base + records[i];
       double sum =
           Double.longBitsToDouble(bytes.get(Span.I64, at)) + Double.longBitsToDouble(operands[i]);
       bytes.set(Span.I64, at, Double.doubleToRawLongBits(sum));
@@ -90,15 +112,15 @@ final class UpdateLoops {
 
   @SuppressWarnings("unused") // It is called through MAXIMIZE.
   private static int maximizeInPage(
-      Span page, long base, long stride, int[] ids, long[] operands, int from, int to) {
+      Span page, int field, int[] records, long[] operands, long flip, int from, int to) {
     MemorySegment bytes = page.segment();
+    long base = page.offset() + field;
+    long toSigned = flip ^ Long.MIN_VALUE;
     for (int i = from; i < to; i++) {
-      long at = base + ids[i] * stride;
-      long best = bytes.get(Span.I64, at);
-      long offered = operands[i];
-      // All ones if `best - offered` borrows. A branch would be mispredicted in small groups.
-      long better = ((~best & offered) | (~(best ^ offered) & (best - offered))) >> 63;
-      bytes.set(Span.I64, at, best ^ ((best ^ offered) & better));
+      long at = base + records[i];
+      // The signed maximum has no branch, which would be mispredicted in small groups.
+      long best = Math.max(bytes.get(Span.I64, at) ^ Long.MIN_VALUE, operands[i] ^ toSigned);
+      bytes.set(Span.I64, at, best ^ Long.MIN_VALUE);
     }
     return to;
   }

@@ -149,11 +149,13 @@ final class DenseIndex {
     for (int from = 0; from < found.count(); from += Blocks.LENGTH) {
       int count = Math.min(Blocks.LENGTH, found.count() - from);
       found.distances().copyTo(4L * from, block, count);
-      if (max(block, count) >= bound) {
+      int max = max(block, count);
+      if (max >= bound) {
         strikeOut(block, count, bound);
         found.distances().copyFrom(4L * from, block, count);
+        max = max(block, count);
       }
-      ids.grow(max(block, count) + 1);
+      ids.grow(max + 1);
     }
     return found;
   }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /// Numbers the distinct keys of one or more columns from 0, in the order first seen, and keeps
 /// them. Null is a value, and so are all NaNs together, and both zeros together.
 ///
-/// One hash table holds every key, however many columns it has. Text among several columns is
-/// numbered by itself first, so that such keys have a fixed size. An [IdCache] in front of the
-/// table spares the hashing where the keys' ranges are small.
+/// One hash table holds every key, however many columns it has. Among several, some get
+/// [ColumnIds] first. An [IdCache] in front of the table spares the hashing where the keys' ranges
+/// are small.
 ///
 /// One thread at a time. After a failure it can only be released.
 public final class KeyIds {
@@ -36,11 +36,14 @@ public final class KeyIds {
   private final PagedBuffer records;
   private final int recordWords;
 
-  /// The ids of each text column's values, if there are several columns; or else null.
-  private final @Nullable KeyIds[] texts;
+  /// For each of several columns that could use them; or else null.
+  private final @Nullable ColumnIds[] columnIds;
 
   /// The columns that are being numbered.
   private final Vector[] columns;
+
+  /// Whether each of those is as the table takes it.
+  private final boolean[] fixed;
 
   private boolean sawDictionary;
 
@@ -48,7 +51,8 @@ public final class KeyIds {
   public KeyIds(MemoryAccount memory, List<Type> types, int recordWords) {
     this.recordWords = recordWords;
     columns = new Vector[types.size()];
-    texts = new KeyIds[types.size()];
+    fixed = new boolean[types.size()];
+    columnIds = new ColumnIds[types.size()];
     cache = new IdCache(memory, types);
     LongHashTable slots = LongHashTable.withLargePages(memory);
     if (types.size() == 1 && types.getFirst().shape() == Shape.VIEWS) {
@@ -56,14 +60,15 @@ public final class KeyIds {
       records = newRecords(memory, recordWords);
       return;
     }
-    List<Type> fixed = new ArrayList<>(types);
-    for (int i = 0; i < texts.length; i++) {
-      if (types.get(i).shape() == Shape.VIEWS) {
-        texts[i] = new KeyIds(memory, List.of(types.get(i)), 0);
-        fixed.set(i, Type.I32);
+    List<Type> stored = new ArrayList<>(types);
+    for (int i = 0; types.size() > 1 && i < types.size(); i++) {
+      if (ColumnIds.suits(types.get(i))) {
+        ColumnIds ids = new ColumnIds(memory, types.get(i));
+        columnIds[i] = ids;
+        stored.set(i, ids.storedType);
       }
     }
-    KeyPacker packer = new KeyPacker(fixed);
+    KeyPacker packer = new KeyPacker(stored);
     records = newRecords(memory, recordWords + WordTable.storedWords(packer));
     table = new WordTable(memory, slots, packer, records, recordWords);
   }
@@ -80,12 +85,12 @@ public final class KeyIds {
   /// The fewest threads on which partitioning keys like these, of which there will be about `keys`,
   /// is quicker than this table is on one.
   public int threadsToPartition(long keys) {
-    // While new strings keep coming, the range of their ids grows as fast as the keys do.
-    boolean textGrows = false;
-    for (KeyIds text : texts) {
-      textGrows |= text != null && text.count() > count() / 2;
+    // While a column's new values keep coming, the range of their ids grows as fast as the keys do.
+    boolean idsGrow = false;
+    for (ColumnIds ids : columnIds) {
+      idsGrow |= ids != null && ids.count() > count() / 2;
     }
-    boolean dense = table instanceof WordTable words && words.couldBeDense(textGrows ? 0 : keys);
+    boolean dense = table instanceof WordTable words && words.couldBeDense(idsGrow ? 0 : keys);
     // Partitions lose dictionaries, and the density of several columns.
     if (sawDictionary || (dense && columns.length > 1)) {
       return 4;
@@ -116,8 +121,13 @@ public final class KeyIds {
 
   private Rows assignColumns(Workspace w) {
     for (int i = 0; i < columns.length; i++) {
+      ColumnIds ids = columnIds[i];
+      if (ids != null && count() == 0) {
+        ids.start(columns[i]);
+      }
+      fixed[i] = false;
       if (columns[i].codes() == null) {
-        columns[i] = toFixed(i, w);
+        fix(i, w);
       } else {
         sawDictionary = true;
       }
@@ -139,24 +149,23 @@ public final class KeyIds {
     return ids;
   }
 
-  /// A column as the table takes it: flat, with ids in place of text among several columns.
-  private Vector toFixed(int index, Workspace w) {
-    Vector column = columns[index];
-    KeyIds text = texts[index];
-    if (text == null || column.type().shape() != Shape.VIEWS) {
-      return Vectors.flatten(column, w);
+  /// Makes a column as the table takes it: flat, and perhaps with ids in place of its values.
+  private void fix(int index, Workspace w) {
+    if (!fixed[index]) {
+      ColumnIds ids = activeIds(index);
+      columns[index] = ids == null ? Vectors.flatten(columns[index], w) : ids.encode(columns[index], w);
+      fixed[index] = true;
     }
-    Rows ends = column.validity() == null ? column.runEnds() : null;
-    Rows ids =
-        ends == null
-            ? text.assign(column, w)
-            : Vectors.expand(text.assign(column.child(0), w), ends, w);
-    return w.scratch().vector(Type.I32, ids.count()).setData(ids.distances());
+  }
+
+  private @Nullable ColumnIds activeIds(int column) {
+    ColumnIds ids = columnIds[column];
+    return ids != null && ids.isActive() ? ids : null;
   }
 
   private Rows hash(Workspace w) {
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = toFixed(i, w);
+      fix(i, w);
     }
     Rows ids = table.assign(columns, w);
     if (count() > MAX_COUNT) {
@@ -195,6 +204,9 @@ public final class KeyIds {
   public @Nullable Rows findKnown(Chunk rows, Workspace w) {
     for (int i = 0; i < columns.length; i++) {
       columns[i] = rows.column(i);
+      if (columns[i].codes() == null && activeIds(i) != null) {
+        return null;
+      }
     }
     Rows codes = cache.encodeAsIs(columns, w);
     Rows ids = codes == null ? null : cache.find(codes, w);
@@ -205,10 +217,8 @@ public final class KeyIds {
   /// [#release].
   public Vector values(int column, Rows ids, Scratch scratch) {
     Vector stored = table.values(column, ids, scratch);
-    KeyIds text = texts[column];
-    return text == null
-        ? stored
-        : text.values(0, scratch.rows(stored.data(), ids.count()), scratch);
+    ColumnIds theirs = activeIds(column);
+    return theirs == null ? stored : theirs.decode(stored, scratch);
   }
 
   /// Forgets every key, and gives all memory back. It can be used again.
@@ -226,9 +236,9 @@ public final class KeyIds {
     cache.release();
     sawDictionary = false;
     records.release();
-    for (KeyIds text : texts) {
-      if (text != null) {
-        text.release(expectsAsMany);
+    for (ColumnIds ids : columnIds) {
+      if (ids != null) {
+        ids.release(expectsAsMany);
       }
     }
   }

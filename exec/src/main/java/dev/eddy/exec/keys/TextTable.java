@@ -9,30 +9,32 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.hash.BytesHashTable;
 import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.memory.paged.Pages;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
 import java.lang.invoke.MethodHandles;
 
 /// Numbers the values of one column of strings.
 final class TextTable extends KeyTable {
   private static final OwnCompilation ADD =
       new OwnCompilation(
-          MethodHandles.lookup(), "add", Vector.class, int.class, int.class, Blocks.class);
+          MethodHandles.lookup(), "add", Vector.class, int.class, int.class, Span.class, Blocks.class);
 
   private final Type type;
   private final LongHashTable slots;
   private final BytesHashTable strings;
 
-  /// The entry in [#strings] of each id. That of null is never read.
-  private final PagedBuffer entries;
+  /// The view of each id's string. A long one has its address in [#strings].
+  private final PagedBuffer views;
 
   TextTable(MemoryAccount memory, LongHashTable slots, Type type) {
     this.type = type;
     this.slots = slots;
     strings = new BytesHashTable(memory, slots);
-    entries = new PagedBuffer(memory, 8);
+    views = new PagedBuffer(memory, 16, Pages.largePageBytes(memory));
   }
 
   @Override
@@ -40,6 +42,7 @@ final class TextTable extends KeyTable {
     Vector column = columns[0];
     Mask valid = column.validity();
     Rows ids = w.scratch().rows(column.length());
+    Span fresh = w.scratch().allocate(16L * Math.min(Blocks.LENGTH, ids.count()));
     Blocks block = w.scratch().heapBlocks();
     for (int from = 0; from < ids.count(); from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, ids.count() - from);
@@ -50,7 +53,7 @@ final class TextTable extends KeyTable {
       int missing = listMissing(block.moreLongs, size, block.ints, block.moreInts);
       if (missing > 0) {
         try {
-          ADD.method().invokeExact(this, column, from, missing, block);
+          ADD.method().invokeExact(this, column, from, missing, fresh, block);
         } catch (Throwable e) {
           throw OwnCompilation.rethrow(e);
         }
@@ -61,8 +64,10 @@ final class TextTable extends KeyTable {
   }
 
   /// Sets the ids of the rows that were not found, which may repeat each other.
+  ///
+  /// @param fresh room for their views
   @SuppressWarnings("unused") // It is called through ADD.
-  private void add(Vector column, int from, int missing, Blocks block) {
+  private void add(Vector column, int from, int missing, Span fresh, Blocks block) {
     int before = count;
     for (int i = 0; i < missing; i++) {
       int index = block.moreInts[i];
@@ -72,12 +77,27 @@ final class TextTable extends KeyTable {
               ? findOrAddNull()
               : strings.putIfStillAbsent(index, column, row, block.longs[index], count);
       if (id == LongHashTable.ABSENT) {
-        block.moreLongs[count - before] = strings.lastEntry();
+        copyView(column, row, fresh, count - before);
         id = count++;
       }
       block.ints[index] = (int) id;
     }
-    entries.append(block.moreLongs, count - before);
+    views.append(fresh, 0, count - before);
+  }
+
+  /// For the string that has just been added.
+  private void copyView(Vector column, int row, Span target, int index) {
+    if (column.isNull(row)) {
+      Views.setEmpty(target, index);
+      return;
+    }
+    long head = column.data().getLong(16L * row);
+    target.setLong(16L * index, head);
+    target.setLong(
+        16L * index + 8,
+        (int) head > Views.INLINE_BYTES
+            ? BytesHashTable.keyAddress(strings.lastEntry())
+            : column.data().getLong(16L * row + 8));
   }
 
   @Override
@@ -92,9 +112,8 @@ final class TextTable extends KeyTable {
       }
       taken.setValidity(valid);
     }
-    Span listed = scratch.allocate(8L * ids.count());
-    entries.gather(ids, listed);
-    strings.readKeys(listed, taken);
+    views.gather(ids, taken.data());
+    strings.lendTo(taken);
     return taken;
   }
 
@@ -109,6 +128,6 @@ final class TextTable extends KeyTable {
   void release() {
     super.release();
     strings.release();
-    entries.release();
+    views.release();
   }
 }

@@ -56,6 +56,12 @@ final class WordTable extends KeyTable {
 
   private final PageOrder order = new PageOrder();
 
+  /// The keys that have had to be hashed since the [DenseIndex] took over.
+  private int strays;
+
+  /// Whether an earlier set of keys has shown that such keys are not dense, though they start so.
+  private boolean sparse;
+
   /// @param records with room for the [#storedWords] after `firstWord` others
   WordTable(
       MemoryAccount memory,
@@ -200,6 +206,7 @@ final class WordTable extends KeyTable {
         id = findOrAdd(words, row, index, block.longs[index]);
       }
       if (id == ABSENT) {
+        strays += codes != null && code < 0 ? 1 : 0;
         block.moreInts[added++] = row;
         id = count++;
       }
@@ -241,10 +248,12 @@ final class WordTable extends KeyTable {
   @Override
   void restart() {
     int keys = count;
-    boolean hashed = !dense.couldServe(0);
+    boolean misled = sparse || strays > keys / 4;
+    boolean hashed = misled || !dense.couldServe(0);
     release();
+    sparse = misled;
     slots.expect(hashed ? keys : 0);
-    dense.expect(keys);
+    dense.expect(misled ? 0 : keys);
   }
 
   @Override
@@ -252,6 +261,8 @@ final class WordTable extends KeyTable {
     super.release();
     slots.release();
     dense.release();
+    strays = 0;
+    sparse = false;
     for (PagedVector column : values) {
       column.release();
     }

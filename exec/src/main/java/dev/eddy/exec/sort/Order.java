@@ -9,6 +9,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 
@@ -17,6 +18,8 @@ import dev.eddy.memory.vector.Vector;
 /// Each value has a *key*, a signed long that never contradicts the order. Where keys are *whole*,
 /// they are equal only for equal values. Immutable.
 public final class Order {
+  private static final long INFINITY_BITS = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+
   private final Type type;
   private final boolean whole;
   private final SpanOrder spanOrder;
@@ -72,21 +75,47 @@ public final class Order {
     if (type.isIntegerBacked() && bias == 0) {
       return Integers.toLongs(values, w);
     }
-    Span keys = w.scratch().allocate(8L * values.length());
     if (type.isFloat() && type.width() == 8) {
-      keysOfDoubles(values.data(), values.length(), keys);
-      return keys;
+      return areOwnKeys(values.data(), values.length())
+          ? values.data()
+          : keysOfDoubles(values.data(), values.length(), w.scratch());
     }
+    Span keys = w.scratch().allocate(8L * values.length());
     for (int row = 0, count = values.length(); row < count; row++) {
       keys.setLong(8L * row, key(values, row));
     }
     return keys;
   }
 
-  private static void keysOfDoubles(Span doubles, int count, Span keys) {
+  /// Whether no double has a sign, or is a NaN.
+  private static boolean areOwnKeys(Span doubles, int count) {
+    long signs = 0;
     for (int row = 0; row < count; row++) {
-      keys.setLong(
-          8L * row, Keys.canonical(Type.F64, Keys.ofFloatBits(8, doubles.getLong(8L * row))));
+      long bits = doubles.getLong(8L * row);
+      signs |= bits | (INFINITY_BITS - bits);
+    }
+    return signs >= 0;
+  }
+
+  private static Span keysOfDoubles(Span doubles, int count, Scratch scratch) {
+    Span keys = scratch.allocate(8L * count);
+    long[] block = scratch.heapBlocks().longs;
+    for (int from = 0; from < count; from += Blocks.LENGTH) {
+      int size = Math.min(Blocks.LENGTH, count - from);
+      doubles.copyTo(8L * from, block, size);
+      toKeys(block, size);
+      keys.copyFrom(8L * from, block, size);
+    }
+    return keys;
+  }
+
+  /// As [Keys#canonical] of [Keys#ofFloatBits], with no branch, so that C2 vectorises it.
+  private static void toKeys(long[] doubles, int count) {
+    for (int i = 0; i < count; i++) {
+      long magnitude = doubles[i] & Long.MAX_VALUE;
+      long negative = -((doubles[i] & -magnitude) >>> 63);
+      long nan = -((INFINITY_BITS - magnitude) >>> 63);
+      doubles[i] = ((magnitude ^ negative) & ~nan) | ((INFINITY_BITS + 1) & nan);
     }
   }
 

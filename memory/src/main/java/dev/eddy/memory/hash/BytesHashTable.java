@@ -7,7 +7,6 @@ import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBytes;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
@@ -178,12 +177,14 @@ public final class BytesHashTable {
   }
 
   /// As [#putIfAbsent], for a row that was at `index` in the last [#getAll]. See
-  /// [LongHashTable#putIfStillAbsent].
+  /// [LongHashTable#putIfStillAbsent]. A key of up to seven bytes gets no entry.
   public long putIfStillAbsent(int index, Vector strings, int row, long hash, long value) {
     int length = strings.byteLength(row);
+    if (length < Long.BYTES) {
+      return slots.putIfStillAbsent(index, hash, value);
+    }
     long entry = entries.nextAddress((long) BYTES_AT + Math.max(length, Views.INLINE_BYTES));
-    if (entry < 0
-        || slots.putIfStillAbsent(index, hash, length < Long.BYTES ? value : entry) != ABSENT) {
+    if (entry < 0 || slots.putIfStillAbsent(index, hash, entry) != ABSENT) {
       return putIfAbsent(strings.byteSpan(row), strings.byteOffset(row), length, hash, value);
     }
     if (length > Views.INLINE_BYTES) {
@@ -265,25 +266,15 @@ public final class BytesHashTable {
     return entries.page(entry).getInt(PagedBytes.offset(entry) + LENGTH_AT);
   }
 
-  /// Fills a vector of strings or fixed-width values with the keys of i64 `entries`, one for each
-  /// row that is not null. Long strings are borrowed until [#clear] or [#release].
-  public void readKeys(Span entries, Vector into) {
-    int width = into.type().width();
-    boolean strings = into.type().shape() == Shape.VIEWS;
-    for (int row = 0, count = into.length(); row < count; row++) {
-      long entry = entries.getLong(8L * row);
-      if (into.isNull(row)) {
-        into.data().fill((long) row * width, width, 0);
-      } else if (strings) {
-        Views.set(
-            into.data(), row, keySpan(entry), (int) entry, keyOffset(entry), keyLength(entry));
-      } else {
-        into.data().copyFrom((long) row * width, keySpan(entry), keyOffset(entry), width);
-      }
-    }
-    if (strings) {
-      this.entries.lendTo(into);
-    }
+  /// The second word of a view of an entry's key, which is too long to lie in the view.
+  public static long keyAddress(long entry) {
+    return entry + ((long) BYTES_AT << 32);
+  }
+
+  /// See [PagedBytes#lendTo]. The views hold [#keyAddress]es, and last until [#clear] or
+  /// [#release].
+  public void lendTo(Vector strings) {
+    entries.lendTo(strings);
   }
 
   /// Forgets the keys. A small table keeps its memory.

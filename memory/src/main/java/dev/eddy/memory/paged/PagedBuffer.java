@@ -3,7 +3,6 @@ package dev.eddy.memory.paged;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /// A growable off-heap array of fixed-size elements. One thread at a time.
@@ -92,6 +91,13 @@ public final class PagedBuffer {
     return (long) indexInPage(index) * elementBytes;
   }
 
+  /// The [#offset] of each of `count` elements.
+  public void offsets(int[] indexes, int count, int[] offsets) {
+    for (int i = 0; i < count; i++) {
+      offsets[i] = (indexes[i] & indexMask) * elementBytes;
+    }
+  }
+
   int indexInPage(int index) {
     return index & indexMask;
   }
@@ -132,18 +138,6 @@ public final class PagedBuffer {
     for (int part; at < size; at += part, from += (long) part * elementBytes) {
       part = Math.min(size - at, restOfPage(at));
       page(at).copyFrom(offset(at), source, from, (long) part * elementBytes);
-    }
-  }
-
-  /// Appends `count` elements of eight bytes.
-  public void append(long[] source, int count) {
-    int first = size;
-    growUninitialized(Math.addExact(first, count));
-    for (int at = first, part; at < size; at += part) {
-      part = Math.min(size - at, restOfPage(at));
-      Span page = page(at);
-      MemorySegment.copy(
-          source, at - first, page.segment(), Span.I64, page.offset() + offset(at), part);
     }
   }
 

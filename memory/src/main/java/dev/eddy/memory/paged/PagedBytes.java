@@ -88,9 +88,14 @@ public final class PagedBytes {
       bufferNumbers = Arrays.copyOf(bufferNumbers, 2 * pages.count());
     }
     Span views = strings.data();
+    int lastPage = -1;
+    int number = 0;
     for (int row = 0, count = strings.length(); row < count; row++) {
-      if (strings.byteLength(row) > Views.INLINE_BYTES) {
-        views.setInt(16L * row + 8, bufferNumber(views.getInt(16L * row + 8), strings));
+      if (views.getInt(16L * row) > Views.INLINE_BYTES) {
+        int page = views.getInt(16L * row + 8);
+        number = page == lastPage ? number : bufferNumber(page, strings);
+        lastPage = page;
+        views.setInt(16L * row + 8, number);
       }
     }
   }
