@@ -150,7 +150,8 @@ class EverySourceTest {
             throw new UnsupportedOperationException();
           }
         };
-    assertThatThrownBy(() -> symbols.compare(row, closing)).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> symbols.compare(row, closing))
+        .isInstanceOf(IllegalStateException.class);
     assertThatThrownBy(cursor::next).isInstanceOf(CancelledException.class);
     cursor.close();
   }

@@ -49,6 +49,7 @@ class ParallelTest {
                       "count(DISTINCT size)")
                   .groupBy("symbol", "marker"),
           t -> t.select("id // 100 AS k", "count(*)", "last(note)").groupBy("k"),
+          t -> t.select("noise % 2000 AS k", "sum(size)", "first(id)", "last(id)").groupBy("k"),
           t ->
               t.select("noise % 50000 AS k", "count(*) AS n", "last(symbol)")
                   .groupBy("k")
@@ -119,12 +120,13 @@ class ParallelTest {
     }
   }
 
-  @Test
-  void floatSumsAreTheSameEachTimeAndAtAnyParallelismAboveOne() {
+  @ParameterizedTest
+  @ValueSource(strings = {"symbol", "noise % 2000"})
+  void floatSumsAreTheSameEachTimeAndAtAnyParallelismAboveOne(String key) {
     Set<List<String>> answers = new HashSet<>();
     for (int threads = 2; threads <= 4; threads++) {
       try (Eddy eddy = engine().parallelism(threads).build()) {
-        Cursor cursor = cursor(eddy.open(Trades.file()).select("sum(price)").groupBy("symbol"));
+        Cursor cursor = cursor(eddy.open(Trades.file()).select("sum(price)").groupBy(key));
         answers.add(NormalForm.rows(cursor.execute()));
         answers.add(NormalForm.rows(cursor.execute()));
       }

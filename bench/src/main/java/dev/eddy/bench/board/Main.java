@@ -109,7 +109,9 @@ public final class Main implements Callable<Integer> {
     System.out.println();
     String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
     Files.writeString(Files.createDirectories(out).resolve(name + ".md"), text);
-    Files.writeString(out.resolve(name + ".svg"), Chart.of(title, standings));
+    Files.writeString(
+        out.resolve(name + ".svg"),
+        Chart.of(title, standings.stream().flatMap(Standing::bars).toList()));
   }
 
   private static String summary(Target target, List<Standing> standings) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// How one workload went.
 ///
@@ -27,6 +28,12 @@ record Standing(Entry entry, Map<String, Result> results) {
   /// One for each target, against the fastest of its peers that ran.
   List<Score> scores() {
     return entry.targets().stream().flatMap(target -> score(target).stream()).toList();
+  }
+
+  Stream<Chart.Bar> bars() {
+    String workload = entry.workload().toString();
+    return scores().stream()
+        .map(score -> new Chart.Bar(workload, score.peer, score.speed, score.target));
   }
 
   private Optional<Score> score(Target target) {

@@ -7,6 +7,7 @@ import dev.eddy.Eddy;
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.Race;
+import dev.eddy.bench.board.Chart;
 import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.data.DuckDb;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +47,16 @@ public final class CommandBenchmark implements Callable<Integer> {
 
   private final String eddy = System.getProperty("eddy.bench.command", "bin/eddy");
   private final String python = System.getProperty("eddy.bench.python", "python3");
+  private final List<Chart.Bar> bars = new ArrayList<>();
 
   @Option(names = "--rounds", description = "Timed runs of each program: ${DEFAULT-VALUE}.")
   private int rounds = 5;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FOLDER",
+      description = "Where the chart goes: ${DEFAULT-VALUE}.")
+  private Path out = Path.of(System.getProperty("eddy.bench.results", "target/results"));
 
   @Mixin private CommonOptions common = new CommonOptions();
 
@@ -101,13 +110,15 @@ public final class CommandBenchmark implements Callable<Integer> {
             + "|---|---|--:|--:|--:|%n",
         data.scale(), Runtime.getRuntime().availableProcessors(), rounds);
     race(
-        "Q1 on Vortex | DuckDB, on Parquet",
+        "Q1 on Vortex",
+        "DuckDB, on Parquet",
         duckDb(Scans.Q1.sql(table)),
         query(Scans.Q1, data.vortex(Subject.LINEITEM)),
         3);
-    race("The sum of a Parquet column | DuckDB", duckDb(sum.sql(table)), query(sum, parquet), 8);
+    race("The sum of a Parquet column", "DuckDB", duckDb(sum.sql(table)), query(sum, parquet), 8);
     race(
-        "Parquet to Vortex | pyarrow and vortex-data",
+        "Parquet to Vortex",
+        "pyarrow and vortex-data",
         new Program(
             List.of(python, "-c", PYARROW_AND_VORTEX, parquet.toString(), copy.toString()),
             0,
@@ -115,6 +126,9 @@ public final class CommandBenchmark implements Callable<Integer> {
         new Program(
             List.of(eddy, "convert", "--force", parquet.toString(), copy.toString()), 0, copy),
         1);
+    Path chart = Files.createDirectories(out).resolve("scoreboard-h.svg");
+    Files.writeString(chart, Chart.of("H. The command line", bars));
+    print("%nThe chart is %s%n", chart);
     return 0;
   }
 
@@ -127,16 +141,18 @@ public final class CommandBenchmark implements Callable<Integer> {
   }
 
   /// Each program first runs once untimed, which builds Eddy and fills the page cache.
-  private void race(String cells, Program peer, Program ours, int target)
+  private void race(String work, String peerName, Program peer, Program ours, int target)
       throws IOException, SQLException {
     List<Race.Result> results =
         Race.run(
             List.of(new Race.Entrant("the peer", peer, 1), new Race.Entrant("eddy", ours, 1)),
             new Race.Pace(Duration.ZERO, Duration.ZERO, rounds));
     double ratio = results.getFirst().speed(results.getLast());
+    bars.add(new Chart.Bar(work, peerName, 1 / ratio, 1.0 / target));
     print(
-        "| %s | %.2f | %.2f | %.1f× (at most %d×%s) |%n",
-        cells,
+        "| %s | %s | %.2f | %.2f | %.1f× (at most %d×%s) |%n",
+        work,
+        peerName,
         (double) results.getFirst().nanos() / 1e9,
         (double) results.getLast().nanos() / 1e9,
         ratio,

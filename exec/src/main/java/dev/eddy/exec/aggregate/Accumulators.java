@@ -80,7 +80,8 @@ final class Accumulators {
   }
 
   private Accumulator extreme(int input, Type type, boolean greatest) {
-    return new Extreme(states, input, type, greatest, Extreme.needsCount(type) ? countFor(input) : null);
+    return new Extreme(
+        states, input, type, greatest, Extreme.needsCount(type) ? countFor(input) : null);
   }
 
   private Accumulator sum(int input, Type type) {

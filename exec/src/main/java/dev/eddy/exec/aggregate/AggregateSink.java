@@ -57,6 +57,10 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
 
   private boolean overflowed;
   private boolean reconsidered;
+
+  /// Whether morsels are longer than usual, since each has many groups to merge.
+  private boolean longMorsels;
+
   private Sharing sharing = Sharing.TABLES;
 
   /// The morsels that have been given numbers for their rows.
@@ -141,10 +145,12 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
 
   @Override
   public long reducedMorselRows(long usual, long scanned, long left, int threads) {
+    longMorsels = false;
     if (overflowed) {
       return 0;
     }
     long rows = Forecast.morselRows(table, usual, scanned, left, threads);
+    longMorsels = rows > usual;
     if (rows > 0 || !Forecast.partitioningPays(table, scanned, left, threads)) {
       return rows;
     }
@@ -158,6 +164,12 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     overflowed = true;
     sharing = Forecast.hasManyGroups(table) ? Sharing.ROWS : Sharing.PAIRS;
     return rows;
+  }
+
+  @Override
+  public boolean takesFirstMorsel() {
+    // A task that runs out of memory can be done without, but this table cannot.
+    return longMorsels && Forecast.staysSmall(table, tableMemory.bytes(), spill.limit());
   }
 
   /// Decides, on one thread, what to do about a table that has outgrown the cache.

@@ -98,7 +98,10 @@ final class Extreme extends Accumulator implements Summable {
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
     Span keys = states.read(field, from, groups, w.scratch());
-    Mask any = needsCount(aggregate.type()) ? Count.any(count, from, groups, w) : Count.nonZero(keys, groups, w);
+    Mask any =
+        needsCount(aggregate.type())
+            ? Count.any(count, from, groups, w)
+            : Count.nonZero(keys, groups, w);
     for (int i = 0; i < groups; i++) {
       keys.setLong(8L * i, keys.getLong(8L * i) ^ flip);
     }

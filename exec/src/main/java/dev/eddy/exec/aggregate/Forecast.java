@@ -15,6 +15,8 @@ final class Forecast {
   /// Float sums are cut into about so many parts at least, however many threads there are.
   private static final int FLOAT_PARTS = 4;
 
+  private static final int SMALL_SHARE = 16;
+
   private Forecast() {}
 
   /// The rows of morsels that each fill a table; 0 if merging those would save no time.
@@ -27,6 +29,12 @@ final class Forecast {
   /// Whether it is the groups that are many, and not just their distinct values.
   static boolean hasManyGroups(GroupTable table) {
     return table.growth().isDense(table.groupCount());
+  }
+
+  /// Whether a table of so many bytes will never take much of a memory limit.
+  static boolean staysSmall(GroupTable table, long bytes, long limit) {
+    double growth = table.growth().limit() / table.growth().entries();
+    return (double) bytes * growth <= (double) limit / SMALL_SHARE;
   }
 
   static boolean hasOutgrownTheCache(GroupTable table) {

@@ -180,7 +180,8 @@ final class StateUpdates {
     return operands;
   }
 
-  private void apply(Update update, PagedBuffer records, int[] ids, int[] offsets, long[] operands) {
+  private void apply(
+      Update update, PagedBuffer records, int[] ids, int[] offsets, long[] operands) {
     MethodHandle loop = update.loop.method();
     for (int run = 0, i = 0; run < order.runs(); run++) {
       Span page = records.pageNumbered(order.page(run));

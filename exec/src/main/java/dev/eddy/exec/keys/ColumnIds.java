@@ -83,7 +83,8 @@ final class ColumnIds {
   /// The values that some ids stand for, in scratch. Long strings are borrowed until [#release].
   Vector decode(Vector stored, Scratch scratch) {
     int count = stored.length();
-    Rows listed = storedType.width() == 4 ? scratch.rows(stored.data(), count) : scratch.rows(count);
+    Rows listed =
+        storedType.width() == 4 ? scratch.rows(stored.data(), count) : scratch.rows(count);
     for (int i = 0; storedType.width() == 8 && i < count; i++) {
       listed.set(i, stored.data().getInt(8L * i));
     }

@@ -22,9 +22,8 @@ import org.jspecify.annotations.Nullable;
 /// Numbers the distinct keys of one or more columns from 0, in the order first seen, and keeps
 /// them. Null is a value, and so are all NaNs together, and both zeros together.
 ///
-/// One hash table holds every key, however many columns it has. Among several, some get
-/// [ColumnIds] first. An [IdCache] in front of the table spares the hashing where the keys' ranges
-/// are small.
+/// One hash table holds every key, however many columns it has. Among several, some get [ColumnIds]
+/// first. An [IdCache] in front of the table spares the hashing where the keys' ranges are small.
 ///
 /// One thread at a time. After a failure it can only be released.
 public final class KeyIds {
@@ -153,7 +152,8 @@ public final class KeyIds {
   private void fix(int index, Workspace w) {
     if (!fixed[index]) {
       ColumnIds ids = activeIds(index);
-      columns[index] = ids == null ? Vectors.flatten(columns[index], w) : ids.encode(columns[index], w);
+      columns[index] =
+          ids == null ? Vectors.flatten(columns[index], w) : ids.encode(columns[index], w);
       fixed[index] = true;
     }
   }

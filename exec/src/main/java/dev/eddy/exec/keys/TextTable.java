@@ -21,7 +21,13 @@ import java.lang.invoke.MethodHandles;
 final class TextTable extends KeyTable {
   private static final OwnCompilation ADD =
       new OwnCompilation(
-          MethodHandles.lookup(), "add", Vector.class, int.class, int.class, Span.class, Blocks.class);
+          MethodHandles.lookup(),
+          "add",
+          Vector.class,
+          int.class,
+          int.class,
+          Span.class,
+          Blocks.class);
 
   private final Type type;
   private final LongHashTable slots;

@@ -32,6 +32,8 @@ public final class ParallelScan implements Source {
   private enum Phase {
     /// The driver's scan will pause, and leave its other rows to the tasks.
     SOLO,
+    /// The driver's scan has the first morsel, and the tasks have the others.
+    LEADING,
     SHARED,
     /// A task has failed or their memory is wanted, and the tasks are being stopped.
     GIVING_UP,
@@ -107,6 +109,9 @@ public final class ParallelScan implements Source {
     if (phase == Phase.GIVING_UP) {
       return tryHalt() ? goOnAlone() : Step.WAITING;
     }
+    if (phase == Phase.LEADING) {
+      return lead(requireNonNull(schedule));
+    }
     Step step = scan.next();
     if (step == Step.FINISHED && phase == Phase.SOLO && scan.nextRow() < input.end()) {
       share(scan.nextRow());
@@ -149,7 +154,23 @@ public final class ParallelScan implements Source {
       task.settle(context, reduces);
     }
     nextRow = begin;
-    schedule.start(begin, input.end(), morselRows);
+    if (sink != null && sink.takesFirstMorsel()) {
+      phase = Phase.LEADING;
+      nextRow = Math.min(input.end(), begin + morselRows - begin % morselRows);
+      scan.resume(begin, nextRow);
+      scan.pauseAfter(Long.MAX_VALUE);
+    }
+    schedule.start(nextRow, input.end(), morselRows);
+  }
+
+  private Step lead(Schedule turns) {
+    turns.recruit();
+    Step step = scan.next();
+    if (step != Step.FINISHED) {
+      return step;
+    }
+    phase = Phase.SHARED;
+    return Step.PROGRESS;
   }
 
   private Step nextShared(Schedule turns) {
@@ -244,7 +265,7 @@ public final class ParallelScan implements Source {
   /// The tasks give up what they have read ahead, and the driver goes on alone.
   @Override
   public boolean suspend() {
-    if (!hasTasksRunning()) {
+    if (!hasTasksRunning() || phase == Phase.LEADING) {
       return scan.suspend();
     }
     phase = Phase.GIVING_UP;
@@ -256,7 +277,7 @@ public final class ParallelScan implements Source {
   }
 
   private boolean hasTasksRunning() {
-    return phase == Phase.SHARED || phase == Phase.GIVING_UP;
+    return phase != Phase.SOLO && phase != Phase.ALONE;
   }
 
   @Override

@@ -96,9 +96,7 @@ final class Schedule {
         turn = mine == null ? Turn.WAIT : turn;
       }
       driverWaits = turn == Turn.WAIT;
-      wanted = refused ? 0 : Math.min(workers.parallelism() - 1, available()) - waitingHelpers();
-      wanted = Math.clamp(wanted, 0, workers.parallelism() - 1 - helpers);
-      helpers += wanted;
+      wanted = enlist();
     }
     try {
       recruiter.recruit(wanted);
@@ -111,6 +109,19 @@ final class Schedule {
       }
     }
     return turn;
+  }
+
+  /// Keeps the helpers at work while the driver has rows of its own.
+  void recruit() {
+    recruiter.recruit(enlist());
+  }
+
+  /// Counts in the helpers that should be submitted now, and returns their number.
+  private synchronized int enlist() {
+    int wanted = refused ? 0 : Math.min(workers.parallelism() - 1, available()) - waitingHelpers();
+    wanted = Math.clamp(wanted, 0, workers.parallelism() - 1 - helpers);
+    helpers += wanted;
+    return wanted;
   }
 
   private Turn news() {

@@ -37,6 +37,12 @@ public interface ParallelSink extends Sink {
     return usual;
   }
 
+  /// After [#reducedMorselRows], whether the first morsel's rows should come to this sink as they
+  /// are, while the tasks reduce later ones. That spares one merge.
+  default boolean takesFirstMorsel() {
+    return false;
+  }
+
   /// The most rows, up to `wanted`, at which all tasks' morsels together keep within a quarter of
   /// the memory limit; 0 if they would be too short.
   ///

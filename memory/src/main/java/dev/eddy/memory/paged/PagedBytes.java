@@ -18,6 +18,9 @@ public final class PagedBytes {
   /// is wasted.
   private static final int SHARED_PART = 8;
 
+  /// With so many rows for each page, lending them all is quicker than looking at the rows.
+  private static final int ROWS_PER_LENT_PAGE = 16;
+
   private static final int[] NO_BUFFERS = {};
 
   private final Pages pages;
@@ -84,18 +87,19 @@ public final class PagedBytes {
   /// Has a vector borrow the pages that it needs. Its long views hold addresses in this arena when
   /// it is passed in, and point to its own buffers afterwards.
   public void lendTo(Vector strings) {
+    if (strings.bufferCount() == 0 && pages.count() <= strings.length() / ROWS_PER_LENT_PAGE) {
+      for (int page = 0; page < pages.count(); page++) {
+        strings.addBuffer(pages.get(page));
+      }
+      return;
+    }
     if (bufferNumbers.length < pages.count()) {
       bufferNumbers = Arrays.copyOf(bufferNumbers, 2 * pages.count());
     }
     Span views = strings.data();
-    int lastPage = -1;
-    int number = 0;
     for (int row = 0, count = strings.length(); row < count; row++) {
-      if (views.getInt(16L * row) > Views.INLINE_BYTES) {
-        int page = views.getInt(16L * row + 8);
-        number = page == lastPage ? number : bufferNumber(page, strings);
-        lastPage = page;
-        views.setInt(16L * row + 8, number);
+      if (strings.byteLength(row) > Views.INLINE_BYTES) {
+        views.setInt(16L * row + 8, bufferNumber(views.getInt(16L * row + 8), strings));
       }
     }
   }
