@@ -20,6 +20,9 @@ public final class Race {
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final int MOST_REQUESTS_IN_A_TURN = 1 << 16;
 
+  /// Eddy's pool makes descriptors in a query's first few executions, however long each takes.
+  private static final int SETTLING_TURNS = 5;
+
   /// @param scale those of one scale read the same rows, and are checked against each other
   public record Entrant(String name, Contender contender, double scale) {}
 
@@ -74,12 +77,7 @@ public final class Race {
   private List<Result> run(List<Entrant> entrants) throws IOException, SQLException {
     List<Turn> turns = entrants.stream().map(Turn::new).toList();
     for (Turn turn : turns) {
-      Warming.run(
-          pace.warmUp,
-          () -> {
-            turn.take(0);
-            firstRequest += MOST_REQUESTS_IN_A_TURN;
-          });
+      warm(turn);
     }
     for (int round = 0; round < pace.rounds; round++) {
       for (int i = 0; i < turns.size(); i++) {
@@ -91,6 +89,19 @@ public final class Race {
       firstRequest += MOST_REQUESTS_IN_A_TURN;
     }
     return turns.stream().map(Turn::result).toList();
+  }
+
+  private void warm(Turn turn) throws IOException, SQLException {
+    Warming.Work work =
+        () -> {
+          turn.take(0);
+          firstRequest += MOST_REQUESTS_IN_A_TURN;
+        };
+    Warming.run(pace.warmUp, work);
+    boolean settles = !pace.warmUp.isZero() && turn.entrant.contender.eddy() != null;
+    for (int i = 0; settles && i < SETTLING_TURNS && turn.roundHeapBytes[0] > 0; i++) {
+      work.run();
+    }
   }
 
   public static long median(long[] samples) {

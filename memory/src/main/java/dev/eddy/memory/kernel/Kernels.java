@@ -16,6 +16,18 @@ public final class Kernels {
   private static final OwnCompilation LIFTED_BITS =
       new OwnCompilation(MethodHandles.lookup(), "liftedBits", Span.class, int.class, long.class);
 
+  /// Inlined when a second width first comes by, this loop keeps its calls and is ten times slower.
+  private static final OwnCompilation LOOKUP =
+      new OwnCompilation(
+          MethodHandles.lookup().in(Lanes.class),
+          "lookup",
+          Span.class,
+          int.class,
+          Rows.class,
+          int.class,
+          int.class,
+          Span.class);
+
   /// The spare bytes that some kernels need after their output.
   public static final int SLACK = 64;
 
@@ -210,7 +222,11 @@ public final class Kernels {
       Simd.vector(KernelKind.LOOKUP, width)
           .lookup(padded(table, bytes, 4 * Simd.VECTOR_BYTES, scratch), size, rows, 0, done, out);
     }
-    Simd.scalar(width).lookup(table, size, rows, done, count, out);
+    try {
+      LOOKUP.method().invokeExact(Simd.scalar(width), table, size, rows, done, count, out);
+    } catch (Throwable e) {
+      throw OwnCompilation.rethrow(e);
+    }
   }
 
   /// Copies the values whose bit is set to `out`, which needs [#SLACK] spare bytes.
