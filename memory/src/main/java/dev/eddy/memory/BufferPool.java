@@ -37,6 +37,9 @@ public final class BufferPool implements AutoCloseable {
   private boolean closed;
   private boolean leftoversExpected;
 
+  /// Whether it has closed with leftovers. The ledger still has them, but their slabs are gone.
+  private volatile boolean writtenOff;
+
   /// The bytes that are charged for buffers whose slabs are still being made.
   private long growingBytes;
 
@@ -271,19 +274,19 @@ public final class BufferPool implements AutoCloseable {
 
   /// Bytes in buffers that have not been released.
   public synchronized long usedBytes() {
-    return ledger.usedBytes();
+    return writtenOff ? lentBytes : ledger.usedBytes();
   }
 
   /// As above, for the accounts of one purpose. Takes no lock.
   public long usedBytes(Purpose purpose) {
-    return ledger.bytes(purpose);
+    return writtenOff ? 0 : ledger.bytes(purpose);
   }
 
   /// Who holds the most memory, largest first. Accounts of one name count as one.
   public List<MemoryHolder> largestHolders(int count) {
     List<MemoryHolder> holders;
     synchronized (this) {
-      holders = ledger.holders();
+      holders = writtenOff ? List.of() : ledger.holders();
     }
     return MemoryHolder.largest(holders, count);
   }
@@ -359,8 +362,9 @@ public final class BufferPool implements AutoCloseable {
         return;
       }
       closed = true;
+      writtenOff = leftoversExpected;
       dropped = heap.dropSlabsWithoutLoans();
-      leaked = leftoversExpected ? 0 : ledger.usedBytes() - growingBytes - lentBytes;
+      leaked = writtenOff ? 0 : ledger.usedBytes() - growingBytes - lentBytes;
     }
     Slab.freeAll(dropped);
     if (BufferPool.class.desiredAssertionStatus() && leaked != 0) {

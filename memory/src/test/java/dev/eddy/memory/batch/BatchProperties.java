@@ -337,6 +337,7 @@ class BatchProperties {
     scratch.release();
     pool.close();
     assertThat(pool.reservedBytes()).isZero();
+    assertThat(pool.usedBytes()).isZero();
     copy.close();
   }
 
