@@ -57,10 +57,6 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
 
   private boolean overflowed;
   private boolean reconsidered;
-
-  /// Whether morsels are longer than usual, since each has many groups to merge.
-  private boolean longMorsels;
-
   private Sharing sharing = Sharing.TABLES;
 
   /// The morsels that have been given numbers for their rows.
@@ -145,12 +141,10 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
 
   @Override
   public long reducedMorselRows(long usual, long scanned, long left, int threads) {
-    longMorsels = false;
     if (overflowed) {
       return 0;
     }
     long rows = Forecast.morselRows(table, usual, scanned, left, threads);
-    longMorsels = rows > usual;
     if (rows > 0 || !Forecast.partitioningPays(table, scanned, left, threads)) {
       return rows;
     }
@@ -169,7 +163,7 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
   @Override
   public boolean takesFirstMorsel() {
     // A task that runs out of memory can be done without, but this table cannot.
-    return longMorsels && Forecast.staysSmall(table, tableMemory.bytes(), spill.limit());
+    return Forecast.staysSmall(table, tableMemory.bytes(), spill.limit());
   }
 
   /// Decides, on one thread, what to do about a table that has outgrown the cache.

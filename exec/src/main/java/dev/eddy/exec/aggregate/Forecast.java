@@ -15,6 +15,7 @@ final class Forecast {
   /// Float sums are cut into about so many parts at least, however many threads there are.
   private static final int FLOAT_PARTS = 4;
 
+  /// A small table takes at most this fraction of the memory limit.
   private static final int SMALL_SHARE = 16;
 
   private Forecast() {}

@@ -83,9 +83,11 @@ final class ColumnIds {
   /// The values that some ids stand for, in scratch. Long strings are borrowed until [#release].
   Vector decode(Vector stored, Scratch scratch) {
     int count = stored.length();
-    Rows listed =
-        storedType.width() == 4 ? scratch.rows(stored.data(), count) : scratch.rows(count);
-    for (int i = 0; storedType.width() == 8 && i < count; i++) {
+    if (storedType.width() == 4) {
+      return ids.values(0, scratch.rows(stored.data(), count), scratch);
+    }
+    Rows listed = scratch.rows(count);
+    for (int i = 0; i < count; i++) {
       listed.set(i, stored.data().getInt(8L * i));
     }
     return ids.values(0, listed, scratch);

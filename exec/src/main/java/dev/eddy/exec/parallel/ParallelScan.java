@@ -154,11 +154,10 @@ public final class ParallelScan implements Source {
       task.settle(context, reduces);
     }
     nextRow = begin;
-    if (sink != null && sink.takesFirstMorsel()) {
+    if (sink != null && reduced > usual && sink.takesFirstMorsel()) {
       phase = Phase.LEADING;
       nextRow = Math.min(input.end(), begin + morselRows - begin % morselRows);
       scan.resume(begin, nextRow);
-      scan.pauseAfter(Long.MAX_VALUE);
     }
     schedule.start(nextRow, input.end(), morselRows);
   }

@@ -37,8 +37,8 @@ public interface ParallelSink extends Sink {
     return usual;
   }
 
-  /// After [#reducedMorselRows], whether the first morsel's rows should come to this sink as they
-  /// are, while the tasks reduce later ones. That spares one merge.
+  /// Given morsels that are longer than usual, whether the first morsel's rows should come to this
+  /// sink as they are, while the tasks reduce later ones. That spares one merge.
   default boolean takesFirstMorsel() {
     return false;
   }

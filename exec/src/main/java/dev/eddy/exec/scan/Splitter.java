@@ -76,7 +76,6 @@ final class Splitter {
     groupedRows = Long.highestOneBit(Math.clamp(MAX_GROUPED_BYTES / rowBytes, 1, MAX_GROUPED_ROWS));
     this.scope = scope;
     this.backward = backward;
-    quota = Long.MAX_VALUE;
     generation = 0;
     countedZone = -1;
     stride = limit < MAX_LAYOUT_ROWS ? MAX_GROUPED_ROWS : MAX_LAYOUT_ROWS;
@@ -86,6 +85,7 @@ final class Splitter {
   void resume(long begin, long end) {
     low = begin;
     high = end;
+    quota = Long.MAX_VALUE;
     pass(0);
   }
 

@@ -16,7 +16,7 @@ public final class Kernels {
   private static final OwnCompilation LIFTED_BITS =
       new OwnCompilation(MethodHandles.lookup(), "liftedBits", Span.class, int.class, long.class);
 
-  /// Inlined when a second width first comes by, this loop keeps its calls and is ten times slower.
+  /// When C2 inlines this loop, it may leave calls in it, which makes it ten times slower.
   private static final OwnCompilation LOOKUP =
       new OwnCompilation(
           MethodHandles.lookup().in(Lanes.class),
