@@ -172,7 +172,7 @@ public sealed interface Expr permits Syntax {
 
   /// `IN ?`: the list is one parameter, which each execution may give any number of values.
   default Expr inParameter() {
-    return new Syntax.InParameter(Syntax.of(this), null);
+    return new Syntax.InParameter(Syntax.of(this), new Syntax.Parameter(null), null);
   }
 
   default Expr isNull() {
@@ -260,6 +260,6 @@ public sealed interface Expr permits Syntax {
 
   /// As a sort key, puts the greatest values first. Nulls still come last.
   default Expr descending() {
-    return new Syntax.Order(true, Syntax.of(this), null);
+    return new Syntax.Order(true, false, Syntax.of(this), null);
   }
 }

@@ -1,5 +1,7 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.exec.eval.function.NotDistinctNode;
+import dev.eddy.exec.eval.function.StructField;
 import dev.eddy.exec.eval.arithmetic.CompareNode;
 import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
 import dev.eddy.exec.eval.arithmetic.FloatArithmetic;
@@ -99,7 +101,7 @@ final class ExprCompiler {
     }
 
     return switch (term) {
-      case Term.Aggregate _ ->
+      case Term.Aggregate _, Term.Window _, Term.Deferred _ ->
           throw new IllegalArgumentException(term + " is not among the inputs");
       case Term.Column _ -> onlyColumn != null ? onlyColumn : inputs.node(source(term), true);
       case Term.Literal literal -> new Constant(term, new Scalar(literal));
@@ -186,6 +188,12 @@ final class ExprCompiler {
     }
     if (function instanceof ScalarFunction.ListContains contains) {
       return new ListContains(call, contains.equality(), operands[0], operands[1], parameters);
+    }
+    if (function instanceof ScalarFunction.NotDistinct) {
+      return new NotDistinctNode(call.operands().getFirst().type(), operands[0], operands[1]);
+    }
+    if (function instanceof ScalarFunction.Field field) {
+      return new StructField(call.type(), field.index(), operands[0]);
     }
     return switch ((Builtin) function) {
       case LENGTH -> new TextNodes.Length(call, operands[0]);

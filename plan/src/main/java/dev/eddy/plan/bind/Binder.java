@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.term.Logic;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
 import dev.eddy.memory.type.Fields;
@@ -144,7 +145,7 @@ public final class Binder {
       case Syntax.IntervalLiteral _ ->
           throw node.error(
               "an interval can only be added to a date or a time, or be the width of a time_bucket");
-      case Syntax.Star _ -> throw node.error("* cannot stand here");
+      case Syntax.Subquery _, Syntax.Exists _, Syntax.Any _, Syntax.Row _, Syntax.Star _ -> throw node.error("* cannot stand here");
       case Syntax.Distinct _ -> throw node.error("only count takes DISTINCT");
       case Syntax.Order order -> throw misplaced(order);
       case Syntax.Alias _ -> throw node.error("AS names a selected column, and cannot stand here");

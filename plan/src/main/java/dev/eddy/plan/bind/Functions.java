@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import static java.util.Objects.requireNonNull;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
@@ -47,6 +48,8 @@ final class Functions {
       case "abs" -> abs(number(argument(node, 0, 1), node));
       case "round" -> round(node);
       case "list_contains", "array_contains" -> contains(node);
+      case "is not distinct from" -> notDistinct(argument(node, 0, 2), argument(node, 1, 2), node);
+      case "struct_extract" -> field(node);
       default -> {
         DatePart part = DatePart.named(lowerCaseName);
         if (part == null || !part.toString().equals(lowerCaseName)) {
@@ -252,5 +255,18 @@ final class Functions {
             Terms.isConstant(wanted) ? wanted : Builtin.wanted(wanted.type()),
             node);
     return call(new ScalarFunction.ListContains(equality), Type.BOOL, list, wanted);
+  }
+
+  private Term notDistinct(Term left, Term right, Syntax at) {
+    List<Term> sides = coercion.unify(List.of(left, right), "IS DISTINCT FROM", at);
+    Coercion.comparable(sides.getFirst(), "IS DISTINCT FROM", at);
+    return new Term.Call(new ScalarFunction.NotDistinct(), sides, Type.BOOL);
+  }
+
+  private Term field(Syntax.Call node) {
+    if (written(node, 1, 2) instanceof Syntax.Literal name && name.term().text() != null) {
+      return Names.field(argument(node, 0, 2), requireNonNull(name.term().text()), node);
+    }
+    throw node.error("a field's name must be written in 'single quotes'");
   }
 }

@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.text.Sql;
@@ -139,5 +140,11 @@ final class Names {
     }
     return Math.min(
         edits[name.length()][candidate.length()], candidate.contains(name) ? 2 : Integer.MAX_VALUE);
+  }
+
+  /// A field of a computed struct.
+  static Term field(Term struct, String name, Syntax at) {
+    int index = struct.type().fields().indexOf(name);
+    return new Term.Call(new ScalarFunction.Field(index, name), List.of(struct), struct.type().fieldAsSeen(index));
   }
 }

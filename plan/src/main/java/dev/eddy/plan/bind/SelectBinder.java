@@ -191,7 +191,7 @@ public final class SelectBinder {
       String name = text.substring(0, text.lastIndexOf(' '));
       String direction = text.substring(name.length() + 1).toUpperCase(Locale.ROOT);
       if (isName(name) && (direction.equals("ASC") || direction.equals("DESC"))) {
-        return new Syntax.Order(direction.equals("DESC"), Syntax.of(Expr.column(name)), null);
+        return new Syntax.Order(direction.equals("DESC"), false, Syntax.of(Expr.column(name)), null);
       }
     }
     return parseAmongOutputs(item);

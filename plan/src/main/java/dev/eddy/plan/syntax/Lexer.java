@@ -4,13 +4,14 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Identifiers;
 import java.util.List;
 
-/// Splits an expression into tokens, one at a time.
+/// Splits SQL into tokens, one at a time.
 final class Lexer {
   enum Kind {
     WORD,
     QUOTED_NAME,
     NUMBER,
     TEXT,
+    PARAMETER,
     SYMBOL,
     END
   }
@@ -26,8 +27,7 @@ final class Lexer {
   /// Longer symbols come before their prefixes.
   private static final List<String> SYMBOLS =
       List.of(
-          "<=", ">=", "<>", "!=", "==", "::", "//", "(", ")", ",", ".", "?", "=", "<", ">", "+",
-          "-", "*", "/", "%");
+          "->>", "->", "<=", ">=", "<>", "!=", "!~", "==", "::", "//", "||", "<<", ">>", "**", "(", ")", "[", "]", ",", ".", ":", ";", "=", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^", "~");
 
   private final String text;
   private int at;
@@ -57,7 +57,13 @@ final class Lexer {
       String word = text.substring(place.offset(), at);
       return new Token(Kind.WORD, word, Identifiers.key(word), place);
     }
-    for (String symbol : SYMBOLS) {
+    if (first == '?' || (first == '$' && isDigit(at + 1))) {
+      do {
+        at++;
+      } while (isDigit(at));
+      return new Token(Kind.PARAMETER, text.substring(place.offset(), at), "", place);
+    }
+    for (String symbol : text.startsWith("&&", at) ? List.<String>of() : SYMBOLS) {
       if (text.startsWith(symbol, at)) {
         at += symbol.length();
         return new Token(Kind.SYMBOL, symbol, symbol, place);
@@ -72,9 +78,10 @@ final class Lexer {
 
   private static String hint(char unexpected) {
     return switch (unexpected) {
-      case '&', '|', '!' -> ". The logical operators are AND, OR and NOT";
-      case '`', '[' -> ". Names go in \"double quotes\", and lists in (parentheses)";
-      case '$', ':' -> ". A parameter is written ?";
+      case '&', '!' -> ". The logical operators are AND, OR and NOT";
+      case '`' -> ". Names go in \"double quotes\"";
+      case '{' -> ". Eddy does not support struct or map literals";
+      case '$' -> ". A parameter is written ?";
       default -> "";
     };
   }

@@ -1,26 +1,27 @@
 package dev.eddy.plan.syntax;
 
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.syntax.Lexer.Kind;
-import dev.eddy.plan.syntax.Lexer.Token;
-import dev.eddy.plan.syntax.Syntax.Connective;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Interval;
+import java.util.List;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Matching;
-import dev.eddy.plan.term.Operator;
-import dev.eddy.plan.term.Term;
-import java.util.ArrayList;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.function.Supplier;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.text.TypeNames;
+import static java.util.Objects.requireNonNull;
+import dev.eddy.plan.syntax.Lexer.Kind;
+import dev.eddy.plan.syntax.Lexer.Token;
+import dev.eddy.plan.syntax.Syntax.Connective;
+import dev.eddy.plan.term.Operator;
 
-/// Parses one SQL expression by precedence climbing.
+/// Parses SQL expressions by precedence climbing.
 public final class Parser {
   // How tightly operators bind, loosest first.
   private static final int OR = 1;
@@ -29,48 +30,92 @@ public final class Parser {
   private static final int IS = 4;
   private static final int COMPARE = 5;
   private static final int MATCH = 6;
-  private static final int SUM = 7;
-  private static final int PRODUCT = 8;
-  private static final int SIGN = 9;
-  private static final int SUFFIX = 10;
+  private static final int OTHER = 7;
+  private static final int SUM = 8;
+  private static final int PRODUCT = 9;
+  private static final int POWER = 10;
+  private static final int ZONE = 11;
+  private static final int SIGN = 12;
+  private static final int SUFFIX = 13;
+
+  /// The highest number that `$n` may have.
+  private static final int MAX_PARAMETER = 1_000_000;
 
   /// Words that continue a type's name, as in `DOUBLE PRECISION` and `TIMESTAMP WITH TIME ZONE`.
   private static final Set<String> TYPE_WORDS =
       Set.of("PRECISION", "VARYING", "WITH", "WITHOUT", "TIME", "ZONE");
 
-  private final Lexer lexer;
-  private Token token;
+  private final Tokens in;
+  private final CallParser calls;
+
+  /// Null for a lone expression.
+  private final @Nullable StatementParser queries;
+
   private int depth;
 
   /// How many calls, lists and CASEs are open.
   private int enclosures;
 
-  private Parser(String text) {
-    lexer = new Lexer(text);
-    token = lexer.next();
+  private int parameterCount;
+
+  Parser(Tokens in, @Nullable StatementParser queries) {
+    this.in = in;
+    this.queries = queries;
+    calls = new CallParser(in, this);
   }
 
-  /// Parses an expression, which may end in `AS name`, `ASC` or `DESC`.
+  /// Parses an expression, which may end in `AS name`, or as a sort key does.
   public static Syntax parse(String text) {
-    Parser parser = new Parser(text);
-    Syntax expression = parser.expression(OR);
-    Token suffix = parser.token;
-    if (parser.accept("AS")) {
-      expression = new Syntax.Alias(parser.anyName(), expression, suffix.place());
-    } else if (parser.accept("ASC") || parser.accept("DESC")) {
-      expression = new Syntax.Order(suffix.key().equals("DESC"), expression, suffix.place());
-    }
-    if (parser.token.kind() != Kind.END) {
-      throw parser.expected("an operator or the end");
+    Tokens in = new Tokens(text);
+    Parser parser = new Parser(in, null);
+    Syntax expression = parser.expression();
+    Place suffix = in.place();
+    expression =
+        in.accept("AS")
+            ? new Syntax.Alias(in.anyName(), expression, suffix)
+            : parser.ordered(expression);
+    if (!in.at(Kind.END)) {
+      throw in.expected("an operator or the end");
     }
     return expression;
+  }
+
+  boolean isInStatement() {
+    return queries != null;
+  }
+
+  int parameterCount() {
+    return parameterCount;
+  }
+
+  WindowSyntax window() {
+    return calls.window();
+  }
+
+  /// A sort key, with any direction and place for nulls that follow it.
+  Syntax ordered(Syntax key) {
+    Token first = in.current();
+    boolean descending = !in.accept("ASC") && in.accept("DESC");
+    boolean nullsFirst = !in.accept("NULLS", "LAST") && in.accept("NULLS", "FIRST");
+    return in.place().equals(first.place())
+        ? key
+        : new Syntax.Order(descending, nullsFirst, key, first.place());
+  }
+
+  Syntax expression() {
+    return expression(OR);
+  }
+
+  /// An expression that ends before any comparison or keyword.
+  Syntax operand() {
+    return expression(OTHER);
   }
 
   /// Parses for as long as operators bind at least as tightly as `floor`.
   private Syntax expression(int floor) {
     // An operand in parentheses takes two calls for its one level.
     if (++depth > 2 * Syntax.MAX_DEPTH) {
-      throw token.place().error(Syntax.TOO_DEEP);
+      throw in.place().error(Syntax.TOO_DEEP);
     }
     Syntax left = prefix();
     for (int level = level(); level >= floor; level = level()) {
@@ -82,9 +127,9 @@ public final class Parser {
 
   /// An operand of a call, a list or a CASE. These take the most stack, and each is sure to be a
   /// level, so they are refused as soon as there are too many.
-  private Syntax enclosed() {
+  Syntax enclosed() {
     if (++enclosures > Syntax.MAX_DEPTH) {
-      throw token.place().error(Syntax.TOO_DEEP);
+      throw in.place().error(Syntax.TOO_DEEP);
     }
     Syntax operand = expression(OR);
     enclosures--;
@@ -92,25 +137,30 @@ public final class Parser {
   }
 
   private int level() {
-    return switch (token.key()) {
+    return switch (in.current().key()) {
       case "OR" -> OR;
       case "AND" -> AND;
-      case "IS" -> IS;
+      case "IS", "ISNULL", "NOTNULL" -> IS;
       case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> COMPARE;
-      case "NOT", "BETWEEN", "IN", "LIKE", "ILIKE" -> MATCH;
+      case "NOT", "BETWEEN", "IN", "LIKE", "ILIKE", "SIMILAR" -> MATCH;
+      case "||", "&", "|", "<<", ">>", "~", "!~" -> OTHER;
       case "+", "-" -> SUM;
       case "*", "/", "//", "%" -> PRODUCT;
-      case "::" -> SUFFIX;
+      case "^", "**" -> POWER;
+      case "AT" -> in.at("AT", "TIME") ? ZONE : 0;
+      case "::", "[", "." -> SUFFIX;
+      case "COLLATE", "GLOB" -> throw in.lacks(in.current().key());
+      case "->", "->>" -> throw in.lacks("lambdas or JSON's operators");
       default -> 0;
     };
   }
 
   private Syntax infix(Syntax left, int level) {
     if (level == MATCH) {
-      Token not = token;
-      return accept("NOT") ? new Syntax.Not(match(left), not.place()) : match(left);
+      Place not = in.place();
+      return in.accept("NOT") ? new Syntax.Not(match(left), not) : match(left);
     }
-    Token operator = advance();
+    Token operator = in.advance();
     return switch (level) {
       case OR, AND ->
           new Syntax.Logical(
@@ -118,9 +168,10 @@ public final class Parser {
               left,
               expression(level + 1),
               operator.place());
-      case IS -> nullTest(left, operator);
+      case IS -> test(left, operator);
       case COMPARE -> comparison(left, operator);
-      case SUFFIX -> new Syntax.Cast(type(), false, left, operator.place());
+      case OTHER, POWER, ZONE -> operatorCall(left, operator, level);
+      case SUFFIX -> suffix(left, operator);
       default ->
           new Syntax.Arithmetic(
               bySymbol(Operator.values(), operator.key()),
@@ -130,10 +181,59 @@ public final class Parser {
     };
   }
 
-  private Syntax nullTest(Syntax value, Token is) {
-    boolean negated = accept("NOT");
-    expect("NULL");
-    Syntax test = new Syntax.IsNull(value, is.place());
+  private Syntax operatorCall(Syntax left, Token operator, int level) {
+    if (level == ZONE) {
+      in.expect("TIME");
+      in.expect("ZONE");
+    }
+    String function =
+        switch (operator.key()) {
+          case "AT" -> "AT TIME ZONE";
+          case "^", "**" -> "pow";
+          case "~", "!~" -> "regexp_full_match";
+          default -> operator.key();
+        };
+    Syntax call = new Syntax.Call(function, List.of(left, expression(level + 1)), operator.place());
+    return operator.key().equals("!~") ? new Syntax.Not(call, operator.place()) : call;
+  }
+
+  private Syntax suffix(Syntax value, Token operator) {
+    Place place = operator.place();
+    if (operator.key().equals("::")) {
+      return new Syntax.Cast(type(), false, value, place);
+    }
+    if (operator.key().equals(".")) {
+      Syntax field = new Syntax.Literal(Literals.of(in.anyName()), place);
+      return new Syntax.Call("struct_extract", List.of(value, field), place);
+    }
+    Syntax first = in.at(":") ? new Syntax.Literal(Literals.number("1"), place) : enclosed();
+    Syntax call;
+    if (in.accept(":")) {
+      Syntax last = in.at("]") ? new Syntax.Literal(Literals.number("-1"), place) : enclosed();
+      call = new Syntax.Call("array_slice", List.of(value, first, last), place);
+    } else {
+      call = new Syntax.Call("array_extract", List.of(value, first), place);
+    }
+    in.expect("]");
+    return call;
+  }
+
+  private Syntax test(Syntax value, Token is) {
+    boolean whole = !is.key().equals("IS");
+    boolean negated = whole ? is.key().equals("NOTNULL") : in.accept("NOT");
+    Syntax test;
+    if (whole || in.accept("NULL") || in.accept("UNKNOWN")) {
+      test = new Syntax.IsNull(value, is.place());
+    } else if (in.at("TRUE") || in.at("FALSE")) {
+      Syntax bool = new Syntax.Cast(Type.BOOL, false, value, is.place());
+      test = new Syntax.Call(Syntax.Call.NOT_DISTINCT, List.of(bool, prefix()), is.place());
+    } else if (in.accept("DISTINCT", "FROM")) {
+      negated = !negated;
+      test =
+          new Syntax.Call(Syntax.Call.NOT_DISTINCT, List.of(value, expression(COMPARE)), is.place());
+    } else {
+      throw in.expected("NULL, TRUE, FALSE or DISTINCT FROM");
+    }
     return negated ? new Syntax.Not(test, is.place()) : test;
   }
 
@@ -144,9 +244,15 @@ public final class Parser {
           case "!=" -> Comparison.NE;
           default -> bySymbol(Comparison.values(), operator.key());
         };
+    if (queries != null && (in.at("ANY", "(") || in.at("SOME", "(") || in.at("ALL", "("))) {
+      boolean all = in.advance().key().equals("ALL");
+      Syntax any =
+          new Syntax.Any(all ? comparison.negated() : comparison, left, subquery(), operator.place());
+      return all ? new Syntax.Not(any, operator.place()) : any;
+    }
     Syntax right = expression(MATCH);
     if (level() == COMPARE) {
-      throw Lexer.error(token.place(), "comparisons cannot be chained. Join them with AND");
+      throw Lexer.error(in.place(), "comparisons cannot be chained. Join them with AND");
     }
     return new Syntax.Compare(comparison, left, right, operator.place());
   }
@@ -160,61 +266,112 @@ public final class Parser {
   }
 
   private Syntax match(Syntax value) {
-    Token operator = token;
-    if (accept("BETWEEN")) {
-      Syntax low = expression(SUM);
-      expect("AND");
-      return new Syntax.Between(value, low, expression(SUM), operator.place());
+    Token operator = in.current();
+    if (in.accept("BETWEEN")) {
+      Syntax low = operand();
+      in.expect("AND");
+      return new Syntax.Between(value, low, operand(), operator.place());
     }
-    if (accept("IN")) {
-      if (accept("?")) {
-        return new Syntax.InParameter(value, operator.place());
-      }
-      expect("(");
-      return new Syntax.In(value, listToClose(), operator.place());
+    if (in.accept("IN")) {
+      return in(value, operator.place());
     }
-    if (!accept("LIKE") && !accept("ILIKE")) {
-      throw expected("BETWEEN, IN, LIKE or ILIKE");
+    if (in.accept("SIMILAR", "TO")) {
+      return new Syntax.Call("regexp_full_match", List.of(value, operand()), operator.place());
     }
-    Syntax pattern = expression(SUM);
-    boolean escaped = accept("ESCAPE");
-    Token at = token;
-    String escape = escaped ? text() : "";
+    if (!in.accept("LIKE") && !in.accept("ILIKE")) {
+      throw in.expected("BETWEEN, IN, LIKE or ILIKE");
+    }
+    Syntax pattern = operand();
+    boolean escaped = in.accept("ESCAPE");
+    Token at = in.current();
+    String escape = escaped ? in.text() : "";
     Matching matching = located(at, () -> Matching.of(operator.key().equals("ILIKE"), escape));
     return new Syntax.Like(matching, value, pattern, operator.place());
   }
 
-  private List<Syntax> listToClose() {
-    List<Syntax> items = new ArrayList<>();
-    while (!accept(")")) {
-      if (!items.isEmpty() && !accept(",")) {
-        throw expected("a comma or )");
-      }
-      items.add(enclosed());
+  private Syntax in(Syntax value, Place place) {
+    if (in.at(Kind.PARAMETER)) {
+      return new Syntax.InParameter(value, parameter(), place);
     }
-    return items;
+    Place open = in.place();
+    in.expect("(");
+    List<Syntax> items = in.at(")") ? List.of() : itemsOrQuery(open, true);
+    closeList(")");
+    return items.size() == 1 && items.getFirst() instanceof Syntax.Subquery subquery
+        ? new Syntax.Any(Comparison.EQ, value, subquery, place)
+        : new Syntax.In(value, items, place);
+  }
+
+  /// What lies between two parentheses.
+  private List<Syntax> itemsOrQuery(Place open, boolean isList) {
+    if (queries != null && queries.atQuery()) {
+      return List.of(subqueryOf(queries.query(), open));
+    }
+    if (in.at("SELECT") && in.peek().isName()) {
+      throw in.place().error("a subquery needs a statement. Prepare it with a Catalog");
+    }
+    List<Syntax> items = new ArrayList<>();
+    do {
+      items.add(isList || !items.isEmpty() ? enclosed() : expression(OR));
+    } while (in.accept(","));
+    return queries != null
+            && items.size() == 1
+            && items.getFirst() instanceof Syntax.Subquery first
+            && queries.atRestOfQuery()
+        ? List.of(subqueryOf(queries.rest(first.query()), open))
+        : items;
+  }
+
+  private void closeList(String symbol) {
+    if (!in.accept(symbol)) {
+      throw in.expected("a comma or " + symbol);
+    }
+  }
+
+  private Syntax.Subquery subquery() {
+    Place open = in.place();
+    in.expect("(");
+    Syntax.Subquery subquery = subqueryOf(requireNonNull(queries).query(), open);
+    in.expect(")");
+    return subquery;
+  }
+
+  /// For a query that ends before the current token.
+  private Syntax.Subquery subqueryOf(QuerySyntax query, Place open) {
+    String sql = open.text().substring(open.offset() + 1, in.place().offset());
+    return new Syntax.Subquery(query, sql.strip(), open);
+  }
+
+  /// A lone expression's are numbered when it is bound, since it is one clause among others.
+  private Syntax.Parameter parameter() {
+    Token mark = in.advance();
+    String digits = mark.text().substring(1);
+    if (queries == null) {
+      if (!digits.isEmpty()) {
+        throw Lexer.error(mark.place(), "outside a statement, a parameter is written ?");
+      }
+      return new Syntax.Parameter(mark.place());
+    }
+    int number =
+        digits.isEmpty() ? parameterCount + 1 : digits.length() > 9 ? 0 : Integer.parseInt(digits);
+    if (number < 1 || number > MAX_PARAMETER) {
+      throw mark.place().error("parameters are numbered from 1 to " + MAX_PARAMETER);
+    }
+    parameterCount = Math.max(parameterCount, number);
+    return new Syntax.Parameter(number - 1, mark.place());
   }
 
   private Syntax prefix() {
-    Token first = token;
-    if (first.isName()) {
-      return named(advance());
+    Token first = in.current();
+    if (queries == null ? first.isName() : Keywords.isName(first)) {
+      return named(in.advance());
     }
-    if (first.kind() == Kind.NUMBER || first.kind() == Kind.TEXT) {
-      advance();
-      return literal(
-          first,
-          () ->
-              first.kind() == Kind.TEXT
-                  ? Literals.of(first.text())
-                  : Literals.number(first.text()));
+    if (in.accept("(")) {
+      List<Syntax> items = itemsOrQuery(first.place(), false);
+      in.expect(")");
+      return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, first.place());
     }
-    if (accept("(")) {
-      Syntax inner = expression(OR);
-      expect(")");
-      return inner;
-    }
-    if (accept("-") || accept("+")) {
+    if (in.accept("-") || in.accept("+")) {
       Syntax operand = expression(SIGN);
       return first.key().equals("-")
               && operand instanceof Syntax.Literal number
@@ -222,22 +379,40 @@ public final class Parser {
           ? new Syntax.Literal(Literals.negated(number.term()), first.place())
           : new Syntax.Sign(first.key().equals("-"), operand, first.place());
     }
-    if (accept("NOT")) {
+    if (in.accept("NOT")) {
       return new Syntax.Not(expression(NOT), first.place());
     }
-    if (accept("CASE")) {
+    if (in.accept("~")) {
+      return new Syntax.Call("~", List.of(expression(SUM)), first.place());
+    }
+    if (in.accept("CASE")) {
       return branches(first);
     }
-    if (accept("?")) {
-      return new Syntax.Parameter(first.place());
+    if (in.accept("[")) {
+      List<Syntax> elements = in.at("]") ? List.of() : in.list(this::enclosed);
+      closeList("]");
+      return new Syntax.Call("list_value", elements, first.place());
     }
-    if (accept("NULL")) {
+    return in.at(Kind.PARAMETER) ? parameter() : constant(first);
+  }
+
+  private Syntax constant(Token first) {
+    if (in.at(Kind.NUMBER) || in.at(Kind.TEXT)) {
+      in.advance();
+      return literal(
+          first,
+          () ->
+              first.kind() == Kind.TEXT
+                  ? Literals.of(first.text())
+                  : Literals.number(first.text()));
+    }
+    if (in.accept("NULL")) {
       return new Syntax.Literal(Literals.NULL, first.place());
     }
-    if (accept("TRUE") || accept("FALSE")) {
+    if (in.accept("TRUE") || in.accept("FALSE")) {
       return new Syntax.Literal(Literals.of(first.key().equals("TRUE")), first.place());
     }
-    throw expected(
+    throw in.expected(
         first.kind() == Kind.WORD
             ? "a value (a column with this name needs \"double quotes\")"
             : "a value");
@@ -246,42 +421,66 @@ public final class Parser {
   /// What starts with a name: a typed literal, a call, or a column.
   private Syntax named(Token name) {
     if (name.key().equals("INTERVAL")
-        && (token.kind() == Kind.TEXT || token.kind() == Kind.NUMBER)) {
+        && (in.at(Kind.TEXT) || in.at(Kind.NUMBER) || in.at(Kind.PARAMETER) || in.at("("))) {
       return interval(name);
     }
-    if (name.kind() == Kind.WORD && token.kind() == Kind.TEXT) {
+    if (name.kind() == Kind.WORD && in.at(Kind.TEXT)) {
       return typedLiteral(name);
     }
-    if (name.kind() == Kind.WORD && accept("(")) {
-      return call(name);
+    if (queries != null && name.key().equals("EXISTS") && in.at("(")) {
+      return new Syntax.Exists(subquery(), name.place());
     }
-    List<String> parts = new ArrayList<>(List.of(name.text()));
-    while (accept(".")) {
-      parts.add(anyName());
+    if (name.kind() == Kind.WORD && in.accept("(")) {
+      return calls.call(name);
     }
-    return new Syntax.Name(parts, name.place());
+    return path(name.text(), name.place());
   }
 
-  /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY` or `1 DAY`.
+  Syntax name() {
+    Place place = in.place();
+    return path(in.anyName(), place);
+  }
+
+  private Syntax path(String first, Place place) {
+    List<String> parts = new ArrayList<>(List.of(first));
+    while (in.accept(".")) {
+      if (queries != null && in.accept("*")) {
+        return new Syntax.Star(String.join(".", parts), List.of(), List.of(), place);
+      }
+      parts.add(in.anyName());
+    }
+    return new Syntax.Name(parts, place);
+  }
+
+  /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY`, `1 DAY` or `? DAY`.
   private Syntax interval(Token name) {
-    Token amount = advance();
-    boolean unitFollows = token.kind() == Kind.WORD && DatePart.named(token.text()) != null;
-    String text = amount.text() + (unitFollows ? " " + advance().text() : "");
+    if (in.at(Kind.PARAMETER) || in.at("(")) {
+      Syntax amount = prefix();
+      DatePart unit = in.at(Kind.WORD) ? DatePart.named(in.current().text()) : null;
+      if (unit == null || !unit.isUnit()) {
+        throw in.expected("a unit, such as DAY");
+      }
+      in.advance();
+      return new Syntax.Call("to_" + unit + "s", List.of(amount), name.place());
+    }
+    Token amount = in.advance();
+    boolean unitFollows = in.at(Kind.WORD) && DatePart.named(in.current().text()) != null;
+    String text = amount.text() + (unitFollows ? " " + in.advance().text() : "");
     return new Syntax.IntervalLiteral(located(amount, () -> Interval.parse(text)), name.place());
   }
 
   private Syntax typedLiteral(Token name) {
-    Token content = token;
+    Token content = in.current();
     if (name.key().equals("X")) {
-      advance();
+      in.advance();
       return literal(content, () -> Literals.hex(content.text()));
     }
 
     Type type = TypeNames.find(name.key(), List.of());
     if (type == null) {
-      throw expected("an operator");
+      throw in.expected("an operator");
     }
-    advance();
+    in.advance();
     if (name.key().equals("DATE")
         || name.key().equals("TIME")
         || name.key().equals("TIMESTAMP")
@@ -293,87 +492,41 @@ public final class Parser {
         type, false, literal(content, () -> Literals.of(content.text())), name.place());
   }
 
-  private Syntax call(Token name) {
-    if (name.key().equals("CAST") || name.key().equals("TRY_CAST")) {
-      Syntax value = enclosed();
-      expect("AS");
-      Type type = type();
-      expect(")");
-      return new Syntax.Cast(type, name.key().equals("TRY_CAST"), value, name.place());
-    }
-    Token first = token;
-    if (name.key().equals("EXTRACT")) {
-      Syntax part =
-          new Syntax.Literal(
-              Literals.of(first.kind() == Kind.TEXT ? text() : anyName()), first.place());
-      expect("FROM");
-      Syntax value = enclosed();
-      expect(")");
-      return new Syntax.Call("date_part", List.of(part, value), name.place());
-    }
-    if (accept("DISTINCT")) {
-      Syntax value = enclosed();
-      expect(")");
-      return new Syntax.Call(
-          name.text(), List.of(new Syntax.Distinct(value, first.place())), name.place());
-    }
-    if (accept("*")) {
-      expect(")");
-      return new Syntax.Call(name.text(), List.of(new Syntax.Star(first.place())), name.place());
-    }
-    return new Syntax.Call(name.text(), listToClose(), name.place());
-  }
-
   private Syntax branches(Token start) {
     List<Syntax> parts = new ArrayList<>();
-    Syntax subject = token.key().equals("WHEN") ? null : enclosed();
-    expect("WHEN");
+    Syntax subject = in.at("WHEN") ? null : enclosed();
+    in.expect("WHEN");
     do {
       parts.add(enclosed());
-      expect("THEN");
+      in.expect("THEN");
       parts.add(enclosed());
-    } while (accept("WHEN"));
-    parts.add(accept("ELSE") ? enclosed() : new Syntax.Literal(Literals.NULL, token.place()));
-    expect("END");
+    } while (in.accept("WHEN"));
+    parts.add(in.accept("ELSE") ? enclosed() : new Syntax.Literal(Literals.NULL, in.place()));
+    in.expect("END");
     return new Syntax.Case(subject, parts, start.place());
   }
 
-  private Type type() {
-    Token first = token;
+  Type type() {
+    Token first = in.current();
     if (first.kind() != Kind.WORD) {
-      throw expected("a type");
+      throw in.expected("a type");
     }
-    StringBuilder name = new StringBuilder(advance().key());
+    StringBuilder name = new StringBuilder(in.advance().key());
     List<String> arguments = new ArrayList<>();
-    if (accept("(")) {
+    if (in.accept("(")) {
       do {
-        String sign = accept("-") ? "-" : "";
-        if (token.kind() == Kind.SYMBOL || token.kind() == Kind.END) {
-          throw expected("a size or a unit");
+        String sign = in.accept("-") ? "-" : "";
+        if (in.at(Kind.SYMBOL) || in.at(Kind.PARAMETER) || in.at(Kind.END)) {
+          throw in.expected("a size or a unit");
         }
-        arguments.add(sign + advance().text());
-      } while (accept(","));
-      expect(")");
+        arguments.add(sign + in.advance().text());
+      } while (in.accept(","));
+      in.expect(")");
     }
-    while (TYPE_WORDS.contains(token.key())) {
-      name.append(' ').append(advance().key());
+    while (TYPE_WORDS.contains(in.current().key())) {
+      name.append(' ').append(in.advance().key());
     }
     return located(first, () -> TypeNames.require(name.toString(), arguments));
-  }
-
-  /// A name where no keyword could stand, so that keywords serve too.
-  private String anyName() {
-    if (token.kind() != Kind.WORD && token.kind() != Kind.QUOTED_NAME) {
-      throw expected("a name");
-    }
-    return advance().text();
-  }
-
-  private String text() {
-    if (token.kind() != Kind.TEXT) {
-      throw expected("text in 'single quotes'");
-    }
-    return advance().text();
   }
 
   private static Syntax literal(Token at, Supplier<Term.Literal> reader) {
@@ -387,36 +540,5 @@ public final class Parser {
     } catch (BadQueryException e) {
       throw at.place().error(String.valueOf(e.getMessage()));
     }
-  }
-
-  private Token advance() {
-    Token current = token;
-    token = lexer.next();
-    return current;
-  }
-
-  private boolean accept(String key) {
-    boolean found = token.key().equals(key);
-    if (found) {
-      advance();
-    }
-    return found;
-  }
-
-  private void expect(String key) {
-    if (!accept(key)) {
-      throw expected(key);
-    }
-  }
-
-  private BadQueryException expected(String what) {
-    String found =
-        switch (token.kind()) {
-          case END -> "the end";
-          case TEXT -> Sql.text(token.text());
-          case QUOTED_NAME -> Sql.quoted(token.text());
-          default -> token.text();
-        };
-    return Lexer.error(token.place(), "expected " + what + ", but found " + Sql.brief(found));
   }
 }

@@ -2,12 +2,12 @@ package dev.eddy.plan.syntax;
 
 import dev.eddy.error.BadQueryException;
 
-/// A position in the text of an expression, for errors to point at.
+/// A position in some SQL, for errors to point at.
 public record Place(String text, int offset) {
   private static final int CONTEXT = 50;
 
   /// An error that shows the text around this place, with a caret under it.
-  BadQueryException error(String message) {
+  public BadQueryException error(String message) {
     int from = Math.max(text.lastIndexOf('\n', offset - 1) + 1, offset - CONTEXT);
     int lineEnd = text.indexOf('\n', offset) < 0 ? text.length() : text.indexOf('\n', offset);
     int to = Math.min(lineEnd, offset + CONTEXT);
@@ -18,7 +18,13 @@ public record Place(String text, int offset) {
     String line = before + text.substring(offset, to) + (to < lineEnd ? "..." : "");
     int indent = before.codePoints().map(Place::columns).sum();
     return new BadQueryException(
-        message + "\n  " + line.replaceAll("\\p{Cc}", " ") + "\n  " + " ".repeat(indent) + "^");
+        message + lineNumber() + "\n  " + line.replaceAll("\\p{Cc}", " ") + "\n  " + " ".repeat(indent) + "^");
+  }
+
+  private String lineNumber() {
+    return text.strip().indexOf('\n') < 0
+        ? ""
+        : " (line " + (text.substring(0, offset).chars().filter(c -> c == '\n').count() + 1) + ")";
   }
 
   /// How wide a terminal draws a character, near enough to keep the caret in its place.

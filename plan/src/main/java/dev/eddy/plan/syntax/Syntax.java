@@ -1,5 +1,7 @@
 package dev.eddy.plan.syntax;
 
+import java.util.Set;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -188,22 +190,60 @@ public abstract sealed class Syntax implements Expr {
     }
   }
 
-  /// The `*` of `count(*)`.
+  /// The `*` of `count(*)` or of a select list, or the `ALL` of ORDER BY.
   public static final class Star extends Syntax {
+    private final @Nullable String table;
+    private final List<Syntax> excluded;
+
     public Star(@Nullable Place place) {
-      super(List.of(), place);
+      this(null, List.of(), List.of(), place);
+    }
+
+    Star(@Nullable String table, List<Syntax> excluded, List<Syntax> replaced, @Nullable Place place) {
+      super(replaced, place);
+      this.table = table;
+      this.excluded = List.copyOf(excluded);
+    }
+
+    /// The `t` of `t.*`.
+    public @Nullable String table() {
+      return table;
+    }
+
+    /// The names after EXCLUDE.
+    public List<Syntax> excluded() {
+      return excluded;
+    }
+
+    /// The [Alias]es after REPLACE.
+    public List<Syntax> replaced() {
+      return children;
     }
 
     @Override
     public String toString() {
-      return "*";
+      return table == null ? "*" : Sql.name(table) + ".*";
     }
   }
 
   /// A `?`.
   public static final class Parameter extends Syntax {
+    /// In place of the index of one that is numbered as it is bound.
+    public static final int NEXT = -1;
+
+    private final int index;
+
     public Parameter(@Nullable Place place) {
+      this(NEXT, place);
+    }
+
+    Parameter(int index, @Nullable Place place) {
       super(List.of(), place);
+      this.index = index;
+    }
+
+    public int index() {
+      return index;
     }
 
     @Override
@@ -214,6 +254,96 @@ public abstract sealed class Syntax implements Expr {
     @Override
     public String toString() {
       return "?";
+    }
+  }
+
+  /// A query in parentheses. As a value, it has one column and at most one row.
+  public static final class Subquery extends Syntax {
+    private final QuerySyntax query;
+    private final String sql;
+
+    Subquery(QuerySyntax query, String sql, Place place) {
+      super(List.of(), place);
+      this.query = query;
+      this.sql = sql;
+    }
+
+    public QuerySyntax query() {
+      return query;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return "(" + sql + ")";
+    }
+  }
+
+  public static final class Exists extends Syntax {
+    Exists(Subquery subquery, Place place) {
+      super(List.of(subquery), place);
+    }
+
+    public Subquery subquery() {
+      return (Subquery) children.get(0);
+    }
+
+    @Override
+    public String toString() {
+      return "EXISTS " + subquery();
+    }
+  }
+
+  /// Whether a comparison holds with any row of a subquery. IN is `= ANY`, and ALL is NOT ANY of
+  /// the opposite comparison.
+  public static final class Any extends Syntax {
+    private final Comparison comparison;
+
+    Any(Comparison comparison, Syntax value, Subquery subquery, Place place) {
+      super(List.of(value, subquery), place);
+      this.comparison = comparison;
+    }
+
+    public Comparison comparison() {
+      return comparison;
+    }
+
+    public Syntax value() {
+      return children.get(0);
+    }
+
+    public Subquery subquery() {
+      return (Subquery) children.get(1);
+    }
+
+    @Override
+    public String toString() {
+      return value().nested() + " " + comparison + " ANY " + subquery();
+    }
+  }
+
+  /// Several values in parentheses.
+  public static final class Row extends Syntax {
+    Row(List<Syntax> values, Place place) {
+      super(values, place);
+    }
+
+    public List<Syntax> values() {
+      return children;
+    }
+
+    @Override
+    String nested() {
+      return toString();
+    }
+
+    @Override
+    public String toString() {
+      return "(" + Sql.join(children, ", ", Syntax::toString) + ")";
     }
   }
 
@@ -287,8 +417,12 @@ public abstract sealed class Syntax implements Expr {
 
   /// `IN ?`, where one parameter stands for the whole list.
   public static final class InParameter extends Syntax {
-    public InParameter(Syntax value, @Nullable Place place) {
-      super(List.of(value), place);
+    public InParameter(Syntax value, Parameter list, @Nullable Place place) {
+      super(List.of(value, list), place);
+    }
+
+    public Parameter list() {
+      return (Parameter) children.get(1);
     }
 
     public Syntax value() {
@@ -515,13 +649,26 @@ public abstract sealed class Syntax implements Expr {
     }
   }
 
-  /// A function or an aggregate, with its name as written.
+  /// A function or an aggregate, with its name as written; or an operator that acts as one.
   public static final class Call extends Syntax {
+    public static final String NOT_DISTINCT = "IS NOT DISTINCT FROM";
+
+    private static final Set<String> OPERATORS =
+        Set.of("||", "&", "|", "<<", ">>", "AT TIME ZONE", NOT_DISTINCT);
+
     private final String name;
+    private final int argumentCount;
+    private final CallOptions options;
 
     public Call(String name, List<Syntax> arguments, @Nullable Place place) {
-      super(arguments, place);
+      this(name, arguments, CallOptions.NONE, place);
+    }
+
+    Call(String name, List<Syntax> arguments, CallOptions options, @Nullable Place place) {
+      super(Stream.concat(arguments.stream(), options.parts().stream()).toList(), place);
       this.name = requireNonNull(name);
+      argumentCount = arguments.size();
+      this.options = options;
     }
 
     public String name() {
@@ -529,21 +676,31 @@ public abstract sealed class Syntax implements Expr {
     }
 
     public List<Syntax> arguments() {
-      return children;
+      return children.subList(0, argumentCount);
+    }
+
+    public CallOptions options() {
+      return options;
+    }
+
+    private boolean isInfix() {
+      return argumentCount == 2 && OPERATORS.contains(name);
     }
 
     @Override
     String nested() {
-      return toString();
+      return isInfix() || name.equals("~") ? super.nested() : toString();
     }
 
     @Override
     public String toString() {
-      return name + "(" + Sql.join(children, ", ", Syntax::toString) + ")";
+      return isInfix()
+          ? children.get(0).nested() + " " + name + " " + children.get(1).nested()
+          : name + options.sql(Sql.join(arguments(), ", ", Syntax::toString));
     }
   }
 
-  /// The argument of `count(DISTINCT x)`.
+  /// The first argument of an aggregate, as in `count(DISTINCT x)`.
   public static final class Distinct extends Syntax {
     public Distinct(Syntax operand, @Nullable Place place) {
       super(List.of(operand), place);
@@ -559,13 +716,19 @@ public abstract sealed class Syntax implements Expr {
     }
   }
 
-  /// A sort key followed by `ASC` or `DESC`.
+  /// A sort key followed by its direction, or the place of its nulls.
   public static final class Order extends Syntax {
     private final boolean isDescending;
+    private final boolean nullsFirst;
 
-    public Order(boolean isDescending, Syntax operand, @Nullable Place place) {
+    public Order(boolean isDescending, boolean nullsFirst, Syntax operand, @Nullable Place place) {
       super(List.of(operand), place);
       this.isDescending = isDescending;
+      this.nullsFirst = nullsFirst;
+    }
+
+    public boolean nullsFirst() {
+      return nullsFirst;
     }
 
     public boolean isDescending() {
@@ -577,7 +740,7 @@ public abstract sealed class Syntax implements Expr {
     }
 
     public String keyword() {
-      return isDescending ? "DESC" : "ASC";
+      return (isDescending ? "DESC" : "ASC") + (nullsFirst ? " NULLS FIRST" : "");
     }
 
     @Override

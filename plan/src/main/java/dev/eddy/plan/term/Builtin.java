@@ -1,5 +1,6 @@
 package dev.eddy.plan.term;
 
+import java.util.List;
 import dev.eddy.memory.type.Type;
 import java.util.Locale;
 
@@ -28,7 +29,7 @@ public enum Builtin implements ScalarFunction {
   }
 
   @Override
-  public String sql(String operands) {
-    return name().toLowerCase(Locale.ROOT) + "(" + operands + ")";
+  public String sql(List<String> operands) {
+    return name().toLowerCase(Locale.ROOT) + "(" + String.join(", ", operands) + ")";
   }
 }

@@ -30,7 +30,7 @@ final class LetBody {
         boolean isCondition = i % 2 == 0 && i + 1 < operands.size();
         operands.set(i, isCondition ? rebuild(operands.get(i)) : others.apply(operands.get(i)));
       }
-      return new Term.Case(operands, choice.type());
+      return Terms.admitNulls(choice, new Term.Case(operands, choice.type()));
     }
     if (part instanceof Term.And and) {
       return new Term.And(map(and.operands(), this::rebuild));
@@ -54,7 +54,7 @@ final class LetBody {
   /// The subject is always on the left, perhaps under a cast.
   private Term side(Term term) {
     if (term instanceof Term.Cast cast) {
-      return new Term.Cast(side(cast.operand()), cast.type(), cast.lenient());
+      return Terms.admitNulls(cast, new Term.Cast(side(cast.operand()), cast.type(), cast.lenient()));
     }
     uses++;
     return subject;

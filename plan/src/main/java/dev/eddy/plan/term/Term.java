@@ -18,6 +18,11 @@ public sealed interface Term {
   /// @param sql what messages call it
   /// @param isOperation whether `sql` needs parentheses as an operand
   record Column(int id, Type type, String sql, boolean isOperation) implements Term {
+    /// The same column where an outer join may have padded it with nulls.
+    public Column nullable() {
+      return type.isNullable() ? this : new Column(id, type.nullable(), sql, isOperation);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Column column && id == column.id && type.equals(column.type);
@@ -456,6 +461,58 @@ public sealed interface Term {
     @Override
     public String toString() {
       return TermText.of(this);
+    }
+  }
+
+  /// One value for each row, from the rows that have the same `partition` keys.
+  record Window(
+      WindowFunction function,
+      List<Term> arguments,
+      List<Term> partition,
+      List<Ordering> order,
+      Type type)
+      implements Term {
+    /// `row_number()`.
+    public static Window rowNumber(List<? extends Term> partition, List<Ordering> order) {
+      return new Window(
+          WindowFunction.ROW_NUMBER, List.of(), List.copyOf(partition), order, Type.I64);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
+    public String toString() {
+      return TermText.of(this);
+    }
+  }
+
+  /// A value that only a relation can give: that of a subquery, an `unnest` or a `grouping`. The
+  /// planner adds that relation and puts its column here, so no finished plan has one.
+  ///
+  /// @param number tells the planner which it is
+  /// @param operands what it needs of the row
+  record Deferred(int number, String sql, List<Term> operands, Type type) implements Term {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return TermEquality.equal(this, other);
+    }
+
+    @Override
+    public int hashCode() {
+      return TermEquality.hash(this);
+    }
+
+    @Override
+    public String toString() {
+      return sql;
     }
   }
 

@@ -74,7 +74,9 @@ final class TermText {
               + (aggregate.function() == Aggregation.COUNT_DISTINCT ? "(DISTINCT " : "(")
               + (aggregate.operands().isEmpty() ? "*" : text(aggregate.operands().getFirst()))
               + ")";
-      case Term.Call call -> call.function().sql(Sql.join(call.operands(), ", ", this::text));
+      case Term.Window window -> window.function().sql(window, this::text);
+      case Term.Deferred deferred -> deferred.sql();
+      case Term.Call call -> call.function().sql(texts(call.operands()));
       case Term.Let let -> let(let);
       case Term.Subject subject -> subject(subject.value());
       case Term.Case branches -> "CASE" + Sql.branches(texts(branches.operands()));
@@ -130,13 +132,13 @@ final class TermText {
   static boolean isOperation(Term term) {
     return switch (shape(term)) {
       case Term.Column column -> column.isOperation();
+ case Term.Call call -> call.function().isOperator();
       case Term.Literal _,
           Term.Parameter _,
           Term.Cast _,
           Term.Case _,
           Term.Coalesce _,
-          Term.Aggregate _,
-          Term.Call _ ->
+          Term.Aggregate _, Term.Window _, Term.Deferred _ ->
           false;
       default -> true;
     };

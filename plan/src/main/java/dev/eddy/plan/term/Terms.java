@@ -1,5 +1,6 @@
 package dev.eddy.plan.term;
 
+import java.util.function.Function;
 import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -37,8 +38,7 @@ public final class Terms {
   /// Whether a term varies by row even if its operands do not.
   public static boolean variesByRow(Term term) {
     return term instanceof Term.Column
-        || term instanceof Term.Aggregate
-        || term instanceof Term.Subject;
+        || term instanceof Term.Aggregate || term instanceof Term.Window || term instanceof Term.Deferred || term instanceof Term.Subject;
   }
 
   public static boolean hasAggregate(Term term) {
@@ -79,7 +79,8 @@ public final class Terms {
     return contains(term, part -> part instanceof Term.Parameter);
   }
 
-  private static boolean contains(Term term, Predicate<Term> wanted) {
+  /// Whether a term or any part of it is wanted.
+  public static boolean contains(Term term, Predicate<Term> wanted) {
     if (wanted.test(term)) {
       return true;
     }
@@ -107,8 +108,10 @@ public final class Terms {
     if (term instanceof Term.Column || term instanceof Term.IsNull || term instanceof Term.Case) {
       return term instanceof Term.Column;
     }
-    boolean needsAll =
-        term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
+    if (term instanceof Term.Call call && !call.function().isStrict()) {
+      return false;
+    }
+    boolean needsAll = term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
     for (Term operand : operands(term)) {
       if (isNullStrict(operand, subjectIsStrict) != needsAll) {
         return !needsAll;
@@ -169,6 +172,13 @@ public final class Terms {
       case Term.Coalesce coalesce -> coalesce.operands();
       case Term.Call call -> call.operands();
       case Term.Aggregate aggregate -> aggregate.operands();
+      case Term.Deferred deferred -> deferred.operands();
+      case Term.Window window -> {
+        List<Term> operands = new ArrayList<>(window.arguments());
+        operands.addAll(window.partition());
+        window.order().forEach(key -> operands.add(key.term()));
+        yield operands;
+      }
     };
   }
 
@@ -180,9 +190,67 @@ public final class Terms {
         : map(term, operand -> replace(operand, columns));
   }
 
-  /// The same term with each operand changed to another of its type. A condition's constants stay.
-  private static Term map(Term term, UnaryOperator<Term> change) {
+  /// Puts another term of its type in the place of each column.
+  public static Term substitute(Term term, Function<Term.Column, Term> values) {
+    return term instanceof Term.Column column
+        ? values.apply(column)
+        : map(term, operand -> substitute(operand, values));
+  }
+
+  /// The same term with each operand changed to another of its type, which may admit more nulls or
+  /// fewer. A condition's constants stay.
+  public static Term map(Term term, UnaryOperator<Term> change) {
+    return admitNulls(term, rebuild(term, change));
+  }
+
+  /// Makes a rebuilt term nullable if an operand has become so.
+  static Term admitNulls(Term old, Term rebuilt) {
+    boolean hasOwnType =
+        rebuilt instanceof Term.Arithmetic
+            || rebuilt instanceof Term.Negate
+            || rebuilt instanceof Term.Cast
+            || rebuilt instanceof Term.Case
+            || rebuilt instanceof Term.Coalesce
+            || rebuilt instanceof Term.Call;
+    if (!hasOwnType || old instanceof Term.Let || old.type().isNullable() || !gainsNulls(old, rebuilt)) {
+      return rebuilt;
+    }
+    Type type = rebuilt.type().nullable();
+    return switch (rebuilt) {
+      case Term.Arithmetic math -> new Term.Arithmetic(math.operator(), math.left(), math.right(), type);
+      case Term.Negate negate -> new Term.Negate(negate.operand(), type);
+      case Term.Cast cast -> new Term.Cast(cast.operand(), type, cast.lenient());
+      case Term.Case choice -> new Term.Case(choice.operands(), type);
+      case Term.Call call -> new Term.Call(call.function(), call.operands(), type);
+      default -> new Term.Coalesce(operands(rebuilt), type);
+    };
+  }
+
+  private static boolean gainsNulls(Term old, Term rebuilt) {
+    List<Term> before = operands(old);
+    List<Term> after = operands(rebuilt);
+    for (int i = 0; i < before.size(); i++) {
+      // A test's type takes a walk to find, and is asked for only if the test has changed.
+      if (before.get(i) != after.get(i)
+          && after.get(i).type().isNullable()
+          && !before.get(i).type().isNullable()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Term rebuild(Term term, UnaryOperator<Term> change) {
     return switch (term) {
+      case Term.Window window ->
+          new Term.Window(
+              window.function(),
+              map(window.arguments(), change),
+              map(window.partition(), change),
+              window.order().stream().map(key -> key.on(change.apply(key.term()))).toList(),
+              window.type());
+      case Term.Deferred(int number, String sql, List<Term> operands, Type type) ->
+          new Term.Deferred(number, sql, map(operands, change), type);
       case Term.Column _, Term.Literal _, Term.Parameter _, Term.Subject _ -> term;
       case Term.Let let -> let.map(change);
       case Term.Check check -> Term.Check.of(change.apply(check.operand()), check.condition());

@@ -1,13 +1,7 @@
-package dev.eddy.plan.bind;
+package dev.eddy.plan.term;
 
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Condition.Bound;
-import dev.eddy.plan.term.LiteralValue;
-import dev.eddy.plan.term.Literals;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -17,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Builds AND, OR and NOT in normal form: negations at the leaves, chains flat, and tests of one
 /// value merged. Every rewrite holds in three-valued logic.
-final class Logic {
+public final class Logic {
   private Logic() {}
 
-  static Term not(Term term) {
+  public static Term not(Term term) {
     return switch (term) {
       case Term.And and -> or(negateEach(and.operands()));
       case Term.Or or -> and(negateEach(or.operands()));
@@ -49,16 +43,16 @@ final class Logic {
     return negated;
   }
 
-  static Term and(List<Term> operands) {
+  public static Term and(List<Term> operands) {
     return chain(operands, true);
   }
 
-  static Term or(List<Term> operands) {
+  public static Term or(List<Term> operands) {
     return chain(operands, false);
   }
 
   /// The conjuncts of a filter, in which a bool column alone is a test like any other.
-  static List<Term> conjuncts(Term filter) {
+  public static List<Term> conjuncts(Term filter) {
     Term tests = withTests(filter);
     return tests instanceof Term.And and
         ? and.operands()
