@@ -17,7 +17,8 @@ module dev.eddy.plan {
   exports dev.eddy.plan.scan to
       dev.eddy;
   exports dev.eddy.plan.syntax to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.cli;
   exports dev.eddy.plan.term to
       dev.eddy;
   exports dev.eddy.plan.zone to

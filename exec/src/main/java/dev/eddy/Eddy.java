@@ -1,5 +1,6 @@
 package dev.eddy;
 
+import dev.eddy.exec.engine.CatalogSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
@@ -146,6 +147,11 @@ public final class Eddy implements AutoCloseable {
   /// it.
   public WriteOptions write(ByteSink sink, Schema schema) {
     return new WriteOptions(engine, writers, schema, WriteTarget.of(sink));
+  }
+
+  /// A new catalog with no tables, for whole SQL statements.
+  public Catalog catalog() {
+    return new Catalog(new CatalogSource(engine));
   }
 
   public Capabilities capabilities() {

@@ -18,15 +18,16 @@ public final class Query implements AutoCloseable {
     return prepared.plan().schema();
   }
 
-  /// The number of `?` marks, counted through the selected columns, the filter, the group keys, the
-  /// filter on groups, the sort keys, the limit and the offset.
+  /// The number of `?` marks. A statement's count in the order written. A [Select]'s count through
+  /// the selected columns, the filter, the group keys, the filter on groups, the sort keys, the limit
+  /// and the offset.
   public int parameterCount() {
     return prepared.plan().parameters().size();
   }
 
   /// The plan, as an indented tree for people to read. Its wording may change between releases.
   public String explain() {
-    return prepared.explain();
+    return prepared.explain(_ -> "");
   }
 
   /// A new cursor, which the caller must close. Making one allocates; executing it does not.

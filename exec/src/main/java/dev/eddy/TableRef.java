@@ -1,5 +1,6 @@
 package dev.eddy;
 
+import dev.eddy.exec.engine.QuerySource;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.engine.SwappableTable;
@@ -19,6 +20,10 @@ public final class TableRef implements AutoCloseable {
   public TableRef(Table table) {
     versions = new SwappableTable(table.open);
     current = table;
+  }
+
+  QuerySource source() {
+    return versions.source();
   }
 
   /// The columns of the current table.

@@ -14,7 +14,7 @@ import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.bind.SelectBinder;
+import dev.eddy.plan.bind.TableQuery;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -63,7 +63,7 @@ record Retyping(Map<String, DataType> types) {
       if (!known.contains(name) && !isFolderKey.test(name)) {
         Fields fields =
             new Fields(List.copyOf(known), Collections.nCopies(known.size(), Type.NULL));
-        SelectBinder.column(Sql.quoted(name), fields);
+        TableQuery.column(Sql.quoted(name), fields);
         throw new BadQueryException("--type names " + Sql.quoted(name) + ", which is no column");
       }
     }

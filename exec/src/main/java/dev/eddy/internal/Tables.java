@@ -1,5 +1,6 @@
 package dev.eddy.internal;
 
+import dev.eddy.exec.engine.OpenTable;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Table;
@@ -20,24 +21,23 @@ import java.util.stream.Collectors;
 public final class Tables {
   private static final MethodHandle OPEN_FILES = findOpenFiles();
 
-  private static final VarHandle PREPARED = findPrepared();
+  private static final VarHandle PREPARED = find(Query.class, "prepared", PreparedQuery.class);
+  private static final VarHandle OPEN = find(Table.class, "open", OpenTable.class);
 
   private Tables() {}
 
-  private static VarHandle findPrepared() {
+  private static VarHandle find(Class<?> owner, String field, Class<?> type) {
     try {
-      return MethodHandles.privateLookupIn(Query.class, MethodHandles.lookup())
-          .findVarHandle(Query.class, "prepared", PreparedQuery.class);
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findVarHandle(owner, field, type);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Query lies in this module", e);
+      throw new LinkageError(owner + " lies in this module", e);
     }
   }
 
   /// The names of the top-level columns that a query of `table` reads, in whole or in part.
   public static Set<String> columnsRead(Query query, Table table) {
     Fields columns = Fields.of(table.schema());
-    return ((PreparedQuery) PREPARED.get(query))
-        .plan().scan().sources().values().stream()
+    return ((PreparedQuery) PREPARED.get(query)).columnsRead(((OpenTable) OPEN.get(table)).source()).keySet().stream()
             .filter(path -> !path.equals(ColumnPath.ROW_INDEX))
             .map(path -> columns.name(path.columnIn(columns)))
             .collect(Collectors.toSet());

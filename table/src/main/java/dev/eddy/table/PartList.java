@@ -36,6 +36,7 @@ public final class PartList {
   private final long byteSize;
   private final boolean opensLazily;
   private final long serial = SERIALS.incrementAndGet();
+  private final TableStatistics statistics = new TableStatistics(this);
 
   private PartList(
       String name,
@@ -132,6 +133,10 @@ public final class PartList {
   /// Where the top-level column of a path comes from. The table has that column.
   public TableColumn column(ColumnPath path) {
     return columns.get(path.columnIn(fields));
+  }
+
+  public TableStatistics statistics() {
+    return statistics;
   }
 
   public TypeAdvice typeAdvice() {

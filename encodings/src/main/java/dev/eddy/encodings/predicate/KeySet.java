@@ -40,6 +40,15 @@ public final class KeySet extends Predicate {
     }
   }
 
+  /// The members, counting repeats.
+  public int count() {
+    return count;
+  }
+
+  public long key(int index) {
+    return keys.getLong(8L * index);
+  }
+
   private void testEachMember(Vector values, Mask mask, Workspace w) {
     int mark = w.scratch().mark();
     Mask others = negated ? mask : w.scratch().copy(mask);

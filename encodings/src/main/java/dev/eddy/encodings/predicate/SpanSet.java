@@ -112,6 +112,23 @@ public abstract class SpanSet extends RowPredicate {
         members.keyLength(entry));
   }
 
+  public final int count() {
+    return count;
+  }
+
+  /// The span that holds a member's bytes, at [#memberOffset].
+  public final Span memberSpan(int index) {
+    return members.keySpan(entry(index));
+  }
+
+  public final long memberOffset(int index) {
+    return BytesHashTable.keyOffset(entry(index));
+  }
+
+  public final int memberLength(int index) {
+    return members.keyLength(entry(index));
+  }
+
   private long entry(int index) {
     return sorted.span().getLong(8L * index);
   }

@@ -171,8 +171,8 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     long scanned = nextRow - scan.begin();
     long left = scan.end() - nextRow;
     reconsidered = true;
-    overflowed =
-        Forecast.partitioningPays(table, scanned, left, 1)
+    // Rows that come after their scan has ended have no numbers.
+    overflowed = scanned > 0 && Forecast.partitioningPays(table, scanned, left, 1)
             && overflow().tryToPartition(scanned + left);
   }
 

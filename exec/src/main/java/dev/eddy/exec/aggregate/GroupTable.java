@@ -74,7 +74,7 @@ final class GroupTable {
         direct
             && ZoneTotals.suits(this)
             && outputs.stream().noneMatch(Relation.Definition::isComputed);
-    return new ScanHints(true, gaps, summable ? new ZoneTotals(this) : null, null, 0, 0);
+    return new ScanHints(true, gaps, summable ? new ZoneTotals(this) : null, null, 0, 0, List.of());
   }
 
   /// About the most that a table may grow by in one chunk: a page of each of its larger parts.

@@ -1,74 +1,69 @@
 package dev.eddy.exec.build;
 
 import dev.eddy.exec.aggregate.AggregateSink;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.fetch.Fetch;
-import dev.eddy.exec.fetch.RowRequests;
-import dev.eddy.exec.operator.Filter;
-import dev.eddy.exec.operator.Limit;
-import dev.eddy.exec.operator.Project;
-import dev.eddy.exec.parallel.Branch;
-import dev.eddy.exec.parallel.ParallelScan;
-import dev.eddy.exec.parallel.WorkerPool;
-import dev.eddy.exec.pipeline.Operator;
-import dev.eddy.exec.pipeline.ParallelSink;
-import dev.eddy.exec.pipeline.Pipeline;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.pipeline.Source;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.scan.Preload;
-import dev.eddy.exec.scan.ScanHints;
-import dev.eddy.exec.scan.TableScan;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.exec.scan.column.ScanShapes;
-import dev.eddy.exec.sort.SortSink;
-import dev.eddy.exec.sort.TailProbe;
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.plan.node.ColumnScan;
-import dev.eddy.plan.node.PlanNode;
-import dev.eddy.plan.node.PlanShape;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.plan.node.ColumnScan;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import dev.eddy.exec.join.JoinBuild;
+import dev.eddy.exec.join.JoinProbe;
+import dev.eddy.exec.operator.Limit;
+import java.util.List;
+import dev.eddy.plan.logical.LogicalPlan;
+import java.util.Map;
+import dev.eddy.exec.pipeline.Pipeline;
+import dev.eddy.plan.node.PlanShape;
+import dev.eddy.exec.operator.Project;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.exec.rows.RowCounts;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.exec.fetch.RowRequests;
+import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.exec.scan.column.ScanShapes;
+import java.util.Set;
+import dev.eddy.exec.operator.SharedRows;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.exec.sort.SortSink;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.operator.UnionSource;
+import dev.eddy.exec.operator.Unnest;
+import dev.eddy.exec.operator.ValuesSource;
+import dev.eddy.exec.parallel.WorkerPool;
+import static java.util.Objects.requireNonNull;
+import dev.eddy.exec.operator.Filter;
+import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.pipeline.Source;
 
 /// Builds one cursor's pipelines. Every kind of execution is a [Relation] run into some [Sink].
 ///
 /// It walks down from the sink, turning each relation that streams into an operator, until it meets
 /// one that is a source. A relation that must see all its rows first is the source of one pipeline
-/// and the sink of another, which is built in the same way.
+/// and the sink of another, which is built in the same way; as is the build side of a join.
 ///
 /// For the cursor's thread, except for [#prepareShapes].
 public final class PipelineBuilder {
-  private final ScanPlan plan;
-  private final ScanShapes shapes;
-  private final TableInput table;
   private final TaskContext context;
   private final WorkerPool workers;
+  private final ScanBuilder scans;
   private final RowRequests requests;
   private final Map<RowLimit, RowCounts> counts = new HashMap<>();
   private final List<RowCounts> allCounts = new ArrayList<>();
-  private final List<ScanContext> scans = new CopyOnWriteArrayList<>();
+  private final Map<Integer, SharedRows> sharedRows = new HashMap<>(0);
 
-  /// @param plan that of the query's scan
+  /// @param plans gives the plan of each scan
+  /// @param tables one for each of the query's tables
   public PipelineBuilder(
-      ScanPlan plan, ScanShapes shapes, TableInput table, TaskContext context, WorkerPool workers) {
-    this.plan = plan;
-    this.shapes = shapes;
-    this.table = table;
+      Function<Relation.Scan, ScanPlan> plans,
+      ScanShapes shapes,
+      List<TableInput> tables,
+      TaskContext context,
+      WorkerPool workers) {
     this.context = context;
     this.workers = workers;
+    scans = new ScanBuilder(plans, shapes, tables, context, workers, this::countsOf);
     requests = new RowRequests(context);
   }
 
@@ -81,57 +76,109 @@ public final class PipelineBuilder {
     return context;
   }
 
-  /// The pipeline that gives the rows of `relation` to `sink`, with those that it depends on.
+  /// The pipeline that gives the rows of a whole plan to `sink`, with those that it depends on.
+  public Pipeline build(LogicalPlan plan, Sink sink) {
+    List<Pipeline> first = new ArrayList<>();
+    plan.shared()
+        .forEach((number, relation) -> {
+          SharedRows rows = new SharedRows(relation, context);
+          first.add(build(relation, rows));
+          sharedRows.put(number, rows);
+        });
+    return build(plan.root(), sink, PendingFilters.NONE, first);
+  }
+
+  /// As for a whole plan, for a relation that reads no shared one that has not been built.
   public Pipeline build(Relation relation, Sink sink) {
-    List<Relation.Unary> streaming = new ArrayList<>();
+    return build(relation, sink, PendingFilters.NONE);
+  }
+
+  private Pipeline build(Relation relation, Sink sink, PendingFilters filters) {
+    return build(relation, sink, filters, new ArrayList<>());
+  }
+
+  /// Joins further up are built first, so that their filters reach the build sides of those below.
+  private Pipeline build(Relation relation, Sink sink, PendingFilters above, List<Pipeline> dependencies) {
+    List<Link> links = new ArrayList<>();
     Relation at = relation;
-    while (at instanceof Relation.Unary unary
-        && !(at instanceof Relation.Aggregate || at instanceof Relation.Sort)) {
-      streaming.addFirst(unary);
-      at = unary.input();
+    PendingFilters filters = above;
+    while (true) {
+      if (at instanceof Relation.HashJoin join) {
+        JoinBuild table = context.profiler().assign(new JoinBuild(join, context), join, false);
+        dependencies.add(build(join.build(), table, filters.intoSide(join, true)));
+        links.add(new Link(join, task -> new JoinProbe(table, task, task == context), table));
+        filters = filters.intoSide(join, false).plus(table.filters());
+        at = join.probe();
+      } else if (at instanceof Relation.Unary unary
+          && !(at instanceof Relation.Aggregate || at instanceof Relation.Sort)) {
+        links.add(new Link(unary, task -> operator(unary, task), null));
+        filters = filters.below(unary);
+        at = inputOf(unary);
+      } else {
+        break;
+      }
     }
+    links = links.reversed();
+    List<Sink> stages = new ArrayList<>();
+    Source source;
     if (at instanceof Relation.Scan scan) {
-      return fromScan(scan, streaming, sink);
+      List<Link> rowWise = links.stream().takeWhile(Link::isRowWise).toList();
+      links = links.subList(rowWise.size(), links.size());
+      ScanBuilder.Built built = scans.scan(scan, rowWise, links.isEmpty() ? sink : null, filters.on(scan));
+      source = built.source();
+      stages.addAll(built.operators());
+    } else if (at instanceof Relation.Fetch fetch) {
+      if (fetch.keepsMissing()) {
+        requests.limitTo(countsOf(fetch.scan().wanted()));
+      }
+      source = requests;
+      stages.add(context.profiler().assign(scans.fetch(fetch), fetch.scan(), true));
+    } else {
+      source = context.profiler().assign(source(at, filters, dependencies), at, true);
     }
-    List<Sink> stages = new ArrayList<>(operators(streaming, context));
+    stages.addAll(Link.operators(links, context));
     stages.add(sink);
-    if (at instanceof Relation.Aggregate aggregate) {
-      AggregateSink groups =
-          new AggregateSink(aggregate, mayShare(aggregate) ? table : null, context, workers);
-      Pipeline filling = build(aggregate.input(), groups);
-      return new Pipeline(context, List.of(filling), groups.newSource(), stages);
-    }
-    if (at instanceof Relation.Sort sort) {
-      SortSink rows =
-          new SortSink(sort, countsOf(sort.wanted()), context, mayShare(sort) ? workers : null);
-      return new Pipeline(context, List.of(build(sort.input(), rows)), rows.newSource(), stages);
-    }
-    Relation.Fetch fetch = (Relation.Fetch) at;
-    if (fetch.keepsMissing()) {
-      requests.limitTo(countsOf(fetch.scan().wanted()));
-    }
-    stages.addFirst(new Fetch(plan, fetch.keepsMissing(), table, newScanContext(context), context));
-    return new Pipeline(context, List.of(), requests, stages);
+    return new Pipeline(context, dependencies, source, stages);
   }
 
-  /// Whether other threads may work on a relation: not if its rows are fetched, or read in reverse.
-  private static boolean mayShare(Relation relation) {
-    return relation instanceof Relation.Unary unary
-        ? mayShare(unary.input())
-        : relation instanceof Relation.Scan scan && !scan.reversed();
+  private Source source(Relation relation, PendingFilters filters, List<Pipeline> dependencies) {
+    if (relation instanceof Relation.Aggregate aggregate) {
+      TableInput scanned =
+          driver(aggregate) instanceof Relation.Scan scan && !scan.reversed() ? scans.tableOf(scan) : null;
+      AggregateSink groups = new AggregateSink(aggregate, scanned, context, workers);
+      context.profiler().assign(groups, aggregate, false);
+      dependencies.add(build(aggregate.input(), groups, filters.below(aggregate)));
+      return groups.newSource();
+    }
+    if (relation instanceof Relation.Sort sort) {
+      // Rows that are fetched, or read in reverse, are a request's, and stay on its thread.
+      boolean alone =
+          driver(sort) instanceof Relation.Fetch || (driver(sort) instanceof Relation.Scan scan && scan.reversed());
+      SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, alone ? null : workers);
+      context.profiler().assign(rows, sort, false);
+      dependencies.add(build(sort.input(), rows, filters.below(sort)));
+      return rows.newSource();
+    }
+    if (relation instanceof Relation.UnionAll union) {
+      return new UnionSource(
+          outlet -> union.inputs().stream().map(input -> build(input, outlet, filters.intoInput(union, input))).toList(),
+          context);
+    }
+    return relation instanceof Relation.SharedScan scan
+        ? requireNonNull(sharedRows.get(scan.number())).newSource(scan)
+        : new ValuesSource((Relation.Values) relation, context);
   }
 
-  /// A pipeline that brings the scan's first column into memory.
-  ///
-  /// @param receiver is lent each cache entry, within a step, and perhaps more than once
-  public Pipeline preload(Consumer<CacheEntry> receiver) {
-    Source source =
-        new Preload(plan.columns().getFirst(), table, newScanContext(context), receiver);
-    return new Pipeline(context, List.of(), source, List.of());
+  /// The relation whose rows stream up to `relation`, or that fill the sinks on the way.
+  private static Relation driver(Relation relation) {
+    return relation instanceof Relation.Unary || relation instanceof Relation.HashJoin
+        ? driver(relation.inputs().getFirst())
+        : relation;
   }
 
-  private List<Operator> operators(List<Relation.Unary> relations, TaskContext task) {
-    return relations.stream().map(relation -> operator(relation, task)).toList();
+  /// What the operator of a relation takes its rows from.
+  private static Relation inputOf(Relation.Unary relation) {
+    return relation.input();
   }
 
   private Operator operator(Relation.Unary relation, TaskContext task) {
@@ -141,87 +188,17 @@ public final class PipelineBuilder {
     if (relation instanceof Relation.Filter filter) {
       return new Filter(filter, task);
     }
+    if (relation instanceof Relation.Unnest unnest) {
+      return new Unnest(unnest, task);
+    }
     return new Limit(countsOf(((Relation.Limit) relation).rows()), task);
   }
 
-  /// Whether a relation treats each row by itself, so that any thread may run it on any rows.
-  private static boolean isRowWise(Relation.Unary relation) {
-    return relation instanceof Relation.Project || relation instanceof Relation.Filter;
-  }
-
-  private Pipeline fromScan(Relation.Scan scan, List<Relation.Unary> streaming, Sink sink) {
-    List<Relation.Unary> rowWise =
-        streaming.stream().takeWhile(PipelineBuilder::isRowWise).toList();
-    List<Relation.Unary> rest = streaming.subList(rowWise.size(), streaming.size());
-    ScanHints hints = hintsOf(rest.isEmpty() ? sink : null, scan, rowWise);
-    Branch own = branch(scan, rowWise, hints, null, context);
-    Source source = own.scan();
-    if (workers.parallelism() > 1 && !scan.reversed()) {
-      ParallelSink shared = rest.isEmpty() && sink instanceof ParallelSink able ? able : null;
-      Function<TaskContext, Branch> branches =
-          task -> {
-            ParallelSink.Local local = shared == null ? null : shared.newLocal(task);
-            return branch(scan, rowWise, hintsOf(local, scan, rowWise), local, task);
-          };
-      source = new ParallelScan(own, !hints.keepsRuns(), shared, branches, table, context, workers);
-    }
-    if (hints.bound() != null && sink instanceof SortSink sort) {
-      PlanNode key = plan.columns().get(hints.boundColumn());
-      source = new TailProbe(source, own.scan(), key, table, sort);
-    }
-    List<Sink> stages = new ArrayList<>(own.operators());
-    stages.addAll(operators(rest, context));
-    stages.add(sink);
-    return new Pipeline(context, List.of(), source, stages);
-  }
-
-  private static ScanHints hintsOf(
-      @Nullable Sink sink, Relation.Scan scan, List<Relation.Unary> between) {
-    // A filter takes no gaps or runs, and would make the sink's statistics wrong.
-    boolean unfiltered = between.stream().allMatch(Relation.Project.class::isInstance);
-    ScanHints hints =
-        unfiltered && sink instanceof ScanHints.Provider provider
-            ? provider.hintsFor(scan, between.isEmpty())
-            : ScanHints.NONE;
-    long weight = 0;
-    for (Relation.Definition definition : definitions(scan, between)) {
-      weight += definition.isComputed() ? Terms.size(definition.term()) : 0;
-    }
-    return hints.withWeight((int) Math.min(weight, Integer.MAX_VALUE));
-  }
-
-  private static List<Relation.Definition> definitions(
-      Relation.Scan scan, List<Relation.Unary> above) {
-    List<Relation.Definition> definitions = new ArrayList<>(scan.outputs());
-    for (Relation.Unary relation : above) {
-      if (relation instanceof Relation.Project project) {
-        definitions.addAll(project.definitions());
-      }
-    }
-    return definitions;
-  }
-
-  private Branch branch(
-      Relation.Scan scan,
-      List<Relation.Unary> rowWise,
-      ScanHints hints,
-      ParallelSink.@Nullable Local local,
-      TaskContext task) {
-    ScanPlan used = scan.outputs().isEmpty() ? plan.withoutColumns() : plan;
-    RowCounts wanted = countsOf(scan.wanted());
-    TableScan source =
-        new TableScan(used, scan.reversed(), wanted, hints, table, newScanContext(task));
-    Map<Term.Column, Term> terms = new HashMap<>();
-    definitions(scan, rowWise).forEach(defined -> terms.put(defined.column(), defined.term()));
-    Relation last = rowWise.isEmpty() ? scan : rowWise.getLast();
-    List<Term> outputs = last.columns().stream().map(c -> terms.getOrDefault(c, c)).toList();
-    return new Branch(source, operators(rowWise, task), local, outputs);
-  }
-
-  private ScanContext newScanContext(TaskContext task) {
-    ScanContext scan = new ScanContext(task, shapes);
-    scans.add(scan);
-    return scan;
+  /// A pipeline that brings a scan's first column into memory.
+  ///
+  /// @param receiver is lent each cache entry, within a step, and perhaps more than once
+  public Pipeline preload(Relation.Scan scan, Consumer<CacheEntry> receiver) {
+    return new Pipeline(context, List.of(), scans.preload(scan, receiver), List.of());
   }
 
   private RowCounts countsOf(RowLimit rows) {
@@ -246,6 +223,6 @@ public final class PipelineBuilder {
   /// Builds the nodes for some shapes of file, so that an execution need not. Any thread may call
   /// this.
   public void prepareShapes(Map<ColumnScan, Set<PlanShape>> expected) {
-    scans.forEach(scan -> scan.prepare(expected));
+    scans.prepareShapes(expected);
   }
 }

@@ -17,16 +17,18 @@ public final class TaskContext {
   private final Workspace workspace;
   private final ReadBatch reads = new ReadBatch();
   private final Counters counters = new Counters();
+  private final Profiler profiler;
 
   /// @param memory for scratch and the like
   /// @param stateMemory for what operators hold across batches
   public TaskContext(
       Settings settings, MemoryAccount memory, MemoryAccount stateMemory, Parameters parameters) {
-    this(settings, memory, stateMemory, new Resources(memory, parameters));
+    this(settings, memory, stateMemory, new Resources(memory, parameters), new Profiler());
   }
 
   private TaskContext(
-      Settings settings, MemoryAccount memory, MemoryAccount stateMemory, Resources resources) {
+      Settings settings, MemoryAccount memory, MemoryAccount stateMemory, Resources resources, Profiler profiler) {
+    this.profiler = profiler;
     this.settings = settings;
     this.stateMemory = stateMemory;
     this.resources = resources;
@@ -36,7 +38,7 @@ public final class TaskContext {
 
   /// A context for another thread of the same executions. Its resources go with this one's.
   public TaskContext newSibling() {
-    return new TaskContext(settings, scratch().memory(), stateMemory, resources.newChild());
+    return new TaskContext(settings, scratch().memory(), stateMemory, resources.newChild(), profiler);
   }
 
   public Settings settings() {
@@ -72,6 +74,11 @@ public final class TaskContext {
   /// The reads that the current step has called for. They start when it ends.
   public ReadBatch reads() {
     return reads;
+  }
+
+  /// The cursor's, which its tasks share.
+  public Profiler profiler() {
+    return profiler;
   }
 
   public Counters counters() {

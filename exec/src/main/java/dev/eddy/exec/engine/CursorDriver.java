@@ -87,7 +87,7 @@ public final class CursorDriver {
 
   CursorDriver(PreparedQuery query, CursorHandle owner, boolean counted) {
     this.query = query;
-    engine = query.source.engine;
+    engine = query.engine;
     handle = new HandleReference(owner, engine.cursors.dropped, this);
     String name = Sql.brief(query.plan.sql());
     MemoryAccount memory = engine.pool.account(MemoryAccount.Purpose.CURSORS, name);
@@ -106,7 +106,7 @@ public final class CursorDriver {
   /// Lists the cursor with all that must close it, or throws if one of those has closed.
   void register() {
     engine.cursors.add(this);
-    if (!query.source.cursors.add(this) || !query.cursors.add(this)) {
+    if (!query.sources.stream().allMatch(source -> source.cursors.add(this)) || !query.cursors.add(this)) {
       unregister();
       query.checkOpen();
     }
@@ -114,7 +114,7 @@ public final class CursorDriver {
 
   private void unregister() {
     query.cursors.remove(this);
-    query.source.cursors.remove(this);
+    query.sources.forEach(source -> source.cursors.remove(this));
     engine.cursors.remove(this);
   }
 
@@ -165,6 +165,17 @@ public final class CursorDriver {
     }
   }
 
+  /// Abandons any execution, and has later ones count each operator's rows and time, or not.
+  public void setProfiling(boolean on) {
+    abandon();
+    context.profiler().setOn(on);
+  }
+
+  /// The plan, with whatever has been counted.
+  public String explain() {
+    return query.explain(context.profiler()::describe);
+  }
+
   public void setTimeout(long nanos) {
     timeoutNanos = nanos;
   }
@@ -188,7 +199,7 @@ public final class CursorDriver {
 
   /// Starts on a range of rows, which may run past the end of the table.
   public void scan(long beginRow, long endRow) {
-    inputs.refuseLookup();
+    inputs.checkScansOneTable();
     begin();
     try {
       start(inputs.range(beginRow, endRow));
@@ -209,7 +220,7 @@ public final class CursorDriver {
 
   /// Starts to add row numbers to exactly one bitmap.
   public void collect(@Nullable BitmapDataProvider narrow, @Nullable LongBitmapDataProvider wide) {
-    inputs.refuseLookup();
+    inputs.checkScansOneTable();
     begin();
     try {
       start(inputs.collect(narrow, wide));
@@ -241,6 +252,9 @@ public final class CursorDriver {
   private void start(Pipeline started) {
     pipeline = started;
     context.startExecution();
+    if (context.profiler().isOn()) {
+      context.profiler().reset();
+    }
     started.start();
     state = State.RUNNING;
     hasDeadline = timeoutNanos != NO_TIMEOUT;

@@ -1,5 +1,6 @@
 package dev.eddy.exec.engine;
 
+import java.util.List;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
@@ -29,7 +30,7 @@ public final class CursorInputs {
   private final Parameters parameters;
   private final @Nullable KeyList keys;
   private final ChosenRows chosen;
-  private final TableInput table = new TableInput();
+  private final List<TableInput> tables;
 
   /// Takes ownership of `parameters`.
   CursorInputs(PreparedQuery query, Parameters parameters, TaskContext context) {
@@ -38,8 +39,9 @@ public final class CursorInputs {
     MemoryAccount memory = parameters.memory();
     keys = query.key == null ? null : new KeyList(query.key.path(), query.key.type(), memory);
     chosen = new ChosenRows(memory);
-    versions = new CursorVersions(query.source);
-    pipelines = new CursorPipelines(query, table, context);
+    versions = new CursorVersions(query.sources);
+    tables = query.sources.stream().map(_ -> new TableInput()).toList();
+    pipelines = new CursorPipelines(query, tables, context);
   }
 
   public Parameters parameters() {
@@ -56,12 +58,14 @@ public final class CursorInputs {
 
   /// Confines later executions to some rows. None may be under way.
   public void chooseRows(ImmutableBitmapDataProvider rows) {
+    query.checkTakesRows();
     chosen.set(rows);
     versions.rowsChosen();
   }
 
   /// As [#chooseRows(ImmutableBitmapDataProvider)].
   public void chooseRows(ImmutableLongBitmapDataProvider rows) {
+    query.checkTakesRows();
     chosen.set(rows);
     versions.rowsChosen();
   }
@@ -70,30 +74,54 @@ public final class CursorInputs {
     chosen.clear();
   }
 
-  /// Has later executions run on the version that is current now.
+  /// Has later executions run on the versions that are current now.
   public void holdVersion() {
-    versions.hold(query.source.snapshots.acquire());
+    for (int table = 0; table < tables.size(); table++) {
+      versions.hold(table, query.sources.get(table).snapshots.acquire());
+    }
   }
 
-  /// Has later executions run on the version that `other` holds. The caller is inside both guards.
+  /// Has later executions run on the version that `other` holds, of each table that both read. The
+  /// caller is inside both guards.
   void holdVersionOf(CursorInputs other) {
-    if (other.query.source != query.source) {
+    boolean shares = false;
+    for (int table = 0; table < tables.size(); table++) {
+      shares |= versionIn(other, table) != null;
+    }
+    if (!shares) {
       throw new IllegalArgumentException("the two cursors were prepared on different tables");
     }
-    Snapshot shared = other.versions.held();
+    for (int table = 0; table < tables.size(); table++) {
+      Snapshot shared = versionIn(other, table);
+      if (shared != null) {
+        versions.hold(table, shared.tryRetain() ? shared : null);
+      }
+    }
+  }
+
+  /// The version that `other` holds of one of these tables, or null if it does not read that.
+  private @Nullable Snapshot versionIn(CursorInputs other, int table) {
+    QuerySource source = query.sources.get(table);
+    int theirs = other.query.sources.indexOf(source);
+    if (theirs < 0) {
+      return null;
+    }
+    Snapshot shared = other.versions.held(theirs);
     if (shared == null) {
       throw new IllegalStateException("the other cursor holds no version: call holdVersion on it");
     }
     // The version may be older than the query, and so never have been checked against it.
-    String difference = query.differenceIn(shared.parts().columns());
+    String difference = query.differenceIn(source, shared.parts().columns());
     if (difference != null) {
       throw new BadQueryException("the query cannot run on that version: " + difference);
     }
-    versions.hold(shared.tryRetain() ? shared : null);
+    return shared;
   }
 
   public void releaseVersion() {
-    versions.hold(null);
+    for (int table = 0; table < tables.size(); table++) {
+      versions.hold(table, null);
+    }
   }
 
   /// The pipeline for all rows, or for a lookup's keys.
@@ -101,7 +129,8 @@ public final class CursorInputs {
     if (keys == null) {
       return range(0, Long.MAX_VALUE);
     }
-    KeyIndex index = query.indexIn(begin(0, Long.MAX_VALUE));
+    begin(0, Long.MAX_VALUE);
+    KeyIndex index = query.indexIn(versions.first());
     keys.resolve(index, pipelines.builder().requests().reserve(keys.count()));
     return ready(pipelines.fetch(), query.selectsRowNumbers);
   }
@@ -117,8 +146,9 @@ public final class CursorInputs {
 
   /// The pipeline for the first `count` of some row numbers.
   Pipeline take(long[] rows, int count) {
-    long rowCount = begin(0, Long.MAX_VALUE).parts().rowCount();
     Pipeline take = pipelines.fetch();
+    begin(0, Long.MAX_VALUE);
+    long rowCount = versions.first().parts().rowCount();
     versions.checkGivenRows();
     versions.echoRowNumbers();
     Span copy = pipelines.builder().requests().reserve(count);
@@ -144,22 +174,23 @@ public final class CursorInputs {
     return ready(job.apply(pipelines.builder()), false);
   }
 
-  /// Throws if the query is a lookup.
-  void refuseLookup() {
+  /// Throws if the query is a lookup or a statement.
+  void checkScansOneTable() {
+    query.checkTakesRows();
     if (keys != null) {
       throw new BadQueryException("a lookup runs on its keys: call execute() with no rows");
     }
   }
 
-  /// Puts the parameters into effect, and acquires a snapshot until [#end].
-  private Snapshot begin(long beginRow, long endRow) {
+  /// Puts the parameters into effect, and acquires the snapshots until [#end].
+  private void begin(long beginRow, long endRow) {
     parameters.commit();
-    Snapshot snapshot = versions.begin();
-    table.set(snapshot, beginRow, endRow, chosen.rows());
+    for (int table = 0; table < tables.size(); table++) {
+      tables.get(table).set(versions.begin(table), beginRow, endRow, chosen.rows());
+    }
     if (chosen.rows() != null) {
       versions.checkChosenRows();
     }
-    return snapshot;
   }
 
   private Pipeline ready(Pipeline pipeline, boolean showsRowNumbers) {
@@ -170,9 +201,11 @@ public final class CursorInputs {
     return pipeline;
   }
 
-  /// Lets go of the execution's snapshot, if there is one.
+  /// Lets go of the execution's snapshots, if there are any.
   void end() {
-    table.clear();
+    for (int table = 0; table < tables.size(); table++) {
+      tables.get(table).clear();
+    }
     versions.end();
   }
 

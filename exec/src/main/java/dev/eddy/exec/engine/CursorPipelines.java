@@ -1,5 +1,6 @@
 package dev.eddy.exec.engine;
 
+import java.util.List;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.operator.BatchSink;
@@ -21,18 +22,19 @@ final class CursorPipelines {
   private final PreparedQuery query;
   private final PipelineBuilder builder;
   private final BatchSink batches;
-  private final CollectSink bitmap;
+  private final List<TableInput> tables;
+  private @Nullable CollectSink bitmap;
   private @Nullable Pipeline scan;
   private @Nullable Pipeline fetch;
   private @Nullable Pipeline collect;
 
-  CursorPipelines(PreparedQuery query, TableInput table, TaskContext context) {
+  CursorPipelines(PreparedQuery query, List<TableInput> tables, TaskContext context) {
+    this.tables = tables;
     this.query = query;
     builder =
         new PipelineBuilder(
-            query.scanPlan, query.shapes, table, context, query.source.engine.workers);
-    batches = new BatchSink(context);
-    bitmap = new CollectSink(table, context);
+            query::planOf, query.shapes, tables, context, query.engine.workers);
+    batches = new BatchSink(context, query.plan.numbersRows());
     if (query.key == null) {
       scan();
     } else {
@@ -46,7 +48,7 @@ final class CursorPipelines {
 
   Pipeline scan() {
     if (scan == null) {
-      scan = builder.build(query.plan.root(), batches);
+      scan = builder.build(query.plan, batches);
     }
     return scan;
   }
@@ -54,6 +56,7 @@ final class CursorPipelines {
   /// For the rows of [PipelineBuilder#requests].
   Pipeline fetch() {
     if (fetch == null) {
+      query.checkTakesRows();
       fetch = builder.build(query.plan.fetching(), batches);
     }
     return fetch;
@@ -61,7 +64,9 @@ final class CursorPipelines {
 
   /// Borrows exactly one bitmap, until the pipeline stops.
   Pipeline collect(@Nullable BitmapDataProvider narrow, @Nullable LongBitmapDataProvider wide) {
-    if (collect == null) {
+    if (collect == null || bitmap == null) {
+      query.checkTakesRows();
+      bitmap = new CollectSink(tables.getFirst(), builder.context());
       collect = builder.build(query.plan.withoutColumns(), bitmap);
     }
     bitmap.setBitmap(narrow, wide);

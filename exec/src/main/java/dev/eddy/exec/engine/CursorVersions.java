@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class CursorVersions {
   private static final long STALE = -1;
 
-  private final QuerySource source;
+  private final List<QuerySource> sources;
 
-  /// That of the execution under way.
-  private @Nullable Snapshot running;
+  /// For each table, that of the execution under way.
+  private final @Nullable Snapshot[] running;
 
-  /// That which the user has asked to keep.
-  private @Nullable Snapshot held;
+  /// For each table, that which the user has asked to keep.
+  private final @Nullable Snapshot[] held;
 
   /// Those to which this has the last reference. Freeing one may block, so it waits until the
   /// thread has left the guard.
@@ -36,16 +36,27 @@ final class CursorVersions {
 
   private String tableName = "";
 
-  CursorVersions(QuerySource source) {
-    this.source = source;
+  CursorVersions(List<QuerySource> sources) {
+    this.sources = sources;
+    running = new Snapshot[sources.size()];
+    held = new Snapshot[sources.size()];
   }
 
-  /// Acquires the snapshot for a new execution.
-  Snapshot begin() {
-    running = held != null && held.tryRetain() ? held : source.snapshots.acquire();
-    showing = running.parts().serial();
-    tableName = running.parts().name();
-    return running;
+  /// Acquires a table's snapshot for a new execution. Row numbers are those of the first table.
+  Snapshot begin(int table) {
+    Snapshot kept = held[table];
+    Snapshot snapshot = kept != null && kept.tryRetain() ? kept : sources.get(table).snapshots.acquire();
+    running[table] = snapshot;
+    if (table == 0) {
+      showing = snapshot.parts().serial();
+      tableName = snapshot.parts().name();
+    }
+    return snapshot;
+  }
+
+  /// That of the first table, during an execution.
+  Snapshot first() {
+    return requireNonNull(running[0]);
   }
 
   /// The name of the table that the latest execution ran on.
@@ -54,20 +65,22 @@ final class CursorVersions {
   }
 
   void end() {
-    leave(running);
-    running = null;
+    for (int table = 0; table < running.length; table++) {
+      leave(running[table]);
+      running[table] = null;
+    }
   }
 
   /// The version that is held, borrowed; or null if none is.
-  @Nullable Snapshot held() {
-    return held;
+  @Nullable Snapshot held(int table) {
+    return held[table];
   }
 
   /// Takes over a reference, and has later executions run on that snapshot; or on the current one,
   /// given null.
-  void hold(@Nullable Snapshot snapshot) {
-    leave(held);
-    held = snapshot;
+  void hold(int table, @Nullable Snapshot snapshot) {
+    leave(held[table]);
+    held[table] = snapshot;
   }
 
   private void leave(@Nullable Snapshot snapshot) {
@@ -88,7 +101,7 @@ final class CursorVersions {
 
   /// Notes that the user has seen row numbers of the latest execution.
   void rowNumbersShown() {
-    RowNumberOrigins origins = source.origins;
+    RowNumberOrigins origins = sources.size() == 1 ? sources.getFirst().origins : null;
     if (origins != null && showing != RowNumberOrigins.UNKNOWN) {
       origin = showing;
       originThread = Thread.currentThread().threadId();
@@ -103,28 +116,29 @@ final class CursorVersions {
 
   /// Throws if the row numbers given to the execution just begun may be of another version.
   void checkGivenRows() {
-    if (mayBeStale(requireNonNull(running).parts().serial())) {
+    if (mayBeStale(first().parts().serial())) {
       throw stale();
     }
   }
 
   /// Notes which version the rows that have just been chosen belong to.
   void rowsChosen() {
-    long version = (held != null ? held : source.snapshots.peek()).parts().serial();
+    Snapshot kept = held[0];
+    long version = (kept != null ? kept : sources.getFirst().snapshots.peek()).parts().serial();
     chosen = mayBeStale(version) ? STALE : version;
   }
 
   /// Throws unless the chosen rows belong to the version of the execution just begun.
   void checkChosenRows() {
-    if (chosen != requireNonNull(running).parts().serial()) {
+    if (chosen != first().parts().serial()) {
       throw stale();
     }
   }
 
   private boolean mayBeStale(long version) {
+    QuerySource source = sources.getFirst();
     RowNumberOrigins origins = source.origins;
-    return held == null
-        && source.isSwappable
+    return held[0] == null && source.isSwappable
         && origins != null
         && origins.mayDifferFrom(
             version, origin, originThread == Thread.currentThread().threadId());

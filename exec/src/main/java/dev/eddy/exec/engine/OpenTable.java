@@ -14,7 +14,7 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.MemoryAccount.Purpose;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.bind.SelectBinder;
+import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
@@ -111,7 +111,7 @@ public final class OpenTable implements AutoCloseable {
   /// Reads columns into the cache; with none, all columns.
   public void preload(String[] columns) {
     for (ColumnPath column : resolve(columns)) {
-      run(column, (_, builder) -> builder.preload(OpenTable::useAgain));
+      run(column, (plan, builder) -> builder.preload(plan.scan(), OpenTable::useAgain));
     }
   }
 
@@ -133,7 +133,7 @@ public final class OpenTable implements AutoCloseable {
       for (ColumnPath column : fresh) {
         run(
             column,
-            (_, builder) -> builder.preload(entry -> limit.add(storage.pin(column, entry))));
+            (plan, builder) -> builder.preload(plan.scan(), entry -> limit.add(storage.pin(column, entry))));
       }
       limit.check();
     } catch (RuntimeException e) {
@@ -154,14 +154,14 @@ public final class OpenTable implements AutoCloseable {
 
   private ColumnPath resolve(String column) {
     source.checkOpen();
-    return SelectBinder.column(column, parts().columns());
+    return TableQuery.column(column, parts().columns());
   }
 
   private List<ColumnPath> resolve(String[] columns) {
     source.checkOpen();
     return columns.length > 0
         ? Arrays.stream(columns).map(this::resolve).toList()
-        : SelectBinder.allColumns(parts().columns());
+        : TableQuery.allColumns(parts().columns());
   }
 
   /// Runs a job on one column through a cursor, so that closing anything meanwhile is safe.

@@ -1,86 +1,132 @@
 package dev.eddy.exec.engine;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.exec.scan.column.ScanShapes;
-import dev.eddy.memory.kernel.Kernels;
-import dev.eddy.memory.kernel.Simd;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.memory.type.Fields;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.LogicalPlan;
-import dev.eddy.plan.logical.PlanText;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.node.ColumnScan;
-import dev.eddy.plan.node.PlanShape;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.plan.scan.ScanPlanner;
-import dev.eddy.plan.scan.ScanText;
-import dev.eddy.plan.term.Terms;
 import dev.eddy.table.ColumnPath;
-import dev.eddy.table.PartList;
-import dev.eddy.table.Snapshot;
-import dev.eddy.table.TypeAdvice;
-import dev.eddy.table.files.SchemaUnion;
+import dev.eddy.plan.node.ColumnScan;
+import dev.eddy.memory.type.Fields;
+import java.util.function.Function;
+import java.util.IdentityHashMap;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.table.index.KeyIndex;
 import java.util.LinkedHashMap;
+import java.util.List;
+import dev.eddy.plan.logical.LogicalPlan;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import dev.eddy.table.PartList;
+import dev.eddy.plan.node.PlanShape;
+import dev.eddy.plan.logical.PlanText;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.plan.scan.ScanPlanner;
+import dev.eddy.exec.scan.column.ScanShapes;
+import dev.eddy.plan.scan.ScanText;
+import dev.eddy.table.files.SchemaUnion;
+import java.util.Set;
+import dev.eddy.memory.kernel.Simd;
+import dev.eddy.table.Snapshot;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.term.Terms;
+import dev.eddy.memory.type.Type;
+import dev.eddy.table.TypeAdvice;
+import static java.util.Objects.requireNonNull;
 
-/// A query that has been planned once, for every version of its table. Thread-safe.
+/// A query that has been planned once, for every version of its tables. Thread-safe.
 public final class PreparedQuery {
-  final QuerySource source;
+  final Engine engine;
+
+  /// Its tables, by their numbers in the plan. Only a statement has other than one.
+  final List<QuerySource> sources;
+
   final LogicalPlan plan;
-  public final ScanPlan scanPlan;
+  final boolean isStatement;
   public final ScanShapes shapes = new ScanShapes();
   final CursorSet cursors = new CursorSet();
 
   /// Null unless it is a lookup.
   final @Nullable Key key;
 
-  /// Whether its results hold row numbers.
+  /// Whether its results may hold row numbers.
   final boolean selectsRowNumbers;
 
   final TypeAdvice advice;
+  final List<Relation.Scan> scans;
+  private final IdentityHashMap<Relation.Scan, ScanPlan> scanPlans = new IdentityHashMap<>(2);
 
-  // The columns of the last two versions, which are known to suit it. Checking again would
-  // allocate.
-  private volatile @Nullable Fields suited;
-  private volatile @Nullable Fields suitedBefore;
+  /// For each table, the columns of its last two versions, which are known to suit it. Checking again
+  /// would allocate.
+  private final AtomicReferenceArray<@Nullable Fields> suited;
 
   /// The column that a lookup's keys are values of.
   record Key(ColumnPath path, Type type) {}
 
-  /// @param parts the table that `plan` was bound to
-  PreparedQuery(QuerySource source, LogicalPlan plan, @Nullable ColumnPath key, PartList parts) {
-    this.source = source;
+  PreparedQuery(
+      Engine engine,
+      List<QuerySource> sources,
+      LogicalPlan plan,
+      boolean isStatement,
+      @Nullable Key key,
+      TypeAdvice advice) {
+    this.engine = engine;
+    this.sources = sources;
     this.plan = plan;
-    this.key = key == null ? null : new Key(key, requireNonNull(key.typeIn(parts.columns())));
-    advice = parts.typeAdvice();
-    Relation.Scan scan = plan.scan();
-    scanPlan = ScanPlanner.plan(scan);
-    selectsRowNumbers =
-        scan.outputs().stream()
-            .flatMap(output -> Terms.columns(output.term()).stream())
-            .anyMatch(column -> scan.source(column).equals(ColumnPath.ROW_INDEX));
+    this.isStatement = isStatement;
+    this.key = key;
+    this.advice = advice;
+    suited = new AtomicReferenceArray<>(2 * sources.size());
+    scans = plan.scans();
+    scans.forEach(scan -> scanPlans.put(scan, ScanPlanner.plan(scan)));
+    selectsRowNumbers = scans.stream().anyMatch(PreparedQuery::givesRowNumbers);
     if (key != null) {
+      checkTakesRows();
       plan.checkFetchable();
     }
+  }
+
+  private static boolean givesRowNumbers(Relation.Scan scan) {
+    return scan.outputs().stream()
+        .flatMap(output -> Terms.columns(output.term()).stream())
+        .anyMatch(column -> scan.source(column).equals(ColumnPath.ROW_INDEX));
   }
 
   public LogicalPlan plan() {
     return plan;
   }
 
-  /// Why the query would mean something else on a table of these columns, or null if it would not.
-  @Nullable String differenceIn(Fields columns) {
-    if (columns == suited || columns == suitedBefore) {
+  /// The plan of one of its scans, or of a scan that was derived from one.
+  public ScanPlan planOf(Relation.Scan scan) {
+    ScanPlan known = scanPlans.get(scan);
+    return known != null ? known : ScanPlanner.plan(scan);
+  }
+
+  /// The columns and fields that it reads of a table, with their types. None if it is not its own.
+  public Map<ColumnPath, Type> columnsRead(QuerySource source) {
+    Map<ColumnPath, Type> read = new LinkedHashMap<>();
+    for (Relation.Scan scan : scans) {
+      if (sources.get(scan.table()) == source) {
+        scan.sources().forEach((column, path) -> read.put(path, column.type()));
+      }
+    }
+    return read;
+  }
+
+  /// Throws unless an execution can be told which rows of its table to run on.
+  void checkTakesRows() {
+    if (isStatement) {
+      throw new BadQueryException(
+          "a statement runs on whole tables, and neither takes nor collects row numbers. Use Table.select");
+    }
+  }
+
+  /// Why the query would mean something else if one of its tables had these columns, or null if it
+  /// would not.
+  @Nullable String differenceIn(QuerySource source, Fields columns) {
+    int table = sources.indexOf(source);
+    if (columns == suited.get(2 * table) || columns == suited.get(2 * table + 1)) {
       return null;
     }
-    Map<ColumnPath, Type> expected = new LinkedHashMap<>();
-    plan.scan().sources().forEach((column, path) -> expected.put(path, column.type()));
+    Map<ColumnPath, Type> expected = columnsRead(source);
     if (key != null) {
       // Rows whose key is null are in no index.
       expected.putIfAbsent(key.path(), key.type().nullable());
@@ -100,21 +146,25 @@ public final class PreparedQuery {
     return null;
   }
 
-  /// Does the work that the first execution on a snapshot would otherwise do: it plans the files
-  /// that are open, and gives the cursors nodes for any shape of file that is new.
+  /// Does the work that the first execution on a snapshot of one of its tables would otherwise do: it
+  /// plans the files that are open, and gives the cursors nodes for any shape of file that is new.
   ///
   /// @throws BadQueryException if the snapshot lacks the index that a lookup needs
-  void readyFor(Snapshot snapshot) {
+  void readyFor(QuerySource source, Snapshot snapshot) {
     if (key != null) {
       indexIn(snapshot);
     }
-    long known = shapes.shapesMade();
-    Map<ColumnScan, Set<PlanShape>> expected = shapes.planOpenFiles(scanPlan, snapshot.parts());
-    suitedBefore = suited;
-    suited = snapshot.parts().columns();
-    if (shapes.shapesMade() != known) {
-      cursors.list().forEach(cursor -> cursor.inputs().pipelines.prepareShapes(expected));
+    int table = sources.indexOf(source);
+    for (Relation.Scan scan : scans) {
+      if (scan.table() == table) {
+        long known = shapes.shapesMade();
+        Map<ColumnScan, Set<PlanShape>> expected = shapes.planOpenFiles(planOf(scan), snapshot.parts());
+        if (shapes.shapesMade() != known) {
+          cursors.list().forEach(cursor -> cursor.inputs().pipelines.prepareShapes(expected));
+        }
+      }
     }
+    suited.set(2 * table + 1, suited.getAndSet(2 * table, snapshot.parts().columns()));
   }
 
   /// The index that this lookup needs.
@@ -137,21 +187,25 @@ public final class PreparedQuery {
     return new CursorHandle(this, counted);
   }
 
-  /// The plan that `execute` runs on the current snapshot, as a tree.
-  public String explain() {
-    PartList parts = source.snapshots.peek().parts();
-    String text =
-        PlanText.of(
-            key == null ? plan.root() : plan.fetching(),
-            scan ->
-                ScanText.of(
-                    scan, scanPlan, parts, (column, file) -> shapes.shapeOf(column, file).plan()));
+  /// The plan that `execute` runs on the current snapshots, as a tree.
+  ///
+  /// @param notes what to say after each relation
+  public String explain(Function<Relation, String> notes) {
+    String text = PlanText.of(key == null ? plan.root() : plan.fetching(), plan.shared(), this::draw, notes);
     return key == null ? text : "Lookup by " + key.path() + "\n" + text.indent(2);
+  }
+
+  /// A statement's plan leaves out how each column is read, so that its joins can be seen.
+  private String draw(Relation.Scan scan) {
+    PartList parts = sources.get(scan.table()).snapshots.peek().parts();
+    return isStatement
+        ? ScanText.brief(scan, parts)
+        : ScanText.of(scan, planOf(scan), parts, (column, file) -> shapes.shapeOf(column, file).plan());
   }
 
   /// Rehearses the query until the JIT has seen enough of it.
   public void warmUp() {
-    if (source.engine.settings.kernels() != Kernels.Mode.SCALAR) {
+    if (engine.settings.kernels() != Kernels.Mode.SCALAR) {
       Simd.warmUp();
     }
     new WarmUp(this).run();
@@ -162,7 +216,7 @@ public final class PreparedQuery {
   }
 
   void checkOpen() {
-    source.checkOpen();
+    sources.forEach(QuerySource::checkOpen);
     if (isClosed()) {
       throw new IllegalStateException("the query is closed");
     }

@@ -1,7 +1,8 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.memory.type.Fields;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.plan.bind.SelectBinder;
+import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.bind.SelectClauses;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
@@ -40,51 +41,40 @@ public final class QuerySource {
   ///
   /// @param lookupKey null unless the query is a lookup by that column
   public PreparedQuery prepare(SelectClauses clauses, @Nullable String lookupKey) {
-    return prepare(parts -> {
-      LogicalPlan plan = bind(clauses, parts);
-      ColumnPath key = lookupKey == null ? null : SelectBinder.column(lookupKey, parts.columns());
-      return new PreparedQuery(this, plan, key, parts);
-    });
+    return Preparation.run(
+        engine,
+        used -> {
+          Fields columns = used.parts(used.add(this)).columns();
+          LogicalPlan plan = TableQuery.plan(clauses, columns, engine.limits);
+          return used.select(plan, lookupKey == null ? null : TableQuery.column(lookupKey, columns));
+        });
   }
 
   /// A query of every row of some columns.
   PreparedQuery prepareColumns(List<ColumnPath> paths) {
-    return prepare(parts ->
-        new PreparedQuery(this, LogicalPlan.ofColumns(paths, parts.columns()), null, parts));
+    return Preparation.run(
+        engine, used -> used.select(LogicalPlan.ofColumns(paths, used.parts(used.add(this)).columns()), null));
   }
 
-  private PreparedQuery prepare(Function<PartList, PreparedQuery> planner) {
+  /// Gets a new query ready for this table, and has later swaps check it. Returns false if a swap since
+  /// it was planned has changed what it would mean.
+  boolean enlist(PreparedQuery query, Snapshot plannedOn) {
     if (!isSwappable) {
-      return prepareOnCurrent(planner);
+      query.readyFor(this, plannedOn);
+      return true;
     }
-    // No swap may come between planning a query and listing it, or it would go unchecked.
     synchronized (this) {
-      PreparedQuery query = prepareOnCurrent(planner);
-      queries.add(query);
-      return query;
-    }
-  }
-
-  private PreparedQuery prepareOnCurrent(Function<PartList, PreparedQuery> planner) {
-    checkOpen();
-    Snapshot snapshot = snapshots.acquire();
-    try {
-      PreparedQuery query = planner.apply(snapshot.parts());
-      query.readyFor(snapshot);
-      return query;
-    } finally {
-      snapshot.release();
-    }
-  }
-
-  private LogicalPlan bind(SelectClauses clauses, PartList parts) {
-    try {
-      return SelectBinder.bind(clauses, parts.columns(), engine.limits);
-    } catch (BadQueryException e) {
-      String message = String.valueOf(e.getMessage());
-      String advised =
-          message.startsWith("type mismatch") ? parts.typeAdvice().addTo(message) : message;
-      throw advised.equals(message) ? e : new BadQueryException(advised, e);
+      Snapshot current = snapshots.acquire();
+      try {
+        if (current != plannedOn && query.differenceIn(this, current.parts().columns()) != null) {
+          return false;
+        }
+        query.readyFor(this, current);
+        queries.add(query);
+        return true;
+      } finally {
+        current.release();
+      }
     }
   }
 
@@ -92,7 +82,7 @@ public final class QuerySource {
   synchronized void publish(Snapshot next) {
     List<PreparedQuery> open = queries.stream().filter(query -> !query.isClosed()).toList();
     for (PreparedQuery query : open) {
-      String difference = query.differenceIn(next.parts().columns());
+      String difference = query.differenceIn(this, next.parts().columns());
       if (difference != null) {
         throw new BadQueryException(
             "%s cannot replace %s: %s"
@@ -100,7 +90,7 @@ public final class QuerySource {
                     next.parts().name(), name(), next.parts().typeAdvice().addTo(difference)));
       }
     }
-    open.forEach(query -> query.readyFor(next));
+    open.forEach(query -> query.readyFor(this, next));
     snapshots.publish(next);
   }
 

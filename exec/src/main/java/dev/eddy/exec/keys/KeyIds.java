@@ -1,5 +1,6 @@
 package dev.eddy.exec.keys;
 
+import dev.eddy.memory.vector.Blocks;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.workspace.Workspace;
@@ -140,7 +141,7 @@ public final class KeyIds {
       Rows unknown = IdCache.unknownRows(ids, w.scratch());
       Rows firsts = cache.firstOfEachCode(codes, unknown, w.scratch());
       for (int i = 0; i < columns.length; i++) {
-        columns[i] = take(columns[i], firsts, w);
+        columns[i] = Vectors.takeUnexpanded(columns[i], firsts, w);
       }
       cache.learn(codes, firsts, hash(w));
       cache.find(codes, unknown, ids);
@@ -177,26 +178,10 @@ public final class KeyIds {
     return ids;
   }
 
-  /// The listed rows. A dictionary stays one.
-  private static Vector take(Vector column, Rows rows, Workspace w) {
-    Rows codes = column.codes();
-    if (codes == null) {
-      return Vectors.take(column, rows, w);
-    }
-    Scratch scratch = w.scratch();
-    Vector picks =
-        scratch
-            .vector(Type.I32, codes.count())
-            .setData(codes.distances())
-            .setValidity(column.validity());
-    Vector taken = Vectors.take(picks, rows, w);
-    return scratch
-        .vector(column.type(), rows.count())
-        .setValidity(taken.validity())
-        .setDictionary(
-            scratch.shift(scratch.rows(taken.data(), rows.count()), codes.base()),
-            column.child(0),
-            requireNonNull(column.dictionary()));
+  /// For keys of one column of strings: as [BytesHashTable#getAll], with ids for values. Any thread
+  /// may call it, once no more keys are added.
+  public void findText(Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
+    ((TextTable) table).find(strings, from, count, block, search);
   }
 
   /// As [#assign(Chunk, Workspace)] if every key can be found without hashing; or else null. It

@@ -69,6 +69,10 @@ final class TextTable extends KeyTable {
     return ids;
   }
 
+  void find(Vector column, int from, int size, Blocks block, LongHashTable.Search search) {
+    strings.getAll(column, from, size, block, search);
+  }
+
   /// Sets the ids of the rows that were not found, which may repeat each other.
   ///
   /// @param fresh room for their views
@@ -119,7 +123,7 @@ final class TextTable extends KeyTable {
       taken.setValidity(valid);
     }
     views.gather(ids, taken.data());
-    strings.lendTo(taken);
+    strings.lendTo(taken, scratch);
     return taken;
   }
 

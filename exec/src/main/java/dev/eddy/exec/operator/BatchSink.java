@@ -1,5 +1,6 @@
 package dev.eddy.exec.operator;
 
+import dev.eddy.memory.Span;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
@@ -12,9 +13,12 @@ import org.jspecify.annotations.Nullable;
 /// Ends a cursor's pipeline: flattens each chunk, and offers it as the next batch.
 public final class BatchSink implements Operator {
   private final TaskContext context;
+  private final boolean numbered;
   private @Nullable Chunk output;
 
-  public BatchSink(TaskContext context) {
+  /// @param numbered whether its rows come with their numbers in a table. If not, they get -1
+  public BatchSink(TaskContext context, boolean numbered) {
+    this.numbered = numbered;
     this.context = context;
   }
 
@@ -22,6 +26,11 @@ public final class BatchSink implements Operator {
   public Step accept(Chunk input) {
     for (int i = 0; i < input.columnCount(); i++) {
       input.setColumn(i, Vectors.flatten(input.column(i), context.workspace()));
+    }
+    if (!numbered) {
+      Span none = context.scratch().allocate(8L * input.rowCount());
+      none.fill(0, none.length(), -1L);
+      input.setRows(input.rowCount(), none);
     }
     context.counters().rowsReturned += input.rowCount();
     output = input;

@@ -14,7 +14,7 @@ final class Chunks {
   static void keep(Chunk chunk, Rows rows, Workspace w) {
     Span numbers = chunk.rowIndices(rows, w.scratch()).data();
     for (int i = 0; i < chunk.columnCount(); i++) {
-      chunk.setColumn(i, Vectors.take(Vectors.flatten(chunk.column(i), w), rows, w));
+      chunk.setColumn(i, Vectors.takeUnexpanded(chunk.column(i), rows, w));
     }
     chunk.setRows(rows.count(), numbers);
   }

@@ -18,22 +18,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// Runs a [Relation.Filter]. Each conjunct sees only the rows that those before it kept.
+/// Runs a [Relation.Filter].
 public final class Filter implements Operator {
   private final TaskContext context;
-  private final ColumnEvaluator[] conjuncts;
+  private final Conjunction conjuncts;
   private final Vector[] values;
-  private final Predicate isTrue = new Range().set(1, 1);
+  
   private @Nullable Chunk output;
 
   public Filter(Relation.Filter filter, TaskContext context) {
     this.context = context;
     List<Term.Column> given = filter.input().columns();
-    Map<Term.Column, Integer> known = ColumnEvaluator.positionsOf(given);
-    conjuncts =
-        filter.conjuncts().stream()
-            .map(conjunct -> new ColumnEvaluator(conjunct, known, context.parameters()))
-            .toArray(ColumnEvaluator[]::new);
+    conjuncts = new Conjunction(filter.conjuncts(), given, context.parameters());
     values = new Vector[given.size()];
   }
 
@@ -43,11 +39,7 @@ public final class Filter implements Operator {
     for (int i = 0; i < values.length; i++) {
       values[i] = input.column(i);
     }
-    Mask kept = w.scratch().mask(input.rowCount()).fill(true);
-    for (ColumnEvaluator conjunct : conjuncts) {
-      Vector outcome = conjunct.evaluate(values, w.scratch().copy(kept), w);
-      isTrue.test(Vectors.flatten(outcome, w), kept, w);
-    }
+    Mask kept = conjuncts.test(values, input.rowCount(), w);
     int count = kept.count();
     if (count == 0) {
       return Step.NEED_INPUT;

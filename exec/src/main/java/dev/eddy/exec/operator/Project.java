@@ -1,5 +1,6 @@
 package dev.eddy.exec.operator;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
@@ -29,12 +30,16 @@ public final class Project implements Operator {
     this.context = context;
     List<Term.Column> given = project.input().columns();
     Map<Term.Column, Integer> known = ColumnEvaluator.positionsOf(given);
-    evaluators = new ColumnEvaluator[project.definitions().size()];
-    for (int i = 0; i < evaluators.length; i++) {
-      Relation.Definition definition = project.definitions().get(i);
-      evaluators[i] = new ColumnEvaluator(definition.term(), known, context.parameters());
-      known.put(definition.column(), given.size() + i);
+    List<ColumnEvaluator> computed = new ArrayList<>();
+    for (Relation.Definition definition : project.definitions()) {
+      if (definition.term() instanceof Term.Column same) {
+        known.put(definition.column(), requireNonNull(known.get(same)));
+      } else {
+        computed.add(new ColumnEvaluator(definition.term(), known, context.parameters()));
+        known.put(definition.column(), given.size() + computed.size() - 1);
+      }
     }
+    evaluators = computed.toArray(ColumnEvaluator[]::new);
     values = new Vector[given.size() + evaluators.length];
     picks = project.columns().stream().mapToInt(pick -> requireNonNull(known.get(pick))).toArray();
     output = new Chunk(picks.length);

@@ -1,5 +1,6 @@
 package dev.eddy.exec.parallel;
 
+import java.util.function.BooleanSupplier;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.scan.TableScan;
@@ -12,8 +13,12 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param local null unless the operators lead straight to a [ParallelSink]
 /// @param outputs what each column holds after the operators
+/// @param keepsRowNumbers whether each row that comes out is one of the scan's, with its number
+/// @param isShareable whether other threads can run the operators in this execution
 public record Branch(
     TableScan scan,
     List<Operator> operators,
     ParallelSink.@Nullable Local local,
-    List<Term> outputs) {}
+    List<Term> outputs,
+    boolean keepsRowNumbers,
+    BooleanSupplier isShareable) {}

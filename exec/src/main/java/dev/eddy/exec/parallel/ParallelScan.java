@@ -1,5 +1,6 @@
 package dev.eddy.exec.parallel;
 
+import java.util.function.BooleanSupplier;
 import static dev.eddy.exec.pipeline.ParallelSink.MIN_REDUCED_ROWS;
 import static dev.eddy.exec.pipeline.ParallelSink.TASKS_PER_THREAD;
 import static java.util.Objects.requireNonNull;
@@ -45,6 +46,8 @@ public final class ParallelScan implements Source {
   private final TableInput input;
   private final TableScan scan;
   private final int operators;
+  private final boolean keepsRowNumbers;
+  private final BooleanSupplier isShareable;
   private final boolean flattens;
   private final @Nullable ParallelSink sink;
   private final Function<TaskContext, Branch> branches;
@@ -63,8 +66,8 @@ public final class ParallelScan implements Source {
   /// The task's chunk that the later stages were last given.
   private @Nullable Chunk output;
 
-  /// The first row that the tasks have not dealt with; or [Long#MAX_VALUE] while a reduced morsel
-  /// is being passed on, since that is not in row order and there is no row to resume from.
+  /// The first row that the tasks have not dealt with; or [Long#MAX_VALUE] while a morsel that was
+  /// reduced or joined is being passed on, since there is then no row to resume from.
   private long nextRow;
 
   /// @param own the driver's stages
@@ -81,6 +84,8 @@ public final class ParallelScan implements Source {
       WorkerPool workers) {
     scan = own.scan();
     operators = own.operators().size();
+    keepsRowNumbers = own.keepsRowNumbers();
+    isShareable = own.isShareable();
     this.flattens = flattens;
     this.sink = sink;
     this.branches = branches;
@@ -112,9 +117,14 @@ public final class ParallelScan implements Source {
     if (phase == Phase.LEADING) {
       return lead(requireNonNull(schedule));
     }
-    Step step = scan.next();
+    Step step = scan.next(context.profiler());
     if (step == Step.FINISHED && phase == Phase.SOLO && scan.nextRow() < input.end()) {
-      share(scan.nextRow());
+      if (isShareable.getAsBoolean()) {
+        share(scan.nextRow());
+      } else {
+        phase = Phase.ALONE;
+        scan.resume(scan.nextRow(), input.end());
+      }
       return Step.PROGRESS;
     }
     return step;
@@ -164,7 +174,7 @@ public final class ParallelScan implements Source {
 
   private Step lead(Schedule turns) {
     turns.recruit();
-    Step step = scan.next();
+    Step step = scan.next(context.profiler());
     if (step != Step.FINISHED) {
       return step;
     }
@@ -180,7 +190,7 @@ public final class ParallelScan implements Source {
     return switch (turns.turn()) {
       case OUTPUT -> {
         output = tasks[turns.head()].takeOutput();
-        nextRow = reduces ? Long.MAX_VALUE : output.rowIndex(output.rowCount() - 1) + 1;
+        nextRow = reduces || !keepsRowNumbers ? Long.MAX_VALUE : output.rowIndex(output.rowCount() - 1) + 1;
         yield Step.OUTPUT;
       }
       case END -> finishMorsel(tasks[turns.head()], turns);
@@ -264,7 +274,7 @@ public final class ParallelScan implements Source {
   /// The tasks give up what they have read ahead, and the driver goes on alone.
   @Override
   public boolean suspend() {
-    if (!hasTasksRunning() || phase == Phase.LEADING) {
+    if (!hasTasksRunning() || phase == Phase.LEADING || nextRow > input.end()) {
       return scan.suspend();
     }
     phase = Phase.GIVING_UP;

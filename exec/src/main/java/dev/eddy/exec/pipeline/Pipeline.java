@@ -1,5 +1,6 @@
 package dev.eddy.exec.pipeline;
 
+import dev.eddy.exec.context.Profiler;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
@@ -18,6 +19,7 @@ public final class Pipeline {
   private static final int NO_MARK = -1;
 
   private final Scratch scratch;
+  private final Profiler profiler;
   private final Pipeline[] dependencies;
   private final Source source;
   private final Sink[] stages;
@@ -42,6 +44,7 @@ public final class Pipeline {
       Source source,
       List<? extends Sink> stages) {
     scratch = context.scratch();
+    profiler = context.profiler();
     this.dependencies = dependencies.toArray(Pipeline[]::new);
     this.source = source;
     this.stages = stages.toArray(Sink[]::new);
@@ -83,18 +86,28 @@ public final class Pipeline {
         head = i;
       }
     }
-    if (head < 0 && dependenciesFinished < dependencies.length) {
+    if (dependenciesFinished < dependencies.length && (head < 0 || !areReadyAfter(head))) {
       return stepDependency();
     }
-    rewind(Math.max(holder < 0 ? NO_MARK : marks[holder], keptMark));
+    if (holder >= 0 || head >= 0 || !source.rewindsScratch()) {
+      rewind(Math.max(holder < 0 ? NO_MARK : marks[holder], keptMark));
+    }
     return run(holder < 0 ? head : holder);
+  }
+
+  private boolean areReadyAfter(int stage) {
+    boolean ready = true;
+    for (int i = stage + 1; i < stages.length; i++) {
+      ready &= stages[i].isReady();
+    }
+    return ready;
   }
 
   private Step stepDependency() {
     Pipeline dependency = dependencies[dependenciesFinished];
     Step step = dependency.step();
     if (step == Step.FINISHED) {
-      dependency.source.stop();
+      dependency.release(dependency.stages.length - 1);
       dependenciesFinished++;
     }
     return step.asUnfinished();
@@ -129,10 +142,15 @@ public final class Pipeline {
   }
 
   private Step call(int at) {
-    if (at == head) {
-      return at < 0 ? source.next() : stages[at].finish();
+    if (at < 0) {
+      return source.next(profiler);
     }
-    Step step = stages[at].accept(requireNonNull(inputs[at]));
+    long began = profiler.begin();
+    Step step = at == head ? stages[at].finish() : stages[at].accept(requireNonNull(inputs[at]));
+    if (profiler.isOn()) {
+      boolean gave = (step == Step.OUTPUT || step == Step.MORE_OUTPUT) && at < stages.length - 1;
+      profiler.end(stages[at], began, gave ? ((Operator) stages[at]).output() : null);
+    }
     if (step == Step.NEED_INPUT || step == Step.OUTPUT) {
       inputs[at] = null;
     }
@@ -163,7 +181,9 @@ public final class Pipeline {
       }
     }
     boolean suspended = source.suspend();
-    scratch.release();
+    if (!source.rewindsScratch()) {
+      scratch.release();
+    }
     return suspended;
   }
 
@@ -186,12 +206,21 @@ public final class Pipeline {
 
   /// Ends or abandons the execution, if there is one. No other thread works on it afterwards.
   public void stop() {
+    if (dependencies.length > 0) {
+      // Other threads may be reading what one of those holds.
+      halt();
+    }
+    release(stages.length);
+  }
+
+  /// Stops all but the stages from `end` on. A sink that has finished still holds its rows.
+  private void release(int end) {
     for (Pipeline dependency : dependencies) {
-      dependency.stop();
+      dependency.release(dependency.stages.length);
     }
     source.stop();
-    for (Sink stage : stages) {
-      stage.stop();
+    for (int i = 0; i < end; i++) {
+      stages[i].stop();
     }
   }
 }

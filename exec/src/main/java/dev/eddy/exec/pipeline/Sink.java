@@ -14,6 +14,11 @@ public interface Sink extends Stage {
     return Step.FINISHED;
   }
 
+  /// Whether the pipelines that fill what it reads have finished.
+  default boolean isReady() {
+    return true;
+  }
+
   /// Whether it wants no more input, so that the stages before it can stop.
   default boolean isSatisfied() {
     return false;

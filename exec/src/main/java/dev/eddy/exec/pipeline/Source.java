@@ -1,5 +1,6 @@
 package dev.eddy.exec.pipeline;
 
+import dev.eddy.exec.context.Profiler;
 import dev.eddy.memory.batch.Chunk;
 
 /// The first stage of a pipeline.
@@ -14,6 +15,22 @@ public interface Source extends Stage {
   /// How many of the pipeline's operators other threads have already applied to that output.
   default int operatorsApplied() {
     return 0;
+  }
+
+  /// Whether it steps pipelines of its own, which then decide what scratch memory is taken back, and
+  /// give it up when they are suspended.
+  default boolean rewindsScratch() {
+    return false;
+  }
+
+  /// Calls [#next], and counts its time and rows if the profiler is on.
+  default Step next(Profiler profiler) {
+    long began = profiler.begin();
+    Step step = next();
+    if (profiler.isOn()) {
+      profiler.end(this, began, step == Step.OUTPUT ? output() : null);
+    }
+    return step;
   }
 
   /// The bytes that its last output may keep in memory, and that [#suspend] would let go of.

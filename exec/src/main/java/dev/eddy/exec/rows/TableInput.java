@@ -1,5 +1,7 @@
 package dev.eddy.exec.rows;
 
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.index.KeyIndex;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.table.PartList;
@@ -33,6 +35,11 @@ public final class TableInput {
 
   public PartList parts() {
     return requireNonNull(snapshot).parts();
+  }
+
+  /// Null if the column has none.
+  public @Nullable KeyIndex index(ColumnPath column) {
+    return requireNonNull(snapshot).index(column);
   }
 
   public RowScope scope() {

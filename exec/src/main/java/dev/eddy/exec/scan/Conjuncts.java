@@ -48,16 +48,16 @@ final class Conjuncts {
   private final double[] nanos;
   private final double[] removed;
 
-  /// @param extra one more filter, which cannot fail
+  /// @param extra more filters, which cannot fail
   Conjuncts(
       List<ScanPlan.Conjunct> conjuncts,
-      @Nullable RowFilter extra,
+      List<RowFilter> extra,
       NodeBuilder nodes,
       TableInput input,
       WorkBudget budget) {
     context = nodes.context();
     this.input = input;
-    filters = new RowFilter[conjuncts.size() + (extra == null ? 0 : 1)];
+    filters = new RowFilter[conjuncts.size() + extra.size()];
     order = new int[filters.length];
     nanos = new double[filters.length];
     removed = new double[filters.length];
@@ -68,9 +68,9 @@ final class Conjuncts {
         order[placed++] = i;
       }
     }
-    if (extra != null) {
-      filters[conjuncts.size()] = extra;
-      order[placed++] = conjuncts.size();
+    for (int i = conjuncts.size(); i < filters.length; i++) {
+      filters[i] = extra.get(i - conjuncts.size());
+      order[placed++] = i;
     }
     readers = RowFilter.distinctReaders(filters);
     screens = filters.length > 1 || (filters.length == 1 && filters[0].isCompound());

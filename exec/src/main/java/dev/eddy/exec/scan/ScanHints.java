@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan;
 
+import dev.eddy.exec.scan.filter.JoinFilter;
+import java.util.List;
 import dev.eddy.exec.scan.filter.RuntimeBound;
 import dev.eddy.plan.logical.Relation;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +13,16 @@ import org.jspecify.annotations.Nullable;
 /// @param zones takes rows from their statistics
 /// @param bound drops rows by the values of the output numbered `boundColumn`
 /// @param weight the operations that the scan and its operators compute for each row
+/// @param joins drop rows that would find no match
 public record ScanHints(
     boolean keepsRuns,
     boolean allowsGaps,
     @Nullable ZoneSink zones,
     @Nullable RuntimeBound bound,
     int boundColumn,
-    int weight) {
-  public static final ScanHints NONE = new ScanHints(false, false, null, null, 0, 0);
+    int weight,
+    List<JoinFilter.On> joins) {
+  public static final ScanHints NONE = new ScanHints(false, false, null, null, 0, 0, List.of());
 
   /// A sink that has hints for the scan that feeds it.
   public interface Provider {
@@ -26,7 +30,7 @@ public record ScanHints(
     ScanHints hintsFor(Relation.Scan scan, boolean direct);
   }
 
-  public ScanHints withWeight(int operations) {
-    return new ScanHints(keepsRuns, allowsGaps, zones, bound, boundColumn, operations);
+  public ScanHints with(int operations, List<JoinFilter.On> filters) {
+    return new ScanHints(keepsRuns, allowsGaps, zones, bound, boundColumn, operations, filters);
   }
 }

@@ -1,5 +1,9 @@
 package dev.eddy.exec.scan;
 
+import java.util.ArrayList;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import java.util.List;
+import dev.eddy.exec.scan.filter.RuntimeFilter;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.EddyException;
@@ -68,11 +72,14 @@ public final class TableScan implements Source {
     this.wanted = wanted;
     NodeBuilder nodes = new NodeBuilder(context);
     RuntimeBound bound = hints.bound();
-    RowFilter boundFilter =
-        bound == null
-            ? null
-            : new BoundFilter(bound, plan.columns().get(hints.boundColumn()), nodes, budget);
-    conjuncts = new Conjuncts(plan.conjuncts(), boundFilter, nodes, input, budget);
+    List<RowFilter> extra = new ArrayList<>();
+    if (bound != null) {
+      extra.add(new BoundFilter(bound, plan.columns().get(hints.boundColumn()), nodes, budget));
+    }
+    for (JoinFilter.On join : hints.joins()) {
+      extra.add(new RuntimeFilter(join.filter(), plan.columns().get(join.column()), nodes, budget));
+    }
+    conjuncts = new Conjuncts(plan.conjuncts(), extra, nodes, input, budget);
     projection = new Projection(plan.columns(), nodes, input, hints);
     ZoneSink zones = hints.zones();
     ZoneAnswers answers =

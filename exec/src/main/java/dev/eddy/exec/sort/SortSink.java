@@ -1,5 +1,6 @@
 package dev.eddy.exec.sort;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.LimitReachedException;
@@ -83,7 +84,7 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
       return ScanHints.NONE;
     }
     bound = new RuntimeBound(key.column().type(), key.descending(), context.scratch().memory());
-    return new ScanHints(false, false, null, bound, column, 0);
+    return new ScanHints(false, false, null, bound, column, 0, List.of());
   }
 
   @Override

@@ -75,7 +75,7 @@ public final class TailProbe implements Source {
   @Override
   public Step next() {
     if (phase == Phase.DONE) {
-      return source.next();
+      return source.next(context.profiler());
     }
     Step step = phase == Phase.COMPARING_ENDS ? compareEnds() : scanTail();
     if (step != Step.FINISHED) {

@@ -127,6 +127,25 @@ public final class Vectors {
     return taken;
   }
 
+  /// As [#take], from a vector of any form. A dictionary stays one.
+  public static Vector takeUnexpanded(Vector source, Rows rows, VectorContext w) {
+    Rows codes = source.codes();
+    if (codes == null) {
+      return take(flatten(source, w), rows, w);
+    }
+    Scratch scratch = w.scratch();
+    Vector picks =
+        scratch.vector(Type.I32, codes.count()).setData(codes.distances()).setValidity(source.validity());
+    Vector taken = take(picks, rows, w);
+    return scratch
+        .vector(source.type(), rows.count())
+        .setValidity(taken.validity())
+        .setDictionary(
+            scratch.shift(scratch.rows(taken.data(), rows.count()), codes.base()),
+            source.child(0),
+            requireNonNull(source.dictionary()));
+  }
+
   /// A set bit for each row of a flat or dictionary vector that is not null; null if none is.
   public static @Nullable Mask validity(Vector vector, VectorContext w) {
     Rows codes = vector.codes();

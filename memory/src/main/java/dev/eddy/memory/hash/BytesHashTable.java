@@ -1,5 +1,6 @@
 package dev.eddy.memory.hash;
 
+import dev.eddy.memory.vector.Scratch;
 import static dev.eddy.memory.hash.LongHashTable.ABSENT;
 
 import dev.eddy.memory.MemoryAccount;
@@ -31,16 +32,14 @@ public final class BytesHashTable {
   private static final OwnCompilation HASH_ALL = loop("hashAll");
   private static final OwnCompilation CONFIRM = loop("confirm");
   private static final OwnCompilation PREFETCH =
-      new OwnCompilation(MethodHandles.lookup(), "prefetch", int[].class);
+      new OwnCompilation(MethodHandles.lookup(), "prefetch", int[].class, LongHashTable.Search.class);
 
   private final LongHashTable slots;
   private final PagedBytes entries;
-  private final PageOrder order = new PageOrder();
+  
   private long lastEntry;
 
-  /// Keeps the compiler from dropping the reads of [#prefetch].
-  @SuppressWarnings("unused")
-  private long prefetched;
+  
 
   /// @param slots an empty table, which this one clears and releases along with itself
   public BytesHashTable(MemoryAccount memory, LongHashTable slots) {
@@ -76,14 +75,19 @@ public final class BytesHashTable {
   /// `moreLongs`. It overwrites the block's ints. Only the thread that changes the table may call
   /// it.
   public void getAll(Vector strings, int from, int count, Blocks block) {
+    getAll(strings, from, count, block, slots.ownSearch());
+  }
+
+  /// As [#getAll(Vector, int, int, Blocks)], for any thread that may search the table.
+  public void getAll(Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
     try {
       int longKeys = (int) HASH_ALL.method().invokeExact(this, strings, from, count, block);
-      slots.getAll(count, block);
+      slots.getAll(count, block, search);
       int found = keepFound(block.moreLongs, block.moreInts, longKeys);
       if (found > 0 && entries.byteCount() > CACHED_BYTES) {
         PREFETCH
             .method()
-            .invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints));
+            .invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints, search.order), search);
       }
       CONFIRM.method().invokeExact(this, strings, from, found, block);
     } catch (Throwable e) {
@@ -123,7 +127,7 @@ public final class BytesHashTable {
   }
 
   /// Orders the listed keys' entries by page, and returns their offsets in that order.
-  private int[] locate(long[] found, int[] keys, int count, int[] spare) {
+  private static int[] locate(long[] found, int[] keys, int count, int[] spare, PageOrder order) {
     for (int i = 0; i < count; i++) {
       spare[i] = (int) found[keys[i]];
     }
@@ -137,7 +141,8 @@ public final class BytesHashTable {
 
   /// Reads the first two cache lines of each entry.
   @SuppressWarnings("unused") // It is called through PREFETCH.
-  private void prefetch(int[] offsets) {
+  private void prefetch(int[] offsets, LongHashTable.Search search) {
+    PageOrder order = search.order;
     long sum = 0;
     for (int run = 0, i = 0; run < order.runs(); run++) {
       Span page = entries.page(order.page(run));
@@ -146,7 +151,7 @@ public final class BytesHashTable {
         sum += page.getByte(offsets[i]) + page.getByte(Math.min(offsets[i] + 63, last));
       }
     }
-    prefetched = sum;
+    search.touched = sum;
   }
 
   /// Puts values in place of the entries that were found for the listed keys.
@@ -273,8 +278,8 @@ public final class BytesHashTable {
 
   /// See [PagedBytes#lendTo]. The views hold [#keyAddress]es, and last until [#clear] or
   /// [#release].
-  public void lendTo(Vector strings) {
-    entries.lendTo(strings);
+  public void lendTo(Vector strings, Scratch scratch) {
+    entries.lendTo(strings, scratch);
   }
 
   /// Forgets the keys. A small table keeps its memory.

@@ -40,13 +40,13 @@ public final class LongHashTable {
   private static final int[] NO_DISTANCES = {};
 
   private static final OwnCompilation TOUCH =
-      new OwnCompilation(MethodHandles.lookup(), "touch", int[].class);
+      new OwnCompilation(MethodHandles.lookup(), "touch", int[].class, Search.class);
 
   private static final OwnCompilation READ_HOMES =
-      new OwnCompilation(MethodHandles.lookup(), "readHomes", long[].class, long[].class);
+      new OwnCompilation(MethodHandles.lookup(), "readHomes", long[].class, long[].class, PageOrder.class);
 
   private static final OwnCompilation FIND_DISPLACED =
-      new OwnCompilation(MethodHandles.lookup(), "findDisplaced", int.class, Blocks.class);
+      new OwnCompilation(MethodHandles.lookup(), "findDisplaced", int.class, Blocks.class, int[].class);
 
   private static final OwnCompilation MOVE_ALL =
       new OwnCompilation(
@@ -93,14 +93,19 @@ public final class LongHashTable {
   private int firstSlots;
   private long firstPartitions;
 
-  private final PageOrder order = new PageOrder();
+  private final Search own = new Search();
 
-  /// How far from its first slot each search of the last [#getAll] ended.
-  private int[] distances = NO_DISTANCES;
+  /// What one thread needs in order to search for a block of keys.
+  public static final class Search {
+    final PageOrder order = new PageOrder();
 
-  /// Keeps the compiler from dropping the reads of [#touch].
-  @SuppressWarnings("unused")
-  private long touched;
+    /// How far from its first slot each search of the last block ended.
+    private int[] distances = NO_DISTANCES;
+
+    /// Keeps the compiler from dropping reads that only fill the cache.
+    @SuppressWarnings("unused")
+    long touched;
+  }
 
   /// A table for any number of keys. It takes memory as they come.
   public LongHashTable(MemoryAccount memory) {
@@ -182,10 +187,20 @@ public final class LongHashTable {
   /// results in its `moreLongs`. Their cache misses overlap. It overwrites the block's `ints`. Only
   /// the thread that changes the table may call it.
   public void getAll(int count, Blocks block) {
-    if (distances.length == 0) {
-      distances = new int[Blocks.LENGTH];
+    getAll(count, block, own);
+  }
+
+  Search ownSearch() {
+    return own;
+  }
+
+  /// As [#getAll(int, Blocks)], for any thread that may read the table.
+  public void getAll(int count, Blocks block, Search search) {
+    if (search.distances.length == 0) {
+      search.distances = new int[Blocks.LENGTH];
     }
-    Arrays.fill(distances, 0, count, 0);
+    Arrays.fill(search.distances, 0, count, 0);
+    PageOrder order = search.order;
     if (slotCount == 0) {
       Arrays.fill(block.moreLongs, 0, count, ABSENT);
       return;
@@ -201,10 +216,10 @@ public final class LongHashTable {
     try {
       if (slotCount > CACHED_SLOTS || partitionCount > 1) {
         findHomes(block.longs, count, block.ints);
-        TOUCH.method().invokeExact(this, order.arrange(block.ints));
+        TOUCH.method().invokeExact(this, order.arrange(block.ints), search);
       }
-      READ_HOMES.method().invokeExact(this, block.longs, block.moreLongs);
-      FIND_DISPLACED.method().invokeExact(this, count, block);
+      READ_HOMES.method().invokeExact(this, block.longs, block.moreLongs, order);
+      FIND_DISPLACED.method().invokeExact(this, count, block, search.distances);
     } catch (Throwable e) {
       throw OwnCompilation.rethrow(e);
     }
@@ -219,7 +234,8 @@ public final class LongHashTable {
   /// Brings slots, which are in page order, into the cache. The shorter this loop is, the more
   /// misses overlap.
   @SuppressWarnings("unused") // It is called through TOUCH.
-  private void touch(int[] homes) {
+  private void touch(int[] homes, Search search) {
+    PageOrder order = search.order;
     long sum = 0;
     for (int run = 0, i = 0; run < order.runs(); run++) {
       Span slots = directory[order.page(run)].slots;
@@ -227,12 +243,12 @@ public final class LongHashTable {
         sum += slots.getLong(homes[i]);
       }
     }
-    touched = sum;
+    search.touched = sum;
   }
 
   /// Looks at each key's first slot.
   @SuppressWarnings("unused") // It is called through READ_HOMES.
-  private void readHomes(long[] hashes, long[] values) {
+  private void readHomes(long[] hashes, long[] values, PageOrder order) {
     int[] rows = order.rows();
     for (int run = 0, i = 0; run < order.runs(); run++) {
       Span slots = directory[order.page(run)].slots;
@@ -253,7 +269,7 @@ public final class LongHashTable {
 
   /// Goes on in rounds, each of which takes every unfinished search one slot further.
   @SuppressWarnings("unused") // It is called through FIND_DISPLACED.
-  private void findDisplaced(int count, Blocks block) {
+  private void findDisplaced(int count, Blocks block, int[] distances) {
     long[] values = block.moreLongs;
     int[] rows = block.ints;
     int listed = 0;
@@ -298,7 +314,7 @@ public final class LongHashTable {
   /// As [#putIfAbsent], for the key at `index` in the last [#getAll]. It goes on from where that
   /// search ended, and so seldom mispredicts a branch.
   public long putIfStillAbsent(int index, long hash, long value) {
-    return putIfAbsent(hash, value, distances[index]);
+    return putIfAbsent(hash, value, own.distances[index]);
   }
 
   /// @param distance the bytes of slots, from the key's first, that are known to hold other keys
@@ -331,7 +347,7 @@ public final class LongHashTable {
     Partition partition = partitionOf(hash);
     while (partition.room <= 0) {
       // Entries are about to move.
-      Arrays.fill(distances, 0);
+      Arrays.fill(own.distances, 0);
       if (slotCount < fullSlots) {
         growFirst();
       } else {

@@ -47,6 +47,14 @@ public final class PagedBuffer {
     }
   }
 
+  /// As [#grow], by at most one page. Returns whether it has as many.
+  public boolean growTowards(int count) {
+    if (size < count) {
+      grow(size + Math.min(count - size, restOfPage(size)));
+    }
+    return size >= count;
+  }
+
   /// Grows to at least `count` elements. The caller must write the new ones before it reads them.
   public void growUninitialized(int count) {
     if (count > capacity) {
@@ -172,7 +180,18 @@ public final class PagedBuffer {
     }
   }
 
+  private static void gatherInts(Span page, Rows indexes, Span target) {
+    for (int i = 0, count = indexes.count(); i < count; i++) {
+      target.setInt(4L * i, page.getInt(4L * indexes.get(i)));
+    }
+  }
+
   private void gatherNarrow(Rows indexes, Span target) {
+    Span only = elementBytes == 4 ? onlyPage() : null;
+    if (only != null) {
+      gatherInts(only, indexes, target);
+      return;
+    }
     for (int i = 0, count = indexes.count(); i < count; i++) {
       int index = indexes.get(i);
       target.setAt(elementBytes, i, page(index).signedAt(elementBytes, indexInPage(index)));

@@ -1,5 +1,6 @@
 package dev.eddy.memory.paged;
 
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
@@ -7,7 +8,7 @@ import dev.eddy.memory.vector.Views;
 import java.util.Arrays;
 
 /// An off-heap arena for byte strings, which never move and are freed together. One thread at a
-/// time may change it; any may then use [#page].
+/// time may change it; any may then read it.
 ///
 /// A string is found by its *address*: its page's number in the low half of a long, and its offset
 /// there in the high half, as in the second word of a string view.
@@ -21,13 +22,12 @@ public final class PagedBytes {
   /// With so many rows for each page, lending them all is quicker than looking at the rows.
   private static final int ROWS_PER_LENT_PAGE = 16;
 
-  private static final int[] NO_BUFFERS = {};
+  
 
   private final Pages pages;
   private final int pageBytes;
 
-  /// For each page, its number among the buffers of the last vector that borrowed it.
-  private int[] bufferNumbers = NO_BUFFERS;
+  
 
   // The page that is being filled.
   private int current;
@@ -86,29 +86,28 @@ public final class PagedBytes {
 
   /// Has a vector borrow the pages that it needs. Its long views hold addresses in this arena when
   /// it is passed in, and point to its own buffers afterwards.
-  public void lendTo(Vector strings) {
+  public void lendTo(Vector strings, Scratch scratch) {
     if (strings.bufferCount() == 0 && pages.count() <= strings.length() / ROWS_PER_LENT_PAGE) {
       for (int page = 0; page < pages.count(); page++) {
         strings.addBuffer(pages.get(page));
       }
       return;
     }
-    if (bufferNumbers.length < pages.count()) {
-      bufferNumbers = Arrays.copyOf(bufferNumbers, 2 * pages.count());
-    }
+    // Each page's number among the vector's buffers. It starts as anything, so each is checked.
+    Span numbers = scratch.allocate(4L * pages.count());
     Span views = strings.data();
     for (int row = 0, count = strings.length(); row < count; row++) {
       if (strings.byteLength(row) > Views.INLINE_BYTES) {
-        views.setInt(16L * row + 8, bufferNumber(views.getInt(16L * row + 8), strings));
+        views.setInt(16L * row + 8, bufferNumber(views.getInt(16L * row + 8), numbers, strings));
       }
     }
   }
 
-  private int bufferNumber(int page, Vector strings) {
-    int number = bufferNumbers[page];
-    if (number >= strings.bufferCount() || strings.buffer(number) != pages.get(page)) {
+  private int bufferNumber(int page, Span numbers, Vector strings) {
+    int number = numbers.getInt(4L * page);
+    if (number < 0 || number >= strings.bufferCount() || strings.buffer(number) != pages.get(page)) {
       number = strings.bufferCount();
-      bufferNumbers[page] = number;
+      numbers.setInt(4L * page, number);
       strings.addBuffer(pages.get(page));
     }
     return number;

@@ -15,7 +15,7 @@ import dev.eddy.memory.vector.Views;
 import java.util.List;
 
 /// A column of any type that grows by appending, and is read in any order. It owns copies of its
-/// values, in pages. One thread at a time.
+/// values, in pages. One thread at a time may change it; any may then read it.
 ///
 /// Use it for rows without limit. [VectorBuilder] is for about a batch of rows that must be
 /// contiguous. After a failed append it can only be released.
@@ -40,15 +40,20 @@ public final class PagedVector {
   private boolean hasNulls;
 
   public PagedVector(MemoryAccount memory, Type type) {
+    this(memory, type, Pages.PAGE_BYTES);
+  }
+
+  /// @param pageBytes the size that pages grow to
+  public PagedVector(MemoryAccount memory, Type type, int pageBytes) {
     this.type = type;
     nulls = new PagedBits(memory);
     bits = new PagedBits(memory);
-    data = new PagedBuffer(memory, type.width() > 0 ? type.width() : 8);
-    strings = new PagedBytes(memory);
+    data = new PagedBuffer(memory, type.width() > 0 ? type.width() : 8, pageBytes);
+    strings = new PagedBytes(memory, pageBytes);
     List<Type> childTypes = type.childTypes();
     children = new PagedVector[childTypes.size()];
     for (int i = 0; i < children.length; i++) {
-      children[i] = new PagedVector(memory, childTypes.get(i));
+      children[i] = new PagedVector(memory, childTypes.get(i), pageBytes);
     }
   }
 
@@ -151,7 +156,7 @@ public final class PagedVector {
       case NULLS -> taken.setValidity(scratch.mask(count).fill(false));
       case BITS -> taken.setBits(bits.gather(rows, true, scratch));
       case FIXED -> taken.setData(gather(rows, type.width(), scratch));
-      case VIEWS -> strings.lendTo(taken.setData(gather(rows, type.width(), scratch)));
+      case VIEWS -> strings.lendTo(taken.setData(gather(rows, type.width(), scratch)), scratch);
       case STRUCT -> {
         for (PagedVector child : children) {
           taken.addChild(child.take(rows, scratch));
@@ -187,6 +192,11 @@ public final class PagedVector {
       elements.setRange(taken.listOffset(i), lists.getInt(8L * i), taken.listSize(i));
     }
     taken.addChild(children[0].take(elements, scratch));
+  }
+
+  /// Lends the values of a column of a fixed width.
+  public PagedBuffer fixedValues() {
+    return data;
   }
 
   public boolean isNull(int row) {

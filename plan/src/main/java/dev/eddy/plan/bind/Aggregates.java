@@ -1,5 +1,8 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.syntax.CallOptions;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Aggregation;
@@ -11,6 +14,30 @@ import java.util.List;
 /// Binds calls of aggregate functions.
 final class Aggregates {
   private Aggregates() {}
+
+  /// In lower case.
+  static Set<String> names() {
+    return Set.of("count", "sum", "avg", "min", "max", "first", "last");
+  }
+
+  /// Binds a call of one of the [#names].
+  static Term bind(String lowerCaseName, Syntax.Call node, Binder binder) {
+    Aggregation function = requireNonNull(Aggregation.named(lowerCaseName));
+    List<Syntax> arguments = node.arguments();
+    if (!node.options().equals(CallOptions.NONE)) {
+      throw node.error("Eddy does not support FILTER or ORDER BY within an aggregate");
+    }
+    if (function == Aggregation.COUNT
+        && (arguments.isEmpty() || arguments.getFirst() instanceof Syntax.Star)) {
+      return new Term.Aggregate(function, List.of(), Type.I64);
+    }
+    if (arguments.size() != 1) {
+      throw node.error(function + " takes one argument");
+    }
+    return function == Aggregation.COUNT && arguments.getFirst() instanceof Syntax.Distinct distinct
+        ? call(Aggregation.COUNT_DISTINCT, binder.bind(distinct.operand()), node)
+        : call(function, binder.bind(arguments.getFirst()), node);
+  }
 
   /// Checks the operand, and gives the result DuckDB's type.
   static Term.Aggregate call(Aggregation function, Term operand, Syntax at) {

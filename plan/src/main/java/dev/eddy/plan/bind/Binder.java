@@ -1,5 +1,11 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.syntax.CallOptions;
+import dev.eddy.data.DataType;
+import dev.eddy.memory.Limits;
+import java.util.Map;
+import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.syntax.WindowSyntax;
 import dev.eddy.plan.term.Logic;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
@@ -21,38 +27,49 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/// Resolves the names and checks the types of one query's expressions. One thread at a time.
+/// Resolves the names and checks the types of the expressions in one scope. One thread at a time.
 public final class Binder {
   /// A selected column.
   public record Output(String name, Term term) {}
 
-  private final Fields schema;
-  private final Coercion coercion = new Coercion();
-  private final Operations operations = new Operations(coercion);
-  private final Functions functions = new Functions(coercion, operations, this::bind);
-  private final ColumnIds ids = new ColumnIds();
-  private final TableScope table;
-  private List<Output> aliases = List.of();
+  /// The most arguments of `grouping`, which gives a bit for each.
+  private static final int MAX_GROUPING_BITS = 63;
+
+  private final QueryBinder queries;
+  private final BindContext context;
+  private final Scope scope;
+  private final Coercion coercion;
+  private final Operations operations;
+  private final Functions functions;
+  private final Windows windows;
+  private final Aliases aliases = new Aliases();
+  private boolean prefersExactAliases;
 
   /// While HAVING is bound, outside its aggregates: the group keys. Otherwise null.
   private @Nullable Collection<Term> groupKeys;
 
+  /// For the expressions of one table.
   public Binder(Fields schema) {
-    this.schema = schema;
-    table = new TableScope(schema, ids);
+    this(QueryBinder.of(Tables.NONE, Limits.DEFAULT), schema);
   }
 
-  ColumnIds ids() {
-    return ids;
+  private Binder(QueryBinder queries, Fields schema) {
+    this(queries, new Scope(queries.context.coercion, TableQuery.source(schema, queries)), Map.of());
   }
 
-  public TableScope table() {
-    return table;
+  /// @param windows those of the WINDOW clause
+  Binder(QueryBinder queries, Scope scope, Map<String, WindowSyntax> windows) {
+    this.queries = queries;
+    this.scope = scope;
+    context = queries.context;
+    coercion = context.coercion;
+    operations = context.operations;
+    functions = new Functions(coercion, operations, this::bind);
+    this.windows = new Windows(this, windows);
   }
 
-  /// Parses SQL, except that text which is exactly a column's name means that column.
-  public Expr parse(String text) {
-    return schema.indexOf(text) >= 0 ? Expr.column(text) : Expr.parse(text);
+  BindContext context() {
+    return context;
   }
 
   /// Binds a selected expression. Without an alias, it is named after its column or field, or else
@@ -62,47 +79,115 @@ public final class Binder {
     if (node instanceof Syntax.Alias alias) {
       return new Output(alias.name(), value(alias.operand()));
     }
-    String name = node instanceof Syntax.Name column ? column.parts().getLast() : node.toString();
-    return new Output(name, value(node));
+    return node instanceof Syntax.Name name ? named(name) : new Output(node.toString(), value(node));
   }
 
   public Term value(Syntax node) {
-    return Coercion.typed(bind(node), node);
+    return Coercion.typed(bind(queries.depth().checked(node)), node);
   }
 
-  /// From now on, a name that no column has may mean one of `outputs`.
-  void allowAliases(List<Output> outputs) {
-    aliases = outputs;
+  /// Binds an expression that may be an untyped parameter, and that each row works out alone.
+  Term perRow(Syntax node, String clause) {
+    return checkPerRow(bind(queries.depth().checked(node)), clause, node);
+  }
+
+  /// Returns `term`, or throws if it depends on other rows, or makes more of them.
+  Term checkPerRow(Term term, String clause, Syntax at) {
+    if (Terms.hasAggregate(term) || has(term, BindContext.Generated.GROUPING)) {
+      throw at.error(clause + " cannot hold an aggregate");
+    }
+    return checkBeforeWindows(term, clause, at);
+  }
+
+  /// Returns `term`, or throws if it holds a window function or an `unnest`.
+  Term checkBeforeWindows(Term term, String clause, Syntax at) {
+    if (Terms.contains(term, Term.Window.class::isInstance)) {
+      throw at.error(clause + " cannot hold a window function. Use QUALIFY, or a subquery");
+    }
+    return checkNoUnnest(term, clause, at);
+  }
+
+  private Term checkNoUnnest(Term term, String clause, Syntax at) {
+    if (has(term, BindContext.Generated.ELEMENT)) {
+      throw at.error(clause + " cannot hold unnest. Put that in FROM");
+    }
+    return term;
+  }
+
+  private boolean has(Term term, BindContext.Generated kind) {
+    return Terms.contains(term, part -> context.deferralOf(part) == kind);
+  }
+
+  /// From now on, a name that no column has may mean `output`.
+  void addAlias(Output output) {
+    aliases.add(output);
+  }
+
+  /// From now on, an alias that is spelt exactly comes before a column in another letter case.
+  void preferExactAliases() {
+    prefersExactAliases = true;
+  }
+
+  /// The selected column that `node` names, if it is a name of one part and there is one.
+  @Nullable Term selected(Syntax node) {
+    String name = node.bareName();
+    if (name == null) {
+      return null;
+    }
+    Term exact = aliases.exactly(name);
+    return exact != null || hasExactly(name) ? exact : aliases.inAnyCase(name);
+  }
+
+  private boolean hasExactly(String name) {
+    return scope.sources().stream().anyMatch(source -> source.columns.indexOf(name) >= 0);
   }
 
   /// Binds a filter as terms that must all be true, in the order written. `TRUE` gives none.
   ///
   /// A conjunct may read no column at all, as in `? = 1` or `FALSE`.
   public List<Term> conjuncts(Expr filter) {
-    Term condition = condition((Syntax) filter, "a filter");
+    Syntax node = queries.depth().checked((Syntax) filter);
+    Term condition = condition(node, "a filter");
     if (Terms.hasAggregate(condition)) {
-      throw ((Syntax) filter)
-          .error("a filter runs before rows are grouped, and cannot hold an aggregate");
+      throw node.error("a filter runs before rows are grouped, and cannot hold an aggregate");
     }
-    return Logic.conjuncts(condition);
-  }
-
-  public Term.Column column(int index) {
-    return table.column(ColumnPath.of(schema, index));
+    return Logic.conjuncts(checkPerRow(condition, "a filter", node));
   }
 
   /// Binds HAVING as terms that must all be true. Outside an aggregate, a name means a column that
   /// is a group key if there is one, and else a selected column.
   List<Term> groupConjuncts(Syntax filter, Collection<Term> keys) {
     groupKeys = keys;
-    Term condition = condition(filter, "HAVING");
+    Term condition = condition(queries.depth().checked(filter), "HAVING");
     groupKeys = null;
-    return Logic.conjuncts(condition);
+    return Logic.conjuncts(checkBeforeWindows(condition, "HAVING", filter));
+  }
+
+  /// Binds QUALIFY as terms that must all be true.
+  List<Term> windowConjuncts(Syntax filter) {
+    Term condition = condition(queries.depth().checked(filter), "QUALIFY");
+    return Logic.conjuncts(checkNoUnnest(condition, "QUALIFY", filter));
+  }
+
+  /// A sort key with the direction and the place for nulls that `node` gives it.
+  static Ordering ordering(Syntax node, Term key) {
+    return node instanceof Syntax.Order order
+        ? new Ordering(key, order.isDescending(), order.nullsFirst())
+        : new Ordering(key, false, false);
+  }
+
+  /// Returns `value`, or throws unless it is a list.
+  static Term list(Term value, Syntax at) {
+    DataType.Kind kind = Coercion.typed(value, at).type().kind();
+    if (kind != DataType.Kind.LIST && kind != DataType.Kind.FIXED_SIZE_LIST) {
+      throw at.error("type mismatch: unnest needs a list, but got " + Coercion.describe(value));
+    }
+    return value;
   }
 
   /// Binds a LIMIT or an OFFSET as an i64 that reads no column.
   Term rowCount(Syntax node, String clause) {
-    Term count = bind(node);
+    Term count = bind(queries.depth().checked(node));
     if (!Terms.isConstant(count)) {
       throw node.error(clause + " takes a constant or a parameter, and cannot read a column");
     }
@@ -120,11 +205,11 @@ public final class Binder {
   }
 
   /// Operands are bound from left to right, which numbers the parameters.
-  private Term bind(Syntax node) {
+  Term bind(Syntax node) {
     return switch (node) {
-      case Syntax.Name name -> name(name);
+      case Syntax.Name name -> named(name).term();
       case Syntax.Literal literal -> literal.term();
-      case Syntax.Parameter _ -> coercion.newParameter();
+      case Syntax.Parameter parameter -> coercion.parameter(parameter);
       case Syntax.Compare compare ->
           operations.compare(
               compare.comparison(), bind(compare.left()), bind(compare.right()), node);
@@ -145,8 +230,12 @@ public final class Binder {
       case Syntax.IntervalLiteral _ ->
           throw node.error(
               "an interval can only be added to a date or a time, or be the width of a time_bucket");
-      case Syntax.Subquery _, Syntax.Exists _, Syntax.Any _, Syntax.Row _, Syntax.Star _ -> throw node.error("* cannot stand here");
-      case Syntax.Distinct _ -> throw node.error("only count takes DISTINCT");
+      case Syntax.Subquery subquery -> subquery(subquery).scalar();
+      case Syntax.Exists exists -> subquery(exists.subquery()).exists();
+      case Syntax.Any any -> any(any);
+      case Syntax.Row _ -> throw node.error("Eddy supports several values in parentheses only before IN");
+      case Syntax.Star _ -> throw node.error("* cannot stand here");
+      case Syntax.Distinct _ -> throw node.error("only an aggregate takes DISTINCT");
       case Syntax.Order order -> throw misplaced(order);
       case Syntax.Alias _ -> throw node.error("AS names a selected column, and cannot stand here");
     };
@@ -165,27 +254,51 @@ public final class Binder {
         : operations.arithmetic(node.operator(), bind(node.left()), bind(node.right()), node);
   }
 
-  private Term name(Syntax.Name node) {
-    Term selected = Names.selected(aliases, node);
-    if (selected != null && schema.indexOf(node.parts().getFirst()) < 0) {
-      return selected;
+  private Output named(Syntax.Name node) {
+    Output found = find(node);
+    if (found == null) {
+      throw scope.unknown(node);
     }
-    Term column = table.column(Names.resolve(schema, node));
-    return selected != null && groupKeys != null && !groupKeys.contains(column) ? selected : column;
+    return found;
   }
 
-  private Term aggregate(Aggregation function, Syntax.Call node) {
-    List<Syntax> arguments = node.arguments();
-    if (function == Aggregation.COUNT
-        && (arguments.isEmpty() || arguments.getFirst() instanceof Syntax.Star)) {
-      return new Term.Aggregate(function, List.of(), Type.I64);
+  /// A column comes first, then a selected column, and then a column of the query around this one.
+  private @Nullable Output find(Syntax.Name node) {
+    String name = node.bareName();
+    Term exact = name == null ? null : aliases.exactly(name);
+    if (name != null && exact != null && prefersExactAliases && !hasExactly(name)) {
+      return new Output(name, repeatable(exact, node));
     }
-    if (arguments.size() != 1) {
-      throw node.error(function + " takes one argument");
+    Output column = scope.find(node);
+    if (column != null && (groupKeys == null || groupKeys.contains(column.term()))) {
+      return column;
     }
-    return function == Aggregation.COUNT && arguments.getFirst() instanceof Syntax.Distinct distinct
-        ? Aggregates.call(Aggregation.COUNT_DISTINCT, bind(distinct.operand()), node)
-        : Aggregates.call(function, bind(arguments.getFirst()), node);
+    Term selected = name == null || exact != null ? exact : aliases.inAnyCase(name);
+    if (name != null && selected != null) {
+      return new Output(name, repeatable(selected, node));
+    }
+    return column != null || queries.outer == null ? column : queries.outer.find(node);
+  }
+
+  /// Returns `term`, or throws if it is so large that repeating it could take very long.
+  private static Term repeatable(Term term, Syntax at) {
+    if (!Terms.hasAtMost(term, Aliases.MAX_PARTS)) {
+      throw at.error("this stands for more than " + Aliases.MAX_PARTS + " parts. Select it in a subquery");
+    }
+    return term;
+  }
+
+  private SubqueryBinder subquery(Syntax.Subquery node) {
+    return new SubqueryBinder(queries, this::find, node);
+  }
+
+  private Term any(Syntax.Any node) {
+    List<Syntax> written = node.value() instanceof Syntax.Row row ? row.values() : List.of(node.value());
+    if (written.size() > 1 && node.comparison() != Comparison.EQ) {
+      throw node.error("Eddy supports several values in parentheses only before IN");
+    }
+    List<Term> values = written.stream().map(value -> repeatable(bind(value), value)).toList();
+    return subquery(node.subquery()).any(node.comparison(), values, node);
   }
 
   /// The place where a function's name is given its meaning.
@@ -195,32 +308,67 @@ public final class Binder {
     return special != null ? special : functions.call(name, node);
   }
 
-  /// Binds an aggregate, `coalesce` or `row_index`. Null for a scalar function, so that nested
-  /// calls of those do not keep this frame on the stack.
+  /// Null for a scalar function, so that nested calls of those do not keep this frame on the stack.
   private @Nullable Term specialCall(String lowerCaseName, Syntax.Call node) {
-    Aggregation aggregation = Aggregation.named(lowerCaseName);
-    if (aggregation != null) {
-      Collection<Term> outside = groupKeys;
-      groupKeys = null;
-      Term aggregate = aggregate(aggregation, node);
-      groupKeys = outside;
-      return aggregate;
+    if (node.options().over() != null) {
+      return windows.call(lowerCaseName, node);
+    }
+    if (Aggregates.names().contains(lowerCaseName)) {
+      return aggregate(lowerCaseName, node);
+    }
+    if (!node.options().equals(CallOptions.NONE)) {
+      throw node.error(node.name() + " is not an aggregate, and takes only its arguments");
     }
     return switch (lowerCaseName) {
       case "coalesce" -> coalesce(node);
       case "row_index" -> rowIndex(node);
+      case "unnest" -> unnest(node);
+      case "grouping", "grouping_id" -> grouping(node);
       default -> null;
     };
+  }
+
+  private Term aggregate(String lowerCaseName, Syntax.Call node) {
+    Collection<Term> outside = groupKeys;
+    groupKeys = null;
+    Term aggregate = Aggregates.bind(lowerCaseName, node, this);
+    groupKeys = outside;
+    List<Term.Column> read = Terms.columns(checkBeforeWindows(aggregate, "an aggregate", node));
+    if (!read.isEmpty() && read.stream().allMatch(context::isOuter)) {
+      throw node.error(
+          "Eddy does not support an aggregate of the outer query's columns within a subquery."
+              + " Select it in the outer query, and use its alias");
+    }
+    return aggregate;
   }
 
   private Term rowIndex(Syntax.Call node) {
     if (!node.arguments().isEmpty()) {
       throw node.error("row_index takes no arguments");
     }
+    if (scope.sources().size() != 1 || !(scope.sources().getFirst() instanceof TableSource table)) {
+      throw node.error("row_index needs a FROM clause of one table");
+    }
     return table.column(ColumnPath.ROW_INDEX);
   }
 
-  private Term condition(Syntax node, String what) {
+  private Term unnest(Syntax.Call node) {
+    if (node.arguments().size() != 1) {
+      throw node.error("unnest takes one argument");
+    }
+    Term list = list(bind(node.arguments().getFirst()), node);
+    return context.defer(BindContext.Generated.ELEMENT, node, List.of(list), list.type().element().nullable());
+  }
+
+  private Term grouping(Syntax.Call node) {
+    if (node.arguments().isEmpty() || node.arguments().size() > MAX_GROUPING_BITS) {
+      throw node.error("grouping takes 1 to " + MAX_GROUPING_BITS + " keys");
+    }
+    List<Term> keys = node.arguments().stream().map(this::value).toList();
+    return context.defer(BindContext.Generated.GROUPING, node, keys, Type.I64);
+  }
+
+  Term condition(Syntax node, String what) {
     return coercion.require(bind(node), Type.BOOL, what, node);
   }
 
@@ -239,7 +387,27 @@ public final class Binder {
     return Subjects.share(subject, Logic.and(List.of(low, high)));
   }
 
+  /// `(a, b) IN ((1, 2), (3, 4))`.
+  private Term rowIn(Syntax.Row row, List<Syntax> items) {
+    List<Term> values = row.values().stream().map(this::bind).toList();
+    List<Term> rows = new ArrayList<>();
+    for (Syntax item : items) {
+      if (!(item instanceof Syntax.Row other) || other.values().size() != values.size()) {
+        throw item.error("expected " + values.size() + " values in parentheses");
+      }
+      List<Term> equalities = new ArrayList<>();
+      for (Syntax value : other.values()) {
+        equalities.add(operations.compare(Comparison.EQ, repeatable(values.get(equalities.size()), row), bind(value), value));
+      }
+      rows.add(Logic.and(equalities));
+    }
+    return Logic.or(rows);
+  }
+
   private Term in(Syntax.In node) {
+    if (node.value() instanceof Syntax.Row row) {
+      return rowIn(row, node.items());
+    }
     Term subject = Subjects.standIn(bind(node.value()));
     List<Term> equalities = new ArrayList<>();
     for (Syntax item : node.items()) {
@@ -253,7 +421,7 @@ public final class Binder {
     if (Family.of(value.type()) == Family.NULL) {
       throw node.error("nothing tells the type of this list");
     }
-    Term list = coercion.list(coercion.adapt(coercion.newParameter(), value.type(), value, node));
+    Term list = coercion.list(coercion.adapt(coercion.parameter(node.list()), value.type(), value, node));
     return Term.Check.of(value, new Condition.Members(List.of(list), false));
   }
 

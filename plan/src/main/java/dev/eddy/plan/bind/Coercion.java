@@ -24,10 +24,20 @@ final class Coercion {
     return List.copyOf(parameters);
   }
 
-  /// The next parameter, which has the null type until [#adapt] gives it another.
-  Term newParameter() {
-    int index = parameters.size();
-    parameters.add(new ParameterInfo(index, Type.NULL, "", false));
+  /// Makes room for parameters that a statement numbers, whether or not it comes to bind them all.
+  void expectParameters(int count) {
+    while (parameters.size() < count) {
+      parameters.add(new ParameterInfo(parameters.size(), Type.NULL, "", false));
+    }
+  }
+
+  /// A parameter that has the null type until [#adapt] gives it another.
+  Term parameter(Syntax.Parameter node) {
+    int index = node.index() == Syntax.Parameter.NEXT ? parameters.size() : node.index();
+    expectParameters(index + 1);
+    if (parameters.get(index).isList()) {
+      throw node.error("a parameter that is a list can stand in only one place");
+    }
     return new Term.Parameter(index, Type.NULL);
   }
 

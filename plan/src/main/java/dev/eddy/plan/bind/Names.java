@@ -1,5 +1,8 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.error.BadQueryException;
+import java.util.Collection;
+import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.UnsupportedException;
@@ -15,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/// Finds the column that a name means, or the nearest to suggest.
+/// Finds what a name means, or the nearest to suggest.
 final class Names {
   private static final int LISTED = 8;
 
@@ -24,43 +27,70 @@ final class Names {
 
   private Names() {}
 
-  /// @throws BadQueryException if there is no such column or field
-  static ColumnPath resolve(Fields schema, Syntax.Name node) {
-    List<String> parts = node.parts();
-    List<Integer> path = new ArrayList<>();
-    Type type = Type.struct(schema);
-    for (String part : parts) {
-      if (type.kind() != Kind.STRUCT) {
-        String owner = Sql.path(parts.subList(0, path.size()));
-        requireSupported(owner, type);
-        throw node.error(
-            owner
-                + " is "
-                + TypeNames.of(type)
-                + ", not a struct, so it has no field "
-                + Sql.quoted(part));
-      }
-      int index = type.fields().indexOf(part);
-      if (index < 0) {
-        throw node.error(unknown(schema, parts, path.size(), type.fields()));
-      }
-      path.add(index);
-      type = type.fields().type(index);
+  /// The position of the name that is exactly `name`; or else, if only one is, that is `name` in any
+  /// letter case; or else -1.
+  static int indexOf(List<String> names, String name) {
+    int found = names.indexOf(name);
+    if (found >= 0) {
+      return found;
     }
-    return new ColumnPath(parts, 0);
+    for (int i = 0; i < names.size(); i++) {
+      if (names.get(i).equalsIgnoreCase(name)) {
+        if (found >= 0) {
+          return -1;
+        }
+        found = i;
+      }
+    }
+    return found;
   }
 
-  /// The selected column that `node` names, if it is a name of one part and there is one.
-  static @Nullable Term selected(List<Binder.Output> outputs, Syntax node) {
-    String name = node.bareName();
-    if (name != null) {
-      for (Binder.Output output : outputs) {
-        if (output.name().equals(name)) {
-          return output.term();
-        }
-      }
+  static int indexOf(Fields fields, String name) {
+    int exact = fields.indexOf(name);
+    return exact >= 0 ? exact : indexOf(fields.names(), name);
+  }
+
+  /// The exact names of the fields that the parts of `node`, from `first` on, mean within a column.
+  static List<String> fields(Type column, Syntax.Name node, int first) {
+    List<String> parts = node.parts();
+    List<String> exact = new ArrayList<>();
+    Type type = column;
+    for (int i = first; i < parts.size(); i++) {
+      int index = fieldNumber(Sql.path(parts.subList(0, i)), type, parts.get(i), node);
+      exact.add(type.fields().name(index));
+      type = type.fields().type(index);
     }
-    return null;
+    return exact;
+  }
+
+  /// A field of a computed struct.
+  static Term field(Term struct, String name, Syntax at) {
+    Type type = struct.type();
+    int index = fieldNumber(Sql.brief(struct), type, name, at);
+    return new Term.Call(
+        new ScalarFunction.Field(index, type.fields().name(index)),
+        List.of(struct),
+        type.fieldAsSeen(index));
+  }
+
+  private static int fieldNumber(String owner, Type type, String name, Syntax at) {
+    if (type.kind() != Kind.STRUCT) {
+      requireSupported(owner, type);
+      throw at.error(
+          "%s is %s, not a struct, so it has no field %s"
+              .formatted(owner, TypeNames.of(type), Sql.quoted(name)));
+    }
+    int index = indexOf(type.fields(), name);
+    if (index < 0) {
+      throw at.error(
+          owner + " has no field " + Sql.quoted(name) + advice(name, type.fields().names(), "fields"));
+    }
+    return index;
+  }
+
+  /// An error that points at a place, if there is one.
+  static BadQueryException error(@Nullable Place at, String message) {
+    return at == null ? new BadQueryException(message) : at.error(message);
   }
 
   static void requireSupported(Object column, Type type) {
@@ -78,39 +108,32 @@ final class Names {
     }
   }
 
-  private static String unknown(Fields schema, List<String> parts, int depth, Fields fields) {
-    String name = parts.get(depth);
-    String problem =
-        depth == 0
-            ? "unknown column " + Sql.quoted(name)
-            : Sql.path(parts.subList(0, depth)) + " has no field " + Sql.quoted(name);
-    String dotted = String.join(".", parts);
-    if (schema.indexOf(dotted) >= 0) {
-      return problem + ". Did you mean " + Sql.quoted(dotted) + ", in double quotes?";
+  /// What to add to the message that `name` is unknown: the nearest candidate, or else some of them.
+  ///
+  /// @param plural what the candidates are
+  static String advice(String name, List<String> candidates, String plural) {
+    String nearest = nearest(name, candidates);
+    if (nearest != null) {
+      return ". Did you mean " + Sql.quoted(nearest) + "?";
     }
+    int count = candidates.size();
+    String some = Sql.join(candidates.subList(0, Math.min(count, LISTED)), ", ", Sql::name);
+    String more = count > LISTED ? " and " + (count - LISTED) + " more" : "";
+    return count == 0 ? "" : ". The " + plural + " are " + some + more;
+  }
+
+  /// Null if none is near.
+  static @Nullable String nearest(String name, Collection<String> candidates) {
     String nearest = null;
     int best = Math.min(name.length(), COMPARED) / 2 + 1;
-    for (String candidate : fields.names()) {
+    for (String candidate : candidates) {
       int distance = distance(folded(name), folded(candidate));
       if (distance < best) {
         best = distance;
         nearest = candidate;
       }
     }
-    if (nearest != null) {
-      return problem
-          + ". Did you mean "
-          + Sql.quoted(nearest)
-          + "?"
-          + (nearest.equalsIgnoreCase(name) ? " Names are case-sensitive." : "");
-    }
-    String some =
-        Sql.join(fields.names().subList(0, Math.min(fields.size(), LISTED)), ", ", Sql::name);
-    String more = fields.size() > LISTED ? " and " + (fields.size() - LISTED) + " more" : "";
-    return problem
-        + (fields.size() == 0
-            ? ""
-            : ". The " + (depth == 0 ? "columns" : "fields") + " are " + some + more);
+    return nearest;
   }
 
   private static String folded(String name) {
@@ -142,9 +165,4 @@ final class Names {
         edits[name.length()][candidate.length()], candidate.contains(name) ? 2 : Integer.MAX_VALUE);
   }
 
-  /// A field of a computed struct.
-  static Term field(Term struct, String name, Syntax at) {
-    int index = struct.type().fields().indexOf(name);
-    return new Term.Call(new ScalarFunction.Field(index, name), List.of(struct), struct.type().fieldAsSeen(index));
-  }
 }

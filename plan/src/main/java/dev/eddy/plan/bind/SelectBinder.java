@@ -1,164 +1,149 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.error.BadQueryException;
-import dev.eddy.expr.Expr;
-import dev.eddy.memory.Limits;
-import dev.eddy.memory.type.Fields;
-import dev.eddy.plan.bind.SelectClauses.Clause;
-import dev.eddy.plan.logical.LogicalPlan;
-import dev.eddy.plan.logical.Optimizer;
-import dev.eddy.plan.logical.Relation;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.logical.RowLimit;
+import java.util.Set;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.table.ColumnPath;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/// Binds the clauses of one query, and makes its logical plan. One thread at a time.
-public final class SelectBinder {
-  private final Fields schema;
+/// Binds the clauses of one SELECT, in the order in which they are written after FROM. It is used
+/// once.
+final class SelectBinder {
+  private final BindContext context;
+  private final QuerySyntax.Select select;
+  private final FromBinder.Bound from;
   private final Binder binder;
-  private final Limits limits;
+
   private final List<Binder.Output> outputs = new ArrayList<>();
-  private final Set<String> aliases = new HashSet<>();
-  private final List<Term> conjuncts = new ArrayList<>();
   private final Set<Term> keys = new LinkedHashSet<>();
-  private final List<Term> having = new ArrayList<>();
-  private final List<BoundSelect.Ordering> order = new ArrayList<>();
+  private final List<Set<Term>> sets = new ArrayList<>();
 
   /// The terms that are computed after grouping, with where each was written.
   private final List<Written> results = new ArrayList<>();
 
   private record Written(Term term, Syntax at) {}
 
-  private SelectBinder(Fields schema, Limits limits) {
-    this.limits = limits;
-    this.schema = schema;
-    binder = new Binder(schema);
+  SelectBinder(QueryBinder queries, QuerySyntax.Select select) {
+    this(queries, select, new FromBinder(queries).bind(select.from()));
   }
 
-  /// @throws BadQueryException for a syntax error, an unknown column or a type mismatch
-  public static LogicalPlan bind(SelectClauses clauses, Fields schema, Limits limits) {
-    return new SelectBinder(schema, limits).bind(clauses);
+  SelectBinder(QueryBinder queries, QuerySyntax.Select select, FromBinder.Bound from) {
+    context = queries.context;
+    this.select = select;
+    this.from = from;
+    binder = new Binder(queries, from.scope(), select.windows());
   }
 
-  /// The column, or field of a struct, that `name` means.
-  public static ColumnPath column(String name, Fields schema) {
-    Binder binder = new Binder(schema);
-    Syntax node = Syntax.of(binder.parse(name));
-    ColumnPath path =
-        binder.value(node) instanceof Term.Column column
-            ? binder.table().sources().get(column)
-            : null;
-    if (path == null || path.equals(ColumnPath.ROW_INDEX)) {
-      throw node.error("expected the name of a column");
+  BoundSelect bind(List<Syntax> orderBy, @Nullable Syntax limit, @Nullable Syntax offset) {
+    select.items().forEach(this::item);
+    List<Term> conjuncts = new ArrayList<>();
+    select.where().forEach(filter -> conjuncts.addAll(binder.conjuncts(filter)));
+    binder.preferExactAliases();
+    groupBy(select.groupBy());
+    List<Term> having = new ArrayList<>();
+    for (Syntax filter : select.having()) {
+      having.addAll(noted(binder.groupConjuncts(filter, keys), filter));
     }
-    return path;
-  }
-
-  /// @throws UnsupportedException if Eddy cannot read one of them
-  public static List<ColumnPath> allColumns(Fields schema) {
-    Binder binder = new Binder(schema);
-    for (int i = 0; i < schema.size(); i++) {
-      binder.column(i);
+    List<Term> qualify = new ArrayList<>();
+    for (Syntax filter : select.qualify()) {
+      qualify.addAll(noted(binder.windowConjuncts(filter), filter));
     }
-    return List.copyOf(binder.table().sources().values());
-  }
+    List<Term> distinct = distinct();
+    List<Ordering> order = new ArrayList<>();
+    orderBy.forEach(key -> orderBy(key, order));
+    RowLimit rows =
+        new RowLimit(
+            limit == null ? null : binder.rowCount(limit, "LIMIT"),
+            offset == null ? null : binder.rowCount(offset, "OFFSET"));
 
-  private LogicalPlan bind(SelectClauses clauses) {
-    select(clauses.get(Clause.SELECT));
-    for (SelectItem item : clauses.get(Clause.WHERE)) {
-      conjuncts.addAll(binder.conjuncts(parse(item)));
-    }
-    binder.allowAliases(outputs);
-    clauses.get(Clause.GROUP_BY).forEach(this::groupBy);
-    clauses.get(Clause.HAVING).forEach(this::having);
-    clauses.get(Clause.ORDER_BY).forEach(this::orderBy);
-    RowLimit rows = new RowLimit(rowCount(clauses, Clause.LIMIT), rowCount(clauses, Clause.OFFSET));
     boolean groups =
-        !keys.isEmpty()
-            || !clauses.get(Clause.HAVING).isEmpty()
-            || results.stream().anyMatch(result -> Terms.hasAggregate(result.term()));
-    if (clauses.reversed() && (groups || !order.isEmpty())) {
-      throw new BadQueryException(
-          "reverse() turns the table's own order round, so its query cannot aggregate or sort. Use ORDER BY with DESC");
-    }
-    BoundSelect select =
-        new BoundSelect(
-            outputs.stream().map(Binder.Output::term).toList(),
-            List.copyOf(conjuncts),
-            groups ? grouping() : null,
-            List.copyOf(order),
-            clauses.reversed(),
-            rows);
-    Relation root = new SelectPlanner(binder.ids()).plan(select, binder.table().sources());
-    Fields result =
-        new Fields(
-            outputs.stream().map(Binder.Output::name).toList(),
-            select.outputs().stream().map(Term::type).toList());
-    return new LogicalPlan(Optimizer.optimize(root), result, binder.parameters(), select.sql());
+        !sets.isEmpty()
+            || !select.having().isEmpty()
+            || results.stream().anyMatch(result -> Terms.contains(result.term, this::isOfGroup));
+    BoundSelect.Grouping grouping = groups ? grouping(having) : null;
+    return new BoundSelect(from.rows().get(), outputs, conjuncts, grouping, qualify, distinct, order, rows);
   }
 
-  private void select(List<SelectItem> items) {
-    for (SelectItem item : items) {
-      Syntax node = parse(item);
-      add(binder.output(node), node);
-    }
-    for (int i = 0; items.isEmpty() && i < schema.size(); i++) {
-      String name = schema.name(i);
-      add(new Binder.Output(name, binder.column(i)), Syntax.of(Expr.column(name)));
+  private List<Term> noted(List<Term> terms, Syntax at) {
+    terms.forEach(term -> results.add(new Written(term, at)));
+    return terms;
+  }
+
+  private void item(Syntax node) {
+    List<Binder.Output> added =
+        node instanceof Syntax.Star star
+            ? Stars.expand(star, from.scope(), binder)
+            : List.of(binder.output(node));
+    for (Binder.Output output : added) {
+      outputs.add(output);
+      results.add(new Written(output.term(), node));
+      binder.addAlias(output);
     }
   }
 
-  private void add(Binder.Output output, Syntax at) {
-    outputs.add(output);
-    results.add(new Written(output.term(), at));
-    if (at instanceof Syntax.Alias) {
-      aliases.add(output.name());
+  private boolean isOfGroup(Term term) {
+    return term instanceof Term.Aggregate
+        || context.deferralOf(term) == BindContext.Generated.GROUPING;
+  }
+
+  /// A name means a column of a table if there is one, and else a selected column.
+  private void groupBy(QuerySyntax.GroupBy clause) {
+    if (clause.all()) {
+      for (Written result : results) {
+        if (!Terms.contains(result.term, this::isOfGroup) && !Terms.isConstant(result.term)) {
+          keys.add(key(result.term, result.at));
+        }
+      }
+      sets.add(keys);
+      return;
+    }
+    List<Term> written = clause.keys().stream().map(node -> key(positionOrValue(node), node)).toList();
+    keys.addAll(written);
+    for (List<Integer> set : clause.sets()) {
+      sets.add(set.stream().map(written::get).collect(Collectors.toSet()));
     }
   }
 
-  /// A name means a column of the table if there is one, and else a selected column.
-  private void groupBy(SelectItem item) {
-    Syntax node = parseAmongOutputs(item);
-    Term key = Coercion.comparable(positionOrValue(node), "GROUP BY", node);
-    if (Terms.hasAggregate(key)) {
-      throw node.error("GROUP BY cannot hold an aggregate");
-    }
-    keys.add(key);
+  private Term key(Term term, Syntax at) {
+    return binder.checkPerRow(Coercion.comparable(term, "GROUP BY", at), "GROUP BY", at);
   }
 
-  private void having(SelectItem item) {
-    Syntax node = parseAmongOutputs(item);
-    for (Term conjunct : binder.groupConjuncts(node, keys)) {
-      having.add(conjunct);
-      results.add(new Written(conjunct, node));
+  private @Nullable List<Term> distinct() {
+    List<Syntax> on = select.distinct();
+    if (on == null) {
+      return null;
     }
+    if (!on.isEmpty()) {
+      return on.stream().map(node -> sortKey(node, "DISTINCT ON")).toList();
+    }
+    return results.stream()
+        .limit(outputs.size())
+        .map(result -> Coercion.comparable(result.term, "DISTINCT", result.at))
+        .toList();
   }
 
-  /// A name alone means a selected column if there is one, and else a column of the table.
-  private void orderBy(SelectItem item) {
-    Syntax node = parseSortKey(item);
+  private void orderBy(Syntax node, List<Ordering> order) {
     Syntax value = node instanceof Syntax.Order key ? key.operand() : node;
-    Term selected = Names.selected(outputs, value);
-    Term key =
-        Coercion.comparable(
-            selected != null ? selected : positionOrValue(value), "ORDER BY", value);
-    boolean descending = node instanceof Syntax.Order sorted && sorted.isDescending();
-    order.add(new BoundSelect.Ordering(key, descending));
-    results.add(new Written(key, value));
+    if (value instanceof Syntax.Star) {
+      outputs.forEach(o -> order.add(Binder.ordering(node, Coercion.comparable(o.term(), "ORDER BY", value))));
+    } else {
+      order.add(Binder.ordering(node, sortKey(value, "ORDER BY")));
+    }
   }
 
-  private @Nullable Term rowCount(SelectClauses clauses, Clause clause) {
-    List<SelectItem> items = clauses.get(clause);
-    return items.isEmpty() ? null : binder.rowCount(parse(items.getFirst()), clause.name());
+  /// A name alone means a selected column if there is one, and else a column of a table.
+  private Term sortKey(Syntax node, String clause) {
+    Term selected = binder.selected(node);
+    Term key = Coercion.comparable(selected != null ? selected : positionOrValue(node), clause, node);
+    results.add(new Written(key, node));
+    return key;
   }
 
   private Term positionOrValue(Syntax node) {
@@ -172,55 +157,35 @@ public final class SelectBinder {
     return outputs.get(position.intValue() - 1).term();
   }
 
-  private Syntax parse(SelectItem item) {
-    Expr expression =
-        item instanceof SelectItem.Text text
-            ? binder.parse(text.sql())
-            : ((SelectItem.Built) item).expression();
-    return Syntax.of(expression).checkDepth(limits.expressionDepth());
-  }
-
-  private Syntax parseAmongOutputs(SelectItem item) {
-    return item instanceof SelectItem.Text(String text) && isName(text)
-        ? Syntax.of(Expr.column(text))
-        : parse(item);
-  }
-
-  private Syntax parseSortKey(SelectItem item) {
-    if (item instanceof SelectItem.Text(String text) && !isName(text) && text.indexOf(' ') >= 0) {
-      String name = text.substring(0, text.lastIndexOf(' '));
-      String direction = text.substring(name.length() + 1).toUpperCase(Locale.ROOT);
-      if (isName(name) && (direction.equals("ASC") || direction.equals("DESC"))) {
-        return new Syntax.Order(direction.equals("DESC"), false, Syntax.of(Expr.column(name)), null);
-      }
-    }
-    return parseAmongOutputs(item);
-  }
-
-  /// Whether text is exactly the name of a column, or an alias.
-  private boolean isName(String text) {
-    return aliases.contains(text) || schema.indexOf(text) >= 0;
-  }
-
-  private BoundSelect.Grouping grouping() {
+  private BoundSelect.Grouping grouping(List<Term> having) {
     Set<Term.Aggregate> aggregates = new LinkedHashSet<>();
-    results.forEach(result -> collect(result.term(), result.at(), aggregates));
+    Set<Term> groupingCalls = new LinkedHashSet<>();
+    results.forEach(result -> collect(result.term, result.at, aggregates, groupingCalls));
     return new BoundSelect.Grouping(
-        List.copyOf(keys), List.copyOf(aggregates), List.copyOf(having));
+        List.copyOf(keys),
+        sets.isEmpty() ? List.of(Set.of()) : sets,
+        List.copyOf(aggregates),
+        List.copyOf(groupingCalls),
+        having);
   }
 
   /// Finds a term's aggregates, and checks that it has one value for each group.
-  private void collect(Term term, Syntax at, Set<Term.Aggregate> aggregates) {
+  private void collect(Term term, Syntax at, Set<Term.Aggregate> aggregates, Set<Term> groupingCalls) {
     if (term instanceof Term.Aggregate aggregate) {
       aggregates.add(aggregate);
+    } else if (isOfGroup(term)) {
+      if (!keys.containsAll(Terms.operands(term))) {
+        throw at.error("the arguments of grouping must be in GROUP BY");
+      }
+      groupingCalls.add(term);
     } else if (!keys.contains(term)) {
-      if (term instanceof Term.Column) {
+      if (term instanceof Term.Column column && !context.isOuter(column)) {
         throw at.error(
             "column %s must be in GROUP BY, or within an aggregate such as first(%s)"
                 .formatted(term, term));
       }
       for (Term operand : Terms.operands(term)) {
-        collect(operand, at, aggregates);
+        collect(operand, at, aggregates, groupingCalls);
       }
     }
   }

@@ -11,15 +11,22 @@ public final class ColumnIds {
 
   /// A column of a table.
   public Term.Column stored(ColumnPath path, Type type) {
-    return new Term.Column(next++, type, path.toString(), false);
+    return named(path.toString(), type);
   }
 
   /// Gives a term a column, unless it is one already.
   public Relation.Definition define(Term term) {
+    return term instanceof Term.Column column ? Relation.Definition.of(column) : copy(term);
+  }
+
+  /// A new column that messages call `sql`.
+  public Term.Column named(String sql, Type type) {
+    return new Term.Column(next++, type, sql, false);
+  }
+
+  /// Gives a term a new column, even if it is one.
+  public Relation.Definition copy(Term term) {
     return new Relation.Definition(
-        term instanceof Term.Column column
-            ? column
-            : new Term.Column(next++, term.type(), term.toString(), Terms.isOperation(term)),
-        term);
+        new Term.Column(next++, term.type(), term.toString(), Terms.isOperation(term)), term);
   }
 }

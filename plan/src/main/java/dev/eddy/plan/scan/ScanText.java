@@ -51,13 +51,7 @@ public final class ScanText {
       PartList parts,
       BiFunction<ColumnScan, FilePart, PlanNode> filePlans) {
     ScanText drawing = new ScanText(parts, filePlans);
-    drawing.line(
-        0,
-        (scan.reversed() ? "Reverse scan " : "Scan ")
-            + parts.name()
-            + ", "
-            + counted(parts.rowCount(), "row")
-            + (scan.wanted().limit() == null ? "" : ", at most " + PlanText.rowsOf(scan.wanted())));
+    drawing.line(0, heading(scan, parts));
     Layout table = Layout.ofRows(parts.rowCount());
     for (ScanPlan.Conjunct conjunct : plan.conjuncts()) {
       drawing.line(1, "filter " + conjunct.term());
@@ -69,6 +63,23 @@ public final class ScanText {
       drawing.node(2, "", plan.columns().get(i), table, false);
     }
     return drawing.text.toString();
+  }
+
+  private static String heading(Relation.Scan scan, PartList parts) {
+    return (scan.reversed() ? "Reverse scan " : "Scan ")
+        + parts.name()
+        + ", "
+        + counted(parts.rowCount(), "row")
+        + (scan.wanted().limit() == null ? "" : ", at most " + PlanText.rowsOf(scan.wanted()));
+  }
+
+  /// Only the table, the conjuncts and the columns.
+  public static String brief(Relation.Scan scan, PartList parts) {
+    StringBuilder text = new StringBuilder(heading(scan, parts));
+    scan.conjuncts().forEach(conjunct -> text.append("\n  filter ").append(conjunct));
+    return scan.outputs().isEmpty()
+        ? text.toString()
+        : text + "\n  project " + PlanText.list(scan.outputs().stream().map(Relation.Definition::term).toList());
   }
 
   private static String counted(long count, String noun) {

@@ -95,6 +95,11 @@ public abstract sealed class Syntax implements Expr {
     return this;
   }
 
+  /// Null if it was built in code.
+  public final @Nullable Place place() {
+    return place;
+  }
+
   /// An error that points at this node.
   public final BadQueryException error(String message) {
     return (place != null ? place : new Place(toString(), 0)).error(message);

@@ -1,5 +1,6 @@
 package dev.eddy.plan.term;
 
+import java.util.Collection;
 import java.util.function.Function;
 import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
@@ -77,6 +78,17 @@ public final class Terms {
 
   public static boolean hasParameters(Term term) {
     return contains(term, part -> part instanceof Term.Parameter);
+  }
+
+  /// Adds each largest part of a term that is wanted to `found`.
+  public static void collect(Term term, Predicate<Term> wanted, Collection<Term> found) {
+    if (wanted.test(term)) {
+      found.add(term);
+      return;
+    }
+    for (Term operand : operands(term)) {
+      collect(operand, wanted, found);
+    }
   }
 
   /// Whether a term or any part of it is wanted.

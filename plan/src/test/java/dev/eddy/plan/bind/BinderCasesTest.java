@@ -78,7 +78,7 @@ class BinderCasesTest {
         "filters.txt",
         sql -> {
           Binder binder = new Binder(SCHEMA);
-          return binder.conjuncts(binder.parse(sql)).stream()
+          return binder.conjuncts(TableQuery.parse(sql, SCHEMA)).stream()
                   .map(term -> term.getClass().getSimpleName() + ": " + describe(term))
                   .collect(joining("\n"))
               + parameters(binder);
@@ -91,7 +91,7 @@ class BinderCasesTest {
         "outputs.txt",
         sql -> {
           Binder binder = new Binder(SCHEMA);
-          Binder.Output output = binder.output(binder.parse(sql));
+          Binder.Output output = binder.output(TableQuery.parse(sql, SCHEMA));
           String name = output.name().equals(sql) ? "" : " named " + output.name();
           return output.term().type() + name + ": " + describe(output.term()) + parameters(binder);
         });

@@ -63,6 +63,20 @@ public final class KeyIndex {
     return strings.get(bytes, at, length, hash);
   }
 
+  /// The row whose key is a value of a flat vector, or [#ABSENT].
+  public long find(Vector keys, int index) {
+    if (keys.isNull(index)) {
+      return ABSENT;
+    }
+    if (keys.type().shape() != Shape.VIEWS) {
+      return integers.get(hash(keys.longAt(index)));
+    }
+    Span bytes = keys.byteSpan(index);
+    long at = keys.byteOffset(index);
+    int length = keys.byteLength(index);
+    return find(bytes, at, length, hash(bytes, at, length));
+  }
+
   /// Adds a value that is not null as the key of `row`, and returns [#ABSENT]; or, if an equal
   /// value has been added, returns its row.
   public long add(Vector keys, int index, long row) {

@@ -24,6 +24,7 @@ public final class NodeBuilder {
   public enum Variation {
     NEVER,
     WITH_PARAMETERS,
+    WITH_EXECUTIONS,
     ALWAYS
   }
 

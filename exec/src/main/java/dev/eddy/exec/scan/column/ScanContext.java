@@ -1,5 +1,6 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.exec.context.Profiler;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.Counters;
 import dev.eddy.exec.context.Resources;
@@ -103,6 +104,10 @@ public final class ScanContext {
 
   public ReadBatch reads() {
     return task.reads();
+  }
+
+  public Profiler profiler() {
+    return task.profiler();
   }
 
   public Counters counters() {

@@ -177,7 +177,10 @@ final class TakeNode extends ColumnNode<Layout> {
   }
 
   private Derived derivedFrom(DictLayout dict) {
-    long version = dependsOnParameters ? context.parameters().version() : 0;
+    long version =
+        place.variation() == NodeBuilder.Variation.WITH_EXECUTIONS
+            ? context.parameters().executions()
+            : dependsOnParameters ? context.parameters().version() : 0;
     Derived entry = null;
     for (Derived candidate : derived) {
       entry = candidate != null && candidate.dictionary == dict ? candidate : entry;

@@ -18,7 +18,7 @@ public final class BoundFilter extends RowFilter {
     super(1);
     this.bound = bound;
     NodeBuilder varying = nodes.forPredicate(NodeBuilder.Variation.ALWAYS);
-    match = new MatchFilter(varying, column, 1, budget, bound.predicate(), null);
+    match = new MatchFilter(varying, column, 1, budget, _ -> bound.predicate());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.eddy.exec.scan.filter;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.predicate.Predicate;
@@ -27,8 +28,7 @@ final class MatchFilter extends RowFilter {
   private final ColumnNode<PartList> input;
   private final PlanNode plan;
   private final WorkBudget budget;
-  private final @Nullable Predicate fixed;
-  private final @Nullable PreparedPredicate criterion;
+  private final Function<Workspace, Predicate> predicates;
 
   /// Null unless [Mechanism#MATCHING] is off.
   private final @Nullable Selection decoded;
@@ -39,27 +39,25 @@ final class MatchFilter extends RowFilter {
   /// The rows of the mask that an unfinished [#narrow] has dealt with.
   private int done;
 
-  /// Exactly one of `fixed` and `criterion` is given.
+  /// @param predicates gives the test that is in effect
   MatchFilter(
       NodeBuilder nodes,
       PlanNode input,
       int weight,
       WorkBudget budget,
-      @Nullable Predicate fixed,
-      @Nullable PreparedPredicate criterion) {
+      Function<Workspace, Predicate> predicates) {
     super(weight);
     this.context = nodes.context();
     this.input = nodes.forTable(input);
     plan = input;
     this.budget = budget;
     sliceRows = Math.max(Long.SIZE, Integer.highestOneBit(WorkBudget.PER_STEP / weight));
-    this.fixed = fixed;
-    this.criterion = criterion;
+    this.predicates = predicates;
     decoded = context.settings().uses(Mechanism.MATCHING) ? null : new Selection();
   }
 
   private Predicate predicate() {
-    return fixed != null ? fixed : requireNonNull(criterion).predicate(context.workspace());
+    return predicates.apply(context.workspace());
   }
 
   @Override

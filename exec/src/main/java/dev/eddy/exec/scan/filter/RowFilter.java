@@ -1,5 +1,6 @@
 package dev.eddy.exec.scan.filter;
 
+import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
@@ -37,15 +38,17 @@ public abstract class RowFilter {
     if (filter instanceof Filter.Match match) {
       Term.Test test = match.test();
       if (test == null) {
-        return new MatchFilter(nodes, match.input(), 1, budget, new NotNull(), null);
+        Predicate present = new NotNull();
+        return new MatchFilter(nodes, match.input(), 1, budget, _ -> present);
       }
       Variation variation = Terms.hasParameters(test) ? Variation.WITH_PARAMETERS : Variation.NEVER;
       PreparedPredicate predicate = new PreparedPredicate(test, context.parameters());
       return new MatchFilter(
-          nodes.forPredicate(variation), match.input(), 1, budget, null, predicate);
+          nodes.forPredicate(variation), match.input(), 1, budget, predicate::predicate);
     } else if (filter instanceof Filter.IsTrue isTrue) {
       int weight = Terms.size(isTrue.term());
-      return new MatchFilter(nodes, isTrue.input(), weight, budget, new Range().set(1, 1), null);
+      Predicate holds = new Range().set(1, 1);
+      return new MatchFilter(nodes, isTrue.input(), weight, budget, _ -> holds);
     } else if (filter instanceof Filter.AllOf all) {
       return new CompoundFilter.AllOf(build(all.parts(), nodes, budget), budget);
     } else if (filter instanceof Filter.AnyOf any) {

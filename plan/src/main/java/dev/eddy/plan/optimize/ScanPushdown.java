@@ -1,5 +1,9 @@
-package dev.eddy.plan.logical;
+package dev.eddy.plan.optimize;
 
+import java.util.BitSet;
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -11,13 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/// Rewrites a logical plan, from its leaves up, into one that gives the same rows with less work.
-public final class Optimizer {
-  private Optimizer() {}
+/// Moves projections and limits into the scans and sorts below them, from the plan's leaves up.
+final class ScanPushdown {
+  private ScanPushdown() {}
 
-  public static Relation optimize(Relation relation) {
+  static Relation optimize(Relation relation) {
     if (!(relation instanceof Relation.Unary original)) {
-      return relation;
+      return relation.withInputs(relation.inputs().stream().map(ScanPushdown::optimize).toList());
     }
     // Its projection is planned with it, since what is best to push down depends on the consumer.
     if (original instanceof Relation.Aggregate aggregate
@@ -25,11 +29,8 @@ public final class Optimizer {
       return aggregate.withInput(feedAggregate(project.withInput(optimize(project.input()))));
     }
     Relation input = optimize(original.input());
-    if (original instanceof Relation.Filter filter && input instanceof Relation.Scan scan) {
-      return pushFilter(filter, scan);
-    }
     if (original instanceof Relation.Project project) {
-      return input instanceof Relation.Scan scan && readsOnlySources(scan)
+      return input instanceof Relation.Scan scan && suits(project, scan)
           ? scan.withOutputs(definitionsOf(project))
           : shareTerms(project.withInput(input));
     }
@@ -38,19 +39,11 @@ public final class Optimizer {
         : original.withInput(input);
   }
 
-  private static boolean readsOnlySources(Relation.Scan scan) {
-    return scan.outputs().stream().noneMatch(Definition::isComputed);
-  }
-
-  /// In a scan, a conjunct prunes zones and runs on encoded bytes.
-  private static Relation pushFilter(Relation.Filter filter, Relation.Scan scan) {
-    if (!readsOnlySources(scan)) {
-      return filter.withInput(scan);
-    }
-    List<Term> conjuncts = new ArrayList<>(scan.conjuncts());
-    conjuncts.addAll(filter.conjuncts());
-    return new Relation.Scan(
-        scan.sources(), List.copyOf(conjuncts), scan.outputs(), scan.reversed(), scan.wanted());
+  /// Whether a projection could be the outputs of its scan.
+  private static boolean suits(Relation.Project project, Relation.Scan scan) {
+    BitSet read = Columns.readBy(project.definitions().stream().map(Definition::term).toList());
+    return scan.outputs().stream().allMatch(output -> output.term().equals(output.column()))
+        && !read.intersects(Columns.ids(Definition.columns(project.definitions())));
   }
 
   /// One definition for each column of a projection whose definitions do not read each other.
@@ -65,7 +58,7 @@ public final class Optimizer {
   /// Has the scan read each column once. A term moves into the scan if no other reads its column,
   /// since it may then run once for each value of a dictionary.
   private static Relation feedAggregate(Relation.Project project) {
-    if (!(project.input() instanceof Relation.Scan scan) || !readsOnlySources(scan)) {
+    if (!(project.input() instanceof Relation.Scan scan) || !suits(project, scan)) {
       return shareTerms(project);
     }
     List<Definition> inputs = definitionsOf(project);
@@ -95,6 +88,10 @@ public final class Optimizer {
       return project.input();
     }
     List<Definition> smallestFirst = new ArrayList<>(project.definitions());
+    BitSet read = Columns.readBy(smallestFirst.stream().map(Definition::term).toList());
+    if (read.intersects(Columns.ids(Definition.columns(smallestFirst)))) {
+      return project;
+    }
     smallestFirst.sort(Comparator.comparingInt(definition -> Terms.size(definition.term())));
     Map<Term, Term.Column> known = new HashMap<>();
     List<Definition> shared = new ArrayList<>();
@@ -117,7 +114,7 @@ public final class Optimizer {
       return new Relation.Sort(sort.input(), sort.keys(), rows);
     }
     return relation instanceof Relation.Scan scan
-        ? new Relation.Scan(scan.sources(), scan.conjuncts(), scan.outputs(), scan.reversed(), rows)
+        ? new Relation.Scan(scan.table(), scan.sources(), scan.conjuncts(), scan.outputs(), scan.reversed(), rows)
         : relation;
   }
 }

@@ -1,0 +1,74 @@
+package dev.eddy.exec.engine;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.eddy.plan.bind.QueryBinder;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.syntax.Statement;
+import dev.eddy.plan.syntax.StatementParser;
+import dev.eddy.table.TableStatistics;
+import dev.eddy.plan.bind.Tables;
+import static java.util.Objects.requireNonNull;
+
+/// The named tables that statements are prepared on. Thread-safe.
+public final class CatalogSource {
+  private final Engine engine;
+
+  /// Guarded by this.
+  private final Map<String, QuerySource> tables = new LinkedHashMap<>();
+
+  public CatalogSource(Engine engine) {
+    this.engine = engine;
+  }
+
+  public synchronized void add(String name, QuerySource table) {
+    table.checkOpen();
+    if (table.engine != engine) {
+      throw new IllegalArgumentException("the table belongs to another engine");
+    }
+    if (tables.putIfAbsent(requireNonNull(name), table) != null) {
+      throw new IllegalArgumentException("the catalog has a table named " + Sql.quoted(name) + " already");
+    }
+  }
+
+  public synchronized List<String> names() {
+    return List.copyOf(tables.keySet());
+  }
+
+  private synchronized QuerySource table(String name) {
+    return requireNonNull(tables.get(name));
+  }
+
+  /// Binds and plans a statement. Reads no data.
+  public PreparedQuery prepare(String sql) {
+    Statement statement = StatementParser.parse(sql);
+    return Preparation.run(
+        engine, used -> used.statement(QueryBinder.plan(statement, new Named(used), engine.limits)));
+  }
+
+  private final class Named implements Tables {
+    private final Preparation used;
+
+    Named(Preparation used) {
+      this.used = used;
+    }
+
+    @Override
+    public Collection<String> names() {
+      return CatalogSource.this.names();
+    }
+
+    @Override
+    public Table open(String name) {
+      int number = used.add(table(name));
+      return new Table(number, used.parts(number).columns());
+    }
+
+    @Override
+    public TableStatistics statistics(int number) {
+      return used.parts(number).statistics();
+    }
+  }
+}
