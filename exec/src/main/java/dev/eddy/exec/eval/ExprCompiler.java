@@ -7,9 +7,9 @@ import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
 import dev.eddy.exec.eval.arithmetic.FloatArithmetic;
 import dev.eddy.exec.eval.cast.CastNode;
 import dev.eddy.exec.eval.function.CalendarNode;
-import dev.eddy.exec.eval.function.LikeNode;
+import dev.eddy.exec.eval.text.LikeNode;
 import dev.eddy.exec.eval.function.NumberNode;
-import dev.eddy.exec.eval.function.TextNodes;
+
 import dev.eddy.exec.eval.node.Broadcast;
 import dev.eddy.exec.eval.node.ChoiceNode;
 import dev.eddy.exec.eval.node.Constant;
@@ -120,7 +120,7 @@ final class ExprCompiler {
       case Term.Negate negate -> arithmetic(term, negation(negate), once);
       case Term.Let let -> let(let, once);
       case Term.Subject _ -> Objects.requireNonNull(subject);
-      case Term.Call call -> call(call, compileAll(call.operands(), once));
+      case Term.Call call -> CallNodes.of(call, compileAll(call.operands(), once), parameters);
       case Term.Cast cast -> CastNode.of(cast, compile(cast.operand(), once));
       case Term.Case branches ->
           new ChoiceNode(term.type(), compileAll(branches.operands(), once), true, parameters);
@@ -176,31 +176,6 @@ final class ExprCompiler {
     return operand instanceof Term.Cast cast && FloatArithmetic.converts(cast)
         ? cast.operand()
         : operand;
-  }
-
-  private ExprNode call(Term.Call call, ExprNode[] operands) {
-    ScalarFunction function = call.function();
-    if (function instanceof ScalarFunction.Calendar) {
-      return new CalendarNode(call, operands[0]);
-    }
-    if (function instanceof ScalarFunction.Round) {
-      return new NumberNode(call, operands[0]);
-    }
-    if (function instanceof ScalarFunction.ListContains contains) {
-      return new ListContains(call, contains.equality(), operands[0], operands[1], parameters);
-    }
-    if (function instanceof ScalarFunction.NotDistinct) {
-      return new NotDistinctNode(call.operands().getFirst().type(), operands[0], operands[1]);
-    }
-    if (function instanceof ScalarFunction.Field field) {
-      return new StructField(call.type(), field.index(), operands[0]);
-    }
-    return switch ((Builtin) function) {
-      case LENGTH -> new TextNodes.Length(call, operands[0]);
-      case LOWER, UPPER -> new TextNodes.ChangeCase(call, operands[0]);
-      case STARTS_WITH -> new TextNodes.StartsWith(call, operands[0], operands[1]);
-      case ABS -> new NumberNode(call, operands[0]);
-    };
   }
 
   /// A subtraction from zero, which for floats is the negative zero, so that zeros change sign too.

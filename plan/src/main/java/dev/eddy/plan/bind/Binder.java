@@ -126,8 +126,7 @@ public final class Binder {
       case Syntax.Literal literal -> literal.term();
       case Syntax.Parameter _ -> coercion.newParameter();
       case Syntax.Compare compare ->
-          operations.compare(
-              compare.comparison(), bind(compare.left()), bind(compare.right()), node);
+          functions.compare(compare);
       case Syntax.Between between -> between(between);
       case Syntax.In in -> in(in);
       case Syntax.InParameter in -> inParameter(in);
@@ -143,8 +142,7 @@ public final class Binder {
       case Syntax.Case branches -> branches(branches);
       case Syntax.Call call -> call(call);
       case Syntax.IntervalLiteral _ ->
-          throw node.error(
-              "an interval can only be added to a date or a time, or be the width of a time_bucket");
+          throw Intervals.misplaced(node);
       case Syntax.Subquery _, Syntax.Exists _, Syntax.Any _, Syntax.Row _, Syntax.Star _ -> throw node.error("* cannot stand here");
       case Syntax.Distinct _ -> throw node.error("only count takes DISTINCT");
       case Syntax.Order order -> throw misplaced(order);
@@ -157,12 +155,7 @@ public final class Binder {
   }
 
   private Term arithmetic(Syntax.Arithmetic node) {
-    if (node.right() instanceof Syntax.IntervalLiteral right) {
-      return functions.shift(node, right.interval(), node.left());
-    }
-    return node.left() instanceof Syntax.IntervalLiteral left
-        ? functions.shift(node, left.interval(), node.right())
-        : operations.arithmetic(node.operator(), bind(node.left()), bind(node.right()), node);
+    return functions.arithmetic(node);
   }
 
   private Term name(Syntax.Name node) {

@@ -1,5 +1,6 @@
 package dev.eddy.plan.term;
 
+import dev.eddy.memory.text.Sql;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,11 @@ public enum DatePart {
     return part == null && lower.length() > 2 && lower.endsWith("s")
         ? spelt(lower.substring(0, lower.length() - 1))
         : part;
+  }
+
+  /// All of them, for a message.
+  public static String names() {
+    return Sql.join(List.of(values()), ", ", DatePart::toString);
   }
 
   private static @Nullable DatePart spelt(String name) {

@@ -1,5 +1,6 @@
 package dev.eddy.plan.term;
 
+import java.util.concurrent.TimeUnit;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
 import java.math.BigDecimal;
@@ -47,6 +48,11 @@ public record Interval(int months, int days, long micros) {
           e);
     }
     return sum;
+  }
+
+  /// The microseconds by which intervals compare, where a month has 30 days.
+  public BigDecimal nominalMicros() {
+    return BigDecimal.valueOf(30L * months + days).multiply(BigDecimal.valueOf(TimeUnit.DAYS.toMicros(1))).add(BigDecimal.valueOf(micros));
   }
 
   private static BadQueryException invalid(String text) {

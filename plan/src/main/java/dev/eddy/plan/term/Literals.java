@@ -33,6 +33,11 @@ public final class Literals {
     return new Literal(Type.BOOL, value ? LiteralValue.Bool.TRUE : LiteralValue.Bool.FALSE);
   }
 
+  /// An i64, however small.
+  public static Literal of(long value) {
+    return new Literal(Type.I64, new Exact(BigDecimal.valueOf(value)));
+  }
+
   /// Beside a decimal, a double means the digits that it prints as: 0.1, not 0.1000000000000000055.
   public static Literal of(double value) {
     if (!Double.isFinite(value) || value == 0) {

@@ -7,7 +7,7 @@ import dev.eddy.memory.type.Type;
 /// A function of one row. It holds the arguments that are fixed when the query is bound. Those that
 /// may vary by row are the operands of its [Term.Call].
 public sealed interface ScalarFunction
-    permits Builtin, ScalarFunction.Calendar, ScalarFunction.Round, ScalarFunction.ListContains, ScalarFunction.NotDistinct, ScalarFunction.Field {
+    permits NamedFunction, ScalarFunction.Calendar, ScalarFunction.Round, ScalarFunction.Matcher, ScalarFunction.Relabel, ScalarFunction.NotDistinct, ScalarFunction.Field {
   /// Whether some row could make it throw.
   boolean canFail(Type result);
 
@@ -60,11 +60,16 @@ public sealed interface ScalarFunction
     }
   }
 
-  /// A function of a date, a time or a timestamp.
+  /// A function of a date, a time or a timestamp. Where it has an interval, a second operand may
+  /// say how many of that are meant.
   sealed interface Calendar extends ScalarFunction {
     @Override
     default boolean canFail(Type result) {
       return true;
+    }
+
+    private static String times(Interval interval, List<String> operands) {
+      return operands.size() == 1 ? interval.toString() : interval + " * (" + operands.getLast() + ")";
     }
   }
 
@@ -90,14 +95,14 @@ public sealed interface ScalarFunction
   record TimeBucket(Interval width) implements Calendar {
     @Override
     public String sql(List<String> operands) {
-      return "time_bucket(" + width + ", " + String.join(", ", operands) + ")";
+      return "time_bucket(" + Calendar.times(width, operands) + ", " + operands.getFirst() + ")";
     }
   }
 
   record DateAdd(Interval interval, boolean subtract) implements Calendar {
     @Override
     public String sql(List<String> operands) {
-      return (subtract ? "date_subtract(" : "date_add(") + String.join(", ", operands) + ", " + interval + ")";
+      return (subtract ? "date_subtract(" : "date_add(") + operands.getFirst() + ", " + Calendar.times(interval, operands) + ")";
     }
   }
 
@@ -114,16 +119,67 @@ public sealed interface ScalarFunction
     }
   }
 
-  /// @param equality compares [Builtin#element] with a constant, or with [Builtin#wanted]
-  record ListContains(Term equality) implements ScalarFunction {
+  /// Gives a stored integer another type: a count since 1970 becomes a time, or the reverse.
+  record Relabel(String name) implements ScalarFunction {
     @Override
     public boolean canFail(Type result) {
-      return Terms.canFail(equality);
+      return false;
     }
 
     @Override
     public String sql(List<String> operands) {
+      return name + "(" + operands.getFirst() + ")";
+    }
+  }
+
+  /// A function that looks for its second operand in its first, as `=` would.
+  sealed interface Matcher extends ScalarFunction {
+    // The ids of the stand-ins, which no column of a query has.
+    int SEARCHED = -1;
+    int WANTED = -2;
+
+    /// Compares [#searched] with [#wanted]. A literal or a parameter may stand in place of either.
+    Term equality();
+
+    /// Stands for the first operand, or for each of its elements or keys.
+    static Term.Column searched(Type type, String sql) {
+      return new Term.Column(SEARCHED, type.nullable(), sql, false);
+    }
+
+    /// Stands for the second operand.
+    static Term.Column wanted(Term operand) {
+      return new Term.Column(WANTED, operand.type().nullable(), Sql.brief(operand), false);
+    }
+
+    @Override
+    default boolean canFail(Type result) {
+      return Terms.canFail(equality());
+    }
+  }
+
+  record ListContains(Term equality) implements Matcher {
+    @Override
+    public String sql(List<String> operands) {
       return "list_contains(" + String.join(", ", operands) + ")";
+    }
+  }
+
+  record MapValue(Term equality) implements Matcher {
+    @Override
+    public String sql(List<String> operands) {
+      return "map_extract_value(" + String.join(", ", operands) + ")";
+    }
+  }
+
+  record NullIf(Term equality) implements Matcher {
+    @Override
+    public boolean isStrict() {
+      return false;
+    }
+
+    @Override
+    public String sql(List<String> operands) {
+      return "nullif(" + String.join(", ", operands) + ")";
     }
   }
 }

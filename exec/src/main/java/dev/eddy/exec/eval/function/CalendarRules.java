@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.memory.type.Type;
 import dev.eddy.data.DataType;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.time.CivilDate;
@@ -27,8 +28,12 @@ final class CalendarRules {
   final long outputDayTicks;
 
   CalendarRules(Term.Call call) {
+    this(call, call.operands().getFirst().type());
+  }
+
+  CalendarRules(Term.Call call, Type input) {
     this.call = call;
-    inputTickNanos = call.operands().getFirst().type().unit().toNanos(1);
+    inputTickNanos = input.unit().toNanos(1);
     inputDayTicks = DAY_NANOS / inputTickNanos;
     outputTickNanos = call.type().isTemporal() ? call.type().unit().toNanos(1) : 1;
     outputDayTicks = DAY_NANOS / outputTickNanos;
@@ -38,12 +43,17 @@ final class CalendarRules {
   ///
   /// @throws ArithmeticException on overflow
   long answer(long ticks) {
+    return answer(ticks, 1);
+  }
+
+  /// As [#answer(long)], with the function's interval taken `count` times.
+  long answer(long ticks, long count) {
     long day = Math.floorDiv(ticks, inputDayTicks);
-    long answer = apply(day, (ticks - day * inputDayTicks) * inputTickNanos);
+    long answer = apply(day, (ticks - day * inputDayTicks) * inputTickNanos, count);
     return call.type().width() == 4 ? Math.toIntExact(answer) : answer;
   }
 
-  private long apply(long day, long nanos) {
+  private long apply(long day, long nanos, long count) {
     ScalarFunction function = call.function();
     if (function instanceof ScalarFunction.Extract extract) {
       return part(extract.part(), day, nanos);
@@ -52,9 +62,14 @@ final class CalendarRules {
       return truncate(trunc.unit(), day, nanos);
     }
     if (function instanceof ScalarFunction.DateAdd add) {
-      return shift(add.interval(), add.subtract() ? -1 : 1, day, nanos);
+      return shift(add.interval(), add.subtract() ? Math.negateExact(count) : count, day, nanos);
     }
-    return bucket(((ScalarFunction.TimeBucket) function).width(), day, nanos);
+    return bucket(((ScalarFunction.TimeBucket) function).width(), count, day, nanos);
+  }
+
+  /// So many months or days, which an interval holds in 32 bits.
+  private static long times(int amount, long count) {
+    return Math.toIntExact(Math.multiplyExact(count, amount));
   }
 
   private long join(long day, long nanos) {
@@ -106,7 +121,7 @@ final class CalendarRules {
         (double) day * FixedPoint.DAY + (double) nanos / SECOND_NANOS);
   }
 
-  private long truncate(DatePart part, long day, long nanos) {
+  long truncate(DatePart part, long day, long nanos) {
     Interval unit = part.length();
     if (unit.months() > 12) {
       int years = unit.months() / 12;
@@ -114,16 +129,16 @@ final class CalendarRules {
     }
     return unit.micros() > 0
         ? join(day, nanos - nanos % (1000 * unit.micros()))
-        : bucket(unit, day, nanos);
+        : bucket(unit, 1, day, nanos);
   }
 
-  private long bucket(Interval width, long day, long nanos) {
+  private long bucket(Interval width, long count, long day, long nanos) {
     if (width.months() > 0) {
       long months = CivilDate.months(CivilDate.of(day));
       return join(
-          CivilDate.epochDay(months - Math.floorMod(months - BUCKET_MONTH, width.months()), 1), 0);
+          CivilDate.epochDay(months - Math.floorMod(months - BUCKET_MONTH, times(width.months(), count)), 1), 0);
     }
-    long span = Math.addExact(Math.multiplyExact(DAY_MICROS, width.days()), width.micros());
+    long span = Math.multiplyExact(count, Math.addExact(Math.multiplyExact(DAY_MICROS, width.days()), width.micros()));
     long micros = Math.addExact(Math.multiplyExact(day - BUCKET_DAY, DAY_MICROS), nanos / 1000);
     long start = Math.subtractExact(micros, Math.floorMod(micros, span));
     return join(
@@ -131,8 +146,9 @@ final class CalendarRules {
   }
 
   /// A day that its new month lacks becomes that month's last. A time wraps around midnight.
-  private long shift(Interval by, long sign, long day, long nanos) {
-    long time = nanos + sign * 1000 * (by.micros() % DAY_MICROS);
+  private long shift(Interval by, long count, long day, long nanos) {
+    long micros = Math.multiplyExact(count, by.micros());
+    long time = nanos + 1000 * (micros % DAY_MICROS);
     if (call.type().kind() == DataType.Kind.TIME) {
       return join(0, Math.floorMod(time, DAY_NANOS));
     }
@@ -140,8 +156,8 @@ final class CalendarRules {
         by.months() == 0
             ? day
             : CivilDate.epochDay(
-                CivilDate.months(CivilDate.of(day)) + sign * by.months(),
+                CivilDate.months(CivilDate.of(day)) + times(by.months(), count),
                 CivilDate.day(CivilDate.of(day)));
-    return join(moved + sign * (by.days() + by.micros() / DAY_MICROS), time);
+    return join(moved + times(by.days(), count) + micros / DAY_MICROS, time);
   }
 }

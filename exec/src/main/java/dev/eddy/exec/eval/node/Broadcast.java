@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.node;
 
+import dev.eddy.plan.term.Family;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.compute.Vectors;
@@ -11,14 +12,20 @@ import dev.eddy.memory.vector.Vector;
 public final class Broadcast extends ExprNode {
   private final Type type;
   private final ExprNode constant;
+  private final boolean isNested;
 
   public Broadcast(Type type, ExprNode constant) {
     this.type = type;
     this.constant = constant;
+    isNested = Family.of(type) == Family.NESTED;
   }
 
   @Override
   public Vector evaluateCompact(Mask reached, Workspace w) {
+    return isNested ? evaluate(reached, w) : compact(reached, w);
+  }
+
+  private Vector compact(Mask reached, Workspace w) {
     Vector one = reached.isEmpty() ? null : constant.evaluate(w.scratch().mask(1).fill(true), w);
     return one == null || one.isNull(0)
         ? Vectors.nulls(type, reached.length(), w.scratch())
@@ -28,9 +35,12 @@ public final class Broadcast extends ExprNode {
   @Override
   public Vector evaluate(Mask reached, Workspace w) {
     int length = reached.length();
-    Vector one = evaluateCompact(reached, w);
+    Vector one = compact(reached, w);
     if (one.length() == length) {
       return one;
+    }
+    if (isNested) {
+      return Vectors.repeat(one, length, w);
     }
     Vector result = ResultVectors.allocate(type, length, w.scratch());
     if (type.shape() == Shape.BITS) {

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.node;
 
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
@@ -44,6 +45,20 @@ public final class ResultVectors {
                   scratch));
     }
     return result;
+  }
+
+  /// Lists with no elements, and as yet no vector of those.
+  public static Vector emptyLists(Type type, int length, Scratch scratch) {
+    return scratch.vector(type, length).setData(zeroBytes(4L * length, scratch)).setSizes(zeroBytes(4L * length, scratch));
+  }
+
+  public static void setList(Vector lists, int row, int offset, int size) {
+    lists.data().setInt(4L * row, offset);
+    lists.sizes().setInt(4L * row, size);
+  }
+
+  public static Rows zeroRows(int count, Scratch scratch) {
+    return scratch.rows(zeroBytes(4L * count, scratch), count);
   }
 
   private static Span zeroBytes(long count, Scratch scratch) {

@@ -11,7 +11,7 @@ import java.lang.invoke.MethodHandles;
 
 /// Copies fixed-width values or string views to the same rows of a result. The source may be
 /// compact, and the result borrows its string buffers.
-final class RowCopy {
+public final class RowCopy {
   private static final OwnCompilation PAIRS =
       new OwnCompilation(
           MethodHandles.lookup(),
@@ -33,7 +33,7 @@ final class RowCopy {
   }
 
   /// Copies the rows whose bit is set.
-  static void some(Vector values, Mask rows, Vector result, Workspace w) {
+  public static void some(Vector values, Mask rows, Vector result, Workspace w) {
     int width = result.type().width();
     boolean compact = values.length() < rows.length();
     long stride = compact ? 0 : width;

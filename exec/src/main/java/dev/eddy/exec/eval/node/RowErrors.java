@@ -43,6 +43,14 @@ public final class RowErrors {
             + TypeNames.of(call.type()));
   }
 
+  public static BadQueryException overflow(Term.Call call) {
+    return new BadQueryException("overflow in " + Sql.brief(call) + ": a result does not fit " + TypeNames.of(call.type()));
+  }
+
+  public static BadQueryException invalid(Term.Call call, String problem) {
+    return new BadQueryException("cannot compute " + Sql.brief(call) + ": " + problem);
+  }
+
   public static BadQueryException badCast(Term.Cast cast, Vector values, int row) {
     return new BadQueryException(
         "cannot cast "

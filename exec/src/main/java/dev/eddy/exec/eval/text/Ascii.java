@@ -1,4 +1,4 @@
-package dev.eddy.exec.eval.function;
+package dev.eddy.exec.eval.text;
 
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;

@@ -1,5 +1,6 @@
-package dev.eddy.exec.eval.function;
+package dev.eddy.exec.eval.text;
 
+import dev.eddy.plan.term.TextFunction;
 import dev.eddy.encodings.predicate.LetterCase;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
@@ -18,7 +19,7 @@ import dev.eddy.plan.term.Term;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 
-/// The functions of text.
+/// The functions of text that work on many views at a time.
 public final class TextNodes {
   private TextNodes() {}
 
@@ -70,20 +71,10 @@ public final class TextNodes {
           out.setLong(
               8L * row,
               text
-                  ? codePoints(values.byteSpan(row), values.byteOffset(row), values.byteLength(row))
+                  ? Text.codePoints(values.byteSpan(row), values.byteOffset(row), values.byteLength(row))
                   : values.listSize(row));
         }
       }
-    }
-
-    private static int codePoints(Span bytes, long from, int length) {
-      int continuations = 0;
-      for (long at = 0; at < length; at += 8) {
-        long word =
-            bytes.getLongPadded(from + at) & Mask.lowBits(8 * (int) Math.min(8, length - at));
-        continuations += Long.bitCount(word & ~(word << 1) & 0x8080808080808080L);
-      }
-      return length - continuations;
     }
   }
 
@@ -93,7 +84,7 @@ public final class TextNodes {
 
     public ChangeCase(Term.Call call, ExprNode operand) {
       super(call.type(), operand);
-      wanted = call.function() == Builtin.UPPER ? LetterCase.UPPER : LetterCase.LOWER;
+      wanted = call.function() == TextFunction.UPPER ? LetterCase.UPPER : LetterCase.LOWER;
     }
 
     @Override
