@@ -49,7 +49,23 @@ class NoGarbageTest {
           "CASE lower(s) WHEN ? THEN 1 WHEN s THEN 2 END",
           "coalesce(s, ?)",
           "(f64 / ?)::utf8::f32",
-          "dt > DATE '2020-01-01' - ?");
+          "dt > DATE '2020-01-01' - ?",
+          "substring(s, ?, ?) || left(s2, 2) || right(s, 3) || trim(s, ?) || split_part(s, ?, -1)",
+          "concat_ws(?, i32, replace(s, 'a', s2), lpad(s, ?, 'é'), repeat(s2, 200), chr(? + 65))",
+          "reverse(s)",
+          "strpos(s, ?) + strlen(s) + ascii(s2) > 3 OR ends_with(s, s2) OR contains(s, ?)",
+          "regexp_matches(s, '^a.*b') OR regexp_full_match(s, '[a-z]+\\d?')",
+          "regexp_replace(regexp_extract(s, '(\\w)(.*)', 2), 'a|b', ?, 'g')",
+          "greatest(nullif(i32, ?), least(i8, i16), sign(d38)) + (i16 & ?) + bit_count(~u8 >> 1)",
+          "greatest(s, ?, nullif(s, s2))",
+          "pow(sqrt(f64), ?) + ceil(f32) + floor(d25)",
+          "date_diff('month', dt, ?) + date_sub('day', dt, dt2) + epoch_ms(ts_ns)",
+          "ts_ns - ts_ns > INTERVAL ? SECOND",
+          "time_bucket(INTERVAL (? + 1) MINUTE, ts_ns) + INTERVAL ? DAY",
+          "try_strptime(strftime(ts_ns, '%a %c.%f'), '%a %c.%f') AT TIME ZONE 'Europe/Paris'",
+          "last_day(make_date(2024, 2, ? + 1))",
+          "[s, ?, s2][2:][?] || string_split(s, ?)[-1]",
+          "list_contains([i8, i16], i32)");
 
   private static final byte[] BYTES = {1, 2, 3};
   private static final String[] TEXTS = {"%a_b%", "é😀 and a good deal more%"};

@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.exec.eval.function.RoundNode;
 import dev.eddy.plan.term.BitFunction;
 import dev.eddy.exec.eval.function.BitNodes;
 import dev.eddy.plan.term.Builtin;
@@ -56,6 +57,7 @@ final class CallNodes {
       case LENGTH -> new TextNodes.Length(call, operands[0]);
       case ABS -> new NumberNode(call, operands[0]);
       case SIGN, CEIL, FLOOR, TRUNC -> new WholeNumberNode(call, operands[0]);
+      case ROUND -> new RoundNode(call, operands);
       case GREATEST, LEAST -> new ExtremeNode(call, operands);
     };
   }

@@ -237,7 +237,7 @@ class FunctionsTest {
           abs(CAST(-128 AS i8)) | overflow in abs(
           round(CAST(127 AS i8), -1) | overflow in round(
           DATE '2024-01-01' + INTERVAL 9000000 YEAR | overflow in date_add(
-          round(f64, i8) | must be written as an integer
+          round(d15, i8) | must be written as an integer
           lower(i8) | lower needs utf8
           year(tm) | year needs a date or a timestamp
           date_trunc('fortnight', dt) | expected the name of a date part

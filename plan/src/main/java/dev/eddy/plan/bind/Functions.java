@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.syntax.CallOptions;
 import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
 import java.util.List;
@@ -39,6 +40,9 @@ final class Functions {
     FunctionTable.Entry function = TABLE.get(lowerCaseName);
     if (function == null) {
       throw Intervals.unitOf(node) != null ? Intervals.misplaced(node) : unknown(node);
+    }
+    if (!node.options().equals(CallOptions.NONE)) {
+      throw node.error(node.name() + " is a function of one row, and takes no OVER, FILTER or ORDER BY");
     }
     List<Operand> operands = new ArrayList<>();
     for (Syntax argument : node.arguments()) {

@@ -68,10 +68,8 @@ final class Intervals {
     if (node instanceof Syntax.IntervalLiteral literal) {
       return new Length(literal.interval(), null, false);
     }
-    if (node instanceof Syntax.Call call && unitOf(call) instanceof DatePart unit) {
-      return counted(unit, call);
-    }
-    return new Value(binder.apply(node));
+    DatePart unit = node instanceof Syntax.Call call ? unitOf(call) : null;
+    return unit != null ? counted(unit, (Syntax.Call) node) : new Value(binder.apply(node));
   }
 
   /// Seconds and milliseconds keep a fraction. Other units drop it.
@@ -105,7 +103,8 @@ final class Intervals {
     if ((right instanceof Length ? left : right) instanceof Value(Term other)) {
       boolean subtract = operator == Operator.SUBTRACT && right instanceof Length;
       if (subtract || operator == Operator.ADD) {
-        return new Value(shift(other, length, subtract, node));
+        Term typed = coercion.parameter(other, TimeFunctions.TIMESTAMP, "beside an interval", node);
+        return new Value(TimeFunctions.shift(TimeFunctions.temporal(typed, true, operator.toString(), node), length, subtract));
       }
       if (operator == Operator.MULTIPLY && (other.type().isInteger() || Coercion.isUntyped(other))) {
         return multiple(length, other, node);
@@ -134,23 +133,6 @@ final class Intervals {
     }
     Term unit = Literals.of(DatePart.MICROSECOND.toString());
     return new Length(MICROSECOND, TimeFunctions.between(TimeFunction.DATE_DIFF, unit, start, end), true);
-  }
-
-  private Term shift(Term operand, Length length, boolean subtract, Syntax.Arithmetic node) {
-    Term typed = coercion.parameter(operand, TimeFunctions.TIMESTAMP, "beside an interval", node);
-    Term value = TimeFunctions.temporal(typed, true, node.operator().toString(), node);
-    Type type = value.type();
-    Type result =
-        type.unit() == TimeUnit.NANOSECONDS
-            ? type
-            : type.kind() == Kind.TIME ? Type.time(TimeUnit.MICROSECONDS) : TimeFunctions.timestampFor(type);
-    return Arguments.call(new ScalarFunction.DateAdd(length.unit(), subtract), result, withCount(value, length));
-  }
-
-  /// The operands of a calendar function of `value` and an interval.
-  static List<Term> withCount(Term value, Length length) {
-    Term count = length.count();
-    return count == null ? List.of(value) : List.of(value, count);
   }
 
   Term compare(Syntax.Compare node, Operand left, Operand right) {

@@ -50,6 +50,9 @@ final class NumberFunctions {
 
   private static Term round(Arguments in) {
     Term value = exactIfNull(in);
+    if (in.count() == 2 && in.written(1).integerLiteral() == null && value.type().kind() != Kind.DECIMAL) {
+      return call(Builtin.ROUND, value.type(), value, in.integer(1));
+    }
     int digits = in.count() == 1 ? 0 : digits(in.written(1));
     Type type = value.type();
     if (type.kind() == Kind.DECIMAL && digits < type.scale()) {
@@ -60,7 +63,7 @@ final class NumberFunctions {
 
   private static int digits(Syntax node) {
     Long digits = node.integerLiteral();
-    if (digits != null && digits >= -100 && digits <= 100) {
+    if (digits != null && digits >= -ScalarFunction.Round.MAX_DIGITS && digits <= ScalarFunction.Round.MAX_DIGITS) {
       return digits.intValue();
     }
     throw node.error("the digits to round to must be written as an integer from -100 to 100");

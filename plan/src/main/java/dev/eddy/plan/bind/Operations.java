@@ -96,7 +96,8 @@ final class Operations {
   }
 
   Term arithmetic(Operator operator, Term left, Term right, Syntax at) {
-    Term a = operand(left, right, at);
+    boolean nullMinusDate = operator == Operator.SUBTRACT && right.type().kind() == Kind.DATE && left.type().kind() == Kind.NULL && !Coercion.isUntyped(left);
+    Term a = nullMinusDate ? cast(left, Type.DATE) : operand(left, right, at);
     Term b = operand(right, a, at);
     boolean nullable = a.type().isNullable() || b.type().isNullable();
     if (a.type().kind() == Kind.DATE || b.type().kind() == Kind.DATE) {

@@ -102,7 +102,7 @@ final class TextFunctions {
   }
 
   private static boolean isBytes(Arguments in, int index) {
-    return in.kind(index) == Kind.BINARY || in.kind(index) == Kind.NULL || in.literal(index) != null;
+    return in.kind(index) == Kind.BINARY || in.kind(index) == Kind.NULL ;
   }
 
   private static Term concatWithSeparator(Arguments in) {

@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import java.util.List;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Interval;
@@ -41,6 +42,7 @@ final class TimeFunctions {
     table.add(2, 2, in -> part(partName(in), in, 1), "date_part", "datepart");
     table.add(2, 2, TimeFunctions::truncate, "date_trunc", "datetrunc");
     table.add(2, 2, TimeFunctions::bucket, "time_bucket");
+    table.add(2, 2, TimeFunctions::add, "date_add");
     table.add(3, 3, in -> between(TimeFunction.DATE_DIFF, in), "date_diff", "datediff");
     table.add(3, 3, in -> between(TimeFunction.DATE_SUB, in), "date_sub", "datesub");
     table.add(1, 1, in -> call(TimeFunction.LAST_DAY, Type.DATE, instant(in, 0)), "last_day");
@@ -151,7 +153,26 @@ final class TimeFunctions {
       throw in.written(0).error("a bucket's width must be positive, and cannot mix months with shorter units");
     }
     Term value = instant(in, 1);
-    return call(new ScalarFunction.TimeBucket(width), value.type().kind() == Kind.DATE ? Type.DATE : timestampFor(value.type()), Intervals.withCount(value, length));
+    return call(new ScalarFunction.TimeBucket(width), value.type().kind() == Kind.DATE ? Type.DATE : timestampFor(value.type()), withCount(value, length));
+  }
+
+  private static Term add(Arguments in) {
+    if (!(in.operand(1) instanceof Length length)) {
+      throw in.needs("an interval", 1);
+    }
+    return shift(temporal(in, 0, true), length, false);
+  }
+
+  static Term shift(Term value, Length length, boolean subtract) {
+    Type type = value.type();
+    Type result = type.unit() == NANOSECONDS ? type : type.kind() == Kind.TIME ? Type.time(MICROSECONDS) : timestampFor(type);
+    return call(new ScalarFunction.DateAdd(length.unit(), subtract), result, withCount(value, length));
+  }
+
+  /// The operands of a calendar function of `value` and an interval.
+  private static List<Term> withCount(Term value, Length length) {
+    Term count = length.count();
+    return count == null ? List.of(value) : List.of(value, count);
   }
 
   private static Term between(TimeFunction function, Arguments in) {
@@ -197,6 +218,10 @@ final class TimeFunctions {
       throw in.node.error(name + " takes a timestamp. For the other direction, write make_timestamp" + (unit == NANOSECONDS ? "_ns" : ""));
     }
     Term value = temporal(in, 0, true);
+    if (value.type().kind() == Kind.TIME && unit == MILLISECONDS) {
+      // DuckDB rounds a timestamp to milliseconds, but cuts a time.
+      return scaled(toCount("epoch_us", MICROSECONDS, in), Operator.QUOTIENT, DatePart.MILLISECOND, in);
+    }
     return call(new ScalarFunction.Relabel(name), Type.I64, inUnit(unit == NANOSECONDS ? value : withoutNanos(value), unit));
   }
 

@@ -11,12 +11,14 @@ public enum Builtin implements NamedFunction {
   CEIL,
   FLOOR,
   TRUNC,
+  /// Of a float or an integer, to a number of digits that is an operand.
+  ROUND,
   GREATEST,
   LEAST;
 
   @Override
   public boolean canFail(Type result) {
-    return this == ABS && !result.isFloat();
+    return this == ROUND || (this == ABS && !result.isFloat());
   }
 
   @Override

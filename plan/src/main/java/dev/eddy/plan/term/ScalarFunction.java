@@ -108,6 +108,9 @@ public sealed interface ScalarFunction
 
   /// @param digits how many to keep after the point
   record Round(int digits) implements ScalarFunction {
+    /// On either side of the point.
+    public static final int MAX_DIGITS = 100;
+
     @Override
     public boolean canFail(Type result) {
       return !result.isFloat();

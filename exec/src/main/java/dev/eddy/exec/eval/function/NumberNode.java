@@ -118,7 +118,7 @@ public final class NumberNode extends UnaryBlockNode {
     Type type = values.type();
     if (type.isFloat()) {
       Doubles.store(
-          abs ? Math.abs(values.doubleAt(row)) : round(values.doubleAt(row)), result, row);
+          abs ? Math.abs(values.doubleAt(row)) : round(values.doubleAt(row), digits), result, row);
     } else if (!fixedPoint.store(
         apply(value.load(values, row), FixedPoint.scaleOf(type)), result, row)) {
       throw RowErrors.overflow(call, values, row);
@@ -134,7 +134,7 @@ public final class NumberNode extends UnaryBlockNode {
     return number;
   }
 
-  private double round(double number) {
+  static double round(double number, int digits) {
     double power = Powers.asDouble(Math.abs(digits));
     double rounded =
         digits >= 0
