@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -77,6 +78,15 @@ class FunctionCallsTest {
             }))
         .containsExactly("-555-", "é東😀", null);
     assertThat(sheet.select("strptime('1 +02', ?)", p -> p.setString(0, "%d %z"))).containsOnly("1899-12-31 22:00:00");
+  }
+
+  @Test
+  void prefixesAreCutAcrossBlocks() {
+    List<String> texts = IntStream.range(0, 1500).mapToObj(i -> (i % 7 == 0 ? "é" : "") + i + "-".repeat(i % 20)).toList();
+    try (Sheet many = new Sheet().add("x", Type.UTF8, texts.toArray())) {
+      assertThat(many.select("substring(x, 2, 2)"))
+          .isEqualTo(texts.stream().map(text -> text.substring(1, Math.min(3, text.length()))).toList());
+    }
   }
 
   @Test
@@ -147,7 +157,7 @@ class FunctionCallsTest {
   @Tag("slow")
   @Timeout(20)
   @ParameterizedTest
-  @ValueSource(strings = {"(.*a){20}b", "(((){1000}){1000}){1000}b", "$(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)b"})
+  @ValueSource(strings = {"(.*a){20}b", "(((){1000}){1000}){1000}b", "^(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)b"})
   void aPatternCannotStallAStep(String pattern) {
     assertThatThrownBy(() -> sheet.select("regexp_matches(repeat('a', 60), '" + pattern + "')"))
         .isInstanceOf(LimitReachedException.class)

@@ -61,7 +61,7 @@ class ScalarFunctionsTest {
       statement.execute("SET TimeZone = 'UTC'");
     }
     eddy = Eddy.create();
-    table = eddy.open(MemorySegment.ofArray(RandomTable.create("t", 300, true, new Random(Long.getLong("seed", 3)), duck).file()));
+    table = eddy.open(MemorySegment.ofArray(RandomTable.create("t", 300, true, new Random(3), duck).file()));
   }
 
   @AfterAll
