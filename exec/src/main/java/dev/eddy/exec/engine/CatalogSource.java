@@ -1,5 +1,6 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.Table;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

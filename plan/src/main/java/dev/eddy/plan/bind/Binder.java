@@ -211,8 +211,7 @@ public final class Binder {
       case Syntax.Literal literal -> literal.term();
       case Syntax.Parameter parameter -> coercion.parameter(parameter);
       case Syntax.Compare compare ->
-          operations.compare(
-              compare.comparison(), bind(compare.left()), bind(compare.right()), node);
+          functions.compare(compare);
       case Syntax.Between between -> between(between);
       case Syntax.In in -> in(in);
       case Syntax.InParameter in -> inParameter(in);
@@ -221,15 +220,14 @@ public final class Binder {
           operations.like(bind(like.text()), bind(like.pattern()), like.matching(), node);
       case Syntax.Logical logical -> logical(logical);
       case Syntax.Not not -> Logic.not(condition(not.operand(), "NOT"));
-      case Syntax.Arithmetic math -> arithmetic(math);
+      case Syntax.Arithmetic math -> functions.arithmetic(math);
       case Syntax.Sign sign -> operations.sign(sign.negative(), bind(sign.operand()), node);
       case Syntax.Cast cast ->
           operations.convert(bind(cast.operand()), cast.type(), cast.lenient(), node);
       case Syntax.Case branches -> branches(branches);
       case Syntax.Call call -> call(call);
       case Syntax.IntervalLiteral _ ->
-          throw node.error(
-              "an interval can only be added to a date or a time, or be the width of a time_bucket");
+          throw Intervals.misplaced(node);
       case Syntax.Subquery subquery -> subquery(subquery).scalar();
       case Syntax.Exists exists -> subquery(exists.subquery()).exists();
       case Syntax.Any any -> any(any);
@@ -245,14 +243,7 @@ public final class Binder {
     return order.error(order.keyword() + " belongs to ORDER BY, and cannot stand here");
   }
 
-  private Term arithmetic(Syntax.Arithmetic node) {
-    if (node.right() instanceof Syntax.IntervalLiteral right) {
-      return functions.shift(node, right.interval(), node.left());
-    }
-    return node.left() instanceof Syntax.IntervalLiteral left
-        ? functions.shift(node, left.interval(), node.right())
-        : operations.arithmetic(node.operator(), bind(node.left()), bind(node.right()), node);
-  }
+  
 
   private Output named(Syntax.Name node) {
     Output found = find(node);

@@ -190,7 +190,7 @@ public final class Parser {
         switch (operator.key()) {
           case "AT" -> "AT TIME ZONE";
           case "^", "**" -> "pow";
-          case "~", "!~" -> "regexp_full_match";
+          case "~", "!~" -> "regexp_matches";
           default -> operator.key();
         };
     Syntax call = new Syntax.Call(function, List.of(left, expression(level + 1)), operator.place());
@@ -295,31 +295,40 @@ public final class Parser {
     }
     Place open = in.place();
     in.expect("(");
-    List<Syntax> items = in.at(")") ? List.of() : itemsOrQuery(open, true);
+    List<Syntax> items = in.at(")") ? List.of() : itemsFrom(atQuery() ? query(open) : enclosed(), open);
     closeList(")");
     return items.size() == 1 && items.getFirst() instanceof Syntax.Subquery subquery
         ? new Syntax.Any(Comparison.EQ, value, subquery, place)
         : new Syntax.In(value, items, place);
   }
 
-  /// What lies between two parentheses.
-  private List<Syntax> itemsOrQuery(Place open, boolean isList) {
-    if (queries != null && queries.atQuery()) {
-      return List.of(subqueryOf(queries.query(), open));
-    }
-    if (in.at("SELECT") && in.peek().isName()) {
+  /// Whether a subquery starts here, after its parenthesis.
+  private boolean atQuery() {
+    if (queries == null && in.at("SELECT") && in.peek().isName()) {
       throw in.place().error("a subquery needs a statement. Prepare it with a Catalog");
     }
-    List<Syntax> items = new ArrayList<>();
-    do {
-      items.add(isList || !items.isEmpty() ? enclosed() : expression(OR));
-    } while (in.accept(","));
-    return queries != null
-            && items.size() == 1
-            && items.getFirst() instanceof Syntax.Subquery first
-            && queries.atRestOfQuery()
-        ? List.of(subqueryOf(queries.rest(first.query()), open))
-        : items;
+    return queries != null && queries.atQuery();
+  }
+
+  private Syntax.Subquery query(Place open) {
+    return subqueryOf(requireNonNull(queries).query(), open);
+  }
+
+  /// What lies between two parentheses, given its first value.
+  private List<Syntax> itemsFrom(Syntax first, Place open) {
+    if (queries != null && first instanceof Syntax.Subquery subquery) {
+      if (queries.atRestOfQuery()) {
+        return List.of(subqueryOf(queries.rest(subquery.query()), open));
+      }
+      if (open.equals(first.place())) {
+        return List.of(first);
+      }
+    }
+    List<Syntax> items = new ArrayList<>(List.of(first));
+    while (in.accept(",")) {
+      items.add(enclosed());
+    }
+    return items;
   }
 
   private void closeList(String symbol) {
@@ -331,7 +340,7 @@ public final class Parser {
   private Syntax.Subquery subquery() {
     Place open = in.place();
     in.expect("(");
-    Syntax.Subquery subquery = subqueryOf(requireNonNull(queries).query(), open);
+    Syntax.Subquery subquery = query(open);
     in.expect(")");
     return subquery;
   }
@@ -367,7 +376,7 @@ public final class Parser {
       return named(in.advance());
     }
     if (in.accept("(")) {
-      List<Syntax> items = itemsOrQuery(first.place(), false);
+      List<Syntax> items = itemsFrom(atQuery() ? query(first.place()) : expression(OR), first.place());
       in.expect(")");
       return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, first.place());
     }

@@ -76,7 +76,7 @@ final class TermText {
               + ")";
       case Term.Window window -> window.function().sql(window, this::text);
       case Term.Deferred deferred -> deferred.sql();
-      case Term.Call call -> call.function().sql(texts(call.operands()));
+      case Term.Call call -> call.function().sql(call.function().isOperator() ? call.operands().stream().map(this::nested).toList() : texts(call.operands()));
       case Term.Let let -> let(let);
       case Term.Subject subject -> subject(subject.value());
       case Term.Case branches -> "CASE" + Sql.branches(texts(branches.operands()));
