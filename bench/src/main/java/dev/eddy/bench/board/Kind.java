@@ -1,5 +1,7 @@
 package dev.eddy.bench.board;
 
+import dev.eddy.bench.question.SqlQuestion;
+import dev.eddy.bench.data.Database;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
@@ -34,7 +36,7 @@ enum Kind {
   DUCKDB_VORTEX;
 
   boolean runs(Workload workload) {
-    if (workload instanceof Question) {
+    if (workload instanceof Question || workload instanceof SqlQuestion) {
       return this == EDDY || this == DUCKDB;
     }
     Scan scan = workload instanceof Scan it ? it : null;
@@ -53,10 +55,13 @@ enum Kind {
     };
   }
 
-  /// The file that it reads.
+  /// The file that it reads, or the first of several.
   Path file(Workload workload, DataFolder data) throws IOException, SQLException {
-    Subject subject =
-        switch (workload) {
+    if (workload instanceof SqlQuestion question) {
+      Database database = question.database();
+      return this == DUCKDB ? data.duckDb(database) : data.vortex(database, database.tables.getFirst());
+    }
+    Subject subject = switch (workload) {
           case Lookup lookup -> lookup.subject;
           case Question question -> question.subject();
           default -> Subject.LINEITEM;
@@ -73,8 +78,11 @@ enum Kind {
     Path file = file(workload, data);
     if (workload instanceof Question question) {
       return this == EDDY
-          ? new EddyQuestion(question, file, setup)
+          ? EddyQuestion.of(question, file, setup)
           : new DuckDbQuestion(question, file);
+    }
+    if (workload instanceof SqlQuestion question) {
+      return this == EDDY ? EddyQuestion.of(question, data, setup) : new DuckDbQuestion(question, data.scale(), file);
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {

@@ -39,8 +39,8 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A scoreboard (a to d), or a workload such as q6 or 'dict@*'. None means all, or"
-              + " with --quick a fifth of b and d.")
+          "A scoreboard (a to e), or a workload such as q6 or 'dict@*'. None means all, or"
+              + " with --quick a fifth of b, d and e.")
   private List<String> names = List.of();
 
   @Option(
@@ -100,7 +100,7 @@ public final class Main implements Callable<Integer> {
       show(row(standings.getLast(), engines), text);
     }
     if (board.mean != null) {
-      show(summary(board.mean, standings), text);
+      show(summary(board.mean, standings.stream().filter(row -> board.averages(row.entry())).toList()), text);
     }
     if (pacing.data().scale() != 1) {
       show("\nThe targets are those for scale 1.\n", text);

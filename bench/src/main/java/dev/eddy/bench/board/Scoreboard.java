@@ -1,5 +1,7 @@
 package dev.eddy.bench.board;
 
+import java.util.stream.Stream;
+import dev.eddy.bench.question.SqlQuestion;
 import static dev.eddy.bench.board.Kind.DUCKDB;
 import static dev.eddy.bench.board.Kind.VORTEX_DATA;
 import static dev.eddy.bench.board.Kind.VORTEX_JNI;
@@ -56,7 +58,18 @@ enum Scoreboard {
       "Groups, sorts and expressions",
       new Target(2, DUCKDB),
       List.of("duckdb"),
-      Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList());
+      Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList()),
+  E(
+      "Joins and windows",
+      new Target(1.5, DUCKDB),
+      List.of("duckdb"),
+      Stream.of(
+              SqlQuestion.TPCH.stream().map(query -> new Entry(query, new Target(0.7, DUCKDB))),
+              Stream.of(new Entry(SqlQuestion.AS_OF, new Target(3, DUCKDB))),
+              SqlQuestion.WINDOWS.stream().map(query -> new Entry(query, new Target(1.5, DUCKDB))),
+              Stream.of(new Entry(SqlQuestion.KEYS_JOINED, new Target(20, DUCKDB))))
+          .flatMap(entries -> entries)
+          .toList());
 
   /// So many times the speed of the fastest of these peers.
   record Target(double speed, List<Kind> peers) {
@@ -84,6 +97,11 @@ enum Scoreboard {
     this.title = title;
     this.peers = peers;
     this.entries = entries;
+  }
+
+  /// Whether an entry counts towards the [#mean]. That of E is TPC-H's.
+  boolean averages(Entry entry) {
+    return !(entry.workload() instanceof SqlQuestion question) || SqlQuestion.TPCH.contains(question);
   }
 
   /// What a quick run takes. Every fifth cell of B has each query, layout and split, and those of D

@@ -61,16 +61,33 @@ public record DataFolder(Path folder, double scale) {
     }
   }
 
-  /// The same rows, in a database of DuckDB's own.
+  public Path vortex(Database database, String table) throws IOException, SQLException {
+    return cached(database, "-" + table + ".vortex", file -> database.write(table, scale, file));
+  }
+
+  /// The same tables, in a database of DuckDB's own.
+  public Path duckDb(Database database) throws IOException, SQLException {
+    return cached(
+        database,
+        ".duckdb",
+        file -> {
+          for (String table : database.tables) {
+            DuckDb.load(vortex(database, table), file, table, database.isIndexed() ? "id" : "");
+          }
+        });
+  }
+
+  /// The same rows, as the table `t` in a database of DuckDB's own.
   public Path duckDb(Subject subject) throws IOException, SQLException {
-    return cached(subject, ".duckdb", file -> DuckDb.load(subject, vortex(subject), file));
+    String key = subject == Subject.TICKS ? "symbol, ts" : subject == Subject.FEATURES ? "id" : "";
+    return cached(subject, ".duckdb", file -> DuckDb.load(vortex(subject), file, "t", key));
   }
 
   public Path parquet(Subject subject) throws IOException, SQLException {
     return cached(subject, ".parquet", file -> DuckDb.export(duckDb(subject), file));
   }
 
-  private Path cached(Subject subject, String suffix, Writer writer)
+  private Path cached(Enum<?> subject, String suffix, Writer writer)
       throws IOException, SQLException {
     String size = BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
     Path file = folder.resolve(subject.name().toLowerCase(Locale.ROOT) + "-" + size + suffix);

@@ -20,7 +20,7 @@ import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.duckdb.DuckDBConnection;
 
-/// DuckDB's databases, each of one table named `t`, and its results. It has one thread.
+/// DuckDB's databases and its results. It has one thread.
 public final class DuckDb {
   private DuckDb() {}
 
@@ -37,8 +37,10 @@ public final class DuckDb {
     return "'" + text.toString().replace("'", "''") + "'";
   }
 
-  /// Copies a Vortex file, as the reference reads it, to a new database.
-  static void load(Subject subject, Path file, Path database) throws IOException, SQLException {
+  /// Copies a Vortex file, as the reference reads it, to a new table.
+  ///
+  /// @param key the columns of a unique index, or empty for none
+  static void load(Path file, Path database, String table, String key) throws IOException, SQLException {
     BufferAllocator allocator = ArrowAllocation.rootAllocator();
     Iterator<Partition> partitions =
         Reference.open(file).scan(ScanOptions.builder().ordered(true).build());
@@ -49,14 +51,12 @@ public final class DuckDb {
           Data.exportArrayStream(allocator, partitions.next().scanArrow(allocator), stream);
           ((DuckDBConnection) connection).registerArrowStream("part" + part, stream);
           statement.execute(
-              (part == 0 ? "CREATE TABLE t AS" : "INSERT INTO t") + " FROM part" + part);
+              (part == 0 ? "CREATE TABLE " + table + " AS" : "INSERT INTO " + table) + " FROM part" + part);
           statement.execute("DROP VIEW part" + part);
         }
       }
-      switch (subject) {
-        case TICKS -> statement.execute("CREATE UNIQUE INDEX by_key ON t (symbol, ts)");
-        case FEATURES -> statement.execute("CREATE UNIQUE INDEX by_key ON t (id)");
-        default -> {}
+      if (!key.isEmpty()) {
+        statement.execute("CREATE UNIQUE INDEX %s_key ON %s (%s)".formatted(table, table, key));
       }
       statement.execute("CHECKPOINT");
     }
@@ -102,9 +102,9 @@ public final class DuckDb {
         double value = row.getDouble(column);
         yield row.wasNull() ? 0 : Double.doubleToRawLongBits(value);
       }
-      case Types.DECIMAL -> row.getBigDecimal(column).unscaledValue().longValue();
+      case Types.DECIMAL -> row.getObject(column) == null ? 0 : row.getBigDecimal(column).unscaledValue().longValue();
       case Types.DATE -> ((LocalDate) row.getObject(column)).toEpochDay();
-      case Types.OTHER -> ((BigInteger) row.getObject(column)).longValue();
+      case Types.OTHER -> row.getObject(column) instanceof BigInteger sum ? sum.longValue() : 0;
       default -> row.getLong(column);
     };
   }

@@ -1,5 +1,6 @@
 package dev.eddy.bench.question;
 
+import dev.eddy.bench.data.Dice;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DuckDb;
@@ -18,13 +19,26 @@ public final class DuckDbQuestion implements Contender {
   private final Connection connection;
   private final PreparedStatement statement;
 
+  private final double scale;
+  private final Dice dice = new Dice(0);
+  private final long[] keys;
+
   public DuckDbQuestion(Question question, Path database) throws SQLException {
-    connection = DuckDb.connect(database);
-    String sql = summed(question.sql());
+    this(question.sql(), 0, 1, database);
     if (!question.order().isEmpty()) {
-      checkThatItSorts(sql);
+      checkThatItSorts(summed(question.sql()));
     }
-    statement = connection.prepareStatement(sql);
+  }
+
+  public DuckDbQuestion(SqlQuestion question, double scale, Path database) throws SQLException {
+    this(question.sql(), question.keys(), scale, database);
+  }
+
+  private DuckDbQuestion(String sql, int keyCount, double scale, Path database) throws SQLException {
+    this.scale = scale;
+    keys = new long[keyCount];
+    connection = DuckDb.connect(database);
+    statement = connection.prepareStatement(summed(sql));
   }
 
   private String summed(String query) throws SQLException {
@@ -38,13 +52,14 @@ public final class DuckDbQuestion implements Contender {
         sums.add("sum(" + asInteger(name, columns.getColumnType(column)) + ")");
       }
     }
-    return "SELECT " + sums + " FROM (" + query + ") AS answer(" + names + ")";
+    return "SELECT " + sums + " FROM (" + query + "\n) AS answer(" + names + ")";
   }
 
   private static String asInteger(String column, int type) {
     return switch (type) {
       case Types.VARCHAR -> "strlen(" + column + ") * 256 + ascii(" + column + ")";
       case Types.DOUBLE -> "CAST(" + column + " * " + Question.DOUBLE_SCALE + " AS BIGINT)";
+      case Types.DATE -> column + " - DATE '1970-01-01'";
       case Types.TIMESTAMP -> "epoch_us(" + column + ")";
       default -> column;
     };
@@ -61,7 +76,15 @@ public final class DuckDbQuestion implements Contender {
   }
 
   @Override
+  public void draw(long number) {
+    SqlQuestion.draw(number, scale, dice, keys);
+  }
+
+  @Override
   public void run(Tally tally) throws SQLException {
+    for (int i = 0; i < keys.length; i++) {
+      statement.setLong(i + 1, keys[i]);
+    }
     try (ResultSet sums = statement.executeQuery()) {
       DuckDb.addSums(sums, tally);
     }

@@ -1,5 +1,6 @@
 package dev.eddy.bench.board;
 
+import dev.eddy.exec.engine.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.bench.CommonOptions;
@@ -81,7 +82,7 @@ class ScoreboardTest {
   @Tag("slow")
   void duckDbAgreesOnEveryQuestion() throws Exception {
     List<Engine> engines = List.of(Engine.parse("duckdb"), Engine.parse("eddy:warm=off"));
-    for (Workload question : Scoreboard.workloads(List.of("d"))) {
+    for (Workload question : Scoreboard.workloads(List.of("d", "asof", "window@*", "keys"))) {
       Race.Pace once = new Race.Pace(Duration.ZERO, Duration.ZERO, 1);
       assertThat(Engine.race(engines, question, new DataFolder(folder, 0.004), once))
           .as(question.toString())

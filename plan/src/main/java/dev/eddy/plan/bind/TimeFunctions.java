@@ -54,6 +54,7 @@ final class TimeFunctions {
     table.add(1, 1, in -> fromCount("make_timestamp_ns", Type.timestamp(NANOSECONDS, null), in.integer(0)), "make_timestamp_ns");
     table.add(1, 1, TimeFunctions::fromSeconds, "to_timestamp");
     table.add(1, 3, TimeFunctions::makeDate, "make_date");
+    table.add(1, 1, in -> in.operations.convert(in.value(0), Type.DATE, false, in.node), "date");
     table.add(3, 3, in -> call(TimeFunction.MAKE_TIME, Type.time(MICROSECONDS), in.integer(0), in.integer(1), in.real(2)), "make_time");
     table.add(1, 6, TimeFunctions::makeTimestamp, "make_timestamp");
 
