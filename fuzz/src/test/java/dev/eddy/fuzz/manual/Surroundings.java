@@ -50,6 +50,7 @@ public abstract class Surroundings {
   protected final Path february = text("february.csv", "day,price\n01/02/2024,-999\n");
 
   protected final Table trades = eddy.open(file);
+  protected final Table quotes = eddy.open(file);
   protected final Table ticks = eddy.open(file);
   protected final Table table = eddy.open(file);
   protected final Table users = eddy.open(file).index("user_id");
