@@ -37,6 +37,10 @@ final class Keywords {
     return isName(token) && !FOLLOWERS.contains(token.key());
   }
 
+  static boolean startsClause(Lexer.Token token) {
+    return CLAUSES.contains(token.key());
+  }
+
   static boolean startsOtherStatement(Lexer.Token token) {
     return OTHER_STATEMENTS.contains(token.key());
   }

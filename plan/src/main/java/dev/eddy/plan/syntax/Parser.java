@@ -117,7 +117,7 @@ public final class Parser {
     if (++depth > 2 * Syntax.MAX_DEPTH) {
       throw in.place().error(Syntax.TOO_DEEP);
     }
-    Syntax left = prefix();
+    Syntax left = in.at("(") ? parenthesized() : prefix();
     for (int level = level(); level >= floor; level = level()) {
       left = infix(left, level);
     }
@@ -125,13 +125,17 @@ public final class Parser {
     return left;
   }
 
-  /// An operand of a call, a list or a CASE. These take the most stack, and each is sure to be a
+  /// An operand of a call, a list, a CASE or a prefix. These take the most stack, and each is a
   /// level, so they are refused as soon as there are too many.
   Syntax enclosed() {
+    return enclosed(OR);
+  }
+
+  private Syntax enclosed(int floor) {
     if (++enclosures > Syntax.MAX_DEPTH) {
       throw in.place().error(Syntax.TOO_DEEP);
     }
-    Syntax operand = expression(OR);
+    Syntax operand = expression(floor);
     enclosures--;
     return operand;
   }
@@ -370,18 +374,22 @@ public final class Parser {
     return new Syntax.Parameter(number - 1, mark.place());
   }
 
+  /// Apart from [#prefix], whose frame is large, since parentheses may nest the deepest.
+  private Syntax parenthesized() {
+    Place open = in.advance().place();
+    List<Syntax> items = itemsFrom(atQuery() ? query(open) : expression(OR), open);
+    in.expect(")");
+    return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, open);
+  }
+
   private Syntax prefix() {
     Token first = in.current();
     if (queries == null ? first.isName() : Keywords.isName(first)) {
       return named(in.advance());
     }
-    if (in.accept("(")) {
-      List<Syntax> items = itemsFrom(atQuery() ? query(first.place()) : expression(OR), first.place());
-      in.expect(")");
-      return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, first.place());
-    }
+    
     if (in.accept("-") || in.accept("+")) {
-      Syntax operand = expression(SIGN);
+      Syntax operand = enclosed(SIGN);
       return first.key().equals("-")
               && operand instanceof Syntax.Literal number
               && Family.of(number.term().type()) == Family.NUMBER
@@ -389,10 +397,10 @@ public final class Parser {
           : new Syntax.Sign(first.key().equals("-"), operand, first.place());
     }
     if (in.accept("NOT")) {
-      return new Syntax.Not(expression(NOT), first.place());
+      return new Syntax.Not(enclosed(NOT), first.place());
     }
     if (in.accept("~")) {
-      return new Syntax.Call("~", List.of(expression(SUM)), first.place());
+      return new Syntax.Call("~", List.of(enclosed(SUM)), first.place());
     }
     if (in.accept("CASE")) {
       return branches(first);
@@ -464,7 +472,7 @@ public final class Parser {
   /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY`, `1 DAY` or `? DAY`.
   private Syntax interval(Token name) {
     if (in.at(Kind.PARAMETER) || in.at("(")) {
-      Syntax amount = prefix();
+      Syntax amount = in.at("(") ? parenthesized() : parameter();
       DatePart unit = in.at(Kind.WORD) ? DatePart.named(in.current().text()) : null;
       if (unit == null || !unit.isUnit()) {
         throw in.expected("a unit, such as DAY");

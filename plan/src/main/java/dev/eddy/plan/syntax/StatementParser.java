@@ -192,8 +192,12 @@ public final class StatementParser {
     do {
       items.add(item());
       // As in DuckDB, the last may have a comma after it.
-    } while (in.accept(",") && !in.at("FROM"));
+    } while (in.accept(",") && !atEndOfItems());
     return items;
+  }
+
+  private boolean atEndOfItems() {
+    return in.at(Kind.END) || in.at(")") || in.at(";") || Keywords.startsClause(in.current());
   }
 
   private Syntax item() {
