@@ -322,15 +322,15 @@ public final class Binder {
   private Term aggregate(String lowerCaseName, Syntax.Call node) {
     Collection<Term> outside = groupKeys;
     groupKeys = null;
+    OuterRow outer = queries.outer;
+    int captured = outer == null ? 0 : outer.parameters().size();
     Term aggregate = Aggregates.bind(lowerCaseName, node, this);
     groupKeys = outside;
     List<Term.Column> read = Terms.columns(checkBeforeWindows(aggregate, "an aggregate", node));
-    if (!read.isEmpty() && read.stream().allMatch(context::isOuter)) {
-      throw node.error(
-          "Eddy does not support an aggregate of the outer query's columns within a subquery."
-              + " Select it in the outer query, and use its alias");
-    }
-    return aggregate;
+    // An aggregate that reads only the columns of the query around this one belongs to that query.
+    return outer != null && !read.isEmpty() && read.stream().allMatch(context::isOuter)
+        ? outer.captureAggregate(aggregate, captured, node)
+        : aggregate;
   }
 
   private Term rowIndex(Syntax.Call node) {

@@ -107,7 +107,7 @@ final class FromBinder {
     if (join.right() instanceof FromSyntax.Unnest unnest) {
       return unnest(left, unnest, join, binder);
     }
-    OuterRow lateral = new OuterRow(context, left.scope::find, binder.outer);
+    OuterRow lateral = OuterRow.lateral(context, left.scope, binder.outer);
     Bound right = bind(join.right(), binder.within(lateral));
     Scope both = left.scope.with(right.scope, join.place());
     List<Term> conditions = new ArrayList<>(conditions(join, both, binder));

@@ -105,7 +105,8 @@ record JoinBuilder(
     Type type = TypeRules.common(compare.left().type(), compare.right().type());
     if (type == null || type.shape() != Shape.FIXED || type.width() > 8) {
       throw join.place()
-          .error("the inequality of an ASOF JOIN needs times, or numbers of up to 8 bytes, but got " + Coercion.describe(compare.left()));
+          .error("the inequality of an ASOF JOIN needs times, or numbers that one type of up to 8 bytes holds, but got %s and %s"
+          .formatted(Coercion.describe(compare.left()), Coercion.describe(compare.right())));
     }
     return new Term.Compare(
         compare.comparison(), Coercion.cast(compare.left(), type), Coercion.cast(compare.right(), type));

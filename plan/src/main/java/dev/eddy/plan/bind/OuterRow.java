@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.logical.Columns;
 import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,16 +16,30 @@ final class OuterRow {
   private final BindContext context;
   private final Function<Syntax.Name, Binder.@Nullable Output> names;
   private final @Nullable OuterRow beyond;
+  private final boolean isLateral;
   private final Map<Term, Term.Column> captured = new LinkedHashMap<>();
 
-  /// @param beyond is asked for what `names` lacks, and gives its own columns for that
-  OuterRow(
+  private OuterRow(
       BindContext context,
       Function<Syntax.Name, Binder.@Nullable Output> names,
-      @Nullable OuterRow beyond) {
+      @Nullable OuterRow beyond,
+      boolean isLateral) {
     this.context = context;
     this.names = names;
     this.beyond = beyond;
+    this.isLateral = isLateral;
+  }
+
+  /// For a subquery within an expression.
+  static OuterRow around(BindContext context, Function<Syntax.Name, Binder.@Nullable Output> names) {
+    return new OuterRow(context, names, null, false);
+  }
+
+  /// For the right side of a join.
+  ///
+  /// @param beyond is asked for what `left` lacks, and gives its own columns for that
+  static OuterRow lateral(BindContext context, Scope left, @Nullable OuterRow beyond) {
+    return new OuterRow(context, left::find, beyond, true);
   }
 
   /// See [Scope#find].
@@ -38,6 +53,24 @@ final class OuterRow {
 
   Term.Column capture(Term value) {
     return captured.computeIfAbsent(value, context::newOuterColumn);
+  }
+
+  /// Hands an aggregate of its parameters to the query around the subquery, and forgets the values
+  /// that only the aggregate read.
+  ///
+  /// @param earlier how many parameters there were before the aggregate was bound
+  Term.Column captureAggregate(Term aggregate, int earlier, Syntax at) {
+    Term theirs = Columns.replacing(parameters(), arguments()).apply(aggregate);
+    if (isLateral || Terms.columns(theirs).stream().allMatch(context::isOuter)) {
+      throw at.error(
+          "Eddy does not support an aggregate of an outer query's columns here."
+              + " Select it in that query, and use its alias");
+    }
+    if (Terms.operands(theirs).stream().anyMatch(Terms::hasAggregate)) {
+      throw at.error("an aggregate cannot hold another");
+    }
+    arguments().stream().skip(earlier).forEach(captured::remove);
+    return capture(theirs);
   }
 
   List<Term> arguments() {

@@ -28,7 +28,7 @@ final class SubqueryBinder {
   SubqueryBinder(
       QueryBinder queries, Function<Syntax.Name, Binder.@Nullable Output> names, Syntax.Subquery node) {
     context = queries.context;
-    row = new OuterRow(context, names, null);
+    row = OuterRow.around(context, names);
     this.node = node;
     relation = queries.within(row).bind(node.query()).relation();
   }

@@ -31,6 +31,9 @@ import dev.eddy.plan.logical.Relation.Definition;
 ///
 /// The *domain* is the distinct values that the outer rows give the parameters. Each relation that
 /// reads one is rewritten to have its rows for every row of the domain, with columns that say which.
+///
+/// Lists and structs cannot be keys. If a parameter is one, the domain has the number of the outer row
+/// in its place, and a relation that reads it looks it up by that number.
 final class DomainJoin {
   /// A relation that has its own columns and those of `domain`.
   private record Pushed(Relation relation, List<Term.Column> domain) {}
@@ -42,6 +45,12 @@ final class DomainJoin {
   private final List<Term.Column> parameters;
   private final Correlation correlation;
   private final Map<Integer, SharedPush> sharedPushes = new HashMap<>();
+  private final List<Term.Column> plainParameters = new ArrayList<>();
+  private final List<Term.Column> nestedParameters = new ArrayList<>();
+
+  // The numbers of two shared relations. The outer rows end with the nested arguments, and then the
+  // columns of the domain.
+  private int outerRows;
   private int domain;
 
   DomainJoin(
@@ -60,22 +69,25 @@ final class DomainJoin {
       List<Term> arguments,
       List<Term> conditions,
       Term.@Nullable Column mark) {
-    for (Term argument : arguments) {
-      if (Family.of(argument.type()) == Family.NESTED) {
-        throw new BadQueryException(
-            "Eddy does not support this subquery, which reads the nested column %s of the query around it other than in a filter"
-                .formatted(argument));
-      }
+    List<Definition> given = new ArrayList<>();
+    List<Definition> nested = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      boolean isNested = Family.of(arguments.get(i).type()) == Family.NESTED;
+      (isNested ? nested : given).add(ids.copy(arguments.get(i)));
+      (isNested ? nestedParameters : plainParameters).add(parameters.get(i));
     }
-    List<Definition> given = arguments.stream().map(ids::copy).toList();
-    int rows = shared.add(Relation.Project.extending(outer, given));
-    Relation.SharedScan copy = shared.scan(rows);
-    List<Term.Column> keys = last(copy.columns(), given.size());
-    domain = shared.add(new Relation.Aggregate(copy, keys, List.of()));
+    Relation extended = Relation.Project.extending(outer, concat(nested, given));
+    if (!nested.isEmpty()) {
+      given.add(ids.copy(Term.Window.rowNumber(List.of(), List.of())));
+      extended = new Relation.Window(extended, List.of(given.getLast()));
+    }
+    outerRows = shared.add(extended);
+    Relation.SharedScan copy = shared.scan(outerRows);
+    domain = shared.add(new Relation.Aggregate(copy, last(copy.columns(), given.size()), List.of()));
     Pushed pushed = push(inner);
     return Relation.Join.of(
         kind,
-        shared.scanInPlace(rows),
+        shared.scanInPlace(outerRows),
         pushed.relation,
         FilterPushdown.concat(conditions, same(Definition.columns(given), pushed.domain)),
         mark);
@@ -125,8 +137,23 @@ final class DomainJoin {
     return new Term.Literal(type, new LiteralValue.Exact(BigDecimal.valueOf(value)));
   }
 
-  private UnaryOperator<Term> reading(Pushed input) {
-    return Columns.replacing(parameters, input.domain);
+  /// Rows that have a column for each parameter that some relation reads.
+  ///
+  /// @param terms rewrites that relation's terms to read those columns
+  private record Readable(Relation rows, UnaryOperator<Term> terms) {}
+
+  private Readable readableBy(Relation reader, Pushed input) {
+    List<Term.Column> plain = input.domain.subList(0, plainParameters.size());
+    if (!new Correlation(Columns.ids(nestedParameters), shared).isReadBy(reader)) {
+      return new Readable(input.relation, Columns.replacing(plainParameters, plain));
+    }
+    Relation outer = shared.scan(outerRows);
+    List<Term.Column> nested =
+        last(outer.columns(), nestedParameters.size() + input.domain.size()).subList(0, nestedParameters.size());
+    Term sameRow = equal(input.domain.getLast(), outer.columns().getLast(), false);
+    return new Readable(
+        Relation.Join.of(JoinKind.INNER, input.relation, outer, List.of(sameRow)),
+        Columns.replacing(concat(plainParameters, nestedParameters), concat(plain, nested)));
   }
 
   private Pushed push(Relation relation) {
@@ -145,18 +172,19 @@ final class DomainJoin {
   }
 
   private Pushed over(Relation.Unary relation, Pushed input) {
-    Relation rows = input.relation;
+    Readable readable = readableBy(relation, input);
+    Relation rows = readable.rows;
     if (relation instanceof Relation.Aggregate groups && groups.keys().isEmpty()) {
       return total(groups, input);
     }
     Relation pushed =
         switch (relation) {
           case Relation.Filter filter ->
-              new Relation.Filter(rows, filter.conjuncts().stream().map(reading(input)).toList());
+              new Relation.Filter(rows, filter.conjuncts().stream().map(readable.terms).toList());
           case Relation.Project project ->
               new Relation.Project(
                   rows,
-                  project.definitions().stream().map(each -> each.map(reading(input))).toList(),
+                  project.definitions().stream().map(each -> each.map(readable.terms)).toList(),
                   concat(project.columns(), input.domain));
           case Relation.Aggregate groups ->
               new Relation.Aggregate(rows, concat(groups.keys(), input.domain), groups.aggregates());
@@ -223,16 +251,18 @@ final class DomainJoin {
     Pushed right = toRight ? push(join.right()) : new Pushed(join.right(), List.of());
     Pushed either = toLeft ? left : right;
     List<Term> conditions = new ArrayList<>(join.conditions());
-    conditions.replaceAll(reading(either));
+    Readable readable = readableBy(join, either);
+    conditions.replaceAll(readable.terms);
     if (toLeft && toRight) {
       conditions.addAll(same(left.domain, right.domain));
     }
-    Relation joined = Relation.Join.of(kind, left.relation, right.relation, conditions, join.mark());
+    Relation joined = 
+        Relation.Join.of(kind, toLeft ? readable.rows : left.relation, toLeft ? right.relation : readable.rows, conditions, join.mark());
     if (kind != JoinKind.FULL) {
       return new Pushed(joined, either.domain);
     }
     List<Definition> merged = new ArrayList<>();
-    for (int i = 0; i < parameters.size(); i++) {
+    for (int i = 0; i < left.domain.size(); i++) {
       Term.Column own = left.domain.get(i);
       List<Term> sides = List.of(own.nullable(), right.domain.get(i).nullable());
       merged.add(ids.copy(new Term.Coalesce(sides, own.type())));
