@@ -189,7 +189,7 @@ public final class IndexedScan implements Source {
   /// Lists the rows of some keys, ascending and each once.
   private void findRows(Path path, int count, KeyIndex index) {
     Span found = rows.reserve(8L * count);
-    Vector keys = path.join == null ? null : path.join.keys(context.scratch());
+    Vector keys = path.join == null ? null : path.join.keys(context.workspace());
     Predicate members = keys == null ? path.members() : null;
     for (int i = 0; i < count; i++) {
       found.setLong(8L * i, keys != null ? index.find(keys, i) : find(index, requireNonNull(members), i));

@@ -21,9 +21,8 @@ import static java.util.Objects.requireNonNull;
 
 /// The columns of a join's build rows. One thread fills it, and any may then read it.
 final class BuildRows {
-  /// Up to so many rows, a column of text is given as a dictionary of them. What is computed from it
-  /// or grouped by it then costs once for each build row.
-  private static final int DICTIONARY_ROWS = 1024;
+  /// The text of up to so many rows is numbered even if it did not come as a dictionary.
+  private static final int FEW_ROWS = 64;
 
   private final Type[] types;
   private final KeyColumn[] keys;
@@ -36,10 +35,9 @@ final class BuildRows {
 
   private final @Nullable PagedVector[] copies;
 
-  /// Null unless a column is text.
-  private final @Nullable VectorBuilder[] wholes;
+  /// Null unless a column is text. A key's are its own.
+  private final @Nullable NumberedTexts[] texts;
 
-  private final @Nullable Vector[] dictionaries;
   private int count;
 
   /// Borrows `keys`, and fills them.
@@ -49,14 +47,14 @@ final class BuildRows {
     types = columns.stream().map(Term::type).toArray(Type[]::new);
     holders = new KeyColumn[types.length];
     copies = new PagedVector[types.length];
-    wholes = new VectorBuilder[types.length];
-    dictionaries = new Vector[types.length];
+    texts = new NumberedTexts[types.length];
     for (int i = 0; i < keys.length; i++) {
       holders[keyColumns[i]] = keys[i];
     }
     for (int i = 0; i < types.length; i++) {
-      copies[i] = holders[i] == null ? new PagedVector(memory, types[i], Pages.largePageBytes(memory)) : null;
-      wholes[i] = types[i].shape() == Shape.VIEWS ? new VectorBuilder(memory, types[i]) : null;
+      KeyColumn holder = holders[i];
+      copies[i] = holder == null ? new PagedVector(memory, types[i], Pages.largePageBytes(memory)) : null;
+      texts[i] = holder != null ? holder.texts : types[i].shape() == Shape.VIEWS ? new NumberedTexts(types[i], memory) : null;
     }
   }
 
@@ -74,7 +72,13 @@ final class BuildRows {
     }
     for (int i = 0; i < types.length; i++) {
       PagedVector copy = copies[i];
-      if (copy != null) {
+      NumberedTexts numbered = texts[i];
+      if (copy == null) {
+        continue;
+      }
+      if (numbered != null && copy.length() == 0 && (count > 0 || NumberedTexts.repeats(rows.column(i)))) {
+        numbered.append(rows.column(i), rows.rowCount(), w);
+      } else {
         copy.append(Vectors.flatten(rows.column(i), w), 0, rows.rowCount());
       }
     }
@@ -85,27 +89,32 @@ final class BuildRows {
   }
 
   /// Lets [#take] give dictionaries. The rows must then stay for the rest of the execution.
-  void allowDictionaries(Scratch scratch) {
-    for (int i = 0; i < types.length && count > 0 && count <= DICTIONARY_ROWS; i++) {
-      VectorBuilder whole = wholes[i];
-      if (whole != null) {
-        whole.append(takeFlat(i, scratch.range(0, count), scratch), 0, count);
-        dictionaries[i] = whole.vector();
+  void allowDictionaries(Workspace w) {
+    for (int i = 0; i < types.length; i++) {
+      NumberedTexts numbered = texts[i];
+      PagedVector copy = copies[i];
+      if (numbered != null && copy != null && copy.length() > 0 && count <= FEW_ROWS) {
+        numbered.append(copy.take(w.scratch().range(0, count), w), count, w);
+      }
+      if (numbered != null) {
+        numbered.makeDictionary(w.scratch());
       }
     }
   }
 
-  /// The listed rows of a column, in scratch. It borrows the list, and long strings.
-  Vector take(int column, Rows rows, Scratch scratch) {
-    Vector values = dictionaries[column];
-    return values == null
-        ? takeFlat(column, rows, scratch)
-        : scratch.vector(types[column], rows.count()).setDictionary(rows, values, values);
+  /// The listed rows of a column, in scratch. It borrows long strings.
+  Vector take(int column, Rows rows, Workspace w) {
+    NumberedTexts numbered = texts[column];
+    return numbered != null && numbered.hasDictionary() ? numbered.takeCodes(rows, w) : takeFlat(column, rows, w);
   }
 
-  Vector takeFlat(int column, Rows rows, Scratch scratch) {
+  Vector takeFlat(int column, Rows rows, Workspace w) {
     KeyColumn holder = holders[column];
-    return holder != null ? holder.take(rows, scratch) : requireNonNull(copies[column]).take(rows, scratch);
+    NumberedTexts numbered = texts[column];
+    if (holder != null) {
+      return holder.take(rows, w);
+    }
+    return numbered != null && numbered.count() > 0 ? numbered.take(rows, w) : requireNonNull(copies[column]).take(rows, w);
   }
 
   /// A column's values, if they are signed longs; or else null.
@@ -121,14 +130,13 @@ final class BuildRows {
   void release() {
     for (int i = 0; i < types.length; i++) {
       PagedVector copy = copies[i];
-      VectorBuilder whole = wholes[i];
+      NumberedTexts numbered = texts[i];
       if (copy != null) {
         copy.release();
       }
-      if (whole != null) {
-        whole.release();
+      if (numbered != null) {
+        numbered.release();
       }
-      dictionaries[i] = null;
     }
     count = 0;
   }

@@ -91,7 +91,7 @@ public final class JoinBuild implements Sink {
     }
     int count = Math.min(context.settings().batchRows(), table.rows.count() - rowsEvicted);
     for (int i = 0; i < evicted.columnCount(); i++) {
-      evicted.setColumn(i, table.rows.takeFlat(i, scratch.range(rowsEvicted, count), scratch));
+      evicted.setColumn(i, table.rows.takeFlat(i, scratch.range(rowsEvicted, count), context.workspace()));
     }
     evicted.setRows(count, 0, null);
     partitions().add(evicted, context.workspace());
@@ -116,7 +116,7 @@ public final class JoinBuild implements Sink {
   private Step seal() {
     Step step = table.seal(context.workspace());
     if (step == Step.FINISHED) {
-      table.rows.allowDictionaries(context.scratch());
+      table.rows.allowDictionaries(context.workspace());
     }
     return step;
   }

@@ -147,7 +147,7 @@ final class JoinTable {
         ids.distances().fill(0, 4L * size, 0);
       }
       for (int column : boundColumns) {
-        Vector values = rows.takeFlat(column, scratch.range(numbered, size), scratch);
+        Vector values = rows.takeFlat(column, scratch.range(numbered, size), w);
         KeyColumn.overwrite(ids, values.validity(), WordIds.NONE);
       }
       ids.distances().copyTo(0, block, size);

@@ -29,7 +29,9 @@ final class KeyColumn {
   final WordIds words;
 
   private final Order order;
-  private final @Nullable KeyIds texts;
+
+  /// Null unless it is text.
+  final @Nullable NumberedTexts texts;
 
   /// Each row's value; for text, its id.
   private final PagedVector stored;
@@ -42,30 +44,25 @@ final class KeyColumn {
     this.type = type;
     this.nullsMatch = nullsMatch;
     words = new WordIds(memory, memoryLimit);
-    texts = type.shape() == Shape.VIEWS ? new KeyIds(memory, List.of(type), 0) : null;
+    texts = type.shape() == Shape.VIEWS ? new NumberedTexts(type, memory) : null;
     order = Order.of(texts == null ? type : Type.I32);
-    stored = new PagedVector(memory, texts == null ? type : Type.I32, Pages.largePageBytes(memory));
+    stored = texts == null ? new PagedVector(memory, type, Pages.largePageBytes(memory)) : texts.ids;
   }
 
   /// Copies the first rows of a vector of any form.
   void append(Vector values, int count, Workspace w) {
-    Vector flat;
-    if (texts == null) {
-      flat = Vectors.flatten(values, w);
-      extent.add(order.keys(flat, w), flat.validity(), count, w.scratch().heapBlocks());
-    } else {
-      Vector given = values.length() == count ? values : Vectors.takeUnexpanded(values, w.scratch().range(0, count), w);
-      Mask valid = Vectors.validity(given, w);
-      extent.noteNulls(valid, count);
-      flat = w.scratch().vector(Type.I32, count).setData(texts.assign(given, w).distances()).setValidity(valid);
+    if (texts != null) {
+      extent.noteNulls(texts.append(values, count, w), count);
+      return;
     }
+    Vector flat = Vectors.flatten(values, w);
+    extent.add(order.keys(flat, w), flat.validity(), count, w.scratch().heapBlocks());
     stored.append(flat, 0, count);
   }
 
   /// The values of the listed rows, in scratch. Long strings are borrowed until [#release].
-  Vector take(Rows rows, Scratch scratch) {
-    Vector taken = stored.take(rows, scratch);
-    return texts == null ? taken : texts.values(0, scratch.rows(taken.data(), rows.count()), scratch);
+  Vector take(Rows rows, Workspace w) {
+    return texts == null ? stored.take(rows, w) : texts.take(rows, w);
   }
 
   /// The bounds of the values' [Order] keys, unless they are text.
@@ -110,7 +107,7 @@ final class KeyColumn {
     if (indexed < rows && words.prepare()) {
       int count = Math.min(JoinTable.STEP_ROWS, rows - indexed);
       addWords(stored.take(w.scratch().range(indexed, count), w.scratch()), w);
-      indexed += count;
+      indexed = words.startsOver(count, rows) ? 0 : indexed + count;
     }
     return indexed == rows && words.seal();
   }
@@ -156,7 +153,7 @@ final class KeyColumn {
     Blocks block = w.scratch().heapBlocks();
     for (int from = 0; from < count; from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, count - from);
-      texts.findText(values, from, size, block, search);
+      texts.find(values, from, size, block, search);
       WordIds.narrow(block.moreLongs, size, block.ints);
       ids.distances().copyFrom(4L * from, block.ints, size);
     }

@@ -94,7 +94,7 @@ final class KeyDirectory {
       if (pass == Pass.NUMBER_ROWS || pairs[column - 1].prepare()) {
         int count = Math.min(JoinTable.STEP_ROWS, rows - done);
         visitRows(rows, count, w);
-        done += count;
+        done = pass == Pass.ADD_PAIRS && pairs[column - 1].startsOver(count, rows) ? 0 : done + count;
       }
     } else if (pass == Pass.NUMBER_ROWS) {
       column++;

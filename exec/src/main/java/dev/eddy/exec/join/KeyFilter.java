@@ -50,8 +50,8 @@ final class KeyFilter implements JoinFilter {
   }
 
   @Override
-  public Vector keys(Scratch scratch) {
-    return key.take(scratch.range(0, keyCount()), scratch);
+  public Vector keys(Workspace w) {
+    return key.take(w.scratch().range(0, keyCount()), w);
   }
 
   @Override
@@ -84,19 +84,20 @@ final class KeyFilter implements JoinFilter {
       }
       few = keyCount() <= FEW_ROWS;
       if (fewTexts != null) {
-        return few ? listTexts(fewTexts, w.scratch()) : this;
+        return few ? listTexts(fewTexts, w) : this;
       }
       if (key.words.isRange()) {
         return key.extent().isEmpty() ? range.setEmpty() : range.set(key.extent().min(), key.extent().max());
       }
       if (few && key.words.isHashed()) {
-        listKeys(w.scratch());
+        listKeys(w);
       }
       return this;
     }
 
-    private Predicate listTexts(BytesSet set, Scratch scratch) {
-      Vector values = keys(scratch);
+    private Predicate listTexts(BytesSet set, Workspace w) {
+      Scratch scratch = w.scratch();
+      Vector values = keys(w);
       set.setEmpty();
       for (int row = 0; row < values.length(); row++) {
         if (!values.isNull(row)) {
@@ -109,8 +110,8 @@ final class KeyFilter implements JoinFilter {
       return set;
     }
 
-    private void listKeys(Scratch scratch) {
-      Vector values = keys(scratch);
+    private void listKeys(Workspace w) {
+      Vector values = keys(w);
       Span listed = sortedKeys.reserve(8L * values.length());
       int count = 0;
       for (int row = 0; row < values.length(); row++) {

@@ -156,12 +156,17 @@ final class KeyGroups {
   /// Puts the first position of each id in its place, and the one after its last in `ends`.
   void findRanges(int[] ids, int count, int[] ends) {
     if (unique) {
-      for (int i = 0; i < count; i++) {
-        ends[i] = ids[i] + 1;
-      }
+      endsOfOne(ids, count, ends);
     } else {
       starts.gather(ids, shift + 1, count, ends);
       starts.gather(ids, shift, count, ids);
+    }
+  }
+
+  /// The ends of ranges that have one position each.
+  static void endsOfOne(int[] firsts, int count, int[] ends) {
+    for (int i = 0; i < count; i++) {
+      ends[i] = firsts[i] + 1;
     }
   }
 

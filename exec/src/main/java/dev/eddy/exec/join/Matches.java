@@ -20,8 +20,9 @@ import static java.util.Objects.requireNonNull;
 /// The build rows that each row of one probe chunk may match, as ranges of a [JoinTable]'s
 /// positions. It gives them out as pairs, a batch at a time. One thread at a time.
 final class Matches {
-  private static final OwnCompilation EXPAND =
-      new OwnCompilation(MethodHandles.lookup(), "expand", Rows.class, Rows.class, Mask.class);
+  // Pairs are listed so many at a time, in strides of so many.
+  private static final int PAIRS = 1024;
+  private static final int STRIDE = 8;
 
   private final JoinTable table;
   private final KeyFinder finder;
@@ -35,8 +36,13 @@ final class Matches {
   private final GrowableBuffer ends;
 
   private final int[] blockEnds = new int[Blocks.LENGTH];
+  private final int[] pairRows = new int[PAIRS + STRIDE];
+  private final int[] pairPositions = new int[PAIRS + STRIDE];
   private int count;
   private int next;
+
+  /// The first range of the block at hand that still has positions to give.
+  private int range;
 
   /// Whether every range has one position, so that [#ends] is not kept.
   private boolean single;
@@ -159,40 +165,66 @@ final class Matches {
       positions.distances().copyFrom(0, starts.span(), 4L * next, 4L * size);
       next += size;
     } else {
-      try {
-        EXPAND.method().invokeExact(this, probeRows, positions, settled);
-      } catch (Throwable e) {
-        throw OwnCompilation.rethrow(e);
-      }
+      expand(probeRows, positions, settled, scratch.heapBlocks());
     }
     buildRows = table.groups.rowsAt(positions, scratch);
   }
 
-  @SuppressWarnings("unused") // It is called through EXPAND.
-  private void expand(Rows probes, Rows positions, @Nullable Mask settled) {
-    Span probeOut = probes.distances();
-    Span positionOut = positions.distances();
-    int room = probes.count();
+  /// Fills two lists with pairs, a block of ranges at a time.
+  private void expand(Rows probes, Rows positions, @Nullable Mask settled, Blocks block) {
     int made = 0;
-    for (; next < count && made < room; next++) {
-      int row = listed.span().getInt(4L * next);
-      int at = starts.span().getInt(4L * next);
-      int end = single ? at + 1 : ends.span().getInt(4L * next);
-      if (settled != null && settled.get(row)) {
-        continue;
+    while (next < count && made < probes.count()) {
+      int ranges = Math.min(Blocks.LENGTH, count - next);
+      listed.span().copyTo(4L * next, block.moreInts, ranges);
+      starts.span().copyTo(4L * next, block.ints, ranges);
+      if (single) {
+        KeyGroups.endsOfOne(block.ints, ranges, blockEnds);
+      } else {
+        ends.span().copyTo(4L * next, blockEnds, ranges);
       }
-      // An uneven condition keeps C2 from unrolling a loop that is most often short.
-      while (at != end && made != room) {
-        probeOut.setInt(4L * made, row);
-        positionOut.setInt(4L * made++, at++);
+      for (int i = 0; settled != null && i < ranges; i++) {
+        blockEnds[i] = settled.get(block.moreInts[i]) ? block.ints[i] : blockEnds[i];
       }
-      if (at < end) {
-        starts.span().setInt(4L * next, at);
-        break;
+      range = 0;
+      for (int size; range < ranges && made < probes.count(); made += size) {
+        size = pair(block.moreInts, block.ints, ranges, Math.min(PAIRS, probes.count() - made));
+        probes.distances().copyFrom(4L * made, pairRows, size);
+        positions.distances().copyFrom(4L * made, pairPositions, size);
+      }
+      next += range;
+      if (range < ranges) {
+        starts.span().setInt(4L * next, block.ints[range]);
       }
     }
     probes.truncate(made);
     positions.truncate(made);
+  }
+
+  /// Lists up to `room` pairs from the current [#range] on, and returns their number.
+  private int pair(int[] rows, int[] firsts, int ranges, int room) {
+    int made = 0;
+    int i = range;
+    for (; i < ranges; i++) {
+      int row = rows[i];
+      int at = firsts[i];
+      int length = Math.min(blockEnds[i] - at, room - made);
+      // Short ranges are written whole and then some, so that their lengths cause no branch.
+      int done = 0;
+      do {
+        for (int j = 0; j < STRIDE; j++) {
+          pairRows[made + done + j] = row;
+          pairPositions[made + done + j] = at + done + j;
+        }
+        done += STRIDE;
+      } while (done < length);
+      made += length;
+      if (at + length < blockEnds[i]) {
+        firsts[i] = at + length;
+        break;
+      }
+    }
+    range = i;
+    return made;
   }
 
   Rows probeRows() {

@@ -158,7 +158,7 @@ final class Prober {
       int source = residualSources[i];
       residualValues[i] =
           source < 0
-              ? table.rows.take(~source, matches.buildRows(), w.scratch())
+              ? table.rows.take(~source, matches.buildRows(), w)
               : probeColumn(input, source, whole ? null : matches.probeRows());
     }
     Mask kept = tests.test(residualValues, count, w);
@@ -251,7 +251,7 @@ final class Prober {
       if (source >= 0 && input != null) {
         output.setColumn(i, probeColumn(input, source, probeRows));
       } else if (source < 0 && source != MARK && buildRows != null) {
-        output.setColumn(i, table.rows.take(~source, buildRows, scratch));
+        output.setColumn(i, table.rows.take(~source, buildRows, context.workspace()));
       } else if (source != MARK) {
         output.setColumn(i, Vectors.nulls(types[i], count, scratch));
       }

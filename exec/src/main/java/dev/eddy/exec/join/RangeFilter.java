@@ -29,7 +29,7 @@ final class RangeFilter implements JoinFilter {
   }
 
   @Override
-  public Vector keys(Scratch scratch) {
+  public Vector keys(Workspace w) {
     throw new IllegalStateException("a range has no list of keys");
   }
 

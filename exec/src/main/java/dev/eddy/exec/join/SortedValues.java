@@ -95,7 +95,7 @@ final class SortedValues {
     }
     Rows rows = groups.rowsAt(scratch.range(done, count), scratch);
     Rows keys = ids.take(rows, scratch);
-    Span first = orders[0].keys(table.takeFlat(columns[0], rows, scratch), w);
+    Span first = orders[0].keys(table.takeFlat(columns[0], rows, w), w);
     int idBefore = done == 0 ? WordIds.NONE : lastId;
     if (!ascend(keys, first, idBefore, scratch.heapBlocks())) {
       releaseValues();
@@ -110,7 +110,7 @@ final class SortedValues {
       own[0].append(first, 0, count);
     }
     if (columns.length > 1) {
-      appendMaxima(keys, orders[1].keys(table.takeFlat(columns[1], rows, scratch), w), idBefore, scratch);
+      appendMaxima(keys, orders[1].keys(table.takeFlat(columns[1], rows, w), w), idBefore, scratch);
     }
     done += count;
     return Step.PROGRESS;
@@ -175,7 +175,7 @@ final class SortedValues {
       return Step.PROGRESS;
     }
     unsorted.setColumn(0, scratch.vector(Type.I32, count).setData(ids.read(done, count, scratch).distances()));
-    unsorted.setColumn(1, table.takeFlat(columns[0], scratch.range(done, count), scratch));
+    unsorted.setColumn(1, table.takeFlat(columns[0], scratch.range(done, count), w));
     unsorted.setRows(count, done, null);
     Step step = sorter().accept(unsorted);
     done += step == Step.NEED_INPUT ? count : 0;

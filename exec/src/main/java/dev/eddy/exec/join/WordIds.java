@@ -56,6 +56,7 @@ final class WordIds {
 
   private int count;
   private int ranked;
+  private boolean sized;
 
   WordIds(MemoryAccount memory, long memoryLimit) {
     this.memoryLimit = memoryLimit;
@@ -89,8 +90,22 @@ final class WordIds {
     count = 0;
     ranked = 0;
     if (form == Form.HASHED) {
-      hashed.expect(Math.min(words, 1 << 16));
+      hashed.expect(Math.min(words, JoinTable.STEP_ROWS));
     }
+    sized = form != Form.HASHED || words < 2 * JoinTable.STEP_ROWS;
+  }
+
+  /// Called after the first words. If those were nearly all distinct, it makes room for all at once,
+  /// which spares growing in steps, and returns true: the words must then be added again.
+  boolean startsOver(int added, int words) {
+    boolean distinct = !sized && count > added - added / 64;
+    sized = true;
+    if (distinct) {
+      hashed.release();
+      hashed.expect(words);
+      count = 0;
+    }
+    return distinct;
   }
 
   /// One more than the words need, for a bit that is never set.

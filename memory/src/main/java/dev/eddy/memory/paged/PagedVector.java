@@ -1,5 +1,6 @@
 package dev.eddy.memory.paged;
 
+import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
@@ -166,6 +167,23 @@ public final class PagedVector {
       case FIXED_LIST ->
           taken.addChild(
               children[0].take(Vectors.elementRows(rows, type.listSize(), scratch), scratch));
+    }
+    return taken;
+  }
+
+  /// As [#take(Rows, Scratch)], through the kernels where the values lie in one page.
+  public Vector take(Rows rows, VectorContext w) {
+    Span only = type.shape() == Shape.FIXED || type.shape() == Shape.VIEWS ? data.onlyPage() : null;
+    if (only == null) {
+      return take(rows, w.scratch());
+    }
+    Vector taken =
+        w.scratch()
+            .vector(type, rows.count())
+            .setValidity(hasNulls ? nulls.gather(rows, false, w.scratch()) : null)
+            .setData(Vectors.lookup(type.width(), only, length, rows, w));
+    if (type.shape() == Shape.VIEWS) {
+      strings.lendTo(taken, w.scratch());
     }
     return taken;
   }

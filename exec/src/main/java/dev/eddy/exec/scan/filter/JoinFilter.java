@@ -19,7 +19,7 @@ public interface JoinFilter {
   int keyCount();
 
   /// Every value that passes, with any repeats and nulls, as a flat vector in scratch.
-  Vector keys(Scratch scratch);
+  Vector keys(Workspace w);
 
   /// For one scan of a column of `type`. The result is called once in each execution, and gives the
   /// test, or null if there is none.
