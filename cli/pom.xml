@@ -48,6 +48,25 @@
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor-v3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-ffm</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- JNI libraries. JLine's module requires them, but its FFM provider does not, so they are not shipped. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-native</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- The compiler resolves every module that eddy-arrow requires. This one is not shipped. -->
     <dependency>
       <groupId>org.apache.arrow</groupId>

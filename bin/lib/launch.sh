@@ -54,6 +54,42 @@ install_quick_start() {
   fi
 }
 
+# Adds to $inputs the files that SQL text $1 seems to read. A text such as '/' is seldom a path, so a folder or a glob counts only
+# after FROM or JOIN.
+add_paths_in_sql() {
+  local rest=$1 quoted="^([^']*)'([^']*)'(.*)" before path
+  while [[ $rest =~ $quoted ]]; do
+    before=${BASH_REMATCH[1]} path=${BASH_REMATCH[2]} rest=${BASH_REMATCH[3]}
+    if [[ -f $path || $before =~ ([Ff][Rr][Oo][Mm]|[Jj][Oo][Ii][Nn])[[:space:]]*$ ]]; then add_path "$path"; fi
+  done
+}
+
+# Adds to $inputs a file, a folder, or what a glob matches.
+add_path() {
+  local path=$1 match
+  if [[ $path == '~/'* ]]; then path=${HOME:-}/${path:2}; fi
+  if [[ -f $path || -d $path ]]; then
+    inputs+=("$path")
+  elif [[ $path == *[*?[]* ]]; then
+    while IFS= read -r match; do inputs+=("$match"); done < <(compgen -G "$path")
+  fi
+}
+
+# Finds the inputs among the arguments of `sql`. Sets $open_ended if a shell or a pipe will give the statement.
+add_sql_inputs() {
+  local argument option=
+  open_ended=true
+  for argument in "$@"; do
+    if [[ $argument == --table=* || $argument == --file=* ]]; then option=${argument%%=*} argument=${argument#*=}; fi
+    case $option in
+      --table) add_path "${argument#*=}" ;;
+      -f | --file) if [[ -f $argument && -r $argument ]]; then open_ended= && add_paths_in_sql "$(tr -d '\0' <"$argument")"; fi ;;
+      *) if [[ $argument == *[[:space:]]* ]]; then open_ended= && add_paths_in_sql "$argument"; fi ;;
+    esac
+    option=$argument
+  done
+}
+
 # Becomes the JVM. The array $program names what it runs, and $aot_cache a cache of its classes, if there is one.
 launch() {
   # Java cannot tell which of its streams is a terminal, nor how wide. A width of 0 stands for a file or a pipe.
@@ -67,17 +103,21 @@ launch() {
   done
   if [[ -f /dev/stdout ]]; then java+=(-Deddy.stdout.file=true); fi
 
-  inputs=()
-  for argument in "$@"; do
-    if [[ $argument != -* && (-f $argument || -d $argument) ]]; then inputs+=("$argument"); fi
-  done
+  inputs=() open_ended=
+  if [[ ${1:-} == sql ]]; then
+    add_sql_inputs "${@:2}"
+  else
+    for argument in "$@"; do
+      if [[ $argument != -* && (-f $argument || -d $argument) ]]; then inputs+=("$argument"); fi
+    done
+  fi
   input_kib=0
   if ((${#inputs[@]})); then
     total=$(du -skcH -- "${inputs[@]}" 2>/dev/null) || true
     if [[ ${total##*$'\n'} =~ ^[0-9]+ ]]; then input_kib=${BASH_REMATCH[0]}; fi
   fi
 
-  if ((input_kib > simd_above_kib)) || [[ ${1:-} == demo ]]; then
+  if ((input_kib > simd_above_kib)) || [[ ${1:-} == demo || -n $open_ended ]]; then
     java+=(-Deddy.largeInput=true "${busy_heap[@]}")
   elif ((input_kib > optimize_above_kib)); then
     java+=("${short_run[@]}" "${busy_heap[@]}")

@@ -30,8 +30,12 @@
         <include>bin/lib/launch.sh</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>src/archive/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
   </fileSets>
-  <!-- Each library stays in its own jar, with its licence. -->
+  <!-- Each library stays in its own jar, with its licence. JLine's jars lack theirs, which is in licenses/. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -11,6 +11,8 @@ module dev.eddy.cli {
   requires info.picocli;
   requires java.logging;
   requires jdk.management;
+  requires org.jline.reader;
+  requires org.jline.terminal;
   requires static org.jspecify;
 
   opens dev.eddy.cli to

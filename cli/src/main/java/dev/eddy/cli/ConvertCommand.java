@@ -1,6 +1,7 @@
 package dev.eddy.cli;
 
 import dev.eddy.Cursor;
+import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.arrow.ArrowOutput;
@@ -77,8 +78,8 @@ final class ConvertCommand implements Action {
         sources.sharesFoldersWith(target)
             && input.typesByColumn().keySet().stream().noneMatch(sources::hasFolderKey);
     long rows;
-    try (Inputs inputs =
-            new Inputs(sources, input, format == FileFormat.CSV, threads.engine(), terminal);
+    try (Eddy eddy = threads.engine().build();
+        Inputs inputs = Inputs.of(sources, input, format == FileFormat.CSV, eddy, terminal);
         OutputFile output = new OutputFile(target, force)) {
       rows =
           format == FileFormat.VORTEX

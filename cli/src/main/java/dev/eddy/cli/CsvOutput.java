@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/// How `query` and `convert` are to write CSV.
+/// How `sql`, `query` and `convert` are to write CSV.
 final class CsvOutput {
   @Option(
       names = "--escape-formulas",

@@ -66,7 +66,7 @@ final class DemoCommand implements Action {
     try (Cursor cursor = query.cursor()) {
       long start = System.nanoTime();
       drain(cursor.execute());
-      String cold = QueryCommand.describe(cursor.stats(), System.nanoTime() - start);
+      String cold = ResultPrinter.describe(cursor.stats(), System.nanoTime() - start);
       try (Cursor first =
           trades.select("ts", "price").where(FILTER).limit(ROWS_SHOWN).prepare().cursor()) {
         show(query, first.execute(), terminal);

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
@@ -22,6 +23,8 @@ final class Failures {
           e.getMessage() + "\nTo do so, set EDDY_JAVA_OPTS=-Deddy.memoryLimit=BYTES";
       case EddyIoException e when String.valueOf(e.getMessage()).contains("another directory") ->
           e.getMessage() + "\nTo do so, set TMPDIR";
+      case UsageException e -> String.valueOf(e.getMessage());
+      case InvalidPathException e -> "not a path: " + e.getMessage();
       case EddyException e -> String.valueOf(e.getMessage());
       case UncheckedIOException e -> describe(Objects.requireNonNull(e.getCause()));
       case NoSuchFileException e -> e.getFile() + ": no such file or folder";

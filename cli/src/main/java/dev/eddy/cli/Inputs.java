@@ -2,6 +2,7 @@ package dev.eddy.cli;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
 
 import dev.eddy.Eddy;
 import dev.eddy.Query;
@@ -25,21 +26,26 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// A command's input files, of any one format, as one table. Owns the engine that reads them.
+/// Input files of any one format, as one table. Borrows the engine, and owns the tables that it
+/// opens.
 ///
 /// The engine alone matches columns by name and reads folders. So files of another format are first
 /// copied to temporary Vortex files, which stand in for them.
@@ -49,60 +55,185 @@ final class Inputs implements Closeable {
   private final InputFiles listed;
   private final InputOptions options;
   private final Retyping retyping;
-  private final Terminal terminal;
+  
+
+  /// Whether these are the command's only files, so that each `--type` must name a column of theirs.
+  private final boolean alone;
+
+  private Terminal terminal;
   private @Nullable ScratchFolder scratch;
   private int stagedFiles;
+  private @Nullable Table loaded;
+  private @Nullable Schema columns;
+  private @Nullable Outline outline;
+
+  /// The columns of Parquet or Arrow that have been converted, or null before any have.
+  private @Nullable Set<String> converted;
+
+  /// The files that hold those columns.
+  private List<ListedFile> copies = List.of();
 
   /// A file whose columns can be read apart.
   private record Columnar(Input all, Function<Set<String>, Input> some) {}
 
-  /// @param writesCsv whether the command has a use for `--null` and `--separator` of its own
-  Inputs(
-      InputFiles listed,
-      InputOptions options,
-      boolean writesCsv,
-      Eddy.Builder engine,
-      Terminal terminal) {
+  /// Parquet or Arrow files before their rows are read.
+  ///
+  /// @param schemas those of the files, with the types that were given
+  /// @param empties copies that have every column and no row
+  private record Outline(List<Columnar> files, List<Schema> schemas, List<ListedFile> empties) {}
+
+  private Inputs(
+      InputFiles listed, InputOptions options, boolean alone, Eddy eddy, Terminal terminal) {
     this.listed = listed;
     this.options = options;
+    this.alone = alone;
+    this.eddy = eddy;
     this.terminal = terminal;
     format = listed.format();
     retyping = new Retyping(options.typesByColumn());
-    if (format != FileFormat.CSV) {
-      options.csv.refuseFor(format, writesCsv);
-    }
-    eddy = engine.build();
   }
 
-  /// The rows as a table to query.
-  Table table() throws IOException {
-    return isReadInPlace() ? open(listed.files()) : stageAll(parts());
+  /// A command's only table, which every option must suit.
+  ///
+  /// @param writesCsv whether the command has a use for `--null` and `--separator` of its own
+  static Inputs of(
+      InputFiles listed, InputOptions options, boolean writesCsv, Eddy eddy, Terminal terminal) {
+    Inputs inputs = new Inputs(listed, options, true, eddy, terminal);
+    if (inputs.format != FileFormat.CSV) {
+      options.csv.refuseFor(inputs.format, writesCsv);
+    }
+    return inputs;
   }
 
-  /// As [#table()], but of Parquet and Arrow it converts only the columns that a query reads. The
-  /// query is first prepared on an empty table of all the columns, so its mistakes show at once.
-  Table table(Function<Table, Query> preparing) throws IOException {
-    if (format != FileFormat.PARQUET && format != FileFormat.ARROW) {
-      return table();
+  /// One of several tables. It takes those of the options that suit it.
+  static Inputs amongOthers(InputFiles listed, InputOptions options, Eddy eddy, Terminal terminal) {
+    return new Inputs(listed, options, false, eddy, terminal);
+  }
+
+  /// Fails if `--type` names a column that none of the tables has.
+  static void requireTypedColumns(Collection<Inputs> tables, InputOptions options)
+      throws IOException {
+    List<Schema> schemas = new ArrayList<>();
+    for (Inputs inputs : tables) {
+      schemas.add(inputs.schema());
     }
-    List<Columnar> files = listed.paths().stream().map(this::openColumnar).toList();
-    List<Input> whole = retyped(requireTypedColumns(files.stream().map(Columnar::all).toList()));
-    Set<String> wanted;
-    try (Table empty = stageAll(whole.stream().map(Input::withoutRows).toList())) {
-      wanted = new HashSet<>(Tables.columnsRead(preparing.apply(empty), empty));
+    new Retyping(options.typesByColumn()).requireColumns(schemas, _ -> false);
+  }
+
+  /// Prepares a query on the [#loaded] tables. Of Parquet and Arrow, it converts only the columns
+  /// that the query reads.
+  ///
+  /// The query is first prepared on tables without rows, so its mistakes show at once. It is checked
+  /// again after each conversion, since another plan may read other columns.
+  static Query prepare(Collection<Inputs> tables, Supplier<Query> preparing) throws IOException {
+    for (Inputs inputs : tables) {
+      inputs.start();
     }
-    whole.forEach(file -> keepOneColumn(file.schema(), wanted));
-    return stageAll(retyped(files.stream().map(file -> file.some.apply(wanted)).toList()));
+    while (true) {
+      Query query = preparing.get();
+      Map<Inputs, Set<String>> lacking = new LinkedHashMap<>();
+      for (Inputs inputs : tables) {
+        if (inputs.outline != null) {
+          Set<String> read = Tables.columnsRead(query, inputs.loaded());
+          if (inputs.converted == null || !inputs.converted.containsAll(read)) {
+            lacking.put(inputs, read);
+          }
+        }
+      }
+      if (lacking.isEmpty()) {
+        return query;
+      }
+      query.close();
+      for (Map.Entry<Inputs, Set<String>> each : lacking.entrySet()) {
+        each.getKey().convert(each.getValue());
+      }
+    }
+  }
+
+  /// The table as far as it has been read, for [#prepare]. Columns not yet converted are null.
+  Table loaded() {
+    return requireNonNull(loaded);
+  }
+
+  Schema schema() throws IOException {
+    start();
+    return requireNonNull(columns);
+  }
+
+  /// Whether [#schema] would answer without reading every row.
+  boolean hasQuickSchema() {
+    return loaded != null || isColumnar() || (format == FileFormat.VORTEX && retyping.isEmpty());
+  }
+
+  /// Whether a new listing has the same files, none of which has changed.
+  boolean isCurrent(InputFiles now) {
+    return now.paths().equals(listed.paths())
+        && IntStream.range(0, now.files().size())
+            .allMatch(i -> now.files().get(i).stamp().isUntouchedSince(listed.files().get(i).stamp()));
+  }
+
+  /// Shows later progress here. A shell's screen may have been resized.
+  Inputs reportingTo(Terminal terminal) {
+    this.terminal = terminal;
+    return this;
+  }
+
+  private boolean isColumnar() {
+    return format == FileFormat.PARQUET || format == FileFormat.ARROW;
+  }
+
+  /// Opens the table, unless it is open. Parquet and Arrow have no rows yet.
+  private void start() throws IOException {
+    if (loaded != null) {
+      return;
+    }
+    if (isColumnar()) {
+      List<Columnar> files = listed.paths().stream().map(this::openColumnar).toList();
+      List<Input> whole = retyped(requireTypedColumns(files.stream().map(Columnar::all).toList()));
+      List<ListedFile> empties = stageAll(whole.stream().map(Input::withoutRows).toList());
+      own(empties);
+      outline = new Outline(files, whole.stream().map(Input::schema).toList(), empties);
+    } else {
+      table();
+    }
+    columns = loaded().schema();
+  }
+
+  /// Opens the table again, with these columns and those that it had.
+  private void convert(Set<String> names) throws IOException {
+    Outline whole = requireNonNull(outline);
+    Set<String> wanted = new HashSet<>(names);
+    wanted.addAll(converted == null ? Set.of() : converted);
+    whole.schemas.forEach(schema -> keepOneColumn(schema, wanted));
+    List<Input> parts = retyped(whole.files.stream().map(file -> file.some.apply(wanted)).toList());
+    List<ListedFile> fresh = stageAll(parts);
+    // SQL may name a column that it does not read, or count on its position. So all must be there.
+    boolean complete = parts.stream().map(Input::schema).toList().equals(whole.schemas);
+    Table table =
+        open(complete ? fresh : Stream.concat(whole.empties.stream(), fresh.stream()).toList());
+    List<ListedFile> replaced = copies;
+    loaded().close();
+    loaded = table;
+    converted = wanted;
+    copies = fresh;
+    for (ListedFile copy : replaced) {
+      Files.delete(copy.stamp().path());
+    }
   }
 
   /// A file's rows are counted by decoding some column, of which a number is the quickest.
   private static void keepOneColumn(Schema schema, Set<String> wanted) {
-    List<Integer> columns = IntStream.range(0, schema.size()).boxed().toList();
-    if (columns.stream().map(schema::name).noneMatch(wanted::contains)) {
-      columns.stream()
+    List<Integer> all = IntStream.range(0, schema.size()).boxed().toList();
+    if (all.stream().map(schema::name).noneMatch(wanted::contains)) {
+      all.stream()
           .min(Comparator.comparing(i -> Type.of(schema.type(i)).shape() != Shape.FIXED))
           .ifPresent(i -> wanted.add(schema.name(i)));
     }
+  }
+
+  /// Every row and column, in place of [#prepare]. Call it once.
+  Table table() throws IOException {
+    return own(isReadInPlace() ? listed.files() : stageAll(parts()));
   }
 
   /// The same rows, to be copied once.
@@ -111,7 +242,12 @@ final class Inputs implements Closeable {
       return Input.of(table());
     }
     List<Input> parts = parts();
-    return needsNoMatching(parts) ? Input.concat(parts) : Input.of(stageAll(parts));
+    return needsNoMatching(parts) ? Input.concat(parts) : Input.of(own(stageAll(parts)));
+  }
+
+  private Table own(List<ListedFile> files) {
+    loaded = open(files);
+    return loaded;
   }
 
   private boolean isReadInPlace() {
@@ -119,7 +255,7 @@ final class Inputs implements Closeable {
       return format == FileFormat.VORTEX;
     }
     List<Schema> schemas = listed.paths().stream().map(file -> vortex(file).schema()).toList();
-    retyping.requireColumns(schemas, this::isFolderKey);
+    requireTypedIn(schemas);
     return schemas.stream().noneMatch(retyping::changes);
   }
 
@@ -148,17 +284,17 @@ final class Inputs implements Closeable {
     return Tables.open(eddy, Listing.describe(listed.paths()), files, rules);
   }
 
-  private Table stageAll(List<Input> parts) throws IOException {
+  private List<ListedFile> stageAll(List<Input> parts) throws IOException {
     try (Progress progress = new Progress(terminal, "Reading")) {
       if (needsNoMatching(parts)) {
-        return eddy.open(stage(Input.concat(parts), progress));
+        return List.of(listed.files().getFirst().copiedTo(stage(Input.concat(parts), progress)));
       }
-      List<ListedFile> copies = new ArrayList<>();
+      List<ListedFile> staged = new ArrayList<>();
       for (int i = 0; i < parts.size(); i++) {
         Path copy = stage(parts.get(i), Progress.ofPart(progress, i, parts.size()));
-        copies.add(listed.files().get(i).copiedTo(copy));
+        staged.add(listed.files().get(i).copiedTo(copy));
       }
-      return open(copies);
+      return staged;
     }
   }
 
@@ -173,8 +309,14 @@ final class Inputs implements Closeable {
 
   /// Returns `stored`, unless `--type` names a column that no file has.
   private List<Input> requireTypedColumns(List<Input> stored) {
-    retyping.requireColumns(stored.stream().map(Input::schema).toList(), this::isFolderKey);
+    requireTypedIn(stored.stream().map(Input::schema).toList());
     return stored;
+  }
+
+  private void requireTypedIn(List<Schema> schemas) {
+    if (alone) {
+      retyping.requireColumns(schemas, this::isFolderKey);
+    }
   }
 
   private List<Input> retyped(List<Input> stored) {
@@ -233,7 +375,7 @@ final class Inputs implements Closeable {
     retyping
         .types()
         .forEach((name, type) -> {
-          if (isFolderKey(name)) {
+          if (!alone || isFolderKey(name)) {
             builder.typeIfPresent(name, type);
           } else {
             builder.type(name, type);
@@ -285,6 +427,10 @@ final class Inputs implements Closeable {
         TableWriter writer = eddy.write(channel, input.schema()).open()) {
       input.copier().accept(writer, progress);
       writer.commit();
+    } catch (IOException | RuntimeException e) {
+      // A shell goes on after a failure.
+      Files.deleteIfExists(file);
+      throw e;
     }
     return file;
   }
@@ -292,7 +438,9 @@ final class Inputs implements Closeable {
   @Override
   public void close() throws IOException {
     try (ScratchFolder _ = scratch) {
-      eddy.close();
+      if (loaded != null) {
+        loaded.close();
+      }
     }
   }
 }

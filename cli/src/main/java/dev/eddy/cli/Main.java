@@ -24,7 +24,7 @@ public final class Main {
   private static final int BAD_USAGE = 2;
 
   private static final List<String> COMMANDS =
-      List.of("demo", "query", "inspect", "convert", "verify", "completion");
+      List.of("demo", "sql", "query", "inspect", "convert", "verify", "completion");
 
   @Option(
       names = {"-h", "--help"},
@@ -115,6 +115,7 @@ public final class Main {
   private static Action action(String name) {
     return switch (name) {
       case "demo" -> new DemoCommand();
+      case "sql" -> new SqlCommand();
       case "query" -> new QueryCommand();
       case "inspect" -> new InspectCommand();
       case "convert" -> new ConvertCommand();

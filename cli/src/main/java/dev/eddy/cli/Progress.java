@@ -20,9 +20,12 @@ final class Progress implements DoubleConsumer, AutoCloseable {
     this.label = label;
   }
 
+  /// Long work calls this often, so it is also where such work learns that it is cancelled.
+  ///
   /// @param share how much is done, from 0 to 1
   @Override
   public void accept(double share) {
+    terminal.cancellation().check();
     long now = System.nanoTime();
     if (terminal.errColumns() < 2 || now - lastDrawn < REDRAW_NANOS) {
       return;

@@ -1,23 +1,12 @@
 package dev.eddy.cli;
 
-import dev.eddy.Cursor;
-import dev.eddy.CursorStats;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Select;
 import dev.eddy.Table;
-import dev.eddy.cli.text.CsvWriter;
-import dev.eddy.cli.text.GridWriter;
-import dev.eddy.cli.text.JsonLinesWriter;
-import dev.eddy.cli.text.RowWriter;
-import dev.eddy.cli.text.Units;
-import dev.eddy.data.Schema;
-import dev.eddy.error.EddyException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,12 +22,6 @@ import picocli.CommandLine.Parameters;
       "  eddy query trades.vortex --select 'ts,price * size AS value' --where \"symbol = 'ACME'\""
     })
 final class QueryCommand implements Action {
-  enum Format {
-    TABLE,
-    CSV,
-    JSONL
-  }
-
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
@@ -89,21 +72,9 @@ final class QueryCommand implements Action {
       description = "Skip the first N rows of the result.")
   long offset;
 
-  @Option(
-      names = "--format",
-      paramLabel = "table|csv|jsonl",
-      description = "The default is table on a terminal, and csv in a pipe.")
-  @Nullable Format format;
-
-  @Mixin CsvOutput csv = new CsvOutput();
+  @Mixin OutputOptions output = new OutputOptions();
 
   @Mixin ThreadsOption threads = new ThreadsOption();
-
-  @Option(names = "--explain", description = "Print the plan in place of the rows.")
-  boolean explain;
-
-  @Option(names = "--stats", description = "Report zones pruned, reads, bytes and time.")
-  boolean stats;
 
   @Mixin InputOptions input = new InputOptions();
 
@@ -117,36 +88,19 @@ final class QueryCommand implements Action {
       throw new UsageException("--offset cannot be negative");
     }
     RowRange range = RowRange.parse(rows);
-    if (format != null && format != Format.CSV) {
-      csv.refuse();
-    }
-    Format output = format != null ? format : terminal.outColumns() > 0 ? Format.TABLE : Format.CSV;
-    try (Inputs inputs =
-        new Inputs(InputFiles.of(files), input, output == Format.CSV, engine, terminal)) {
-      Table table = inputs.table(this::prepare);
-      long start = System.nanoTime();
-      Query query = prepare(table);
-      if (explain) {
-        terminal.print(query.explain());
-        if (!stats) {
-          return;
-        }
-      }
-      long scanned = Math.min(range.end(), table.rowCount()) - range.begin();
-      try (Cursor cursor = query.cursor();
-          WatchedCursor steps = new WatchedCursor(cursor, scanned, terminal, WatchedCursor.QUIET)) {
-        cursor.execute(range.begin(), range.end());
-        if (explain) {
-          while (steps.next()) {
-            // Only the counters are wanted.
-          }
-        } else {
-          print(cursor, steps, writer(output, query.schema(), inputs, terminal), terminal);
-        }
-        if (stats) {
-          terminal.say(describe(cursor.stats(), System.nanoTime() - start));
-        }
-      }
+    output.check();
+    boolean writesCsv = output.format(terminal) == OutputOptions.Format.CSV;
+    InputFiles listed = InputFiles.of(files);
+    try (Eddy eddy = engine.build();
+        Inputs inputs = Inputs.of(listed, input, writesCsv, eddy, terminal);
+        Query query = Inputs.prepare(List.of(inputs), () -> prepare(inputs.loaded()))) {
+      long scanned = Math.min(range.end(), inputs.loaded().rowCount()) - range.begin();
+      new ResultPrinter(terminal, output, inputs.format, input.csv, "use --select, or --format csv")
+          .print(
+              query,
+              output.explain(),
+              scanned,
+              cursor -> cursor.execute(range.begin(), range.end()));
     }
   }
 
@@ -172,57 +126,5 @@ final class QueryCommand implements Action {
       items.addAll(ColumnList.split(list, table.schema()));
     }
     return items.toArray(new String[0]);
-  }
-
-  private RowWriter writer(Format output, Schema schema, Inputs inputs, Terminal terminal) {
-    int screen = terminal.outColumns();
-    return switch (output) {
-      case TABLE -> new GridWriter(schema, terminal.out(), screen > 0 ? screen : Integer.MAX_VALUE);
-      case CSV ->
-          new CsvWriter(schema, terminal.out(), csv.style(Path.of(""), inputs.format, input.csv));
-      case JSONL -> new JsonLinesWriter(schema, terminal.out());
-    };
-  }
-
-  private void print(Cursor cursor, WatchedCursor steps, RowWriter writer, Terminal terminal)
-      throws IOException {
-    boolean anyRows = false;
-    try {
-      for (; steps.next(); anyRows = true) {
-        writer.write(cursor.batch());
-      }
-    } catch (EddyException e) {
-      steps.close();
-      // The rows before a fault are right. A heading alone would pass for an empty result.
-      if (anyRows) {
-        writer.finish();
-      }
-      throw e;
-    }
-    writer.finish();
-    if (writer instanceof CsvWriter text) {
-      csv.report(text, terminal);
-    }
-    if (writer instanceof GridWriter grid && terminal.outColumns() > 0) {
-      String hidden =
-          grid.hiddenColumns() == 0
-              ? ""
-              : "; no room for "
-                  + Units.count(grid.hiddenColumns(), "more column")
-                  + ": use --select, or --format csv";
-      terminal.say("(" + Units.count(cursor.stats().rowsReturned(), "row") + hidden + ")");
-    }
-  }
-
-  static String describe(CursorStats stats, long nanos) {
-    return String.join(
-        ", ",
-        Units.count(stats.rowsReturned(), "row") + " in " + Units.duration(nanos),
-        Units.count(stats.zonesPruned(), "zone")
-            + " pruned ("
-            + Units.count(stats.rowsPruned(), "row")
-            + ")",
-        Units.count(stats.reads(), "read"),
-        Units.count(stats.bytesRead(), "byte") + " read");
   }
 }

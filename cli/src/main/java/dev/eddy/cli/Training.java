@@ -61,6 +61,12 @@ final class Training {
         run(0, "query", file, "--where", filter, "--explain");
       }
       run(0, "query", file, "--select", "id, price * run AS value, money + 1", "--rows", "5:50");
+      run(
+          0,
+          "sql",
+          "WITH n AS (SELECT tag, count(*) AS c FROM t GROUP BY ALL) SELECT t.tag, sum(price), max(c)"
+              + " FROM t JOIN n ON t.tag = n.tag WHERE id < 900 GROUP BY 1 ORDER BY 2 DESC LIMIT 3",
+          "--table=t=" + file);
       run(0, "inspect", file);
       run(0, "verify", file);
       run(

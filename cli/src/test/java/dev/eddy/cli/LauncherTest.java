@@ -52,6 +52,19 @@ class LauncherTest {
   }
 
   @Test
+  void theFilesOfAStatementChooseTheCompilersAndNoShellIsLoaded() throws Exception {
+    String log =
+        shell(
+                """
+                head -c 9000000 /dev/zero >large.csv
+                export EDDY_JAVA_OPTS='-XX:+PrintCommandLineFlags -Xlog:class+load'
+                "$EDDY" sql "SELECT 'large.csv', '/' FROM 'trades.vortex' LIMIT 1" 2>&1
+                """)
+            .succeeded();
+    assertThat(log).contains("LoopMaxUnroll=4").doesNotContain("org.jline");
+  }
+
+  @Test
   void aClosedPipeEndsItQuietly() throws Exception {
     assertThat(shell("\"$EDDY\" query trades.vortex | head -1"))
         .isEqualTo(new Run(0, "id,ts,symbol,price,size\n", ""));

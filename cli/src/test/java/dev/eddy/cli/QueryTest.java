@@ -176,7 +176,7 @@ class QueryTest {
     Run run = Run.piped("query", trades, "--where", "id < 5", "--explain");
     assertThat(run.succeeded()).contains("filter id < 5", "Zoned").doesNotContain("2024");
     Run measured = Run.piped("query", trades, "--where", "id < 5", "--explain", "--stats");
-    assertThat(measured.succeeded()).isEqualTo(run.out());
+    assertThat(measured.succeeded()).contains("filter id < 5", "5 rows").doesNotContain("2024");
     assertThat(measured.err()).startsWith("5 rows in ");
   }
 

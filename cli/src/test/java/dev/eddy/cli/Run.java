@@ -3,6 +3,7 @@ package dev.eddy.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,9 +23,18 @@ record Run(int status, String out, String err) {
     return into(new ByteArrayOutputStream(), columns, args);
   }
 
+  static Run reading(byte[] input, Object... args) {
+    return run(new ByteArrayInputStream(input), new ByteArrayOutputStream(), 0, args);
+  }
+
   static Run into(OutputStream out, int columns, Object... args) {
+    return run(InputStream.nullInputStream(), out, columns, args);
+  }
+
+  private static Run run(InputStream in, OutputStream out, int columns, Object... args) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Terminal terminal = new Terminal(out, new PrintStream(err, true, UTF_8), columns, columns);
+    PrintStream messages = new PrintStream(err, true, UTF_8);
+    Terminal terminal = new Terminal(in, out, messages, columns, columns, new Cancellation());
     int status =
         Main.run(terminal, Arrays.stream(args).map(String::valueOf).toArray(String[]::new));
     String text = out instanceof ByteArrayOutputStream bytes ? bytes.toString(UTF_8) : "";

@@ -20,7 +20,12 @@ public abstract sealed class RowWriter permits CsvWriter, JsonLinesWriter, GridW
   }
 
   public final void write(Batch batch) throws IOException {
-    for (int row = 0, count = batch.rowCount(); row < count; row++) {
+    write(batch, batch.rowCount());
+  }
+
+  /// Writes the first `count` rows.
+  public final void write(Batch batch, int count) throws IOException {
+    for (int row = 0; row < count; row++) {
       row(batch, row);
       if (out.length() >= DRAIN_BYTES) {
         out.drainTo(stream);
