@@ -20,7 +20,8 @@ module dev.eddy.io {
   exports dev.eddy.io.layout to
       dev.eddy,
       dev.eddy.cli,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.io.source to
       dev.eddy,
       dev.eddy.chronicle,

@@ -36,7 +36,8 @@ module dev.eddy.memory {
       dev.eddy,
       dev.eddy.csv,
       dev.eddy.encodings,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.memory.text to
       dev.eddy,
       dev.eddy.cli,
