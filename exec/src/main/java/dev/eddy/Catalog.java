@@ -39,11 +39,11 @@ public final class Catalog {
     return tables.names();
   }
 
-  /// Checks names and types, and plans one query. Reads no data. Its parameters are numbered from 0,
-  /// in the order written.
+  /// Checks names and types, and plans one query. Reads no data. Its parameters are numbered from
+  /// 0, in the order written.
   ///
-  /// @throws BadQueryException for a syntax error, an unknown name, a type mismatch, or SQL that Eddy
-  ///   lacks
+  /// @throws BadQueryException for a syntax error, an unknown name, a type mismatch, or SQL that
+  ///   Eddy lacks
   /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
   public Query prepare(String sql) {
     return new Query(tables.prepare(sql));

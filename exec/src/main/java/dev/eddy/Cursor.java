@@ -398,8 +398,8 @@ public final class Cursor implements AutoCloseable {
     return handle.view().batch();
   }
 
-  /// Has later executions count each operator's rows and time for [#explain], or stops that. Counting
-  /// slows them a little. It abandons any execution under way.
+  /// Has later executions count each operator's rows and time for [#explain], or stops that.
+  /// Counting slows them a little. It abandons any execution under way.
   public Cursor setProfiling(boolean enabled) {
     try (Call _ = driver.enter()) {
       driver.setProfiling(enabled);
@@ -407,8 +407,8 @@ public final class Cursor implements AutoCloseable {
     return started();
   }
 
-  /// As [Query#explain]. While it is profiling, each operator has the rows that it gave in the current
-  /// or last execution, and the time that it took on all threads.
+  /// As [Query#explain]. While it is profiling, each operator has the rows that it gave in the
+  /// current or last execution, and the time that it took on all threads.
   public String explain() {
     try (Call _ = driver.enter()) {
       return driver.explain();

@@ -1,11 +1,11 @@
 package dev.eddy;
 
-import dev.eddy.exec.engine.CatalogSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
 import dev.eddy.exec.context.Mechanism;
 import dev.eddy.exec.context.Settings;
+import dev.eddy.exec.engine.CatalogSource;
 import dev.eddy.exec.engine.Engine;
 import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.io.ByteSink;

@@ -19,8 +19,8 @@ public final class Query implements AutoCloseable {
   }
 
   /// The number of `?` marks. A statement's count in the order written. A [Select]'s count through
-  /// the selected columns, the filter, the group keys, the filter on groups, the sort keys, the limit
-  /// and the offset.
+  /// the selected columns, the filter, the group keys, the filter on groups, the sort keys, the
+  /// limit and the offset.
   public int parameterCount() {
     return prepared.plan().parameters().size();
   }

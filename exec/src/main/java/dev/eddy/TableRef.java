@@ -1,8 +1,8 @@
 package dev.eddy;
 
-import dev.eddy.exec.engine.QuerySource;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.engine.QuerySource;
 import dev.eddy.exec.engine.SwappableTable;
 import dev.eddy.expr.Expr;
 import dev.eddy.plan.bind.SelectItem;

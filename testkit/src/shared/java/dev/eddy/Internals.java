@@ -61,7 +61,8 @@ public final class Internals {
 
   /// The plan of a query's first column in the only file of `table`.
   public static PlanNode filePlan(Query query, Table table) {
-    ColumnScan column = (ColumnScan) query.prepared.planOf(query.prepared.plan().scan()).columns().getFirst();
+    ColumnScan column =
+        (ColumnScan) query.prepared.planOf(query.prepared.plan().scan()).columns().getFirst();
     return query.prepared.shapes.shapeOf(column, part(table)).plan();
   }
 

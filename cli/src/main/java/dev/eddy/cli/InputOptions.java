@@ -9,7 +9,8 @@ import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/// How `sql`, `query` and `convert` are to read their files. What is not given is found from the files.
+/// How `sql`, `query` and `convert` are to read their files. What is not given is found from the
+/// files.
 final class InputOptions {
   @Option(
       names = "--type",

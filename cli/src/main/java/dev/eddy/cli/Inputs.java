@@ -55,9 +55,9 @@ final class Inputs implements Closeable {
   private final InputFiles listed;
   private final InputOptions options;
   private final Retyping retyping;
-  
 
-  /// Whether these are the command's only files, so that each `--type` must name a column of theirs.
+  /// Whether these are the command's only files, so that each `--type` must name a column of
+  /// theirs.
   private final boolean alone;
 
   private Terminal terminal;
@@ -123,8 +123,8 @@ final class Inputs implements Closeable {
   /// Prepares a query on the [#loaded] tables. Of Parquet and Arrow, it converts only the columns
   /// that the query reads.
   ///
-  /// The query is first prepared on tables without rows, so its mistakes show at once. It is checked
-  /// again after each conversion, since another plan may read other columns.
+  /// The query is first prepared on tables without rows, so its mistakes show at once. It is
+  /// checked again after each conversion, since another plan may read other columns.
   static Query prepare(Collection<Inputs> tables, Supplier<Query> preparing) throws IOException {
     for (Inputs inputs : tables) {
       inputs.start();
@@ -169,7 +169,8 @@ final class Inputs implements Closeable {
   boolean isCurrent(InputFiles now) {
     return now.paths().equals(listed.paths())
         && IntStream.range(0, now.files().size())
-            .allMatch(i -> now.files().get(i).stamp().isUntouchedSince(listed.files().get(i).stamp()));
+            .allMatch(
+                i -> now.files().get(i).stamp().isUntouchedSince(listed.files().get(i).stamp()));
   }
 
   /// Shows later progress here. A shell's screen may have been resized.

@@ -109,7 +109,7 @@ final class Shell {
   }
 
   private void enter(String text) {
-    
+
     if (ShellParser.isCommand(text)) {
       attempt(() -> command(text.strip()));
       return;
@@ -156,7 +156,8 @@ final class Shell {
   private void listTables() throws IOException {
     SqlTables tables = runner.tables();
     for (String name : allTables()) {
-      terminal().print(spell(name) + (tables.names().contains(name) ? "  " + tables.pathOf(name) : ""));
+      terminal()
+          .print(spell(name) + (tables.names().contains(name) ? "  " + tables.pathOf(name) : ""));
     }
   }
 

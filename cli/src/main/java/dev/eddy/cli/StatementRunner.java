@@ -84,7 +84,8 @@ record StatementRunner(
       String advice =
           tables.names().isEmpty()
               ? "Put a path in 'single quotes', or name it with --table NAME=PATH"
-              : "--table names " + String.join(", ", tables.names().stream().map(Sql::name).toList());
+              : "--table names "
+                  + String.join(", ", tables.names().stream().map(Sql::name).toList());
       throw new BadQueryException(e.getMessage() + "\n" + advice, e);
     }
   }

@@ -40,7 +40,8 @@ class ShellTest {
     console.setSize(Size.of(200, 50));
     eddy = Engines.builder().build();
     InputOptions input = new InputOptions();
-    tables = new SqlTables(eddy, Map.of("pets", pets.toString(), "trades", trades.toString()), input);
+    tables =
+        new SqlTables(eddy, Map.of("pets", pets.toString(), "trades", trades.toString()), input);
     enterShell();
   }
 

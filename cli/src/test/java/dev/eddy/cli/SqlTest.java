@@ -22,7 +22,9 @@ class SqlTest {
   @BeforeAll
   static void writeFiles() throws IOException {
     Run.fixture("people.parquet", folder);
-    Path pets = Files.writeString(folder.resolve("pets.csv"), "owner,pet,legs\nAda,cat,4\nAda,hen,2\nCy,eel,0\n");
+    Path pets =
+        Files.writeString(
+            folder.resolve("pets.csv"), "owner,pet,legs\nAda,cat,4\nAda,hen,2\nCy,eel,0\n");
     for (String copy : List.of("pets.arrow", "pets.vortex", "by/k=1/a.vortex", "by/k=2/a.vortex")) {
       Files.createDirectories(folder.resolve(copy).getParent());
       Run.piped("convert", pets, folder.resolve(copy)).succeeded();
@@ -73,14 +75,17 @@ class SqlTest {
   @Test
   void onlyWhatIsUsedIsRead() {
     String people = "--table=t=@people.parquet";
-    assertThat(sql("SELECT sum(age) AS n FROM (FROM t)", people, "--type=name=i64", "--table=u=@none").succeeded())
+    assertThat(
+            sql("SELECT sum(age) AS n FROM (FROM t)", people, "--type=name=i64", "--table=u=@none")
+                .succeeded())
         .isEqualTo("n\n36\n");
     assertThat(sql("SELECT name FROM t", people, "--type=name=i64").failedWith(1)).contains("Ada");
   }
 
   @Test
   void anOptionAppliesToTheTablesThatItSuitsAndMustSuitOne() {
-    String join = "SELECT legs || age AS x FROM '@pets.csv', '@people.parquet' WHERE pet = 'cat' AND age > 0";
+    String join =
+        "SELECT legs || age AS x FROM '@pets.csv', '@people.parquet' WHERE pet = 'cat' AND age > 0";
     assertThat(sql(join, "--type=legs=decimal(3,1)", "--header-line=1").succeeded())
         .isEqualTo("x\n4.036\n");
     assertThat(sql(join, "--type=lges=i8").failedWith(1)).contains("lges", "legs");
@@ -99,7 +104,8 @@ class SqlTest {
 
   @Test
   void aSavedFileReadsAsACleanOne() throws IOException {
-    byte[] saved = "\uFEFF-- it's a note\r\nSELECT 'é;\r\nb' AS x\r\n; /* done; */\r\n-- end".getBytes(UTF_8);
+    byte[] saved =
+        "\uFEFF-- it's a note\r\nSELECT 'é;\r\nb' AS x\r\n; /* done; */\r\n-- end".getBytes(UTF_8);
     Files.write(folder.resolve("saved.sql"), saved);
     assertThat(sql("-f", "@saved.sql").succeeded()).isEqualTo("x\n\"é;\nb\"\n");
     assertThat(Run.reading(saved, "sql").succeeded()).isEqualTo("x\n\"é;\nb\"\n");

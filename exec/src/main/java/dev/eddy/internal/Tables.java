@@ -1,9 +1,9 @@
 package dev.eddy.internal;
 
-import dev.eddy.exec.engine.OpenTable;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Table;
+import dev.eddy.exec.engine.OpenTable;
 import dev.eddy.exec.engine.PreparedQuery;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.table.ColumnPath;
@@ -28,7 +28,8 @@ public final class Tables {
 
   private static VarHandle find(Class<?> owner, String field, Class<?> type) {
     try {
-      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findVarHandle(owner, field, type);
+      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+          .findVarHandle(owner, field, type);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(owner + " lies in this module", e);
     }
@@ -37,7 +38,8 @@ public final class Tables {
   /// The names of the top-level columns that a query of `table` reads, in whole or in part.
   public static Set<String> columnsRead(Query query, Table table) {
     Fields columns = Fields.of(table.schema());
-    return ((PreparedQuery) PREPARED.get(query)).columnsRead(((OpenTable) OPEN.get(table)).source()).keySet().stream()
+    return ((PreparedQuery) PREPARED.get(query))
+        .columnsRead(((OpenTable) OPEN.get(table)).source()).keySet().stream()
             .filter(path -> !path.equals(ColumnPath.ROW_INDEX))
             .map(path -> columns.name(path.columnIn(columns)))
             .collect(Collectors.toSet());

@@ -43,55 +43,78 @@ class FunctionCallsTest {
 
   @Test
   void parametersCountFromLeftToRight() {
-    assertThat(sheet.select("? || substring(s, ?, ?)", p -> {
-              p.setString(0, ">");
-              p.setLong(1, 2);
-              p.setLong(2, 2);
-            }))
+    assertThat(
+            sheet.select(
+                "? || substring(s, ?, ?)",
+                p -> {
+                  p.setString(0, ">");
+                  p.setLong(1, 2);
+                  p.setLong(2, 2);
+                }))
         .containsExactly(">3-", ">東😀", null);
-    assertThat(sheet.select("INTERVAL ? DAY + (t - INTERVAL ? SECOND)", p -> {
-              p.setLong(0, 2);
-              p.setDouble(1, 0.5);
-            }))
+    assertThat(
+            sheet.select(
+                "INTERVAL ? DAY + (t - INTERVAL ? SECOND)",
+                p -> {
+                  p.setLong(0, 2);
+                  p.setDouble(1, 0.5);
+                }))
         .containsExactly("1970-01-02 23:59:59.5", "1970-01-04 00:59:59.5", null);
-    assertThat(sheet.select("t - ? > INTERVAL ? HOUR", p -> {
-              p.setTimestamp(0, 3600, TimeUnit.SECONDS);
-              p.setLong(1, 23);
-            }))
+    assertThat(
+            sheet.select(
+                "t - ? > INTERVAL ? HOUR",
+                p -> {
+                  p.setTimestamp(0, 3600, TimeUnit.SECONDS);
+                  p.setLong(1, 23);
+                }))
         .containsExactly("false", "true", null);
-    assertThat(sheet.select("round(n / 3, ?)", p -> p.setLong(0, 2))).containsExactly("0.33", "0.67", null);
-    assertThat(sheet.select("nullif(n, ?)", p -> p.setLong(0, 1000))).containsExactly("1", "2", null);
+    assertThat(sheet.select("round(n / 3, ?)", p -> p.setLong(0, 2)))
+        .containsExactly("0.33", "0.67", null);
+    assertThat(sheet.select("nullif(n, ?)", p -> p.setLong(0, 1000)))
+        .containsExactly("1", "2", null);
   }
 
   @Test
   void unitsFormatsZonesAndPatternsMayBeParameters() {
-    assertThat(sheet.select("strftime(date_trunc(?, t) AT TIME ZONE ?, ?)", p -> {
-              p.setString(0, "day");
-              p.setString(1, "Asia/Tokyo");
-              p.setString(2, "%d %H");
-            }))
+    assertThat(
+            sheet.select(
+                "strftime(date_trunc(?, t) AT TIME ZONE ?, ?)",
+                p -> {
+                  p.setString(0, "day");
+                  p.setString(1, "Asia/Tokyo");
+                  p.setString(2, "%d %H");
+                }))
         .containsExactly("31 15", "01 15", null);
-    assertThat(sheet.select("regexp_replace(s, ?, ?, ?)", p -> {
-              p.setString(0, "[0-4A-Z ]");
-              p.setString(1, "");
-              p.setString(2, "gi");
-            }))
+    assertThat(
+            sheet.select(
+                "regexp_replace(s, ?, ?, ?)",
+                p -> {
+                  p.setString(0, "[0-4A-Z ]");
+                  p.setString(1, "");
+                  p.setString(2, "gi");
+                }))
         .containsExactly("-555-", "é東😀", null);
-    assertThat(sheet.select("strptime('1 +02', ?)", p -> p.setString(0, "%d %z"))).containsOnly("1899-12-31 22:00:00");
+    assertThat(sheet.select("strptime('1 +02', ?)", p -> p.setString(0, "%d %z")))
+        .containsOnly("1899-12-31 22:00:00");
   }
 
   @Test
   void prefixesAreCutAcrossBlocks() {
-    List<String> texts = IntStream.range(0, 1500).mapToObj(i -> (i % 7 == 0 ? "é" : "") + i + "-".repeat(i % 20)).toList();
+    List<String> texts =
+        IntStream.range(0, 1500)
+            .mapToObj(i -> (i % 7 == 0 ? "é" : "") + i + "-".repeat(i % 20))
+            .toList();
     try (Sheet many = new Sheet().add("x", Type.UTF8, texts.toArray())) {
       assertThat(many.select("substring(x, 2, 2)"))
-          .isEqualTo(texts.stream().map(text -> text.substring(1, Math.min(3, text.length()))).toList());
+          .isEqualTo(
+              texts.stream().map(text -> text.substring(1, Math.min(3, text.length()))).toList());
     }
   }
 
   @Test
   void onlyRowsThatReachACallCanFail() {
-    assertThat(sheet.select("if(n = 1, make_date(2023, 2, 27 + n), NULL)")).containsExactly("2023-02-28", null, null);
+    assertThat(sheet.select("if(n = 1, make_date(2023, 2, 27 + n), NULL)"))
+        .containsExactly("2023-02-28", null, null);
   }
 
   @Test
@@ -107,28 +130,53 @@ class FunctionCallsTest {
         writer.beginList(0);
         writer.beginStruct(0).setString(0, "a").setLong(1, 1).endStruct();
         writer.beginStruct(1).setString(0, "b").setNull(1).endStruct();
-        writer.endList().beginList(1).setLong(0, 1).setLong(1, 2).endList().setString(2, "a").endRow();
-        writer.beginList(0).endList().beginList(1).setLong(0, 3).setLong(1, 4).endList().setString(2, "x,y").endRow();
-        writer.setNull(0).beginList(1).setLong(0, 5).setLong(1, 6).endList().setString(2, "").endRow();
+        writer
+            .endList()
+            .beginList(1)
+            .setLong(0, 1)
+            .setLong(1, 2)
+            .endList()
+            .setString(2, "a")
+            .endRow();
+        writer
+            .beginList(0)
+            .endList()
+            .beginList(1)
+            .setLong(0, 3)
+            .setLong(1, 4)
+            .endList()
+            .setString(2, "x,y")
+            .endRow();
+        writer
+            .setNull(0)
+            .beginList(1)
+            .setLong(0, 5)
+            .setLong(1, 6)
+            .endList()
+            .setString(2, "")
+            .endRow();
         writer.commit();
       }
       Table table = eddy.open(folder.resolve("maps"));
       assertThat(values(table, "m['a']")).containsExactly("1", "null", "null");
       assertThat(values(table, "m[k]")).containsExactly("1", "null", "null");
       assertThat(values(table, "m[lower('A')]")).containsExactly("1", "null", "null");
-      assertThat(values(table, "map_extract_value(m, 'b')")).containsExactly("null", "null", "null");
+      assertThat(values(table, "map_extract_value(m, 'b')"))
+          .containsExactly("null", "null", "null");
       assertThat(values(table, "map_keys(m)")).containsExactly("[\"a\",\"b\"]", "[]", "null");
       assertThat(values(table, "map_values(m)")).containsExactly("[1,null]", "[]", "null");
       assertThat(values(table, "cardinality(m)")).containsExactly("2", "0", "null");
       assertThat(values(table, "pair[-1]")).containsExactly("2", "4", "6");
       assertThat(values(table, "pair[2:]")).containsExactly("[2]", "[4]", "[6]");
-      assertThat(values(table, "[pair[1], NULL, 7]")).containsExactly("[1,null,7]", "[3,null,7]", "[5,null,7]");
+      assertThat(values(table, "[pair[1], NULL, 7]"))
+          .containsExactly("[1,null,7]", "[3,null,7]", "[5,null,7]");
       assertThat(values(table, "[pair, pair][2]")).containsExactly("[1,2]", "[3,4]", "[5,6]");
       assertThat(values(table, "[m][1]['a']")).containsExactly("1", "null", "null");
       assertThat(values(table, "[[1], [2, 3]]")).containsOnly("[[1],[2,3]]");
       assertThat(values(table, "[]")).containsOnly("[]");
       assertThat(values(table, "[NULL]")).containsOnly("[null]");
-      assertThat(values(table, "string_split(k, ',')")).containsExactly("[\"a\"]", "[\"x\",\"y\"]", "[\"\"]");
+      assertThat(values(table, "string_split(k, ',')"))
+          .containsExactly("[\"a\"]", "[\"x\",\"y\"]", "[\"\"]");
     }
   }
 
@@ -151,13 +199,19 @@ class FunctionCallsTest {
           "list_contains([true], "; true; ")"; true
           """)
   void nestingTakesNoExponentialTime(String before, String innermost, String after, String first) {
-    assertThat(sheet.select(before.repeat(200) + innermost + after.repeat(200)).getFirst()).isEqualTo(first);
+    assertThat(sheet.select(before.repeat(200) + innermost + after.repeat(200)).getFirst())
+        .isEqualTo(first);
   }
 
   @Tag("slow")
   @Timeout(20)
   @ParameterizedTest
-  @ValueSource(strings = {"(.*a){20}b", "(((){1000}){1000}){1000}b", "^(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)b"})
+  @ValueSource(
+      strings = {
+        "(.*a){20}b",
+        "(((){1000}){1000}){1000}b",
+        "^(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)(|)b"
+      })
   void aPatternCannotStallAStep(String pattern) {
     assertThatThrownBy(() -> sheet.select("regexp_matches(repeat('a', 60), '" + pattern + "')"))
         .isInstanceOf(LimitReachedException.class)
@@ -169,16 +223,32 @@ class FunctionCallsTest {
     assertThatThrownBy(() -> sheet.select("regexp_full_match(repeat('ab', 500000), '(a|b)*')"))
         .isInstanceOf(LimitReachedException.class)
         .hasMessageContaining("repeats a group too often");
-    assertThat(sheet.select("regexp_full_match(repeat('ab', 500000), '[ab]*')")).containsOnly("true");
-    for (String huge : List.of("repeat(s, 9223372036854775807)", "lpad(s, 9223372036854775807, 'x')")) {
-      assertThatThrownBy(() -> sheet.select(huge)).isInstanceOf(LimitReachedException.class).hasMessageContaining("2 GiB");
+    assertThat(sheet.select("regexp_full_match(repeat('ab', 500000), '[ab]*')"))
+        .containsOnly("true");
+    for (String huge :
+        List.of("repeat(s, 9223372036854775807)", "lpad(s, 9223372036854775807, 'x')")) {
+      assertThatThrownBy(() -> sheet.select(huge))
+          .isInstanceOf(LimitReachedException.class)
+          .hasMessageContaining("2 GiB");
     }
-    assertThat(sheet.select("substring(s, 4, 9223372036854775807) || right(s, -9223372036854775808)")).containsExactly("555-0100", " and a good deal more", null);
+    assertThat(
+            sheet.select("substring(s, 4, 9223372036854775807) || right(s, -9223372036854775808)"))
+        .containsExactly("555-0100", " and a good deal more", null);
   }
 
   /// A file may hold such text, and nothing checks it on the way in.
   @ParameterizedTest
-  @ValueSource(strings = {"substring(x, -3, 2)", "left(x, 2)", "right(x, 2)", "trim(x, x)", "split_part(x, '', -2)", "reverse(x)", "regexp_extract(x, '..$')", "string_split(x, '')[2]"})
+  @ValueSource(
+      strings = {
+        "substring(x, -3, 2)",
+        "left(x, 2)",
+        "right(x, 2)",
+        "trim(x, x)",
+        "split_part(x, '', -2)",
+        "reverse(x)",
+        "regexp_extract(x, '..$')",
+        "string_split(x, '')[2]"
+      })
   void textThatIsNotUtf8StaysWithinItsBytes(String sql) {
     Random random = new Random(1);
     try (Sheet damaged = new Sheet()) {
@@ -220,6 +290,8 @@ class FunctionCallsTest {
           random(); unknown function random
           """)
   void mistakesAreNamed(String sql, String message) {
-    assertThatThrownBy(() -> sheet.select(sql)).isInstanceOf(BadQueryException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> sheet.select(sql))
+        .isInstanceOf(BadQueryException.class)
+        .hasMessageContaining(message);
   }
 }

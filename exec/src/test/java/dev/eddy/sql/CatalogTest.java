@@ -1,18 +1,19 @@
 package dev.eddy.sql;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.eddy.error.BadQueryException;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.eddy.Catalog;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.TableRef;
+import dev.eddy.error.BadQueryException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.roaringbitmap.RoaringBitmap;
 
 /// What a statement promises about tables, versions and cursors.
@@ -65,7 +66,8 @@ class CatalogTest {
   void aCursorCanHoldTheVersionsOfAllItsTables() {
     TableRef a = new TableRef(users(1, "a"));
     TableRef b = new TableRef(users(1, "b"));
-    Cursor both = eddy.catalog().add("a", a).add("b", b).prepare("SELECT a.name, b.name FROM a, b").cursor();
+    Cursor both =
+        eddy.catalog().add("a", a).add("b", b).prepare("SELECT a.name, b.name FROM a, b").cursor();
     Cursor one = b.select("name").prepare().cursor().holdVersionOf(both.holdVersion());
     a.replace(users(1, "c"));
     b.replace(users(1, "d"));
@@ -77,7 +79,8 @@ class CatalogTest {
   @Test
   void aSwapThatWouldChangeAStatementIsRefused() {
     TableRef ref = new TableRef(users(2, "u"));
-    Query query = Shop.open(eddy).add("ref", ref).prepare("SELECT ref.age FROM users JOIN ref USING (id)");
+    Query query =
+        Shop.open(eddy).add("ref", ref).prepare("SELECT ref.age FROM users JOIN ref USING (id)");
     Table orders = eddy.open(MemorySegment.ofArray(Shop.ORDERS));
     assertThatThrownBy(() -> ref.replace(orders)).hasMessageContaining("it has no column age");
     assertThat(Shop.rows(query.cursor())).containsExactly("18", "19");
@@ -86,7 +89,8 @@ class CatalogTest {
   @Test
   void closingAnyOfItsTablesClosesACursor() {
     Table second = users(2, "u");
-    Query query = Shop.open(eddy).add("second", second).prepare("FROM users JOIN second USING (id)");
+    Query query =
+        Shop.open(eddy).add("second", second).prepare("FROM users JOIN second USING (id)");
     Cursor cursor = query.cursor();
     second.close();
     assertThatThrownBy(cursor::execute).isInstanceOf(IllegalStateException.class);
@@ -98,21 +102,25 @@ class CatalogTest {
     Catalog catalog = Shop.open(eddy);
     assertThatThrownBy(() -> catalog.add("users", users(1, "u"))).hasMessageContaining("already");
     try (Eddy other = Eddy.create()) {
-      assertThatThrownBy(() -> other.catalog().add("t", users(1, "u"))).hasMessageContaining("another engine");
+      assertThatThrownBy(() -> other.catalog().add("t", users(1, "u")))
+          .hasMessageContaining("another engine");
     }
     assertThat(catalog.names()).containsExactly("orders", "users");
   }
 
   @Test
   void aStatementHasNoRowNumbers() {
-    Cursor cursor = Shop.open(eddy).prepare("SELECT name FROM orders JOIN users ON buyer = users.id").cursor();
+    Cursor cursor =
+        Shop.open(eddy).prepare("SELECT name FROM orders JOIN users ON buyer = users.id").cursor();
     for (Runnable call :
         List.<Runnable>of(
             () -> cursor.take(new long[1], 1),
             () -> cursor.execute(0, 1),
             () -> cursor.setRows(RoaringBitmap.bitmapOf(1)),
             () -> cursor.collect(new RoaringBitmap()))) {
-      assertThatThrownBy(call::run).isInstanceOf(BadQueryException.class).hasMessageContaining("whole tables");
+      assertThatThrownBy(call::run)
+          .isInstanceOf(BadQueryException.class)
+          .hasMessageContaining("whole tables");
     }
     assertThat(cursor.execute().next()).isTrue();
     assertThat(cursor.batch().rowIndex(1)).isEqualTo(-1);
@@ -139,7 +147,8 @@ class CatalogTest {
     Cursor cursor =
         Shop.open(eddy)
             .add("many", users(20_000, "u"))
-            .prepare("SELECT m.name FROM many m JOIN users u ON m.id = u.id * 15 WHERE u.id IN (1, 1100)")
+            .prepare(
+                "SELECT m.name FROM many m JOIN users u ON m.id = u.id * 15 WHERE u.id IN (1, 1100)")
             .cursor();
     assertThat(Shop.rows(cursor)).containsExactly("u15", "u16500");
     assertThat(cursor.stats().rowsPruned()).isGreaterThan(15_000);
@@ -147,12 +156,16 @@ class CatalogTest {
 
   @Test
   void aProfileGivesEachOperatorsRows() {
-    Query query = Shop.open(eddy).prepare("SELECT count(*) FROM users a JOIN users b USING (age) WHERE a.id < 3");
+    Query query =
+        Shop.open(eddy)
+            .prepare("SELECT count(*) FROM users a JOIN users b USING (age) WHERE a.id < 3");
     Cursor cursor = query.cursor();
     assertThat(cursor.explain()).isEqualTo(query.explain()).contains("Join on age = age");
     for (int run = 0; run < 2; run++) {
       assertThat(Shop.rows(cursor.setProfiling(true))).containsExactly("60");
-      assertThat(cursor.explain()).containsPattern("Join on age = age +\\[60 rows, [\\d.]+ ms]").contains("[3 rows");
+      assertThat(cursor.explain())
+          .containsPattern("Join on age = age +\\[60 rows, [\\d.]+ ms]")
+          .contains("[3 rows");
     }
   }
 }

@@ -1,12 +1,5 @@
 package dev.eddy.sql;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.util.Random;
-import java.util.StringJoiner;
 import dev.eddy.Catalog;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
@@ -15,7 +8,14 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.testkit.tables.Results;
 import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.channels.Channels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /// Two small tables, and statements on them that between them use every operator.
 final class Shop {
@@ -48,7 +48,11 @@ final class Shop {
   private static byte[] write(Schema schema, Consumer<TableWriter> rows) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Eddy eddy = Eddy.create();
-        TableWriter out = eddy.write(Channels.newChannel(bytes), schema).blockRows(1024).segmentBytes(1024).open()) {
+        TableWriter out =
+            eddy.write(Channels.newChannel(bytes), schema)
+                .blockRows(1024)
+                .segmentBytes(1024)
+                .open()) {
       rows.accept(out);
       out.commit();
     }
@@ -71,7 +75,9 @@ final class Shop {
         out -> {
           for (int row = 0; row < ORDER_ROWS; row++) {
             // Most orders are of one shop, which no partitioning can split.
-            out.setLong(0, row).setLong(2, row % 4 == 0 ? row % 7 : 0).setLong(3, row * 7919L % ORDER_ROWS);
+            out.setLong(0, row)
+                .setLong(2, row % 4 == 0 ? row % 7 : 0)
+                .setLong(3, row * 7919L % ORDER_ROWS);
             if (row % 50 == 49) {
               out.setNull(1);
             } else {
@@ -89,7 +95,11 @@ final class Shop {
   /// Users from 0, whose names are `prefix` and their ids.
   static byte[] users(int rows, String prefix) {
     Schema schema =
-        Schema.builder().add("id", DataType.i64()).add("name", DataType.utf8()).add("age", DataType.i32()).build();
+        Schema.builder()
+            .add("id", DataType.i64())
+            .add("name", DataType.utf8())
+            .add("age", DataType.i32())
+            .build();
     return write(
         schema,
         out -> {

@@ -1,29 +1,30 @@
 package dev.eddy.sql;
 
-import java.util.ArrayList;
-import dev.eddy.error.CancelledException;
-import dev.eddy.error.EddyIoException;
-import dev.eddy.error.LimitReachedException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Poll;
+import dev.eddy.error.CancelledException;
+import dev.eddy.error.EddyIoException;
+import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.MemoryAccount.Purpose;
 import dev.eddy.testkit.GarbageMeter;
 import dev.eddy.testkit.sources.ScriptedSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// However an execution ends, its operators hold nothing afterwards, and its cursor runs again. Closing
-/// the engine fails if any other buffer is left.
+/// However an execution ends, its operators hold nothing afterwards, and its cursor runs again.
+/// Closing the engine fails if any other buffer is left.
 class StatementLifetimeTest {
   @TempDir Path folder;
 
@@ -100,7 +101,8 @@ class StatementLifetimeTest {
   void anyReadCanFail(String sql) {
     for (Eddy.Builder builder : engines()) {
       try (Eddy eddy = builder.cacheLimit(0).build()) {
-        List<ScriptedSource> sources = List.of(new ScriptedSource(Shop.ORDERS), new ScriptedSource(Shop.USERS));
+        List<ScriptedSource> sources =
+            List.of(new ScriptedSource(Shop.ORDERS), new ScriptedSource(Shop.USERS));
         Cursor cursor =
             eddy.catalog()
                 .add("orders", eddy.open(sources.getFirst()).index("id"))

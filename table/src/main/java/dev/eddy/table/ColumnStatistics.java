@@ -4,5 +4,6 @@ package dev.eddy.table;
 ///
 /// @param rows those of its table
 /// @param distinct at least 1
-/// @param min a number, or for a date or a time its seconds; NaN if it is not known, as may `max` be
+/// @param min a number, or for a date or a time its seconds; NaN if it is not known, as may `max`
+///   be
 public record ColumnStatistics(double rows, double distinct, double min, double max) {}

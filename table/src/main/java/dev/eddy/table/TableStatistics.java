@@ -1,21 +1,21 @@
 package dev.eddy.table;
 
-import dev.eddy.io.layout.ChunkedLayout;
 import dev.eddy.io.file.ColumnBounds;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.eddy.io.layout.ChunkedLayout;
 import dev.eddy.io.layout.DictLayout;
-import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.io.layout.Layout;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.part.Part;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.io.layout.Statistic;
 import dev.eddy.io.layout.StructLayout;
-import dev.eddy.table.files.TableColumn;
+import dev.eddy.io.layout.ZonedLayout;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.io.layout.ZonedLayout;
+import dev.eddy.table.files.TableColumn;
+import dev.eddy.table.part.Part;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /// Estimates for the columns of some parts, from their footers alone. Each is worked out when it is
 /// first wanted, by a caller that holds a snapshot of those parts. Thread-safe.
@@ -55,7 +55,9 @@ public final class TableStatistics {
         widen(range, part, number);
       } else if (number >= 0 && i == 0) {
         distinct[0] = type.shape() == Shape.BITS ? 2 : Math.max(1, rows / REPEATS);
-        part.ifOpen(file -> distinct[0] = file.file().readMetadata(root -> dictionarySize(root, number, distinct[0])));
+        part.ifOpen(file ->
+            distinct[0] =
+                file.file().readMetadata(root -> dictionarySize(root, number, distinct[0])));
       }
     }
     if (!(range[0] <= range[1])) {

@@ -1,17 +1,17 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.bench.question.SqlQuestion;
-import dev.eddy.bench.data.Database;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
+import dev.eddy.bench.data.Database;
 import dev.eddy.bench.data.Subject;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.lookup.Lookups;
 import dev.eddy.bench.question.DuckDbQuestion;
 import dev.eddy.bench.question.EddyQuestion;
 import dev.eddy.bench.question.Question;
+import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Draws;
 import dev.eddy.bench.scan.DuckDbScan;
 import dev.eddy.bench.scan.EddyScan;
@@ -59,9 +59,12 @@ enum Kind {
   Path file(Workload workload, DataFolder data) throws IOException, SQLException {
     if (workload instanceof SqlQuestion question) {
       Database database = question.database();
-      return this == DUCKDB ? data.duckDb(database) : data.vortex(database, database.tables.getFirst());
+      return this == DUCKDB
+          ? data.duckDb(database)
+          : data.vortex(database, database.tables.getFirst());
     }
-    Subject subject = switch (workload) {
+    Subject subject =
+        switch (workload) {
           case Lookup lookup -> lookup.subject;
           case Question question -> question.subject();
           default -> Subject.LINEITEM;
@@ -82,7 +85,9 @@ enum Kind {
           : new DuckDbQuestion(question, file);
     }
     if (workload instanceof SqlQuestion question) {
-      return this == EDDY ? EddyQuestion.of(question, data, setup) : new DuckDbQuestion(question, data.scale(), file);
+      return this == EDDY
+          ? EddyQuestion.of(question, data, setup)
+          : new DuckDbQuestion(question, data.scale(), file);
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {

@@ -100,7 +100,10 @@ public final class Main implements Callable<Integer> {
       show(row(standings.getLast(), engines), text);
     }
     if (board.mean != null) {
-      show(summary(board.mean, standings.stream().filter(row -> board.averages(row.entry())).toList()), text);
+      show(
+          summary(
+              board.mean, standings.stream().filter(row -> board.averages(row.entry())).toList()),
+          text);
     }
     if (pacing.data().scale() != 1) {
       show("\nThe targets are those for scale 1.\n", text);

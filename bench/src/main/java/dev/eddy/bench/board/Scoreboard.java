@@ -1,7 +1,5 @@
 package dev.eddy.bench.board;
 
-import java.util.stream.Stream;
-import dev.eddy.bench.question.SqlQuestion;
 import static dev.eddy.bench.board.Kind.DUCKDB;
 import static dev.eddy.bench.board.Kind.VORTEX_DATA;
 import static dev.eddy.bench.board.Kind.VORTEX_JNI;
@@ -10,12 +8,14 @@ import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.question.Questions;
+import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Scans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The workloads, their peers, and the speed that Eddy aims for on each.
@@ -101,7 +101,8 @@ enum Scoreboard {
 
   /// Whether an entry counts towards the [#mean]. That of E is TPC-H's.
   boolean averages(Entry entry) {
-    return !(entry.workload() instanceof SqlQuestion question) || SqlQuestion.TPCH.contains(question);
+    return !(entry.workload() instanceof SqlQuestion question)
+        || SqlQuestion.TPCH.contains(question);
   }
 
   /// What a quick run takes. Every fifth cell of B has each query, layout and split, and those of D

@@ -1,14 +1,15 @@
 package dev.eddy.bench.data;
 
-import dev.eddy.data.DataType;
-import java.util.function.Function;
-import java.util.List;
-import dev.eddy.data.Schema;
 import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
+import java.util.List;
+import java.util.function.Function;
 
 /// Users, and the account that each belongs to: 2 million of each at scale 1, with scattered ids.
 public final class Customers {
-  private static final List<String> PLANS = List.of("free", "basic", "team", "business", "enterprise");
+  private static final List<String> PLANS =
+      List.of("free", "basic", "team", "business", "enterprise");
 
   private Customers() {}
 
@@ -35,7 +36,8 @@ public final class Customers {
       for (long row = 0; row < rows; row++) {
         out.setLong(0, id(row))
             .setLong(1, users ? id(dice.below(rows)) : dice.below(10_000_000L))
-            .setString(2, users ? "user" + dice.below(100_000_000) : PLANS.get(dice.below(PLANS.size())))
+            .setString(
+                2, users ? "user" + dice.below(100_000_000) : PLANS.get(dice.below(PLANS.size())))
             .setLong(3, 18 + dice.below(70))
             .endRow();
       }

@@ -1,12 +1,12 @@
 package dev.eddy.bench.data;
 
 import dev.eddy.Eddy;
-import java.util.function.Function;
-import java.util.List;
-import java.nio.file.Path;
-import dev.eddy.data.Schema;
 import dev.eddy.TableWriter;
+import dev.eddy.data.Schema;
 import io.trino.tpch.TpchTable;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 
 /// Generated tables that are queried together. Eddy writes them all.
 public enum Database {

@@ -40,7 +40,8 @@ public final class DuckDb {
   /// Copies a Vortex file, as the reference reads it, to a new table.
   ///
   /// @param key the columns of a unique index, or empty for none
-  static void load(Path file, Path database, String table, String key) throws IOException, SQLException {
+  static void load(Path file, Path database, String table, String key)
+      throws IOException, SQLException {
     BufferAllocator allocator = ArrowAllocation.rootAllocator();
     Iterator<Partition> partitions =
         Reference.open(file).scan(ScanOptions.builder().ordered(true).build());
@@ -51,7 +52,9 @@ public final class DuckDb {
           Data.exportArrayStream(allocator, partitions.next().scanArrow(allocator), stream);
           ((DuckDBConnection) connection).registerArrowStream("part" + part, stream);
           statement.execute(
-              (part == 0 ? "CREATE TABLE " + table + " AS" : "INSERT INTO " + table) + " FROM part" + part);
+              (part == 0 ? "CREATE TABLE " + table + " AS" : "INSERT INTO " + table)
+                  + " FROM part"
+                  + part);
           statement.execute("DROP VIEW part" + part);
         }
       }
@@ -102,7 +105,8 @@ public final class DuckDb {
         double value = row.getDouble(column);
         yield row.wasNull() ? 0 : Double.doubleToRawLongBits(value);
       }
-      case Types.DECIMAL -> row.getObject(column) == null ? 0 : row.getBigDecimal(column).unscaledValue().longValue();
+      case Types.DECIMAL ->
+          row.getObject(column) == null ? 0 : row.getBigDecimal(column).unscaledValue().longValue();
       case Types.DATE -> ((LocalDate) row.getObject(column)).toEpochDay();
       case Types.OTHER -> row.getObject(column) instanceof BigInteger sum ? sum.longValue() : 0;
       default -> row.getLong(column);

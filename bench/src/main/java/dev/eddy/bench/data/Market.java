@@ -1,13 +1,13 @@
 package dev.eddy.bench.data;
 
-import dev.eddy.data.DataType;
-import java.util.function.Function;
-import dev.eddy.data.Schema;
 import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
-/// One day's trades and quotes of 2,000 symbols, each sorted by symbol and time. At scale 1 there are
-/// 5 million trades and 20 million quotes. No symbol has two of a kind at one time.
+/// One day's trades and quotes of 2,000 symbols, each sorted by symbol and time. At scale 1 there
+/// are 5 million trades and 20 million quotes. No symbol has two of a kind at one time.
 final class Market {
   private static final int SYMBOLS = 2000;
   private static final long OPENING = 1_767_277_800_000_000L;

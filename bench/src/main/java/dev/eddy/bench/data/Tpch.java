@@ -1,19 +1,19 @@
 package dev.eddy.bench.data;
 
-import dev.eddy.data.DataType;
-import java.util.function.Function;
-import java.util.List;
-import dev.eddy.data.Schema;
-import dev.eddy.TableWriter;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.eddy.TableWriter;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Function;
 
 /// TPC-H's tables and queries, from Trino's generator.
 public final class Tpch {
@@ -34,7 +34,8 @@ public final class Tpch {
   }
 
   private static String resource(int number, String suffix) {
-    try (InputStream in = TpchTable.class.getResourceAsStream("queries/q" + number + "." + suffix)) {
+    try (InputStream in =
+        TpchTable.class.getResourceAsStream("queries/q" + number + "." + suffix)) {
       return new String(requireNonNull(in).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -67,7 +68,8 @@ public final class Tpch {
     };
   }
 
-  private static <E extends TpchEntity> void set(TableWriter out, int i, TpchColumn<E> column, E row) {
+  private static <E extends TpchEntity> void set(
+      TableWriter out, int i, TpchColumn<E> column, E row) {
     switch (column.getType().getBase()) {
       case IDENTIFIER -> out.setLong(i, column.getIdentifier(row));
       case INTEGER -> out.setLong(i, column.getInteger(row));

@@ -1,8 +1,8 @@
 package dev.eddy.bench.question;
 
-import dev.eddy.bench.data.Dice;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.checksum.Tally;
+import dev.eddy.bench.data.Dice;
 import dev.eddy.bench.data.DuckDb;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,7 +34,8 @@ public final class DuckDbQuestion implements Contender {
     this(question.sql(), question.keys(), scale, database);
   }
 
-  private DuckDbQuestion(String sql, int keyCount, double scale, Path database) throws SQLException {
+  private DuckDbQuestion(String sql, int keyCount, double scale, Path database)
+      throws SQLException {
     this.scale = scale;
     keys = new long[keyCount];
     connection = DuckDb.connect(database);

@@ -3,8 +3,6 @@ package dev.eddy.bench.question;
 import dev.eddy.Catalog;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
-import java.util.List;
-import java.nio.file.Path;
 import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.bench.Contender;
@@ -14,7 +12,9 @@ import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.data.Dice;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 
 /// Eddy, through its public API, on files that stay in its cache.
 public final class EddyQuestion implements Contender {

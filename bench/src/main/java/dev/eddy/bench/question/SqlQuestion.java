@@ -1,23 +1,25 @@
 package dev.eddy.bench.question;
 
-import java.util.Collections;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.Customers;
 import dev.eddy.bench.data.Database;
 import dev.eddy.bench.data.Dice;
 import dev.eddy.bench.data.Tpch;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /// A whole statement, which Eddy and DuckDB both get as the same text.
 ///
 /// @param keys its parameters, each of which a request sets to the id of a random user
-public record SqlQuestion(String name, Database database, String sql, int keys) implements Workload {
+public record SqlQuestion(String name, Database database, String sql, int keys)
+    implements Workload {
   private static final int KEYS = 100;
 
   public static final List<SqlQuestion> TPCH =
       IntStream.rangeClosed(1, Tpch.QUERIES)
-          .mapToObj(number -> new SqlQuestion("tpch@" + number, Database.TPCH, Tpch.query(number), 0))
+          .mapToObj(
+              number -> new SqlQuestion("tpch@" + number, Database.TPCH, Tpch.query(number), 0))
           .toList();
 
   public static final SqlQuestion AS_OF =
@@ -26,7 +28,8 @@ public record SqlQuestion(String name, Database database, String sql, int keys) 
           Database.MARKET,
           """
           SELECT t.ts, t.price, q.mid
-          FROM trades t ASOF JOIN quotes q ON t.symbol = q.symbol AND t.ts >= q.ts""",
+          FROM trades t ASOF JOIN quotes q ON t.symbol = q.symbol AND t.ts >= q.ts\
+          """,
           0);
 
   public static final List<SqlQuestion> WINDOWS =
@@ -42,7 +45,8 @@ public record SqlQuestion(String name, Database database, String sql, int keys) 
           """
           SELECT u.id, u.name, u.age, a.plan, a.balance
           FROM (VALUES %s) wanted(id)
-          JOIN users u ON u.id = wanted.id JOIN accounts a ON a.id = u.account"""
+          JOIN users u ON u.id = wanted.id JOIN accounts a ON a.id = u.account\
+          """
               .formatted(String.join(", ", Collections.nCopies(KEYS, "(CAST(? AS BIGINT))"))),
           KEYS);
 

@@ -1,6 +1,5 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.exec.engine.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.bench.CommonOptions;
@@ -8,6 +7,7 @@ import dev.eddy.bench.Race;
 import dev.eddy.bench.Race.Result;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
+import dev.eddy.exec.engine.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,22 +1,22 @@
 package dev.eddy.bench.question;
 
-import dev.eddy.Catalog;
-import dev.eddy.Cursor;
-import dev.eddy.Eddy;
-import java.util.List;
-import java.nio.file.Path;
-import dev.eddy.Query;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.eddy.Catalog;
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.Query;
 import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.data.Database;
 import dev.eddy.bench.data.Tpch;
 import dev.eddy.data.Column;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// TPC-H's queries give the answers that come with its generator, row by row.
 class TpchQueriesTest {
@@ -66,10 +66,18 @@ class TpchQueriesTest {
     }
     switch (column.type().kind()) {
       case UTF8 -> assertThat(column.asStrings().getString(row)).as(place).isEqualTo(expected);
-      case DATE -> assertThat(LocalDate.ofEpochDay(column.asLongs().get(row))).as(place).isEqualTo(expected);
-      case DECIMAL -> assertThat(column.asDecimals().getBigDecimal(row)).as(place).isEqualByComparingTo(expected);
-      case F64 -> assertThat(column.asDoubles().get(row)).as(place).isCloseTo(Double.parseDouble(expected), within(0.00501));
-      default -> assertThat(column.asLongs().get(row)).as(place).isEqualTo(Long.parseLong(expected));
+      case DATE ->
+          assertThat(LocalDate.ofEpochDay(column.asLongs().get(row))).as(place).isEqualTo(expected);
+      case DECIMAL ->
+          assertThat(column.asDecimals().getBigDecimal(row))
+              .as(place)
+              .isEqualByComparingTo(expected);
+      case F64 ->
+          assertThat(column.asDoubles().get(row))
+              .as(place)
+              .isCloseTo(Double.parseDouble(expected), within(0.00501));
+      default ->
+          assertThat(column.asLongs().get(row)).as(place).isEqualTo(Long.parseLong(expected));
     }
   }
 }

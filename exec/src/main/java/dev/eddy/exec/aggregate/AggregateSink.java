@@ -172,7 +172,9 @@ public final class AggregateSink implements ParallelSink, ScanHints.Provider {
     long left = scan.end() - nextRow;
     reconsidered = true;
     // Rows that come after their scan has ended have no numbers.
-    overflowed = scanned > 0 && Forecast.partitioningPays(table, scanned, left, 1)
+    overflowed =
+        scanned > 0
+            && Forecast.partitioningPays(table, scanned, left, 1)
             && overflow().tryToPartition(scanned + left);
   }
 

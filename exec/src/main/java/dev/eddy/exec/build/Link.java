@@ -1,12 +1,12 @@
 package dev.eddy.exec.build;
 
-import java.util.function.Function;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.join.JoinBuild;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.context.TaskContext;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// One operator of a pipeline that is being built.
 ///
@@ -24,6 +24,8 @@ record Link(Relation relation, Function<TaskContext, Operator> maker, @Nullable 
   }
 
   static List<Operator> operators(List<Link> links, TaskContext task) {
-    return links.stream().map(link -> task.profiler().assign(link.maker.apply(task), link.relation, true)).toList();
+    return links.stream()
+        .map(link -> task.profiler().assign(link.maker.apply(task), link.relation, true))
+        .toList();
   }
 }

@@ -1,16 +1,16 @@
 package dev.eddy.exec.build;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.JoinCondition;
-import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.plan.logical.Relation;
 import java.util.stream.Stream;
-import dev.eddy.plan.term.Term;
 
 /// The filters that joins further up put on the columns of a relation, on their way down to its
 /// scans. Immutable.
@@ -44,7 +44,9 @@ final class PendingFilters {
   private PendingFilters keeping(List<Term.Column> columns, List<Entry> more) {
     BitSet ids = Columns.ids(columns);
     return new PendingFilters(
-        Stream.concat(entries.stream().filter(entry -> ids.get(entry.column)), more.stream()).distinct().toList());
+        Stream.concat(entries.stream().filter(entry -> ids.get(entry.column)), more.stream())
+            .distinct()
+            .toList());
   }
 
   /// Those that hold for a relation's input.
@@ -57,7 +59,9 @@ final class PendingFilters {
       case Relation.Sort sort -> sort.wanted().isGiven() ? NONE : this;
       case Relation.Aggregate groups -> keeping(groups.keys(), List.of());
       case Relation.Window window ->
-          keeping(Columns.among(window.input().columns(), Columns.readBy(window.first().partition())), List.of());
+          keeping(
+              Columns.among(window.input().columns(), Columns.readBy(window.first().partition())),
+              List.of());
       case Relation.Project project ->
           keeping(
               project.input().columns(),
@@ -88,7 +92,8 @@ final class PendingFilters {
 
   PendingFilters plus(Map<Term.Column, List<JoinFilter>> more) {
     List<Entry> all = new ArrayList<>(entries);
-    more.forEach((column, filters) -> filters.forEach(filter -> all.add(new Entry(column.id(), filter))));
+    more.forEach(
+        (column, filters) -> filters.forEach(filter -> all.add(new Entry(column.id(), filter))));
     return new PendingFilters(all);
   }
 

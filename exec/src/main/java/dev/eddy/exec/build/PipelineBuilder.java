@@ -1,41 +1,42 @@
 package dev.eddy.exec.build;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.exec.aggregate.AggregateSink;
-import java.util.ArrayList;
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.plan.node.ColumnScan;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.fetch.RowRequests;
 import dev.eddy.exec.join.JoinBuild;
 import dev.eddy.exec.join.JoinProbe;
+import dev.eddy.exec.operator.Filter;
 import dev.eddy.exec.operator.Limit;
-import java.util.List;
-import dev.eddy.plan.logical.LogicalPlan;
-import java.util.Map;
-import dev.eddy.exec.pipeline.Pipeline;
-import dev.eddy.plan.node.PlanShape;
 import dev.eddy.exec.operator.Project;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.exec.fetch.RowRequests;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.exec.scan.column.ScanShapes;
-import java.util.Set;
 import dev.eddy.exec.operator.SharedRows;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.sort.SortSink;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.operator.UnionSource;
 import dev.eddy.exec.operator.Unnest;
 import dev.eddy.exec.operator.ValuesSource;
 import dev.eddy.exec.parallel.WorkerPool;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.exec.operator.Filter;
 import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.pipeline.Pipeline;
+import dev.eddy.exec.pipeline.Sink;
 import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.rows.RowCounts;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.column.ScanShapes;
+import dev.eddy.exec.sort.SortSink;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.plan.logical.LogicalPlan;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.plan.node.ColumnScan;
+import dev.eddy.plan.node.PlanShape;
+import dev.eddy.plan.scan.ScanPlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /// Builds one cursor's pipelines. Every kind of execution is a [Relation] run into some [Sink].
 ///
@@ -98,7 +99,8 @@ public final class PipelineBuilder {
   }
 
   /// Joins further up are built first, so that their filters reach the build sides of those below.
-  private Pipeline build(Relation relation, Sink sink, PendingFilters above, List<Pipeline> dependencies) {
+  private Pipeline build(
+      Relation relation, Sink sink, PendingFilters above, List<Pipeline> dependencies) {
     List<Link> links = new ArrayList<>();
     Relation at = relation;
     PendingFilters filters = above;
@@ -124,7 +126,8 @@ public final class PipelineBuilder {
     if (at instanceof Relation.Scan scan) {
       List<Link> rowWise = links.stream().takeWhile(Link::isRowWise).toList();
       links = links.subList(rowWise.size(), links.size());
-      ScanBuilder.Built built = scans.scan(scan, rowWise, links.isEmpty() ? sink : null, filters.on(scan));
+      ScanBuilder.Built built =
+          scans.scan(scan, rowWise, links.isEmpty() ? sink : null, filters.on(scan));
       source = built.source();
       stages.addAll(built.operators());
     } else if (at instanceof Relation.Fetch fetch) {
@@ -144,7 +147,9 @@ public final class PipelineBuilder {
   private Source source(Relation relation, PendingFilters filters, List<Pipeline> dependencies) {
     if (relation instanceof Relation.Aggregate aggregate) {
       TableInput scanned =
-          driver(aggregate) instanceof Relation.Scan scan && !scan.reversed() ? scans.tableOf(scan) : null;
+          driver(aggregate) instanceof Relation.Scan scan && !scan.reversed()
+              ? scans.tableOf(scan)
+              : null;
       AggregateSink groups = new AggregateSink(aggregate, scanned, context, workers);
       context.profiler().assign(groups, aggregate, false);
       dependencies.add(build(aggregate.input(), groups, filters.below(aggregate)));
@@ -153,7 +158,8 @@ public final class PipelineBuilder {
     if (relation instanceof Relation.Sort sort) {
       // Rows that are fetched, or read in reverse, are a request's, and stay on its thread.
       boolean alone =
-          driver(sort) instanceof Relation.Fetch || (driver(sort) instanceof Relation.Scan scan && scan.reversed());
+          driver(sort) instanceof Relation.Fetch
+              || (driver(sort) instanceof Relation.Scan scan && scan.reversed());
       SortSink rows = new SortSink(sort, countsOf(sort.wanted()), context, alone ? null : workers);
       context.profiler().assign(rows, sort, false);
       dependencies.add(build(sort.input(), rows, filters.below(sort)));
@@ -161,7 +167,10 @@ public final class PipelineBuilder {
     }
     if (relation instanceof Relation.UnionAll union) {
       return new UnionSource(
-          outlet -> union.inputs().stream().map(input -> build(input, outlet, filters.intoInput(union, input))).toList(),
+          outlet ->
+              union.inputs().stream()
+                  .map(input -> build(input, outlet, filters.intoInput(union, input)))
+                  .toList(),
           context);
     }
     return relation instanceof Relation.SharedScan scan

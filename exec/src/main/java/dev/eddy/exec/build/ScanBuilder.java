@@ -1,44 +1,44 @@
 package dev.eddy.exec.build;
 
-import java.util.ArrayList;
-import dev.eddy.exec.parallel.Branch;
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.plan.node.ColumnScan;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.fetch.Fetch;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.eddy.exec.fetch.IndexedScan;
 import dev.eddy.exec.join.JoinBuild;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.parallel.Branch;
 import dev.eddy.exec.parallel.ParallelScan;
+import dev.eddy.exec.parallel.WorkerPool;
+import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.ParallelSink;
-import dev.eddy.plan.node.PlanShape;
-import dev.eddy.exec.scan.Preload;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.exec.scan.ScanHints;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.exec.scan.column.ScanShapes;
-import java.util.Set;
 import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.sort.SortSink;
 import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.rows.RowCounts;
 import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.Preload;
+import dev.eddy.exec.scan.ScanHints;
 import dev.eddy.exec.scan.TableScan;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.exec.scan.column.ScanShapes;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.exec.sort.SortSink;
 import dev.eddy.exec.sort.TailProbe;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.plan.node.ColumnScan;
+import dev.eddy.plan.node.PlanShape;
+import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.exec.parallel.WorkerPool;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Builds the sources that read one cursor's tables. For the cursor's thread, except for
 /// [#prepareShapes].
@@ -75,7 +75,8 @@ final class ScanBuilder {
 
   /// @param rowWise the operators that follow it, and that any thread may run
   /// @param sink null unless those lead straight to it
-  Built scan(Relation.Scan scan, List<Link> rowWise, @Nullable Sink sink, List<JoinFilter.On> joins) {
+  Built scan(
+      Relation.Scan scan, List<Link> rowWise, @Nullable Sink sink, List<JoinFilter.On> joins) {
     TableInput table = tableOf(scan);
     ScanHints hints = hintsOf(sink, scan, rowWise, joins);
     Branch own = branch(scan, rowWise, hints, null, context);
@@ -92,27 +93,33 @@ final class ScanBuilder {
     }
     ScanPlan plan = plans.apply(scan);
     if (hints.bound() != null && sink instanceof SortSink sort) {
-      source = new TailProbe(source, own.scan(), plan.columns().get(hints.boundColumn()), table, sort);
+      source =
+          new TailProbe(source, own.scan(), plan.columns().get(hints.boundColumn()), table, sort);
     }
     if (!scan.reversed()) {
-      source = IndexedScan.around(source, scan, plan, joins, table, () -> newScanContext(context), context);
+      source =
+          IndexedScan.around(
+              source, scan, plan, joins, table, () -> newScanContext(context), context);
     }
     return new Built(source, own.operators());
   }
 
   Operator fetch(Relation.Fetch fetch) {
     Relation.Scan scan = fetch.scan();
-    return new Fetch(plans.apply(scan), fetch.keepsMissing(), tableOf(scan), newScanContext(context), context);
+    return new Fetch(
+        plans.apply(scan), fetch.keepsMissing(), tableOf(scan), newScanContext(context), context);
   }
 
   Source preload(Relation.Scan scan, Consumer<CacheEntry> receiver) {
-    return new Preload(plans.apply(scan).columns().getFirst(), tableOf(scan), newScanContext(context), receiver);
+    return new Preload(
+        plans.apply(scan).columns().getFirst(), tableOf(scan), newScanContext(context), receiver);
   }
 
   private static ScanHints hintsOf(
       @Nullable Sink sink, Relation.Scan scan, List<Link> between, List<JoinFilter.On> joins) {
     // A filter takes no gaps or runs, and would make the sink's statistics wrong.
-    boolean unfiltered = between.stream().allMatch(link -> link.relation() instanceof Relation.Project);
+    boolean unfiltered =
+        between.stream().allMatch(link -> link.relation() instanceof Relation.Project);
     ScanHints hints =
         unfiltered && sink instanceof ScanHints.Provider provider
             ? provider.hintsFor(scan, between.isEmpty())
@@ -142,21 +149,29 @@ final class ScanBuilder {
       TaskContext task) {
     RowCounts wanted = counts.apply(scan.wanted());
     TableScan source =
-        new TableScan(plans.apply(scan), scan.reversed(), wanted, hints, tableOf(scan), newScanContext(task));
+        new TableScan(
+            plans.apply(scan), scan.reversed(), wanted, hints, tableOf(scan), newScanContext(task));
     Map<Integer, Term> terms = new HashMap<>();
     for (Relation.Definition defined : definitions(scan, rowWise)) {
       Term term = defined.term();
-      terms.put(defined.column().id(), term instanceof Term.Column c ? terms.getOrDefault(c.id(), c) : term);
+      terms.put(
+          defined.column().id(),
+          term instanceof Term.Column c ? terms.getOrDefault(c.id(), c) : term);
     }
     for (Link link : rowWise) {
       if (link.relation() instanceof Relation.Unnest unnest) {
         // An element may lie where its computed list does.
-        unnest.elements().forEach(e -> terms.put(e.column().id(), new Term.Coalesce(List.of(e.column()), e.column().type())));
+        unnest
+            .elements()
+            .forEach(e ->
+                terms.put(
+                    e.column().id(), new Term.Coalesce(List.of(e.column()), e.column().type())));
       }
     }
     Relation last = rowWise.isEmpty() ? scan : rowWise.getLast().relation();
     List<Term> outputs = last.columns().stream().map(c -> terms.getOrDefault(c.id(), c)).toList();
-    JoinBuild[] joins = rowWise.stream().map(Link::join).filter(Objects::nonNull).toArray(JoinBuild[]::new);
+    JoinBuild[] joins =
+        rowWise.stream().map(Link::join).filter(Objects::nonNull).toArray(JoinBuild[]::new);
     return new Branch(
         task.profiler().assign(source, scan, true),
         Link.operators(rowWise, task),

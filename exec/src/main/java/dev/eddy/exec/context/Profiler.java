@@ -1,14 +1,15 @@
 package dev.eddy.exec.context;
 
-import java.util.ArrayList;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.batch.Chunk;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import dev.eddy.memory.Mask;
 import org.jspecify.annotations.Nullable;
 
-/// Counts the rows and the time of each part of one cursor's plan, if it is switched on. Thread-safe.
+/// Counts the rows and the time of each part of one cursor's plan, if it is switched on.
+/// Thread-safe.
 public final class Profiler {
   private static final class Totals {
     long rows;
@@ -55,7 +56,10 @@ public final class Profiler {
   public void end(Object stage, long began, @Nullable Chunk output) {
     if (on) {
       Mask live = output == null ? null : output.live();
-      add(stage, System.nanoTime() - began, output == null ? 0 : live == null ? output.rowCount() : live.count());
+      add(
+          stage,
+          System.nanoTime() - began,
+          output == null ? 0 : live == null ? output.rowCount() : live.count());
     }
   }
 

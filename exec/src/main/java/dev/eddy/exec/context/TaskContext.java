@@ -27,7 +27,11 @@ public final class TaskContext {
   }
 
   private TaskContext(
-      Settings settings, MemoryAccount memory, MemoryAccount stateMemory, Resources resources, Profiler profiler) {
+      Settings settings,
+      MemoryAccount memory,
+      MemoryAccount stateMemory,
+      Resources resources,
+      Profiler profiler) {
     this.profiler = profiler;
     this.settings = settings;
     this.stateMemory = stateMemory;
@@ -38,7 +42,8 @@ public final class TaskContext {
 
   /// A context for another thread of the same executions. Its resources go with this one's.
   public TaskContext newSibling() {
-    return new TaskContext(settings, scratch().memory(), stateMemory, resources.newChild(), profiler);
+    return new TaskContext(
+        settings, scratch().memory(), stateMemory, resources.newChild(), profiler);
   }
 
   public Settings settings() {

@@ -1,17 +1,18 @@
 package dev.eddy.exec.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.Table;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.bind.QueryBinder;
+import dev.eddy.plan.bind.Tables;
+import dev.eddy.plan.syntax.Statement;
+import dev.eddy.plan.syntax.StatementParser;
+import dev.eddy.table.TableStatistics;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.plan.bind.QueryBinder;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.syntax.Statement;
-import dev.eddy.plan.syntax.StatementParser;
-import dev.eddy.table.TableStatistics;
-import dev.eddy.plan.bind.Tables;
-import static java.util.Objects.requireNonNull;
 
 /// The named tables that statements are prepared on. Thread-safe.
 public final class CatalogSource {
@@ -30,7 +31,8 @@ public final class CatalogSource {
       throw new IllegalArgumentException("the table belongs to another engine");
     }
     if (tables.putIfAbsent(requireNonNull(name), table) != null) {
-      throw new IllegalArgumentException("the catalog has a table named " + Sql.quoted(name) + " already");
+      throw new IllegalArgumentException(
+          "the catalog has a table named " + Sql.quoted(name) + " already");
     }
   }
 
@@ -46,7 +48,8 @@ public final class CatalogSource {
   public PreparedQuery prepare(String sql) {
     Statement statement = StatementParser.parse(sql);
     return Preparation.run(
-        engine, used -> used.statement(QueryBinder.plan(statement, new Named(used), engine.limits)));
+        engine,
+        used -> used.statement(QueryBinder.plan(statement, new Named(used), engine.limits)));
   }
 
   private final class Named implements Tables {

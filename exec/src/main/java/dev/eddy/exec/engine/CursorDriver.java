@@ -106,7 +106,8 @@ public final class CursorDriver {
   /// Lists the cursor with all that must close it, or throws if one of those has closed.
   void register() {
     engine.cursors.add(this);
-    if (!query.sources.stream().allMatch(source -> source.cursors.add(this)) || !query.cursors.add(this)) {
+    if (!query.sources.stream().allMatch(source -> source.cursors.add(this))
+        || !query.cursors.add(this)) {
       unregister();
       query.checkOpen();
     }

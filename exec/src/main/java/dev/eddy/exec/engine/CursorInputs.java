@@ -1,6 +1,5 @@
 package dev.eddy.exec.engine;
 
-import java.util.List;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
@@ -13,6 +12,7 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.table.Snapshot;
 import dev.eddy.table.index.KeyIndex;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.BitmapDataProvider;

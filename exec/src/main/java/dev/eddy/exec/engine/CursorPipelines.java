@@ -1,6 +1,5 @@
 package dev.eddy.exec.engine;
 
-import java.util.List;
 import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.operator.BatchSink;
@@ -10,6 +9,7 @@ import dev.eddy.exec.rows.TableInput;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.PlanShape;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +32,7 @@ final class CursorPipelines {
     this.tables = tables;
     this.query = query;
     builder =
-        new PipelineBuilder(
-            query::planOf, query.shapes, tables, context, query.engine.workers);
+        new PipelineBuilder(query::planOf, query.shapes, tables, context, query.engine.workers);
     batches = new BatchSink(context, query.plan.numbersRows());
     if (query.key == null) {
       scan();

@@ -45,7 +45,8 @@ final class CursorVersions {
   /// Acquires a table's snapshot for a new execution. Row numbers are those of the first table.
   Snapshot begin(int table) {
     Snapshot kept = held[table];
-    Snapshot snapshot = kept != null && kept.tryRetain() ? kept : sources.get(table).snapshots.acquire();
+    Snapshot snapshot =
+        kept != null && kept.tryRetain() ? kept : sources.get(table).snapshots.acquire();
     running[table] = snapshot;
     if (table == 0) {
       showing = snapshot.parts().serial();
@@ -138,7 +139,8 @@ final class CursorVersions {
   private boolean mayBeStale(long version) {
     QuerySource source = sources.getFirst();
     RowNumberOrigins origins = source.origins;
-    return held[0] == null && source.isSwappable
+    return held[0] == null
+        && source.isSwappable
         && origins != null
         && origins.mayDifferFrom(
             version, origin, originThread == Thread.currentThread().threadId());

@@ -133,7 +133,8 @@ public final class OpenTable implements AutoCloseable {
       for (ColumnPath column : fresh) {
         run(
             column,
-            (plan, builder) -> builder.preload(plan.scan(), entry -> limit.add(storage.pin(column, entry))));
+            (plan, builder) ->
+                builder.preload(plan.scan(), entry -> limit.add(storage.pin(column, entry))));
       }
       limit.check();
     } catch (RuntimeException e) {

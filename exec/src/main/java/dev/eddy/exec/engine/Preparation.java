@@ -1,19 +1,20 @@
 package dev.eddy.exec.engine;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.ColumnPath;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.eddy.plan.logical.LogicalPlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
 import dev.eddy.table.Snapshot;
-import java.util.TreeMap;
 import dev.eddy.table.TypeAdvice;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// The tables that one query is being planned on, with a snapshot of each. One thread at a time.
 final class Preparation {
@@ -25,8 +26,8 @@ final class Preparation {
     this.engine = engine;
   }
 
-  /// Plans a query, and lists it with its tables. If one of those has been swapped meanwhile for one
-  /// that does not suit the plan, it plans again.
+  /// Plans a query, and lists it with its tables. If one of those has been swapped meanwhile for
+  /// one that does not suit the plan, it plans again.
   static PreparedQuery run(Engine engine, Function<Preparation, PreparedQuery> planner) {
     while (true) {
       Preparation used = new Preparation(engine);
@@ -54,7 +55,9 @@ final class Preparation {
   private boolean enlist(PreparedQuery query) {
     boolean listed = false;
     try {
-      listed = IntStream.range(0, sources.size()).allMatch(i -> sources.get(i).enlist(query, snapshots.get(i)));
+      listed =
+          IntStream.range(0, sources.size())
+              .allMatch(i -> sources.get(i).enlist(query, snapshots.get(i)));
       return listed;
     } finally {
       if (!listed) {
@@ -92,7 +95,9 @@ final class Preparation {
   /// @param key null unless the query is a lookup by that column
   PreparedQuery select(LogicalPlan plan, @Nullable ColumnPath key) {
     PreparedQuery.Key lookup =
-        key == null ? null : new PreparedQuery.Key(key, requireNonNull(key.typeIn(parts(0).columns())));
+        key == null
+            ? null
+            : new PreparedQuery.Key(key, requireNonNull(key.typeIn(parts(0).columns())));
     return new PreparedQuery(engine, List.copyOf(sources), plan, false, lookup, advice());
   }
 }

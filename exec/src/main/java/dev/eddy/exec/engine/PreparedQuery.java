@@ -1,36 +1,37 @@
 package dev.eddy.exec.engine;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.plan.node.ColumnScan;
-import dev.eddy.memory.type.Fields;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
+import dev.eddy.exec.scan.column.ScanShapes;
 import dev.eddy.memory.kernel.Kernels;
-import dev.eddy.table.index.KeyIndex;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.eddy.memory.kernel.Simd;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.LogicalPlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.PartList;
-import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.logical.PlanText;
 import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.node.ColumnScan;
+import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.plan.scan.ScanPlanner;
-import dev.eddy.exec.scan.column.ScanShapes;
 import dev.eddy.plan.scan.ScanText;
-import dev.eddy.table.files.SchemaUnion;
-import java.util.Set;
-import dev.eddy.memory.kernel.Simd;
-import dev.eddy.table.Snapshot;
-import dev.eddy.memory.text.Sql;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.PartList;
+import dev.eddy.table.Snapshot;
 import dev.eddy.table.TypeAdvice;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.files.SchemaUnion;
+import dev.eddy.table.index.KeyIndex;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// A query that has been planned once, for every version of its tables. Thread-safe.
 public final class PreparedQuery {
@@ -54,8 +55,8 @@ public final class PreparedQuery {
   final List<Relation.Scan> scans;
   private final IdentityHashMap<Relation.Scan, ScanPlan> scanPlans = new IdentityHashMap<>(2);
 
-  /// For each table, the columns of its last two versions, which are known to suit it. Checking again
-  /// would allocate.
+  /// For each table, the columns of its last two versions, which are known to suit it. Checking
+  /// again would allocate.
   private final AtomicReferenceArray<@Nullable Fields> suited;
 
   /// The column that a lookup's keys are values of.
@@ -146,8 +147,9 @@ public final class PreparedQuery {
     return null;
   }
 
-  /// Does the work that the first execution on a snapshot of one of its tables would otherwise do: it
-  /// plans the files that are open, and gives the cursors nodes for any shape of file that is new.
+  /// Does the work that the first execution on a snapshot of one of its tables would otherwise do:
+  /// it plans the files that are open, and gives the cursors nodes for any shape of file that is
+  /// new.
   ///
   /// @throws BadQueryException if the snapshot lacks the index that a lookup needs
   void readyFor(QuerySource source, Snapshot snapshot) {
@@ -158,7 +160,8 @@ public final class PreparedQuery {
     for (Relation.Scan scan : scans) {
       if (scan.table() == table) {
         long known = shapes.shapesMade();
-        Map<ColumnScan, Set<PlanShape>> expected = shapes.planOpenFiles(planOf(scan), snapshot.parts());
+        Map<ColumnScan, Set<PlanShape>> expected =
+            shapes.planOpenFiles(planOf(scan), snapshot.parts());
         if (shapes.shapesMade() != known) {
           cursors.list().forEach(cursor -> cursor.inputs().pipelines.prepareShapes(expected));
         }
@@ -191,7 +194,8 @@ public final class PreparedQuery {
   ///
   /// @param notes what to say after each relation
   public String explain(Function<Relation, String> notes) {
-    String text = PlanText.of(key == null ? plan.root() : plan.fetching(), plan.shared(), this::draw, notes);
+    String text =
+        PlanText.of(key == null ? plan.root() : plan.fetching(), plan.shared(), this::draw, notes);
     return key == null ? text : "Lookup by " + key.path() + "\n" + text.indent(2);
   }
 
@@ -200,7 +204,8 @@ public final class PreparedQuery {
     PartList parts = sources.get(scan.table()).snapshots.peek().parts();
     return isStatement
         ? ScanText.brief(scan, parts)
-        : ScanText.of(scan, planOf(scan), parts, (column, file) -> shapes.shapeOf(column, file).plan());
+        : ScanText.of(
+            scan, planOf(scan), parts, (column, file) -> shapes.shapeOf(column, file).plan());
   }
 
   /// Rehearses the query until the JIT has seen enough of it.

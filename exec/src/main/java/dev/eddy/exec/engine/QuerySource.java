@@ -1,19 +1,17 @@
 package dev.eddy.exec.engine;
 
-import dev.eddy.memory.type.Fields;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.plan.bind.TableQuery;
+import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.bind.SelectClauses;
+import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
-import dev.eddy.table.PartList;
 import dev.eddy.table.Snapshot;
 import dev.eddy.table.SnapshotManager;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// What queries are prepared on: one table, or a reference whose table may be replaced.
@@ -46,18 +44,21 @@ public final class QuerySource {
         used -> {
           Fields columns = used.parts(used.add(this)).columns();
           LogicalPlan plan = TableQuery.plan(clauses, columns, engine.limits);
-          return used.select(plan, lookupKey == null ? null : TableQuery.column(lookupKey, columns));
+          return used.select(
+              plan, lookupKey == null ? null : TableQuery.column(lookupKey, columns));
         });
   }
 
   /// A query of every row of some columns.
   PreparedQuery prepareColumns(List<ColumnPath> paths) {
     return Preparation.run(
-        engine, used -> used.select(LogicalPlan.ofColumns(paths, used.parts(used.add(this)).columns()), null));
+        engine,
+        used ->
+            used.select(LogicalPlan.ofColumns(paths, used.parts(used.add(this)).columns()), null));
   }
 
-  /// Gets a new query ready for this table, and has later swaps check it. Returns false if a swap since
-  /// it was planned has changed what it would mean.
+  /// Gets a new query ready for this table, and has later swaps check it. Returns false if a swap
+  /// since it was planned has changed what it would mean.
   boolean enlist(PreparedQuery query, Snapshot plannedOn) {
     if (!isSwappable) {
       query.readyFor(this, plannedOn);

@@ -1,25 +1,26 @@
 package dev.eddy.exec.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.ColumnPath;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.eddy.exec.fetch.KeyList;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.exec.eval.parameter.Parameters;
-import java.lang.ref.Reference;
-import dev.eddy.plan.logical.Relation;
+import dev.eddy.exec.fetch.KeyList;
 import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.ColumnPath;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Rehearses a query with values from its own tables, until the JIT has seen enough of it.
 final class WarmUp {
@@ -65,7 +66,12 @@ final class WarmUp {
     Sample sample = samples.get(scan.table());
     for (Term operand : test.condition().operands()) {
       if (operand instanceof Term.Parameter parameter
-          && query.plan.parameters().get(parameter.index()).type().equals(test.column().type().nullable())) {
+          && query
+              .plan
+              .parameters()
+              .get(parameter.index())
+              .type()
+              .equals(test.column().type().nullable())) {
         ColumnPath path = scan.source(test.column());
         if (!sample.columns.contains(path)) {
           sample.columns.add(path);
@@ -86,7 +92,10 @@ final class WarmUp {
         rehearse(cursor.driver());
       }
     } finally {
-      samples.stream().map(sample -> sample.query).filter(Objects::nonNull).forEach(PreparedQuery::close);
+      samples.stream()
+          .map(sample -> sample.query)
+          .filter(Objects::nonNull)
+          .forEach(PreparedQuery::close);
       cursor.driver().close();
       Reference.reachabilityFence(cursor);
     }
@@ -119,7 +128,9 @@ final class WarmUp {
   private void rehearse(CursorDriver cursor) {
     long deadline = System.nanoTime() + MOST_NANOS;
     int steps = 0;
-    for (int run = 0; run < FEWEST_EXECUTIONS || (steps < STEPS && System.nanoTime() - deadline < 0); run++) {
+    for (int run = 0;
+        run < FEWEST_EXECUTIONS || (steps < STEPS && System.nanoTime() - deadline < 0);
+        run++) {
       for (ParameterInfo info : query.plan.parameters()) {
         bind(cursor, info, run);
       }
@@ -139,7 +150,8 @@ final class WarmUp {
       if (info.isList()) {
         parameters.clearList(info.index());
       }
-      Vector values = origin == null || sampler == null ? null : sampler.view().chunk().column(origin.column);
+      Vector values =
+          origin == null || sampler == null ? null : sampler.view().chunk().column(origin.column);
       for (int i = 0; i < (info.isList() ? VALUES_PER_LIST : 1); i++) {
         int row = origin == null ? 0 : (run + i) % origin.sample.rows.length;
         boolean known = values != null && !values.isNull(row);
@@ -166,8 +178,8 @@ final class WarmUp {
     }
   }
 
-  /// Returns the number of steps taken. A statement runs for as long as there is time, since its later
-  /// pipelines start only when the first have ended.
+  /// Returns the number of steps taken. A statement runs for as long as there is time, since its
+  /// later pipelines start only when the first have ended.
   private int rehearseOnce(CursorDriver cursor, int run, long deadline) {
     int steps = 1;
     try {
@@ -181,7 +193,8 @@ final class WarmUp {
       }
       for (Step step = Step.PROGRESS;
           step != Step.FINISHED
-              && (steps < STEPS_PER_EXECUTION || (query.isStatement && System.nanoTime() - deadline < 0));
+              && (steps < STEPS_PER_EXECUTION
+                  || (query.isStatement && System.nanoTime() - deadline < 0));
           steps++) {
         step = cursor.stepOrWait();
       }

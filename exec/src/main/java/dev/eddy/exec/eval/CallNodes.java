@@ -1,33 +1,33 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.exec.eval.function.RoundNode;
-import dev.eddy.plan.term.BitFunction;
 import dev.eddy.exec.eval.function.BitNodes;
-import dev.eddy.plan.term.Builtin;
 import dev.eddy.exec.eval.function.CalendarNode;
-import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.function.ExtremeNode;
-import dev.eddy.plan.term.ListFunction;
 import dev.eddy.exec.eval.function.ListNodes;
-import dev.eddy.plan.term.MathFunction;
 import dev.eddy.exec.eval.function.MathNodes;
 import dev.eddy.exec.eval.function.NotDistinctNode;
 import dev.eddy.exec.eval.function.NumberNode;
-import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.plan.term.RegexFunction;
-import dev.eddy.exec.eval.text.RegexNode;
-import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.exec.eval.function.RoundNode;
 import dev.eddy.exec.eval.function.StructField;
-import dev.eddy.plan.term.Term;
+import dev.eddy.exec.eval.function.TimeNodes;
+import dev.eddy.exec.eval.function.WholeNumberNode;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.eval.text.RegexNode;
 import dev.eddy.exec.eval.text.TextBuilder;
-import dev.eddy.plan.term.TextFunction;
 import dev.eddy.exec.eval.text.TextNodes;
 import dev.eddy.exec.eval.text.TextSearch;
 import dev.eddy.exec.eval.text.TextSlice;
 import dev.eddy.exec.eval.text.TextSplit;
+import dev.eddy.plan.term.BitFunction;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.ListFunction;
+import dev.eddy.plan.term.MathFunction;
+import dev.eddy.plan.term.RegexFunction;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TextFunction;
 import dev.eddy.plan.term.TimeFunction;
-import dev.eddy.exec.eval.function.TimeNodes;
-import dev.eddy.exec.eval.function.WholeNumberNode;
 
 /// Chooses the node for each scalar function.
 final class CallNodes {
@@ -42,12 +42,17 @@ final class CallNodes {
       case BitFunction function -> BitNodes.of(call, function, operands);
       case TimeFunction function -> TimeNodes.of(call, function, operands);
       case ListFunction function -> ListNodes.of(call, function, operands);
-      case ScalarFunction.Calendar _ -> operands.length == 1 ? new CalendarNode(call, operands[0]) : new TimeNodes.Counted(call, operands);
+      case ScalarFunction.Calendar _ ->
+          operands.length == 1
+              ? new CalendarNode(call, operands[0])
+              : new TimeNodes.Counted(call, operands);
       case ScalarFunction.Relabel _ -> new TimeNodes.Relabel(call, operands);
       case ScalarFunction.Round _ -> new NumberNode(call, operands[0]);
-      case ScalarFunction.ListContains _, ScalarFunction.MapValue _ -> new ListSearch(call, operands, parameters);
+      case ScalarFunction.ListContains _, ScalarFunction.MapValue _ ->
+          new ListSearch(call, operands, parameters);
       case ScalarFunction.NullIf _ -> new NullIfNode(call, operands, parameters);
-      case ScalarFunction.NotDistinct _ -> new NotDistinctNode(call.operands().getFirst().type(), operands[0], operands[1]);
+      case ScalarFunction.NotDistinct _ ->
+          new NotDistinctNode(call.operands().getFirst().type(), operands[0], operands[1]);
       case ScalarFunction.Field field -> new StructField(call.type(), field.index(), operands[0]);
     };
   }
@@ -67,8 +72,10 @@ final class CallNodes {
       case LOWER, UPPER -> new TextNodes.ChangeCase(call, operands[0]);
       case STARTS_WITH -> new TextNodes.StartsWith(call, operands[0], operands[1]);
       case ENDS_WITH, CONTAINS, STRPOS, STRLEN, ASCII, UNICODE -> new TextSearch(call, operands);
-      case SUBSTRING, LEFT, RIGHT, ARRAY_SLICE, TRIM, LTRIM, RTRIM, SPLIT_PART -> new TextSlice(call, operands);
-      case JOIN, CONCAT, CONCAT_WS, REPLACE, LPAD, RPAD, REPEAT, REVERSE, CHR -> new TextBuilder(call, operands);
+      case SUBSTRING, LEFT, RIGHT, ARRAY_SLICE, TRIM, LTRIM, RTRIM, SPLIT_PART ->
+          new TextSlice(call, operands);
+      case JOIN, CONCAT, CONCAT_WS, REPLACE, LPAD, RPAD, REPEAT, REVERSE, CHR ->
+          new TextBuilder(call, operands);
       case STRING_SPLIT -> new TextSplit(call, operands);
     };
   }

@@ -1,16 +1,16 @@
 package dev.eddy.exec.eval;
 
-import java.util.List;
-import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ResultVectors;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Runs the comparison of a [ScalarFunction.Matcher].
 final class Equality {

@@ -1,15 +1,9 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.exec.eval.function.NotDistinctNode;
-import dev.eddy.exec.eval.function.StructField;
 import dev.eddy.exec.eval.arithmetic.CompareNode;
 import dev.eddy.exec.eval.arithmetic.ExactArithmetic;
 import dev.eddy.exec.eval.arithmetic.FloatArithmetic;
 import dev.eddy.exec.eval.cast.CastNode;
-import dev.eddy.exec.eval.function.CalendarNode;
-import dev.eddy.exec.eval.text.LikeNode;
-import dev.eddy.exec.eval.function.NumberNode;
-
 import dev.eddy.exec.eval.node.Broadcast;
 import dev.eddy.exec.eval.node.ChoiceNode;
 import dev.eddy.exec.eval.node.Constant;
@@ -19,12 +13,11 @@ import dev.eddy.exec.eval.node.LetNode;
 import dev.eddy.exec.eval.node.LogicNodes;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.eval.parameter.Scalar;
+import dev.eddy.exec.eval.text.LikeNode;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Operator;
-import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import java.math.BigDecimal;

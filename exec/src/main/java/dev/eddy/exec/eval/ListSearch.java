@@ -1,22 +1,22 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.function.ListNodes;
 import dev.eddy.exec.eval.node.CallNode;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.exec.eval.function.ListNodes;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.eval.node.ResultVectors;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Scratch;
-import dev.eddy.plan.term.Term;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
 
-/// Looks for a value among the elements of a list, for `list_contains`, or among the keys of a
-/// map, for the value that goes with it. Null elements match nothing.
+/// Looks for a value among the elements of a list, for `list_contains`, or among the keys of a map,
+/// for the value that goes with it. Null elements match nothing.
 final class ListSearch extends CallNode {
   private final boolean isMap;
   private final Equality equality;

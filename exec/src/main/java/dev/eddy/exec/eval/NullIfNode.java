@@ -1,14 +1,14 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
 
 /// `nullif`: the first operand, with nulls where it equals the second.
 final class NullIfNode extends ExprNode {
@@ -28,7 +28,9 @@ final class NullIfNode extends ExprNode {
   public Vector evaluate(Mask reached, Workspace w) {
     Scratch scratch = w.scratch();
     Vector values = value.evaluate(reached, w);
-    Mask kept = equality.test(values, equality.readsWanted() ? other.evaluate(reached, w) : null, reached, w);
+    Mask kept =
+        equality.test(
+            values, equality.readsWanted() ? other.evaluate(reached, w) : null, reached, w);
     kept.invert();
     // The bytes are the operand's, so they are lent for reading only.
     Vector result = scratch.vector(type, reached.length()).addBuffers(values);

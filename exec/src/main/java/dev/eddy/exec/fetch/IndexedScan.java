@@ -1,32 +1,33 @@
 package dev.eddy.exec.fetch;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.predicate.KeySet;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.predicate.SpanSet;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.eval.PreparedPredicate;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.LongSort;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.table.ColumnPath;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import dev.eddy.table.index.KeyIndex;
-import dev.eddy.encodings.predicate.KeySet;
-import java.util.List;
-import dev.eddy.memory.LongSort;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.exec.eval.PreparedPredicate;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.exec.pipeline.Source;
-import dev.eddy.memory.Span;
-import dev.eddy.encodings.predicate.SpanSet;
-import dev.eddy.exec.pipeline.Step;
-import java.util.function.Supplier;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.index.KeyIndex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Stands in for a scan where an index can find the few rows that matter. As each execution starts,
 /// it looks for a column that has an index, and that a conjunct or a join confines to few keys. It
@@ -77,7 +78,10 @@ public final class IndexedScan implements Source {
         List<ScanPlan.Conjunct> others = new ArrayList<>(plan.conjuncts());
         others.remove(conjunct);
         ScanPlan rest = new ScanPlan(others, plan.columns(), plan.columnScans());
-        fetch = context.profiler().assign(new Fetch(rest, false, table, scans.get(), context), relation, true);
+        fetch =
+            context
+                .profiler()
+                .assign(new Fetch(rest, false, table, scans.get(), context), relation, true);
       }
       return fetch;
     }
@@ -99,7 +103,12 @@ public final class IndexedScan implements Source {
   private int fetched;
 
   private IndexedScan(
-      Source scan, Relation.Scan relation, ScanPlan plan, TableInput table, Supplier<ScanContext> scans, TaskContext context) {
+      Source scan,
+      Relation.Scan relation,
+      ScanPlan plan,
+      TableInput table,
+      Supplier<ScanContext> scans,
+      TaskContext context) {
     this.relation = relation;
     this.scan = scan;
     this.plan = plan;
@@ -192,7 +201,8 @@ public final class IndexedScan implements Source {
     Vector keys = path.join == null ? null : path.join.keys(context.workspace());
     Predicate members = keys == null ? path.members() : null;
     for (int i = 0; i < count; i++) {
-      found.setLong(8L * i, keys != null ? index.find(keys, i) : find(index, requireNonNull(members), i));
+      found.setLong(
+          8L * i, keys != null ? index.find(keys, i) : find(index, requireNonNull(members), i));
     }
     LongSort.sort(found, count);
     rowCount = 0;

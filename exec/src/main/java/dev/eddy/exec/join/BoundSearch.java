@@ -1,14 +1,14 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.hash.Hash;
-import dev.eddy.plan.logical.JoinCondition;
-import java.util.List;
-import java.lang.invoke.MethodHandles;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.OwnCompilation;
-import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.hash.Hash;
+import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.plan.logical.JoinCondition;
 import dev.eddy.plan.term.Term;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
 
 /// Narrows probe rows' ranges of positions by one bound. One thread at a time.
 ///
@@ -71,7 +71,8 @@ final class BoundSearch {
         narrowed[i] = starts[i];
       } else {
         int slot = Hash.topBits(starts[i], Integer.numberOfTrailingZeros(HINTS));
-        hints[slot] = firstAbove(values, starts[i], ends[i], stopsAtEqual ? key - 1 : key, hints[slot]);
+        hints[slot] =
+            firstAbove(values, starts[i], ends[i], stopsAtEqual ? key - 1 : key, hints[slot]);
         narrowed[i] = hints[slot];
       }
     }

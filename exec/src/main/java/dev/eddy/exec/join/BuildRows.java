@@ -1,23 +1,22 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
-import java.util.List;
 import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.type.Shape;
-import dev.eddy.plan.term.Term;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.plan.term.Term;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The columns of a join's build rows. One thread fills it, and any may then read it.
 final class BuildRows {
@@ -53,8 +52,12 @@ final class BuildRows {
     }
     for (int i = 0; i < types.length; i++) {
       KeyColumn holder = holders[i];
-      copies[i] = holder == null ? new PagedVector(memory, types[i], Pages.largePageBytes(memory)) : null;
-      texts[i] = holder != null ? holder.texts : types[i].shape() == Shape.VIEWS ? new NumberedTexts(types[i], memory) : null;
+      copies[i] =
+          holder == null ? new PagedVector(memory, types[i], Pages.largePageBytes(memory)) : null;
+      texts[i] =
+          holder != null
+              ? holder.texts
+              : types[i].shape() == Shape.VIEWS ? new NumberedTexts(types[i], memory) : null;
     }
   }
 
@@ -76,7 +79,9 @@ final class BuildRows {
       if (copy == null) {
         continue;
       }
-      if (numbered != null && copy.length() == 0 && (count > 0 || NumberedTexts.repeats(rows.column(i)))) {
+      if (numbered != null
+          && copy.length() == 0
+          && (count > 0 || NumberedTexts.repeats(rows.column(i)))) {
         numbered.append(rows.column(i), rows.rowCount(), w);
       } else {
         copy.append(Vectors.flatten(rows.column(i), w), 0, rows.rowCount());
@@ -105,7 +110,9 @@ final class BuildRows {
   /// The listed rows of a column, in scratch. It borrows long strings.
   Vector take(int column, Rows rows, Workspace w) {
     NumberedTexts numbered = texts[column];
-    return numbered != null && numbered.hasDictionary() ? numbered.takeCodes(rows, w) : takeFlat(column, rows, w);
+    return numbered != null && numbered.hasDictionary()
+        ? numbered.takeCodes(rows, w)
+        : takeFlat(column, rows, w);
   }
 
   Vector takeFlat(int column, Rows rows, Workspace w) {
@@ -114,7 +121,9 @@ final class BuildRows {
     if (holder != null) {
       return holder.take(rows, w);
     }
-    return numbered != null && numbered.count() > 0 ? numbered.take(rows, w) : requireNonNull(copies[column]).take(rows, w);
+    return numbered != null && numbered.count() > 0
+        ? numbered.take(rows, w)
+        : requireNonNull(copies[column]).take(rows, w);
   }
 
   /// A column's values, if they are signed longs; or else null.

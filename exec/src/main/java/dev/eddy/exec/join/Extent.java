@@ -1,9 +1,9 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Blocks;
+import org.jspecify.annotations.Nullable;
 
 /// What is known of the longs of one column as they arrive. One thread at a time may change it.
 final class Extent {

@@ -1,14 +1,14 @@
 package dev.eddy.exec.join;
 
 import dev.eddy.memory.MemoryAccount;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
 import dev.eddy.memory.OwnCompilation;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.Span;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 
 /// A paged off-heap array of ints, read and changed a block at a time. One thread at a time may
 /// change it; any may then read it.
@@ -46,7 +46,8 @@ final class IntArray {
     for (int done = 0, part; done < count; done += part) {
       part = Math.min(count - done, ints.restOfPage(from + done));
       Span page = ints.page(from + done);
-      MemorySegment.copy(page.segment(), Span.I32, page.offset() + ints.offset(from + done), values, done, part);
+      MemorySegment.copy(
+          page.segment(), Span.I32, page.offset() + ints.offset(from + done), values, done, part);
     }
   }
 
@@ -54,7 +55,8 @@ final class IntArray {
     for (int done = 0, part; done < count; done += part) {
       part = Math.min(count - done, ints.restOfPage(from + done));
       Span page = ints.page(from + done);
-      MemorySegment.copy(values, done, page.segment(), Span.I32, page.offset() + ints.offset(from + done), part);
+      MemorySegment.copy(
+          values, done, page.segment(), Span.I32, page.offset() + ints.offset(from + done), part);
     }
   }
 

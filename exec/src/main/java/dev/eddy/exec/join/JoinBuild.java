@@ -1,27 +1,27 @@
 package dev.eddy.exec.join;
 
-import java.util.ArrayList;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.exec.spill.MemoryBudget;
+import dev.eddy.exec.spill.Spill;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.hash.Hash;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.logical.JoinCondition;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import dev.eddy.error.LimitReachedException;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.exec.spill.MemoryBudget;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.spill.Spill;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
 
-/// Takes the build side of a [Relation.HashJoin]. Its rows go to a table in memory; or, once that is
-/// too large and the engine may spill, to partitions on disk. For the cursor's thread, though any
-/// may read what it has finished.
+/// Takes the build side of a [Relation.HashJoin]. Its rows go to a table in memory; or, once that
+/// is too large and the engine may spill, to partitions on disk. For the cursor's thread, though
+/// any may read what it has finished.
 public final class JoinBuild implements Sink {
   final Relation.HashJoin join;
   final JoinTable table;
@@ -62,7 +62,8 @@ public final class JoinBuild implements Sink {
 
   SidePartitions partitions() {
     if (partitions == null) {
-      List<Term.Column> keys = join.condition().keys().stream().map(JoinCondition.Key::build).toList();
+      List<Term.Column> keys =
+          join.condition().keys().stream().map(JoinCondition.Key::build).toList();
       partitions = new SidePartitions(join.build().columns(), keys, seed, spill);
     }
     return partitions;
@@ -91,7 +92,8 @@ public final class JoinBuild implements Sink {
     }
     int count = Math.min(context.settings().batchRows(), table.rows.count() - rowsEvicted);
     for (int i = 0; i < evicted.columnCount(); i++) {
-      evicted.setColumn(i, table.rows.takeFlat(i, scratch.range(rowsEvicted, count), context.workspace()));
+      evicted.setColumn(
+          i, table.rows.takeFlat(i, scratch.range(rowsEvicted, count), context.workspace()));
     }
     evicted.setRows(count, 0, null);
     partitions().add(evicted, context.workspace());
@@ -129,20 +131,24 @@ public final class JoinBuild implements Sink {
     return new LimitReachedException(need + cause.getMessage(), cause);
   }
 
-  /// The filters that its rows put on the probe side's columns. None unless the join drops the probe
-  /// rows that have no match.
+  /// The filters that its rows put on the probe side's columns. None unless the join drops the
+  /// probe rows that have no match.
   public Map<Term.Column, List<JoinFilter>> filters() {
     Map<Term.Column, List<JoinFilter>> filters = new LinkedHashMap<>();
     List<JoinCondition.Key> keys = join.condition().keys();
     for (int i = 0; join.dropsUnmatchedProbes() && i < keys.size(); i++) {
       if (!keys.get(i).nullsMatch() && KeyFilter.suits(keys.get(i).probe().type())) {
-        filters.computeIfAbsent(keys.get(i).probe(), _ -> new ArrayList<>()).add(new KeyFilter(this, i));
+        filters
+            .computeIfAbsent(keys.get(i).probe(), _ -> new ArrayList<>())
+            .add(new KeyFilter(this, i));
       }
     }
     List<JoinCondition.Bound> bounds = join.condition().bounds();
     for (int i = 0; join.dropsUnmatchedProbes() && i < bounds.size(); i++) {
       if (KeyFilter.isLong(bounds.get(i).probe().type())) {
-        filters.computeIfAbsent(bounds.get(i).probe(), _ -> new ArrayList<>()).add(new RangeFilter(this, i));
+        filters
+            .computeIfAbsent(bounds.get(i).probe(), _ -> new ArrayList<>())
+            .add(new RangeFilter(this, i));
       }
     }
     return filters;

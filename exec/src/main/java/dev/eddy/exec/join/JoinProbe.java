@@ -1,12 +1,12 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.batch.Chunk;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.memory.batch.Chunk;
 
-/// Runs a [Relation.HashJoin] on the rows of its probe side. Each thread has one, and they share the
-/// [JoinBuild].
+/// Runs a [Relation.HashJoin] on the rows of its probe side. Each thread has one, and they share
+/// the [JoinBuild].
 public final class JoinProbe implements Operator {
   private final JoinBuild build;
   private final TaskContext context;

@@ -1,26 +1,27 @@
 package dev.eddy.exec.join;
 
-import java.util.Arrays;
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.plan.logical.JoinCondition;
-import java.util.List;
-import dev.eddy.memory.MemoryAccount;
-import dev.eddy.exec.spill.MemoryBudget;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.sort.Order;
+import dev.eddy.exec.spill.MemoryBudget;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.Rows;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.plan.logical.JoinCondition;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A join's build rows in memory, and what finds them by their keys. One thread fills and seals it.
 /// Any may then probe it, and mark its rows as matched.
@@ -54,14 +55,19 @@ final class JoinTable {
     JoinCondition condition = join.condition();
     List<Term.Column> columns = join.build().columns();
     keys = new KeyDirectory(condition.keys(), memory, context.settings().operatorLimit());
-    int[] keyColumns = condition.keys().stream().mapToInt(key -> columns.indexOf(key.build())).toArray();
+    int[] keyColumns =
+        condition.keys().stream().mapToInt(key -> columns.indexOf(key.build())).toArray();
     rows = new BuildRows(columns, keys.columns, keyColumns, memory);
     groups = new KeyGroups(memory);
-    boundColumns = condition.bounds().stream().mapToInt(bound -> columns.indexOf(bound.build())).toArray();
-    boundOrders = Arrays.stream(boundColumns).mapToObj(c -> Order.of(rows.type(c))).toArray(Order[]::new);
+    boundColumns =
+        condition.bounds().stream().mapToInt(bound -> columns.indexOf(bound.build())).toArray();
+    boundOrders =
+        Arrays.stream(boundColumns).mapToObj(c -> Order.of(rows.type(c))).toArray(Order[]::new);
     extents = Arrays.stream(boundColumns).mapToObj(_ -> new Extent()).toArray(Extent[]::new);
-    sorted = boundColumns.length == 0 ? null : new SortedValues(rows, boundColumns, memory, context);
-    matched = join.tracksBuildRows() ? new PagedBuffer(memory, 1, Pages.largePageBytes(memory)) : null;
+    sorted =
+        boundColumns.length == 0 ? null : new SortedValues(rows, boundColumns, memory, context);
+    matched =
+        join.tracksBuildRows() ? new PagedBuffer(memory, 1, Pages.largePageBytes(memory)) : null;
     keysOnly =
         !join.kind().givesPairs()
             && matched == null
@@ -74,7 +80,11 @@ final class JoinTable {
     for (int i = 0; i < boundColumns.length; i++) {
       Vector values = Vectors.flatten(chunk.column(boundColumns[i]), w);
       chunk.setColumn(boundColumns[i], values);
-      extents[i].add(boundOrders[i].keys(values, w), values.validity(), chunk.rowCount(), w.scratch().heapBlocks());
+      extents[i].add(
+          boundOrders[i].keys(values, w),
+          values.validity(),
+          chunk.rowCount(),
+          w.scratch().heapBlocks());
     }
     rows.append(chunk, w);
   }
@@ -98,13 +108,15 @@ final class JoinTable {
     long perRow = (keys.numbersRows() || keysOnly ? 1 : 13) + 8L * boundColumns.length;
     long held = memory.bytes();
     long growth = Math.min(held, 4L * Pages.largePageBytes(memory));
-    return budget.isExceeded(held, keys.expectedBytes(rows.count()) + perRow * rows.count() + growth);
+    return budget.isExceeded(
+        held, keys.expectedBytes(rows.count()) + perRow * rows.count() + growth);
   }
 
   /// Does a bounded part of getting ready for probes. Answers PROGRESS, WAITING or FINISHED.
   Step seal(Workspace w) {
     int count = rows.count();
-    boolean inPlace = sorted == null && (keysOnly || keys.columns.length == 0 || keys.numbersRows());
+    boolean inPlace =
+        sorted == null && (keysOnly || keys.columns.length == 0 || keys.numbersRows());
     if (!keys.build(count, !inPlace, w) || (matched != null && !matched.growTowards(count))) {
       return Step.PROGRESS;
     }
@@ -140,7 +152,9 @@ final class JoinTable {
     Scratch scratch = w.scratch();
     int[] block = scratch.heapBlocks().ints;
     keys.rowIds.reserve(rows.count());
-    for (int end = Math.min(rows.count(), numbered + STEP_ROWS), size; numbered < end; numbered += size) {
+    for (int end = Math.min(rows.count(), numbered + STEP_ROWS), size;
+        numbered < end;
+        numbered += size) {
       size = Math.min(Blocks.LENGTH, end - numbered);
       Rows ids = keys.rowIds.read(numbered, size, scratch);
       if (keys.columns.length == 0) {

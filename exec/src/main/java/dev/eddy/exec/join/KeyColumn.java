@@ -1,23 +1,20 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.exec.keys.KeyIds;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /// One key of a join's build rows. It gives each distinct value an id, and finds the ids of a probe
 /// side's values. One thread fills it, and any may then search it.
@@ -46,7 +43,8 @@ final class KeyColumn {
     words = new WordIds(memory, memoryLimit);
     texts = type.shape() == Shape.VIEWS ? new NumberedTexts(type, memory) : null;
     order = Order.of(texts == null ? type : Type.I32);
-    stored = texts == null ? new PagedVector(memory, type, Pages.largePageBytes(memory)) : texts.ids;
+    stored =
+        texts == null ? new PagedVector(memory, type, Pages.largePageBytes(memory)) : texts.ids;
   }
 
   /// Copies the first rows of a vector of any form.
@@ -76,7 +74,8 @@ final class KeyColumn {
 
   /// Whether each row's id is sure to be the row's own number.
   boolean numbersRows() {
-    return !extent.hasNulls() && (texts == null ? extent.ascends() : texts.count() == stored.length());
+    return !extent.hasNulls()
+        && (texts == null ? extent.ascends() : texts.count() == stored.length());
   }
 
   /// Whether some id belongs to no row.
@@ -86,7 +85,9 @@ final class KeyColumn {
 
   /// About the memory that [#index] will take.
   long expectedBytes() {
-    return texts != null || extent.isEmpty() ? 0 : words.expectedBytes(extent.min(), extent.max(), stored.length());
+    return texts != null || extent.isEmpty()
+        ? 0
+        : words.expectedBytes(extent.min(), extent.max(), stored.length());
   }
 
   /// Does a bounded part of numbering the values, and returns whether that is done.
@@ -138,7 +139,10 @@ final class KeyColumn {
   /// The ids of some of its own rows, in scratch.
   Rows idsOfRows(int from, int count, LongHashTable.Search search, Workspace w) {
     Vector values = stored.take(w.scratch().range(from, count), w.scratch());
-    Rows ids = texts == null ? findWords(order.keys(values, w), count, search, w) : w.scratch().rows(values.data(), count);
+    Rows ids =
+        texts == null
+            ? findWords(order.keys(values, w), count, search, w)
+            : w.scratch().rows(values.data(), count);
     return withNulls(ids, values.validity());
   }
 

@@ -1,13 +1,13 @@
 package dev.eddy.exec.join;
 
-import java.util.Arrays;
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.plan.logical.JoinCondition;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.plan.logical.JoinCondition;
+import java.util.Arrays;
+import java.util.List;
 
 /// Gives each distinct key of a join's build rows an id, however many columns it has. One thread
 /// builds it, and any may then search it.
@@ -94,7 +94,8 @@ final class KeyDirectory {
       if (pass == Pass.NUMBER_ROWS || pairs[column - 1].prepare()) {
         int count = Math.min(JoinTable.STEP_ROWS, rows - done);
         visitRows(rows, count, w);
-        done = pass == Pass.ADD_PAIRS && pairs[column - 1].startsOver(count, rows) ? 0 : done + count;
+        done =
+            pass == Pass.ADD_PAIRS && pairs[column - 1].startsOver(count, rows) ? 0 : done + count;
       }
     } else if (pass == Pass.NUMBER_ROWS) {
       column++;

@@ -1,26 +1,26 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.encodings.predicate.BytesSet;
 import dev.eddy.data.DataType;
-import java.util.function.Function;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.encodings.predicate.BytesSet;
 import dev.eddy.encodings.predicate.KeySet;
-import dev.eddy.memory.hash.LongHashTable;
-import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.exec.sort.Order;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
-import dev.eddy.exec.context.Resources;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.Resources;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Lets through the values that one key has among a join's build rows.
 final class KeyFilter implements JoinFilter {
@@ -87,7 +87,9 @@ final class KeyFilter implements JoinFilter {
         return few ? listTexts(fewTexts, w) : this;
       }
       if (key.words.isRange()) {
-        return key.extent().isEmpty() ? range.setEmpty() : range.set(key.extent().min(), key.extent().max());
+        return key.extent().isEmpty()
+            ? range.setEmpty()
+            : range.set(key.extent().min(), key.extent().max());
       }
       if (few && key.words.isHashed()) {
         listKeys(w);
@@ -102,7 +104,8 @@ final class KeyFilter implements JoinFilter {
       for (int row = 0; row < values.length(); row++) {
         if (!values.isNull(row)) {
           int mark = scratch.mark();
-          set.add(scratch.slice(values.byteSpan(row), values.byteOffset(row), values.byteLength(row)));
+          set.add(
+              scratch.slice(values.byteSpan(row), values.byteOffset(row), values.byteLength(row)));
           scratch.rewind(mark);
         }
       }
@@ -125,7 +128,8 @@ final class KeyFilter implements JoinFilter {
     protected void testValid(Vector values, Mask mask, Workspace w) {
       int mark = w.scratch().mark();
       if (key.isText() || !key.words.keepMembers(order.keys(values, w), mask)) {
-        keepFound(key.find(values, mask.length(), order, search, w), mask, w.scratch().heapBlocks().ints);
+        keepFound(
+            key.find(values, mask.length(), order, search, w), mask, w.scratch().heapBlocks().ints);
       }
       w.scratch().rewind(mark);
     }

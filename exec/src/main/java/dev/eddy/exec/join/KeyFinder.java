@@ -1,20 +1,20 @@
 package dev.eddy.exec.join;
 
-import java.util.Arrays;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.plan.logical.JoinCondition;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.sort.Order;
-import dev.eddy.plan.logical.Relation;
+import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.JoinCondition;
+import dev.eddy.plan.logical.Relation;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the ids of a probe side's keys in a [JoinTable]. One thread at a time.
 final class KeyFinder {
@@ -37,7 +37,8 @@ final class KeyFinder {
     columns = keys.stream().mapToInt(key -> join.probe().columns().indexOf(key.probe())).toArray();
     orders = keys.stream().map(key -> Order.of(key.probe().type())).toArray(Order[]::new);
     dictionaries = new Object[columns.length];
-    dictionaryIds = keys.stream().map(_ -> context.resources().newBuffer()).toArray(GrowableBuffer[]::new);
+    dictionaryIds =
+        keys.stream().map(_ -> context.resources().newBuffer()).toArray(GrowableBuffer[]::new);
   }
 
   /// The id of each row's key, or [WordIds#NONE]. They lie in scratch, and may be overwritten.

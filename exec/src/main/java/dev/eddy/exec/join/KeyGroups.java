@@ -1,8 +1,8 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 
 /// Lines up a join's build rows by the ids of their keys, with a counting sort. Each id then has a
@@ -67,7 +67,8 @@ final class KeyGroups {
       (pass == Pass.SUM ? starts : ids).read(done, size, block.ints);
       switch (pass) {
         case SURVEY -> survey(block.ints, size);
-        case COUNT -> starts.increment(block.ints, 2, keepPresent(block.ints, size), block.moreInts);
+        case COUNT ->
+            starts.increment(block.ints, 2, keepPresent(block.ints, size), block.moreInts);
         case SUM -> sum(block.ints, size);
         default -> place(block.ints, size);
       }

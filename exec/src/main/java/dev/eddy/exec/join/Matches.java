@@ -1,21 +1,20 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.OwnCompilation;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.Span;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import org.jspecify.annotations.Nullable;
 
 /// The build rows that each row of one probe chunk may match, as ranges of a [JoinTable]'s
 /// positions. It gives them out as pairs, a batch at a time. One thread at a time.
@@ -107,10 +106,12 @@ final class Matches {
     return kept;
   }
 
-  /// Applies the bounds, drops the ranges that are left empty, and returns the number of the others.
+  /// Applies the bounds, drops the ranges that are left empty, and returns the number of the
+  /// others.
   private int narrow(int[] rows, int[] firsts, int found) {
     for (int i = 0; i < bounds.length; i++) {
-      bounds[i].narrow(requireNonNull(table.sorted).of(i), boundKeys[i], rows, firsts, blockEnds, found);
+      bounds[i].narrow(
+          requireNonNull(table.sorted).of(i), boundKeys[i], rows, firsts, blockEnds, found);
     }
     boolean takesLast = nearestOnly && bounds[0].isUpper();
     int kept = 0;
@@ -141,12 +142,15 @@ final class Matches {
     }
   }
 
-  /// Marks every build row of each range, in place of giving pairs. No range may be part of another.
+  /// Marks every build row of each range, in place of giving pairs. No range may be part of
+  /// another.
   void markBuildRows() {
     for (; next < count; next++) {
       int start = starts.span().getInt(4L * next);
       if (!table.isMatched(table.groups.rowAt(start))) {
-        for (int at = start, end = single ? start + 1 : ends.span().getInt(4L * next); at < end; at++) {
+        for (int at = start, end = single ? start + 1 : ends.span().getInt(4L * next);
+            at < end;
+            at++) {
           table.setMatched(table.groups.rowAt(at));
         }
       }
@@ -243,6 +247,7 @@ final class Matches {
   }
 
   private static Rows pick(Rows rows, Rows picks, Workspace w) {
-    return w.scratch().rows(Vectors.lookup(4, rows.distances(), rows.count(), picks, w), picks.count());
+    return w.scratch()
+        .rows(Vectors.lookup(4, rows.distances(), rows.count(), picks, w), picks.count());
   }
 }

@@ -1,18 +1,18 @@
 package dev.eddy.exec.join;
 
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.RowCounts;
+import dev.eddy.exec.sort.SortSink;
 import dev.eddy.exec.spill.FrameReader;
 import dev.eddy.exec.spill.FrameStream;
 import dev.eddy.exec.spill.FrameWriter;
-import dev.eddy.plan.logical.JoinCondition;
-import java.util.List;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.exec.sort.SortSink;
-import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.spill.Spill;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.plan.logical.JoinCondition;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import java.util.List;
 
 /// Sorts a build partition of an as-of join that must be loaded in pieces. The first piece in which
 /// a probe row has a match then has its nearest. For the cursor's thread.
@@ -33,7 +33,9 @@ final class NearestFirst {
     this.context = context;
     JoinCondition.Bound bound = join.condition().bounds().getFirst();
     List<Relation.SortKey> keys = List.of(new Relation.SortKey(bound.build(), bound.isUpper()));
-    sink = new SortSink(new Relation.Sort(join.build(), keys, RowLimit.NONE), RowCounts.ALL, context, null);
+    sink =
+        new SortSink(
+            new Relation.Sort(join.build(), keys, RowLimit.NONE), RowCounts.ALL, context, null);
     sorted = sink.newSource();
     writer = new FrameWriter(spill);
     stream = spill.newStream();
@@ -46,7 +48,8 @@ final class NearestFirst {
       started = true;
     }
     if (reader.has(0)) {
-      Step step = reader.isReady(0) ? sink.accept(side.read(reader, context.scratch())) : Step.WAITING;
+      Step step =
+          reader.isReady(0) ? sink.accept(side.read(reader, context.scratch())) : Step.WAITING;
       if (step == Step.NEED_INPUT) {
         reader.advance();
       }

@@ -1,22 +1,23 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.keys.KeyIds;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A column of a join's build rows, kept as its distinct strings and an id for each row. One thread
 /// fills it, and any may then read it.
@@ -48,9 +49,18 @@ final class NumberedTexts {
 
   /// Copies the first rows of a vector of any form, and returns their validity.
   @Nullable Mask append(Vector values, int count, Workspace w) {
-    Vector given = values.length() == count ? values : Vectors.takeUnexpanded(values, w.scratch().range(0, count), w);
+    Vector given =
+        values.length() == count
+            ? values
+            : Vectors.takeUnexpanded(values, w.scratch().range(0, count), w);
     Mask valid = Vectors.validity(given, w);
-    ids.append(w.scratch().vector(Type.I32, count).setData(strings.assign(given, w).distances()).setValidity(valid), 0, count);
+    ids.append(
+        w.scratch()
+            .vector(Type.I32, count)
+            .setData(strings.assign(given, w).distances())
+            .setValidity(valid),
+        0,
+        count);
     return valid;
   }
 

@@ -1,25 +1,25 @@
 package dev.eddy.exec.join;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.plan.logical.Columns;
-import dev.eddy.exec.operator.Conjunction;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
-import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.operator.Conjunction;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Joins chunks of probe rows with a sealed [JoinTable], and makes the rows of the result. One
 /// thread at a time.
@@ -42,8 +42,8 @@ final class Prober {
   private final int[] residualSources;
   private final Vector[] residualValues;
 
-  /// For each column: its position among the probe side's, or the complement of that among the build
-  /// side's, or [#MARK].
+  /// For each column: its position among the probe side's, or the complement of that among the
+  /// build side's, or [#MARK].
   private final int[] sources;
 
   private final Type[] types;
@@ -67,7 +67,8 @@ final class Prober {
     tracksProbeRows = kind == JoinKind.FULL || (!join.buildsLeft() && kind != JoinKind.INNER);
     hasBounds = !join.condition().bounds().isEmpty();
     List<Term> tests = join.condition().residual();
-    List<Term.Column> read = tests.stream().flatMap(test -> Terms.columns(test).stream()).distinct().toList();
+    List<Term.Column> read =
+        tests.stream().flatMap(test -> Terms.columns(test).stream()).distinct().toList();
     residual = tests.isEmpty() ? null : new Conjunction(tests, read, context.parameters());
     residualSources = sourcesOf(read, join);
     residualValues = new Vector[read.size()];
@@ -83,7 +84,9 @@ final class Prober {
     return columns.stream()
         .mapToInt(column -> {
           int probe = Columns.indexOf(probed, column);
-          return probe >= 0 ? probe : column.equals(join.mark()) ? MARK : ~Columns.indexOf(built, column);
+          return probe >= 0
+              ? probe
+              : column.equals(join.mark()) ? MARK : ~Columns.indexOf(built, column);
         })
         .toArray();
   }
@@ -136,7 +139,8 @@ final class Prober {
     Workspace w = context.workspace();
     boolean oneWillDo = kind.isAsOf() ? !first : !kind.givesPairs() && tracksProbeRows;
     matches.advance(context.settings().batchRows(), oneWillDo ? matched : null, w.scratch());
-    boolean whole = matches.areOneEach(input.rowCount()) && matches.probeRows().count() == input.rowCount();
+    boolean whole =
+        matches.areOneEach(input.rowCount()) && matches.probeRows().count() == input.rowCount();
     if (residual != null && matches.probeRows().count() > 0) {
       whole &= test(residual, input, whole, w);
     }
@@ -216,7 +220,10 @@ final class Prober {
   /// Works towards the next build rows that are given by themselves. Answers OUTPUT, PROGRESS or
   /// FINISHED. No thread may be probing.
   Step giveBuildRows() {
-    int count = tracksBuildRows ? Math.min(context.settings().batchRows(), table.rows.count() - nextBuildRow) : 0;
+    int count =
+        tracksBuildRows
+            ? Math.min(context.settings().batchRows(), table.rows.count() - nextBuildRow)
+            : 0;
     if (count == 0) {
       nextBuildRow = 0;
       return Step.FINISHED;
@@ -244,7 +251,8 @@ final class Prober {
   /// Sets every column but the mark. A side that is not given is all nulls.
   ///
   /// @param probeRows null for all of `input`, whose vectors are then passed on
-  private void fill(@Nullable Chunk input, @Nullable Rows probeRows, @Nullable Rows buildRows, int count) {
+  private void fill(
+      @Nullable Chunk input, @Nullable Rows probeRows, @Nullable Rows buildRows, int count) {
     Scratch scratch = context.scratch();
     for (int i = 0; i < sources.length; i++) {
       int source = sources[i];
@@ -266,7 +274,9 @@ final class Prober {
       return values;
     }
     return Vectors.takeUnexpanded(
-        values, rows != null ? rows : context.scratch().range(0, input.rowCount()), context.workspace());
+        values,
+        rows != null ? rows : context.scratch().range(0, input.rowCount()),
+        context.workspace());
   }
 
   private void setMark(Mask marks) {

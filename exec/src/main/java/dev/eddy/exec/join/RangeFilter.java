@@ -1,15 +1,14 @@
 package dev.eddy.exec.join;
 
-import java.util.function.Function;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.Resources;
-import dev.eddy.memory.vector.Scratch;
+import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Lets through the values for which one bound holds with some build row of a join.
 final class RangeFilter implements JoinFilter {
@@ -40,7 +39,9 @@ final class RangeFilter implements JoinFilter {
       if (build.isSpilled()) {
         return null;
       }
-      return upper ? range.set(extent.min(), Long.MAX_VALUE) : range.set(Long.MIN_VALUE, extent.max());
+      return upper
+          ? range.set(extent.min(), Long.MAX_VALUE)
+          : range.set(Long.MIN_VALUE, extent.max());
     };
   }
 }

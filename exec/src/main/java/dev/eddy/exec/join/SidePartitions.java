@@ -1,19 +1,19 @@
 package dev.eddy.exec.join;
 
-import java.util.ArrayList;
-import dev.eddy.memory.batch.Chunk;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.keys.Partitioner;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameFormat;
 import dev.eddy.exec.spill.FrameReader;
 import dev.eddy.exec.spill.FrameStream;
 import dev.eddy.exec.spill.FrameWriter;
-import java.util.List;
-import dev.eddy.exec.keys.Partitioner;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.exec.spill.Spill;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Deals the rows of one side of a join to partitions on disk, by their keys. For the cursor's
 /// thread.
@@ -32,7 +32,8 @@ final class SidePartitions {
     columns.stream().filter(column -> !keys.contains(column)).forEach(arranged::add);
     order = arranged.stream().mapToInt(columns::indexOf).toArray();
     format = new FrameFormat(0, arranged.stream().map(Term::type).toList(), false);
-    partitioner = new Partitioner(List.of(format), format.types().subList(0, keys.size()), 0, seed, spill);
+    partitioner =
+        new Partitioner(List.of(format), format.types().subList(0, keys.size()), 0, seed, spill);
     framed = new Chunk(order.length);
     restored = new Chunk(columns.size());
   }
@@ -78,7 +79,9 @@ final class SidePartitions {
   /// Does a bounded part of writing all its rows. Answers PROGRESS, WAITING or FINISHED.
   Step finish(Workspace w) {
     Step step = partitioner.write(false);
-    return step != Step.FINISHED ? step : partitioner.flush(w) ? partitioner.write(true) : Step.PROGRESS;
+    return step != Step.FINISHED
+        ? step
+        : partitioner.flush(w) ? partitioner.write(true) : Step.PROGRESS;
   }
 
   /// See [Partitioner#take].

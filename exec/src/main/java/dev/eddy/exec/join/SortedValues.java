@@ -1,29 +1,30 @@
 package dev.eddy.exec.join;
 
-import java.util.Arrays;
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.plan.logical.ColumnIds;
-import java.util.List;
-import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.RowCounts;
 import dev.eddy.exec.sort.Order;
+import dev.eddy.exec.sort.SortSink;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.sort.SortSink;
-import dev.eddy.exec.pipeline.Source;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
 import dev.eddy.memory.type.Type;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.plan.logical.ColumnIds;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.plan.term.Term;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// For a join with bounds: sorts the build rows of each key by the first bound's column, and keeps
 /// the value at each position for searches. Rows that come in order are only checked. One thread
@@ -65,7 +66,8 @@ final class SortedValues {
     this.table = table;
     this.context = context;
     this.columns = Arrays.stream(columns).distinct().toArray();
-    orders = Arrays.stream(this.columns).mapToObj(c -> Order.of(table.type(c))).toArray(Order[]::new);
+    orders =
+        Arrays.stream(this.columns).mapToObj(c -> Order.of(table.type(c))).toArray(Order[]::new);
     own = new PagedBuffer[this.columns.length];
     Arrays.setAll(own, _ -> new PagedBuffer(memory, 8, Pages.largePageBytes(memory)));
     values = own.clone();
@@ -156,9 +158,12 @@ final class SortedValues {
   private SortSink sorter() {
     if (sorter == null) {
       ColumnIds names = new ColumnIds();
-      List<Term.Column> pair = List.of(names.named("key", Type.I32), names.named("value", table.type(columns[0])));
-      List<Relation.SortKey> keys = pair.stream().map(column -> new Relation.SortKey(column, false)).toList();
-      Relation.Sort sort = new Relation.Sort(new Relation.Values(pair, List.of()), keys, RowLimit.NONE);
+      List<Term.Column> pair =
+          List.of(names.named("key", Type.I32), names.named("value", table.type(columns[0])));
+      List<Relation.SortKey> keys =
+          pair.stream().map(column -> new Relation.SortKey(column, false)).toList();
+      Relation.Sort sort =
+          new Relation.Sort(new Relation.Values(pair, List.of()), keys, RowLimit.NONE);
       sorter = new SortSink(sort, RowCounts.ALL, context, null);
       sorted = sorter.newSource();
     }
@@ -174,7 +179,8 @@ final class SortedValues {
       done = 0;
       return Step.PROGRESS;
     }
-    unsorted.setColumn(0, scratch.vector(Type.I32, count).setData(ids.read(done, count, scratch).distances()));
+    unsorted.setColumn(
+        0, scratch.vector(Type.I32, count).setData(ids.read(done, count, scratch).distances()));
     unsorted.setColumn(1, table.takeFlat(columns[0], scratch.range(done, count), w));
     unsorted.setRows(count, done, null);
     Step step = sorter().accept(unsorted);

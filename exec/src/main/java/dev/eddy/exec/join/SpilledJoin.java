@@ -1,27 +1,28 @@
 package dev.eddy.exec.join;
 
-import java.util.Arrays;
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.keys.Partitioner;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameReader;
 import dev.eddy.exec.spill.FrameStream;
-import dev.eddy.plan.logical.JoinCondition;
-import dev.eddy.error.LimitReachedException;
-import java.util.List;
 import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.paged.PagedBuffer;
-import dev.eddy.exec.keys.Partitioner;
+import dev.eddy.plan.logical.JoinCondition;
 import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
 import dev.eddy.plan.term.Term;
-import static java.util.Objects.requireNonNull;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Finishes a join whose build side has spilled. It deals the probe rows to partitions as the build
 /// rows were, and then joins each pair of partitions in memory. For the cursor's thread.
 ///
-/// A build partition that is too large is dealt again. If that cannot shrink it, as when one key has
-/// most of its rows, it is loaded in *pieces*, and the probe partition is read once for each.
+/// A build partition that is too large is dealt again. If that cannot shrink it, as when one key
+/// has most of its rows, it is loaded in *pieces*, and the probe partition is read once for each.
 final class SpilledJoin {
   private static final int MAX_DEPTH = 4;
   private static final int MOST_PENDING = (MAX_DEPTH + 1) * Partitioner.MAX_PARTITIONS;
@@ -86,7 +87,8 @@ final class SpilledJoin {
     Relation.HashJoin join = owner.join;
     table = owner.table;
     builds = owner.partitions();
-    List<Term.Column> keys = join.condition().keys().stream().map(JoinCondition.Key::probe).toList();
+    List<Term.Column> keys =
+        join.condition().keys().stream().map(JoinCondition.Key::probe).toList();
     probes = new SidePartitions(join.probe().columns(), keys, owner.seed, owner.spill);
     buildReader = new FrameReader(owner.spill);
     probeReader = new FrameReader(owner.spill);

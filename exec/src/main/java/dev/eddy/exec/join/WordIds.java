@@ -1,20 +1,20 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import java.lang.invoke.MethodHandles;
 import dev.eddy.memory.OwnCompilation;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Blocks;
+import java.lang.invoke.MethodHandles;
 
 /// Numbers a set of longs from 0. One thread fills it, and any may then search it.
 ///
-/// Words that lie close together are kept as a bitmap, and a word's id is its rank there. That takes
-/// a fraction of a hash table's memory, and so mostly stays in the cache. Each entry has 32 bits, and
-/// above them the number of bits in the entries before.
+/// Words that lie close together are kept as a bitmap, and a word's id is its rank there. That
+/// takes a fraction of a hash table's memory, and so mostly stays in the cache. Each entry has 32
+/// bits, and above them the number of bits in the entries before.
 final class WordIds {
   /// The id of a word that is not in the set.
   static final int NONE = -1;
@@ -95,8 +95,8 @@ final class WordIds {
     sized = form != Form.HASHED || words < 2 * JoinTable.STEP_ROWS;
   }
 
-  /// Called after the first words. If those were nearly all distinct, it makes room for all at once,
-  /// which spares growing in steps, and returns true: the words must then be added again.
+  /// Called after the first words. If those were nearly all distinct, it makes room for all at
+  /// once, which spares growing in steps, and returns true: the words must then be added again.
   boolean startsOver(int added, int words) {
     boolean distinct = !sized && count > added - added / 64;
     sized = true;
@@ -162,7 +162,8 @@ final class WordIds {
     if (form != Form.BITMAP) {
       return true;
     }
-    int part = Math.min(Math.min(entryCount() - ranked, ENTRIES_PER_STEP), entries.restOfPage(ranked));
+    int part =
+        Math.min(Math.min(entryCount() - ranked, ENTRIES_PER_STEP), entries.restOfPage(ranked));
     try {
       RANK.method().invokeExact(this, entries.page(ranked), entries.offset(ranked), part);
     } catch (Throwable e) {
@@ -266,8 +267,8 @@ final class WordIds {
         - rankIn(entries.getLong((int) (from >>> 5)), (int) from);
   }
 
-  /// Clears the bit of each of some longs that is not in the set, and returns true; or returns false
-  /// if it has no quicker way to than [#find].
+  /// Clears the bit of each of some longs that is not in the set, and returns true; or returns
+  /// false if it has no quicker way to than [#find].
   boolean keepMembers(Span words, Mask mask) {
     Span only = form == Form.BITMAP ? entries.onlyPage() : null;
     if (only != null) {

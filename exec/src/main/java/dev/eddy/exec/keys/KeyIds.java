@@ -1,8 +1,5 @@
 package dev.eddy.exec.keys;
 
-import dev.eddy.memory.vector.Blocks;
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.MemoryAccount;
@@ -14,6 +11,7 @@ import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.paged.Pages;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.ArrayList;
@@ -180,7 +178,8 @@ public final class KeyIds {
 
   /// For keys of one column of strings: as [BytesHashTable#getAll], with ids for values. Any thread
   /// may call it, once no more keys are added.
-  public void findText(Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
+  public void findText(
+      Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
     ((TextTable) table).find(strings, from, count, block, search);
   }
 

@@ -1,11 +1,11 @@
 package dev.eddy.exec.operator;
 
-import dev.eddy.memory.Span;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import org.jspecify.annotations.Nullable;

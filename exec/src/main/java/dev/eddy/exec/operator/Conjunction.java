@@ -1,15 +1,15 @@
 package dev.eddy.exec.operator;
 
-import java.util.List;
-import java.util.Map;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
+import java.util.List;
+import java.util.Map;
 
 /// Tests rows against some conjuncts. Each sees only the rows that those before it kept. One thread
 /// at a time.

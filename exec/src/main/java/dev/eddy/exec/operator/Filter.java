@@ -2,20 +2,16 @@ package dev.eddy.exec.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a [Relation.Filter].
@@ -23,7 +19,7 @@ public final class Filter implements Operator {
   private final TaskContext context;
   private final Conjunction conjuncts;
   private final Vector[] values;
-  
+
   private @Nullable Chunk output;
 
   public Filter(Relation.Filter filter, TaskContext context) {

@@ -1,6 +1,5 @@
 package dev.eddy.exec.operator;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.context.TaskContext;
@@ -12,6 +11,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 

@@ -1,23 +1,23 @@
 package dev.eddy.exec.operator;
 
-import java.util.ArrayList;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.plan.logical.Columns;
+import dev.eddy.error.LimitReachedException;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.spill.FrameFormat;
 import dev.eddy.exec.spill.FrameReader;
 import dev.eddy.exec.spill.FrameStream;
 import dev.eddy.exec.spill.FrameWriter;
-import dev.eddy.error.LimitReachedException;
-import java.util.List;
 import dev.eddy.exec.spill.MemoryBudget;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.spill.Spill;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Holds the rows of a relation that several pipelines read, in memory or else in a spill file. For
 /// the cursor's thread.
@@ -45,7 +45,9 @@ public final class SharedRows implements Sink {
   public Step accept(Chunk input) {
     try {
       // It asks for room to spare, since it stays while the rest of the query runs.
-      if (spill.isUsed() || (spill.isPossible() && budget.isExceeded(stream.heldBytes(), 2 * stream.heldBytes()))) {
+      if (spill.isUsed()
+          || (spill.isPossible()
+              && budget.isExceeded(stream.heldBytes(), 2 * stream.heldBytes()))) {
         Step step = spill.write(stream, false);
         if (step != Step.FINISHED) {
           return step;
@@ -58,14 +60,18 @@ public final class SharedRows implements Sink {
       return Step.NEED_INPUT;
     } catch (LimitReachedException e) {
       throw new LimitReachedException(
-          "the rows of a query that is read twice are held in memory, unless the engine has a spillDirectory: " + e.getMessage(), e);
+          "the rows of a query that is read twice are held in memory, unless the engine has a spillDirectory: "
+              + e.getMessage(),
+          e);
     }
   }
 
   /// Gives the rows, once this sink has finished.
   public Source newSource(Relation.SharedScan scan) {
     int[] picks =
-        scan.outputs().stream().mapToInt(output -> Columns.indexOf(columns, (Term.Column) output.term())).toArray();
+        scan.outputs().stream()
+            .mapToInt(output -> Columns.indexOf(columns, (Term.Column) output.term()))
+            .toArray();
     readers.add(new FrameReader(spill));
     return new Reader(picks, readers.getLast());
   }

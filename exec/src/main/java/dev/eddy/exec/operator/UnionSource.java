@@ -1,14 +1,14 @@
 package dev.eddy.exec.operator;
 
-import dev.eddy.memory.batch.Chunk;
-import java.util.function.Function;
-import java.util.List;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Pipeline;
 import dev.eddy.exec.pipeline.Sink;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
+import java.util.List;
+import java.util.function.Function;
 
 /// Runs a [Relation.UnionAll]: steps a pipeline for each input in turn, and gives its rows.
 public final class UnionSource implements Source {

@@ -1,19 +1,19 @@
 package dev.eddy.exec.operator;
 
-import dev.eddy.memory.batch.Chunk;
-import java.util.List;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.pipeline.Operator;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Term;
+import java.util.List;
 
 /// Runs a [Relation.Unnest].
 public final class Unnest implements Operator {
@@ -32,7 +32,8 @@ public final class Unnest implements Operator {
     this.context = context;
     keepsEmpty = unnest.keepsEmpty();
     List<Term.Column> given = unnest.input().columns();
-    listColumns = unnest.elements().stream().mapToInt(e -> given.indexOf((Term.Column) e.term())).toArray();
+    listColumns =
+        unnest.elements().stream().mapToInt(e -> given.indexOf((Term.Column) e.term())).toArray();
     elementTypes = unnest.elements().stream().map(e -> e.column().type()).toArray(Type[]::new);
     lists = new Vector[listColumns.length];
     output = new Chunk(given.size() + listColumns.length);
@@ -56,7 +57,8 @@ public final class Unnest implements Operator {
       output.setColumn(i, Vectors.takeUnexpanded(input.column(i), rows, w));
     }
     for (int i = 0; i < lists.length; i++) {
-      output.setColumn(input.columnCount() + i, elements(lists[i], elementTypes[i], rows, places, w));
+      output.setColumn(
+          input.columnCount() + i, elements(lists[i], elementTypes[i], rows, places, w));
     }
     output.setRows(rows.count(), input.rowIndex(0), null);
     return done ? Step.OUTPUT : Step.MORE_OUTPUT;

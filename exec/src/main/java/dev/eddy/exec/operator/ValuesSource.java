@@ -1,14 +1,14 @@
 package dev.eddy.exec.operator;
 
-import dev.eddy.memory.batch.Chunk;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.eval.Evaluator;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.plan.logical.Relation;
 
 /// Runs a [Relation.Values].
 public final class ValuesSource implements Source {
@@ -25,7 +25,10 @@ public final class ValuesSource implements Source {
     this.context = context;
     rows =
         values.rows().stream()
-            .map(row -> row.stream().map(cell -> new Evaluator(cell, context.parameters())).toArray(Evaluator[]::new))
+            .map(row ->
+                row.stream()
+                    .map(cell -> new Evaluator(cell, context.parameters()))
+                    .toArray(Evaluator[]::new))
             .toArray(Evaluator[][]::new);
     columns =
         values.columns().stream()

@@ -1,11 +1,11 @@
 package dev.eddy.exec.parallel;
 
-import java.util.function.BooleanSupplier;
 import dev.eddy.exec.pipeline.Operator;
 import dev.eddy.exec.pipeline.ParallelSink;
 import dev.eddy.exec.scan.TableScan;
 import dev.eddy.plan.term.Term;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// The stages at the start of a pipeline that can run on any run of rows by themselves, as built

@@ -1,6 +1,5 @@
 package dev.eddy.exec.parallel;
 
-import java.util.function.BooleanSupplier;
 import static dev.eddy.exec.pipeline.ParallelSink.MIN_REDUCED_ROWS;
 import static dev.eddy.exec.pipeline.ParallelSink.TASKS_PER_THREAD;
 import static java.util.Objects.requireNonNull;
@@ -15,6 +14,7 @@ import dev.eddy.exec.rows.TableInput;
 import dev.eddy.exec.scan.TableScan;
 import dev.eddy.memory.batch.Chunk;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -190,7 +190,10 @@ public final class ParallelScan implements Source {
     return switch (turns.turn()) {
       case OUTPUT -> {
         output = tasks[turns.head()].takeOutput();
-        nextRow = reduces || !keepsRowNumbers ? Long.MAX_VALUE : output.rowIndex(output.rowCount() - 1) + 1;
+        nextRow =
+            reduces || !keepsRowNumbers
+                ? Long.MAX_VALUE
+                : output.rowIndex(output.rowCount() - 1) + 1;
         yield Step.OUTPUT;
       }
       case END -> finishMorsel(tasks[turns.head()], turns);

@@ -1,8 +1,8 @@
 package dev.eddy.exec.pipeline;
 
-import dev.eddy.exec.context.Profiler;
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.exec.context.Profiler;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Scratch;

@@ -17,8 +17,8 @@ public interface Source extends Stage {
     return 0;
   }
 
-  /// Whether it steps pipelines of its own, which then decide what scratch memory is taken back, and
-  /// give it up when they are suspended.
+  /// Whether it steps pipelines of its own, which then decide what scratch memory is taken back,
+  /// and give it up when they are suspended.
   default boolean rewindsScratch() {
     return false;
   }

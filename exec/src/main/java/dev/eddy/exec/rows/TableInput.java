@@ -1,11 +1,11 @@
 package dev.eddy.exec.rows;
 
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.index.KeyIndex;
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
 import dev.eddy.table.Snapshot;
+import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.rows.RowSet;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.eddy.exec.scan;
 
 import dev.eddy.exec.scan.filter.JoinFilter;
-import java.util.List;
 import dev.eddy.exec.scan.filter.RuntimeBound;
 import dev.eddy.plan.logical.Relation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// What the stages above a scan tell it, so that it can do less.

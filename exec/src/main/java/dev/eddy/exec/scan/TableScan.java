@@ -1,9 +1,5 @@
 package dev.eddy.exec.scan;
 
-import java.util.ArrayList;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import java.util.List;
-import dev.eddy.exec.scan.filter.RuntimeFilter;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.EddyException;
@@ -15,12 +11,16 @@ import dev.eddy.exec.rows.TableInput;
 import dev.eddy.exec.scan.column.NodeBuilder;
 import dev.eddy.exec.scan.column.ScanContext;
 import dev.eddy.exec.scan.filter.BoundFilter;
+import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.exec.scan.filter.RowFilter;
 import dev.eddy.exec.scan.filter.RuntimeBound;
+import dev.eddy.exec.scan.filter.RuntimeFilter;
 import dev.eddy.exec.scan.filter.WorkBudget;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.scan.ScanPlan;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a [ScanPlan] over some rows of a table.

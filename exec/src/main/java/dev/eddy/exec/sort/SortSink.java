@@ -1,6 +1,5 @@
 package dev.eddy.exec.sort;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.LimitReachedException;
@@ -16,6 +15,7 @@ import dev.eddy.exec.scan.filter.RuntimeBound;
 import dev.eddy.exec.spill.MemoryBudget;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.logical.Relation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a [Relation.Sort]: holds rows, and then has them in order. Under a limit it holds only the

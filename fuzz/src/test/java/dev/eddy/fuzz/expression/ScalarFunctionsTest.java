@@ -35,7 +35,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// Each expression of `scalar-functions.txt` must give DuckDB's type and values, or fail as it does.
+/// Each expression of `scalar-functions.txt` must give DuckDB's type and values, or fail as it
+/// does.
 class ScalarFunctionsTest {
   private static final Pattern DEFINITION = Pattern.compile("(\\$\\w+) = (.*)");
 
@@ -61,7 +62,9 @@ class ScalarFunctionsTest {
       statement.execute("SET TimeZone = 'UTC'");
     }
     eddy = Eddy.create();
-    table = eddy.open(MemorySegment.ofArray(RandomTable.create("t", 300, true, new Random(3), duck).file()));
+    table =
+        eddy.open(
+            MemorySegment.ofArray(RandomTable.create("t", 300, true, new Random(3), duck).file()));
   }
 
   @AfterAll
@@ -72,12 +75,15 @@ class ScalarFunctionsTest {
 
   static List<Case> cases() throws IOException {
     String file;
-    try (InputStream in = Objects.requireNonNull(ScalarFunctionsTest.class.getResourceAsStream("scalar-functions.txt"))) {
+    try (InputStream in =
+        Objects.requireNonNull(
+            ScalarFunctionsTest.class.getResourceAsStream("scalar-functions.txt"))) {
       file = new String(in.readAllBytes(), StandardCharsets.UTF_8);
     }
     Map<String, List<String>> variables = new LinkedHashMap<>();
     List<Case> cases = new ArrayList<>();
-    for (String line : file.lines().filter(line -> !line.isEmpty() && !line.startsWith("#")).toList()) {
+    for (String line :
+        file.lines().filter(line -> !line.isEmpty() && !line.startsWith("#")).toList()) {
       Matcher definition = DEFINITION.matcher(line);
       if (definition.matches()) {
         variables.put(definition.group(1), split(definition.group(2)));
@@ -104,7 +110,10 @@ class ScalarFunctionsTest {
     }
     List<String> expanded = new ArrayList<>();
     for (String value : Objects.requireNonNull(variables.get(variable.group()), variable.group())) {
-      expanded.addAll(expand(sql.replaceAll("\\" + variable.group() + "\\b", Matcher.quoteReplacement(value)), variables));
+      expanded.addAll(
+          expand(
+              sql.replaceAll("\\" + variable.group() + "\\b", Matcher.quoteReplacement(value)),
+              variables));
     }
     return expanded;
   }
@@ -153,7 +162,9 @@ class ScalarFunctionsTest {
     String type = "";
     List<String> texts = new ArrayList<>();
     try (Statement statement = duck.createStatement();
-        ResultSet result = statement.executeQuery("SELECT typeof(v), v::VARCHAR FROM (SELECT " + sql + " AS v FROM t)")) {
+        ResultSet result =
+            statement.executeQuery(
+                "SELECT typeof(v), v::VARCHAR FROM (SELECT " + sql + " AS v FROM t)")) {
       while (result.next()) {
         type = result.getString(1);
         texts.add(result.getString(2));
@@ -174,7 +185,8 @@ class ScalarFunctionsTest {
         }
       }
       boolean zoned = type.kind() == DataType.Kind.TIMESTAMP && type.zone() != null;
-      return new Answer(zoned ? "TIMESTAMP WITH TIME ZONE" : DuckDbProperties.duckName(type), texts);
+      return new Answer(
+          zoned ? "TIMESTAMP WITH TIME ZONE" : DuckDbProperties.duckName(type), texts);
     }
   }
 }

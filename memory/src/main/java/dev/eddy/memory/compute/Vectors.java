@@ -135,7 +135,10 @@ public final class Vectors {
     }
     Scratch scratch = w.scratch();
     Vector picks =
-        scratch.vector(Type.I32, codes.count()).setData(codes.distances()).setValidity(source.validity());
+        scratch
+            .vector(Type.I32, codes.count())
+            .setData(codes.distances())
+            .setValidity(source.validity());
     Vector taken = take(picks, rows, w);
     return scratch
         .vector(source.type(), rows.count())

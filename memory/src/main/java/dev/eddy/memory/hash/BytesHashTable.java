@@ -1,6 +1,5 @@
 package dev.eddy.memory.hash;
 
-import dev.eddy.memory.vector.Scratch;
 import static dev.eddy.memory.hash.LongHashTable.ABSENT;
 
 import dev.eddy.memory.MemoryAccount;
@@ -9,6 +8,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PageOrder;
 import dev.eddy.memory.paged.PagedBytes;
 import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import java.lang.foreign.MemorySegment;
@@ -32,14 +32,13 @@ public final class BytesHashTable {
   private static final OwnCompilation HASH_ALL = loop("hashAll");
   private static final OwnCompilation CONFIRM = loop("confirm");
   private static final OwnCompilation PREFETCH =
-      new OwnCompilation(MethodHandles.lookup(), "prefetch", int[].class, LongHashTable.Search.class);
+      new OwnCompilation(
+          MethodHandles.lookup(), "prefetch", int[].class, LongHashTable.Search.class);
 
   private final LongHashTable slots;
   private final PagedBytes entries;
-  
-  private long lastEntry;
 
-  
+  private long lastEntry;
 
   /// @param slots an empty table, which this one clears and releases along with itself
   public BytesHashTable(MemoryAccount memory, LongHashTable slots) {
@@ -79,7 +78,8 @@ public final class BytesHashTable {
   }
 
   /// As [#getAll(Vector, int, int, Blocks)], for any thread that may search the table.
-  public void getAll(Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
+  public void getAll(
+      Vector strings, int from, int count, Blocks block, LongHashTable.Search search) {
     try {
       int longKeys = (int) HASH_ALL.method().invokeExact(this, strings, from, count, block);
       slots.getAll(count, block, search);
@@ -87,7 +87,10 @@ public final class BytesHashTable {
       if (found > 0 && entries.byteCount() > CACHED_BYTES) {
         PREFETCH
             .method()
-            .invokeExact(this, locate(block.moreLongs, block.moreInts, found, block.ints, search.order), search);
+            .invokeExact(
+                this,
+                locate(block.moreLongs, block.moreInts, found, block.ints, search.order),
+                search);
       }
       CONFIRM.method().invokeExact(this, strings, from, found, block);
     } catch (Throwable e) {

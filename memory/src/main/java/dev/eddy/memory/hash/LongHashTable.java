@@ -43,10 +43,12 @@ public final class LongHashTable {
       new OwnCompilation(MethodHandles.lookup(), "touch", int[].class, Search.class);
 
   private static final OwnCompilation READ_HOMES =
-      new OwnCompilation(MethodHandles.lookup(), "readHomes", long[].class, long[].class, PageOrder.class);
+      new OwnCompilation(
+          MethodHandles.lookup(), "readHomes", long[].class, long[].class, PageOrder.class);
 
   private static final OwnCompilation FIND_DISPLACED =
-      new OwnCompilation(MethodHandles.lookup(), "findDisplaced", int.class, Blocks.class, int[].class);
+      new OwnCompilation(
+          MethodHandles.lookup(), "findDisplaced", int.class, Blocks.class, int[].class);
 
   private static final OwnCompilation MOVE_ALL =
       new OwnCompilation(

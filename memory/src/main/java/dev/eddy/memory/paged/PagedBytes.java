@@ -1,11 +1,10 @@
 package dev.eddy.memory.paged;
 
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import java.util.Arrays;
 
 /// An off-heap arena for byte strings, which never move and are freed together. One thread at a
 /// time may change it; any may then read it.
@@ -22,12 +21,8 @@ public final class PagedBytes {
   /// With so many rows for each page, lending them all is quicker than looking at the rows.
   private static final int ROWS_PER_LENT_PAGE = 16;
 
-  
-
   private final Pages pages;
   private final int pageBytes;
-
-  
 
   // The page that is being filled.
   private int current;
@@ -105,7 +100,9 @@ public final class PagedBytes {
 
   private int bufferNumber(int page, Span numbers, Vector strings) {
     int number = numbers.getInt(4L * page);
-    if (number < 0 || number >= strings.bufferCount() || strings.buffer(number) != pages.get(page)) {
+    if (number < 0
+        || number >= strings.bufferCount()
+        || strings.buffer(number) != pages.get(page)) {
       number = strings.bufferCount();
       numbers.setInt(4L * page, number);
       strings.addBuffer(pages.get(page));

@@ -1,11 +1,11 @@
 package dev.eddy.memory.paged;
 
-import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;

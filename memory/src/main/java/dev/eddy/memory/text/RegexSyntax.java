@@ -18,21 +18,33 @@ public final class RegexSyntax {
   private static final String TICK = "(?=)";
 
   private static final int MAX_REPEAT = 1000;
-  private static final Pattern REPEAT = Pattern.compile("(?:[*+?]|\\{(\\d{1,9})(?:,(\\d{1,9})?)?})\\??");
+  private static final Pattern REPEAT =
+      Pattern.compile("(?:[*+?]|\\{(\\d{1,9})(?:,(\\d{1,9})?)?})\\??");
   private static final Pattern GROUP_NAME = Pattern.compile("\\?P?<\\w+>");
   private static final Pattern FLAGS = Pattern.compile("\\?([ims]*)(?:-([ims]+))?([:)])");
   private static final Pattern POSIX_CLASS = Pattern.compile("\\[:(\\^?)([a-z]+):]");
-  private static final Pattern UNICODE_CLASS = Pattern.compile("\\\\([pP])(?:([A-Z])|\\{(\\^?)(\\w+)})");
+  private static final Pattern UNICODE_CLASS =
+      Pattern.compile("\\\\([pP])(?:([A-Z])|\\{(\\^?)(\\w+)})");
   private static final Pattern PERL_CLASS = Pattern.compile("\\\\[dDwWsS]");
-  private static final Pattern HEX = Pattern.compile("x(?:(\\p{XDigit}{2})|\\{(\\p{XDigit}{1,6})})");
+  private static final Pattern HEX =
+      Pattern.compile("x(?:(\\p{XDigit}{2})|\\{(\\p{XDigit}{1,6})})");
   private static final Pattern OCTAL = Pattern.compile("0[0-7]{0,2}|[1-7][0-7]{1,2}");
   private static final Map<String, String> POSIX_CLASSES =
       Map.ofEntries(
-          Map.entry("alnum", "0-9A-Za-z"), Map.entry("alpha", "A-Za-z"), Map.entry("ascii", "\\x00-\\x7F"),
-          Map.entry("blank", "\\t "), Map.entry("cntrl", "\\x00-\\x1F\\x7F"), Map.entry("digit", "0-9"),
-          Map.entry("graph", "!-~"), Map.entry("lower", "a-z"), Map.entry("print", " -~"),
-          Map.entry("punct", "\\p{Punct}"), Map.entry("space", "\\t-\\r "), Map.entry("upper", "A-Z"),
-          Map.entry("word", "\\w"), Map.entry("xdigit", "0-9A-Fa-f"));
+          Map.entry("alnum", "0-9A-Za-z"),
+          Map.entry("alpha", "A-Za-z"),
+          Map.entry("ascii", "\\x00-\\x7F"),
+          Map.entry("blank", "\\t "),
+          Map.entry("cntrl", "\\x00-\\x1F\\x7F"),
+          Map.entry("digit", "0-9"),
+          Map.entry("graph", "!-~"),
+          Map.entry("lower", "a-z"),
+          Map.entry("print", " -~"),
+          Map.entry("punct", "\\p{Punct}"),
+          Map.entry("space", "\\t-\\r "),
+          Map.entry("upper", "A-Z"),
+          Map.entry("word", "\\w"),
+          Map.entry("xdigit", "0-9A-Fa-f"));
 
   private final String source;
   private final Matcher token;
@@ -65,7 +77,11 @@ public final class RegexSyntax {
         default -> {
           if (!Character.isWhitespace(option) && !(option == 'g' && mayBeGlobal)) {
             throw new BadQueryException(
-                option == 'g' ? "only regexp_replace takes the option g" : "a regular expression has no option " + option + ". The options are c, i, l, s and g");
+                option == 'g'
+                    ? "only regexp_replace takes the option g"
+                    : "a regular expression has no option "
+                        + option
+                        + ". The options are c, i, l, s and g");
           }
         }
       }
@@ -79,7 +95,8 @@ public final class RegexSyntax {
   }
 
   private BadQueryException invalid(String problem) {
-    return new BadQueryException(Sql.brief(Sql.text(source)) + " is not a valid regular expression: " + problem);
+    return new BadQueryException(
+        Sql.brief(Sql.text(source)) + " is not a valid regular expression: " + problem);
   }
 
   private String translate() {
@@ -203,7 +220,9 @@ public final class RegexSyntax {
     }
     boolean negated = token.group(1).equals("P") != "^".equals(token.group(3));
     String name = token.group(token.group(2) != null ? 2 : 4);
-    out.append(negated ? "\\P{" : "\\p{").append(name.equals("Any") ? "all" : "Is" + name).append('}');
+    out.append(negated ? "\\P{" : "\\p{")
+        .append(name.equals("Any") ? "all" : "Is" + name)
+        .append('}');
     return true;
   }
 

@@ -9,9 +9,22 @@ import java.util.List;
 /// A format of `strftime` and `strptime`, with DuckDB's specifiers. It prints without garbage.
 /// Immutable.
 public final class TimeFormat {
-  static final List<String> DAYS = List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
+  static final List<String> DAYS =
+      List.of("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday");
   static final List<String> MONTHS =
-      List.of("January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December");
+      List.of(
+          "January",
+          "February",
+          "March",
+          "April",
+          "May",
+          "June",
+          "July",
+          "August",
+          "September",
+          "October",
+          "November",
+          "December");
 
   private static final String SPECIFIERS = "aAwudbhBmyYGHIpMSfgnzZjUVW";
   private static final String MAY_DROP_ZEROS = "dmyHIMSj";
@@ -38,7 +51,8 @@ public final class TimeFormat {
       at += padded ? 0 : 1;
       code = at < bytes.length() ? bytes.charAt(at++) : ' ';
       if (!(padded ? SPECIFIERS + "%cxXT" : MAY_DROP_ZEROS).contains(String.valueOf(code))) {
-        throw new BadQueryException("the format has an unknown specifier, %" + (padded ? "" : "-") + code);
+        throw new BadQueryException(
+            "the format has an unknown specifier, %" + (padded ? "" : "-") + code);
       }
       switch (code) {
         case 'c' -> add("%x %X");

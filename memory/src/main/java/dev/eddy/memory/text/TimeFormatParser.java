@@ -40,7 +40,10 @@ public final class TimeFormatParser {
 
   /// Seconds since 1970, in UTC if the text had an offset.
   public long seconds() {
-    long epochDay = dayOfYear == ABSENT ? CivilDate.epochDay(year, month, day) : CivilDate.epochDay(year, 1, 1) + dayOfYear - 1;
+    long epochDay =
+        dayOfYear == ABSENT
+            ? CivilDate.epochDay(year, month, day)
+            : CivilDate.epochDay(year, 1, 1) + dayOfYear - 1;
     int hours = half == ABSENT ? hour : hour % 12 + 12 * half;
     return epochDay * CivilDate.DAY_SECONDS + 3600L * hours + 60L * minute + second - offset;
   }
@@ -76,7 +79,10 @@ public final class TimeFormatParser {
       afterSpace = isSpace;
     }
     skipSpaces();
-    return !failed && at == end && CivilDate.exists(year, month, day) && (half == ABSENT || hour <= 12);
+    return !failed
+        && at == end
+        && CivilDate.exists(year, month, day)
+        && (half == ABSENT || hour <= 12);
   }
 
   private void readField(char code) {

@@ -68,7 +68,8 @@ public final class ZoneOffsets {
   public static ZoneOffsets named(String name) {
     String id = IDS.get(name);
     if (id == null) {
-      throw new BadQueryException("unknown time zone. Expected a name such as 'Europe/Paris' or 'UTC+3'");
+      throw new BadQueryException(
+          "unknown time zone. Expected a name such as 'Europe/Paris' or 'UTC+3'");
     }
     return KNOWN.computeIfAbsent(id, key -> new ZoneOffsets(ZoneId.of(key).getRules()));
   }
@@ -85,7 +86,10 @@ public final class ZoneOffsets {
   }
 
   private int search(long[] changes, long second) {
-    long folded = second < CYCLE_END ? second : CYCLE_START + (second - CYCLE_START) % (CYCLE_END - CYCLE_START);
+    long folded =
+        second < CYCLE_END
+            ? second
+            : CYCLE_START + (second - CYCLE_START) % (CYCLE_END - CYCLE_START);
     int found = Arrays.binarySearch(changes, folded);
     return offsets[found >= 0 ? found + 1 : -found - 1];
   }

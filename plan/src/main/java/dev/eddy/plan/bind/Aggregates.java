@@ -1,15 +1,16 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.syntax.CallOptions;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
+
 import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.CallOptions;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import java.util.List;
+import java.util.Set;
 
 /// Binds calls of aggregate functions.
 final class Aggregates {

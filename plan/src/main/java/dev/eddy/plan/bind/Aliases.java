@@ -1,17 +1,17 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.term.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Term;
 
 /// The selected columns of one SELECT so far, by their names. One thread at a time.
 final class Aliases {
-  /// The largest term that a name may stand for. Each alias may use the one before twice, so without
-  /// a limit a short query could stand for an exponentially large one.
+  /// The largest term that a name may stand for. Each alias may use the one before twice, so
+  /// without a limit a short query could stand for an exponentially large one.
   static final int MAX_PARTS = 10_000;
 
   private final Map<String, Term> exact = new HashMap<>();

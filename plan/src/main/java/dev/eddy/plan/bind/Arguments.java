@@ -1,21 +1,22 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Family;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// The bound arguments of one call, and the checks that functions share.
 final class Arguments {
-  private static final List<String> COUNTS = List.of("no", "one", "two", "three", "four", "five", "six");
+  private static final List<String> COUNTS =
+      List.of("no", "one", "two", "three", "four", "five", "six");
 
   final Syntax.Call node;
   final Coercion coercion;
@@ -52,9 +53,17 @@ final class Arguments {
       return;
     }
     boolean open = most == Integer.MAX_VALUE;
-    String range = least == most ? "" : open ? "at least " : COUNTS.get(least) + (least + 1 == most ? " or " : " to ");
+    String range =
+        least == most
+            ? ""
+            : open ? "at least " : COUNTS.get(least) + (least + 1 == most ? " or " : " to ");
     int last = open ? least : most;
-    throw node.error(node.name() + " takes " + range + COUNTS.get(last) + (last == 1 ? " argument" : " arguments"));
+    throw node.error(
+        node.name()
+            + " takes "
+            + range
+            + COUNTS.get(last)
+            + (last == 1 ? " argument" : " arguments"));
   }
 
   Syntax written(int index) {
@@ -148,7 +157,8 @@ final class Arguments {
   /// stands for itself, so that it counts exactly, as in any comparison.
   Term equality(Term.Column searched, Term wanted) {
     boolean written = wanted instanceof Term.Literal || wanted instanceof Term.Parameter;
-    return operations.compare(Comparison.EQ, searched, written ? wanted : ScalarFunction.Matcher.wanted(wanted), node);
+    return operations.compare(
+        Comparison.EQ, searched, written ? wanted : ScalarFunction.Matcher.wanted(wanted), node);
   }
 
   BadQueryException needs(String what, int index) {
@@ -156,6 +166,7 @@ final class Arguments {
   }
 
   static BadQueryException needs(String function, String what, Term got, Syntax at) {
-    return at.error("type mismatch: " + function + " needs " + what + ", but got " + Coercion.describe(got));
+    return at.error(
+        "type mismatch: " + function + " needs " + what + ", but got " + Coercion.describe(got));
   }
 }

@@ -1,16 +1,16 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.ColumnIds;
-import dev.eddy.plan.optimize.Decorrelator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.SharedRelations;
-import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.optimize.Decorrelator;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// What all parts of one query share while it is bound. One thread at a time.
 final class BindContext {
@@ -60,7 +60,9 @@ final class BindContext {
 
   /// Gives a term a column, unless it is one that a relation has.
   Relation.Definition define(Term term) {
-    return term instanceof Term.Column column && isOuter(column) ? ids.copy(term) : ids.define(term);
+    return term instanceof Term.Column column && isOuter(column)
+        ? ids.copy(term)
+        : ids.define(term);
   }
 
   Decorrelator decorrelator(List<Term.Column> parameters, List<Term> arguments) {

@@ -1,22 +1,19 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.syntax.CallOptions;
 import dev.eddy.data.DataType;
-import dev.eddy.memory.Limits;
-import java.util.Map;
-import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.syntax.WindowSyntax;
-import dev.eddy.plan.term.Logic;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.expr.Expr;
+import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.ColumnIds;
+import dev.eddy.plan.syntax.CallOptions;
 import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.syntax.WindowSyntax;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Logic;
+import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
@@ -25,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Resolves the names and checks the types of the expressions in one scope. One thread at a time.
@@ -54,7 +52,8 @@ public final class Binder {
   }
 
   private Binder(QueryBinder queries, Fields schema) {
-    this(queries, new Scope(queries.context.coercion, TableQuery.source(schema, queries)), Map.of());
+    this(
+        queries, new Scope(queries.context.coercion, TableQuery.source(schema, queries)), Map.of());
   }
 
   /// @param windows those of the WINDOW clause
@@ -79,7 +78,9 @@ public final class Binder {
     if (node instanceof Syntax.Alias alias) {
       return new Output(alias.name(), value(alias.operand()));
     }
-    return node instanceof Syntax.Name name ? named(name) : new Output(node.toString(), value(node));
+    return node instanceof Syntax.Name name
+        ? named(name)
+        : new Output(node.toString(), value(node));
   }
 
   public Term value(Syntax node) {
@@ -210,8 +211,7 @@ public final class Binder {
       case Syntax.Name name -> named(name).term();
       case Syntax.Literal literal -> literal.term();
       case Syntax.Parameter parameter -> coercion.parameter(parameter);
-      case Syntax.Compare compare ->
-          functions.compare(compare);
+      case Syntax.Compare compare -> functions.compare(compare);
       case Syntax.Between between -> between(between);
       case Syntax.In in -> in(in);
       case Syntax.InParameter in -> inParameter(in);
@@ -226,12 +226,12 @@ public final class Binder {
           operations.convert(bind(cast.operand()), cast.type(), cast.lenient(), node);
       case Syntax.Case branches -> branches(branches);
       case Syntax.Call call -> call(call);
-      case Syntax.IntervalLiteral _ ->
-          throw Intervals.misplaced(node);
+      case Syntax.IntervalLiteral _ -> throw Intervals.misplaced(node);
       case Syntax.Subquery subquery -> subquery(subquery).scalar();
       case Syntax.Exists exists -> subquery(exists.subquery()).exists();
       case Syntax.Any any -> any(any);
-      case Syntax.Row _ -> throw node.error("Eddy supports several values in parentheses only before IN");
+      case Syntax.Row _ ->
+          throw node.error("Eddy supports several values in parentheses only before IN");
       case Syntax.Star _ -> throw node.error("* cannot stand here");
       case Syntax.Distinct _ -> throw node.error("only an aggregate takes DISTINCT");
       case Syntax.Order order -> throw misplaced(order);
@@ -242,8 +242,6 @@ public final class Binder {
   private static BadQueryException misplaced(Syntax.Order order) {
     return order.error(order.keyword() + " belongs to ORDER BY, and cannot stand here");
   }
-
-  
 
   private Output named(Syntax.Name node) {
     Output found = find(node);
@@ -274,7 +272,8 @@ public final class Binder {
   /// Returns `term`, or throws if it is so large that repeating it could take very long.
   private static Term repeatable(Term term, Syntax at) {
     if (!Terms.hasAtMost(term, Aliases.MAX_PARTS)) {
-      throw at.error("this stands for more than " + Aliases.MAX_PARTS + " parts. Select it in a subquery");
+      throw at.error(
+          "this stands for more than " + Aliases.MAX_PARTS + " parts. Select it in a subquery");
     }
     return term;
   }
@@ -284,7 +283,8 @@ public final class Binder {
   }
 
   private Term any(Syntax.Any node) {
-    List<Syntax> written = node.value() instanceof Syntax.Row row ? row.values() : List.of(node.value());
+    List<Syntax> written =
+        node.value() instanceof Syntax.Row row ? row.values() : List.of(node.value());
     if (written.size() > 1 && node.comparison() != Comparison.EQ) {
       throw node.error("Eddy supports several values in parentheses only before IN");
     }
@@ -348,7 +348,8 @@ public final class Binder {
       throw node.error("unnest takes one argument");
     }
     Term list = list(bind(node.arguments().getFirst()), node);
-    return context.defer(BindContext.Generated.ELEMENT, node, List.of(list), list.type().element().nullable());
+    return context.defer(
+        BindContext.Generated.ELEMENT, node, List.of(list), list.type().element().nullable());
   }
 
   private Term grouping(Syntax.Call node) {
@@ -388,7 +389,9 @@ public final class Binder {
       }
       List<Term> equalities = new ArrayList<>();
       for (Syntax value : other.values()) {
-        equalities.add(operations.compare(Comparison.EQ, repeatable(values.get(equalities.size()), row), bind(value), value));
+        equalities.add(
+            operations.compare(
+                Comparison.EQ, repeatable(values.get(equalities.size()), row), bind(value), value));
       }
       rows.add(Logic.and(equalities));
     }
@@ -412,7 +415,8 @@ public final class Binder {
     if (Family.of(value.type()) == Family.NULL) {
       throw node.error("nothing tells the type of this list");
     }
-    Term list = coercion.list(coercion.adapt(coercion.parameter(node.list()), value.type(), value, node));
+    Term list =
+        coercion.list(coercion.adapt(coercion.parameter(node.list()), value.type(), value, node));
     return Term.Check.of(value, new Condition.Members(List.of(list), false));
   }
 

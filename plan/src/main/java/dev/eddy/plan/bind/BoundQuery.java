@@ -1,10 +1,10 @@
 package dev.eddy.plan.bind;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.syntax.Place;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A query as relations, before any thought of cost.
 ///

@@ -1,22 +1,22 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Condition;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.eddy.plan.term.Literals;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.logical.PlanText;
 import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.logical.RowLimit;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Condition;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The clauses of one SELECT with their names resolved. Every term reads the columns of `from`.
 ///
@@ -56,17 +56,22 @@ record BoundSelect(
     List<Term> results = new ArrayList<>(outputTerms());
     keys.forEach(key -> results.add(key.term()));
     results.addAll(distinct == null ? List.of() : distinct);
-    WindowPlanner.plan(context, planner, Stream.concat(results.stream(), qualify.stream()).toList());
+    WindowPlanner.plan(
+        context, planner, Stream.concat(results.stream(), qualify.stream()).toList());
     planner.filter(qualify);
     unnest(context, planner, results);
 
     Relation projected = planner.project(results);
     List<Term.Column> columns = projected.columns();
     List<Term.Column> selected = columns.subList(0, outputs.size());
-    keys = IntStream.range(0, order.size()).mapToObj(i -> order.get(i).on(columns.get(outputs.size() + i))).toList();
+    keys =
+        IntStream.range(0, order.size())
+            .mapToObj(i -> order.get(i).on(columns.get(outputs.size() + i)))
+            .toList();
     planner = new RowPlanner(context, projected);
     if (distinct != null) {
-      distinct(context, planner, columns.subList(outputs.size() + order.size(), columns.size()), keys);
+      distinct(
+          context, planner, columns.subList(outputs.size() + order.size(), columns.size()), keys);
     }
     Relation result = new Relation.Project(sort(planner, keys), List.of(), selected);
     return new BoundQuery(
@@ -77,7 +82,9 @@ record BoundSelect(
   /// Lists are unnested side by side, innermost first.
   private static void unnest(BindContext context, RowPlanner planner, List<Term> terms) {
     Set<Term> calls = new LinkedHashSet<>();
-    terms.forEach(term -> Terms.collect(term, part -> context.deferralOf(part) == BindContext.Generated.ELEMENT, calls));
+    terms.forEach(term ->
+        Terms.collect(
+            term, part -> context.deferralOf(part) == BindContext.Generated.ELEMENT, calls));
     if (calls.isEmpty()) {
       return;
     }
@@ -103,7 +110,8 @@ record BoundSelect(
     }
     Term number = Term.Window.rowNumber(by, order);
     WindowPlanner.plan(context, planner, List.of(number));
-    planner.filter(List.of(Term.Check.of(number, Condition.Interval.of(Comparison.EQ, Literals.number("1")))));
+    planner.filter(
+        List.of(Term.Check.of(number, Condition.Interval.of(Comparison.EQ, Literals.number("1")))));
   }
 
   private static Relation sort(RowPlanner planner, List<Ordering> order) {

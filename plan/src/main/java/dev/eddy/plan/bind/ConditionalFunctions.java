@@ -1,14 +1,15 @@
 package dev.eddy.plan.bind;
 
+import static dev.eddy.plan.bind.FunctionTable.ANY;
+
+import dev.eddy.data.DataType;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.Comparison;
-import dev.eddy.data.DataType;
-import java.util.List;
 import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.memory.text.Sql;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import static dev.eddy.plan.bind.FunctionTable.ANY;
+import java.util.List;
 
 /// Binds the functions that choose among their arguments, or compare them.
 final class ConditionalFunctions {
@@ -34,9 +35,11 @@ final class ConditionalFunctions {
     // A text literal is read as the type of the other side, which a stand-in would prevent.
     Term equality =
         Coercion.isTextLiteral(value)
-            ? in.operations.compare(Comparison.EQ, value, ScalarFunction.Matcher.wanted(wanted), in.node)
+            ? in.operations.compare(
+                Comparison.EQ, value, ScalarFunction.Matcher.wanted(wanted), in.node)
             : in.equality(ScalarFunction.Matcher.searched(value.type(), Sql.brief(value)), wanted);
-    return Arguments.call(new ScalarFunction.NullIf(equality), value.type().nullable(), value, wanted);
+    return Arguments.call(
+        new ScalarFunction.NullIf(equality), value.type().nullable(), value, wanted);
   }
 
   private static Term ifNull(Arguments in) {
@@ -46,7 +49,10 @@ final class ConditionalFunctions {
 
   /// The type of a choice among `values` that is null only where all of them are.
   private static Type firstThatIsNotNull(List<Term> values) {
-    return values.getFirst().type().withNullability(values.stream().allMatch(value -> value.type().isNullable()));
+    return values
+        .getFirst()
+        .type()
+        .withNullability(values.stream().allMatch(value -> value.type().isNullable()));
   }
 
   /// As in CASE, the type is worked out from the last branch first.
@@ -55,13 +61,17 @@ final class ConditionalFunctions {
     List<Term> results = in.coercion.unify(List.of(in.value(2), in.value(1)), "if", in.node);
     Term then = results.getLast();
     Term otherwise = results.getFirst();
-    return new Term.Case(List.of(condition, then, otherwise), otherwise.type().isNullable() ? otherwise.type() : then.type());
+    return new Term.Case(
+        List.of(condition, then, otherwise),
+        otherwise.type().isNullable() ? otherwise.type() : then.type());
   }
 
   private static Term extreme(Builtin function, Arguments in) {
     List<Term> values = in.coercion.unify(in.values(), function.sqlName(), in.node);
     Term first = Coercion.comparable(values.getFirst(), function.sqlName(), in.node);
-    return first.type().kind() == DataType.Kind.NULL ? first : new Term.Call(function, values, firstThatIsNotNull(values));
+    return first.type().kind() == DataType.Kind.NULL
+        ? first
+        : new Term.Call(function, values, firstThatIsNotNull(values));
   }
 
   private static Term notDistinct(Arguments in) {

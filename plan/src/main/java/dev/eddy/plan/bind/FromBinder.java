@@ -1,18 +1,18 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.plan.term.Comparison;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.syntax.FromSyntax;
+import dev.eddy.plan.syntax.FromSyntax.JoinType;
+import dev.eddy.plan.syntax.Place;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.syntax.Place;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.text.Sql;
 import java.util.function.Supplier;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.syntax.FromSyntax.JoinType;
+import org.jspecify.annotations.Nullable;
 
 /// Binds one FROM clause.
 final class FromBinder {
@@ -39,7 +39,11 @@ final class FromBinder {
     return switch (from) {
       case FromSyntax.Named table -> named(table, binder);
       case FromSyntax.Derived derived ->
-          derived(binder.bind(derived.query()), derived.alias().name(), derived.alias(), derived.place());
+          derived(
+              binder.bind(derived.query()),
+              derived.alias().name(),
+              derived.alias(),
+              derived.place());
       case FromSyntax.Unnest unnest -> unnest(bind(null), unnest, null, binder);
       case FromSyntax.Join join -> join(join, binder);
     };
@@ -54,7 +58,8 @@ final class FromBinder {
       return derived(query, name, alias, table.place());
     }
     Tables.Table found = binder.findTable(table);
-    List<String> names = BoundQuery.renamed(found.columns().names(), alias.columns(), table.place());
+    List<String> names =
+        BoundQuery.renamed(found.columns().names(), alias.columns(), table.place());
     TableSource source = new TableSource(name, names, found, context.ids);
     return new Bound(new Scope(context.coercion, source), source::scan);
   }
@@ -71,9 +76,11 @@ final class FromBinder {
       Bound left, FromSyntax.Unnest unnest, FromSyntax.@Nullable Join join, QueryBinder binder) {
     boolean outer = join != null && join.type() == JoinType.LEFT;
     Term list =
-        Binder.list(new Binder(binder, left.scope, Map.of()).perRow(unnest.list(), "FROM"), unnest.list());
+        Binder.list(
+            new Binder(binder, left.scope, Map.of()).perRow(unnest.list(), "FROM"), unnest.list());
     Term.Column element = context.ids.named("unnest", list.type().element().nullable());
-    List<String> names = BoundQuery.renamed(List.of("unnest"), unnest.alias().columns(), unnest.place());
+    List<String> names =
+        BoundQuery.renamed(List.of("unnest"), unnest.alias().columns(), unnest.place());
     Source source = Source.of(unnest.alias().name(), names, List.of(element));
     Scope scope = left.scope.with(new Scope(context.coercion, source), unnest.place());
     List<Term> on = join == null ? List.of() : conditions(join, scope, binder);
@@ -135,7 +142,11 @@ final class FromBinder {
     Syntax at = new Syntax.Star(join.place());
     List<String> names = join.using();
     if (join.natural()) {
-      names = left.slots().stream().map(Scope.Slot::name).filter(n -> right.slot(n, at) != null).toList();
+      names =
+          left.slots().stream()
+              .map(Scope.Slot::name)
+              .filter(n -> right.slot(n, at) != null)
+              .toList();
       if (names.isEmpty()) {
         throw at.error("the sides of this NATURAL JOIN have no column in common");
       }

@@ -1,11 +1,11 @@
 package dev.eddy.plan.bind;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.term.Term;
-import java.util.function.Function;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// The scalar functions by name. It is filled once, and then only read.
 final class FunctionTable {

@@ -1,11 +1,11 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.syntax.CallOptions;
-import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
-import java.util.List;
+import dev.eddy.plan.syntax.CallOptions;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 
 /// Binds the calls of scalar functions, and the operators that may take an interval.
@@ -42,7 +42,8 @@ final class Functions {
       throw Intervals.unitOf(node) != null ? Intervals.misplaced(node) : unknown(node);
     }
     if (!node.options().equals(CallOptions.NONE)) {
-      throw node.error(node.name() + " is a function of one row, and takes no OVER, FILTER or ORDER BY");
+      throw node.error(
+          node.name() + " is a function of one row, and takes no OVER, FILTER or ORDER BY");
     }
     List<Operand> operands = new ArrayList<>();
     for (Syntax argument : node.arguments()) {
@@ -59,7 +60,9 @@ final class Functions {
     known.addAll(List.of("coalesce", "row_index", "unnest", "grouping"));
     String nearest = Names.nearest(node.name(), known.stream().sorted().toList());
     return node.error(
-        "unknown function " + node.name() + (nearest == null ? "" : ". Did you mean " + nearest + "?"));
+        "unknown function "
+            + node.name()
+            + (nearest == null ? "" : ". Did you mean " + nearest + "?"));
   }
 
   Term arithmetic(Syntax.Arithmetic node) {

@@ -1,26 +1,24 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
+import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.bind.Operand.Length;
+import dev.eddy.plan.bind.Operand.Value;
+import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Interval;
-import java.util.List;
 import dev.eddy.plan.term.Literals;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TimeFunction;
-import java.util.concurrent.TimeUnit;
-import dev.eddy.memory.type.Type;
-import dev.eddy.data.DataType.Kind;
-import dev.eddy.plan.bind.Operand.Length;
-import dev.eddy.plan.bind.Operand.Value;
-import dev.eddy.plan.term.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Binds arithmetic and comparisons, whose sides may be intervals.
 final class Intervals {
@@ -88,35 +86,47 @@ final class Intervals {
     Term real = Coercion.cast(count, Type.F64);
     Term whole =
         fractional
-            ? operations.arithmetic(Operator.MULTIPLY, real, Literals.of(unit.length().micros()), node)
+            ? operations.arithmetic(
+                Operator.MULTIPLY, real, Literals.of(unit.length().micros()), node)
             : Arguments.call(Builtin.TRUNC, Type.F64, real);
-    return new Length(fractional ? MICROSECOND : unit.length(), Coercion.cast(whole, Type.I64), false);
+    return new Length(
+        fractional ? MICROSECOND : unit.length(), Coercion.cast(whole, Type.I64), false);
   }
 
   private Operand arithmetic(Syntax.Arithmetic node, Operand left, Operand right) {
     Operator operator = node.operator();
     if (left instanceof Value(Term a) && right instanceof Value(Term b)) {
       Length difference = operator == Operator.SUBTRACT ? difference(a, b, node) : null;
-      return difference != null ? difference : new Value(operations.arithmetic(operator, a, b, node));
+      return difference != null
+          ? difference
+          : new Value(operations.arithmetic(operator, a, b, node));
     }
     Length length = (Length) (right instanceof Length ? right : left);
     if ((right instanceof Length ? left : right) instanceof Value(Term other)) {
       boolean subtract = operator == Operator.SUBTRACT && right instanceof Length;
       if (subtract || operator == Operator.ADD) {
         Term typed = coercion.parameter(other, TimeFunctions.TIMESTAMP, "beside an interval", node);
-        return new Value(TimeFunctions.shift(TimeFunctions.temporal(typed, true, operator.toString(), node), length, subtract));
+        return new Value(
+            TimeFunctions.shift(
+                TimeFunctions.temporal(typed, true, operator.toString(), node), length, subtract));
       }
-      if (operator == Operator.MULTIPLY && (other.type().isInteger() || Coercion.isUntyped(other))) {
+      if (operator == Operator.MULTIPLY
+          && (other.type().isInteger() || Coercion.isUntyped(other))) {
         return multiple(length, other, node);
       }
     }
-    throw node.error("an interval can only be added or taken away from a date or a time, or be multiplied by an integer");
+    throw node.error(
+        "an interval can only be added or taken away from a date or a time, or be multiplied by an integer");
   }
 
   private Length multiple(Length length, Term factor, Syntax at) {
-    Term times = Coercion.cast(coercion.parameter(factor, Type.I64, "beside an interval", at), Type.I64);
+    Term times =
+        Coercion.cast(coercion.parameter(factor, Type.I64, "beside an interval", at), Type.I64);
     Term count = length.count();
-    return new Length(length.unit(), count == null ? times : operations.arithmetic(Operator.MULTIPLY, count, times, at), false);
+    return new Length(
+        length.unit(),
+        count == null ? times : operations.arithmetic(Operator.MULTIPLY, count, times, at),
+        false);
   }
 
   /// Null unless one side is a timestamp, and the other a date or a timestamp.
@@ -132,27 +142,37 @@ final class Intervals {
       return null;
     }
     Term unit = Literals.of(DatePart.MICROSECOND.toString());
-    return new Length(MICROSECOND, TimeFunctions.between(TimeFunction.DATE_DIFF, unit, start, end), true);
+    return new Length(
+        MICROSECOND, TimeFunctions.between(TimeFunction.DATE_DIFF, unit, start, end), true);
   }
 
   Term compare(Syntax.Compare node, Operand left, Operand right) {
     if (left instanceof Value(Term a) && right instanceof Value(Term b)) {
       return operations.compare(node.comparison(), a, b, node);
     }
-    return operations.compare(node.comparison(), micros(left, node.left(), node.right()), micros(right, node.right(), node.left()), node);
+    return operations.compare(
+        node.comparison(),
+        micros(left, node.left(), node.right()),
+        micros(right, node.right(), node.left()),
+        node);
   }
 
   /// The microseconds of one side of a comparison of intervals, in which a month has 30 days.
   private Term micros(Operand side, Syntax at, Syntax otherSide) {
     if (side instanceof Length(Interval unit, Term count, boolean _)) {
       Term each = Literals.integer(unit.nominalMicros());
-      return count == null ? each : unit.equals(MICROSECOND) ? count : operations.arithmetic(Operator.MULTIPLY, count, each, at);
+      return count == null
+          ? each
+          : unit.equals(MICROSECOND)
+              ? count
+              : operations.arithmetic(Operator.MULTIPLY, count, each, at);
     }
     Term value = value(side, at);
     if (Coercion.isUntyped(value)) {
       throw at.error("a parameter cannot be an interval. Give it a unit, as in INTERVAL ? SECOND");
     }
-    if (!(value instanceof Term.Literal literal) || (literal.value() != null && literal.text() == null)) {
+    if (!(value instanceof Term.Literal literal)
+        || (literal.value() != null && literal.text() == null)) {
       throw misplaced(otherSide);
     }
     String text = literal.text();

@@ -1,20 +1,20 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.plan.logical.Columns;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.syntax.FromSyntax;
-import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.syntax.FromSyntax;
+import dev.eddy.plan.syntax.FromSyntax.JoinType;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.TypeRules;
-import dev.eddy.plan.syntax.FromSyntax.JoinType;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Plans one join of a FROM clause, whose conditions have been bound.
 ///
@@ -39,7 +39,9 @@ record JoinBuilder(
   }
 
   private Relation pair(JoinKind kind, Relation left, Relation right, List<Term> on) {
-    return context.decorrelator(lateral.parameters(), lateral.arguments()).join(kind, left, right, on, null);
+    return context
+        .decorrelator(lateral.parameters(), lateral.arguments())
+        .join(kind, left, right, on, null);
   }
 
   /// Has the side that a subquery reads work it out.
@@ -51,7 +53,9 @@ record JoinBuilder(
       return left.place(term);
     }
     if (reads(term, left.relation())) {
-      throw join.place().error("Eddy does not support a subquery that reads both sides in the condition of this kind of join");
+      throw join.place()
+          .error(
+              "Eddy does not support a subquery that reads both sides in the condition of this kind of join");
     }
     return right.place(term);
   }
@@ -71,7 +75,8 @@ record JoinBuilder(
       boolean compares =
           condition instanceof Term.Compare compare
               ? compare.comparison() != Comparison.NE
-              : condition instanceof Term.Call call && call.function() instanceof ScalarFunction.NotDistinct;
+              : condition instanceof Term.Call call
+                  && call.function() instanceof ScalarFunction.NotDistinct;
       if (!compares
           || !(areApart(sides.get(0), sides.get(1), left, right)
               || areApart(sides.get(1), sides.get(0), left, right))) {
@@ -105,10 +110,14 @@ record JoinBuilder(
     Type type = TypeRules.common(compare.left().type(), compare.right().type());
     if (type == null || type.shape() != Shape.FIXED || type.width() > 8) {
       throw join.place()
-          .error("the inequality of an ASOF JOIN needs times, or numbers that one type of up to 8 bytes holds, but got %s and %s"
-          .formatted(Coercion.describe(compare.left()), Coercion.describe(compare.right())));
+          .error(
+              "the inequality of an ASOF JOIN needs times, or numbers that one type of up to 8 bytes holds, but got %s and %s"
+                  .formatted(
+                      Coercion.describe(compare.left()), Coercion.describe(compare.right())));
     }
     return new Term.Compare(
-        compare.comparison(), Coercion.cast(compare.left(), type), Coercion.cast(compare.right(), type));
+        compare.comparison(),
+        Coercion.cast(compare.left(), type),
+        Coercion.cast(compare.right(), type));
   }
 }

@@ -1,19 +1,18 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.error.BadQueryException;
-import java.util.Collection;
-import dev.eddy.plan.syntax.Place;
-import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.data.DataType.Kind;
+import dev.eddy.error.BadQueryException;
 import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
-import dev.eddy.table.ColumnPath;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +26,8 @@ final class Names {
 
   private Names() {}
 
-  /// The position of the name that is exactly `name`; or else, if only one is, that is `name` in any
-  /// letter case; or else -1.
+  /// The position of the name that is exactly `name`; or else, if only one is, that is `name` in
+  /// any letter case; or else -1.
   static int indexOf(List<String> names, String name) {
     int found = names.indexOf(name);
     if (found >= 0) {
@@ -83,7 +82,10 @@ final class Names {
     int index = indexOf(type.fields(), name);
     if (index < 0) {
       throw at.error(
-          owner + " has no field " + Sql.quoted(name) + advice(name, type.fields().names(), "fields"));
+          owner
+              + " has no field "
+              + Sql.quoted(name)
+              + advice(name, type.fields().names(), "fields"));
     }
     return index;
   }
@@ -108,7 +110,8 @@ final class Names {
     }
   }
 
-  /// What to add to the message that `name` is unknown: the nearest candidate, or else some of them.
+  /// What to add to the message that `name` is unknown: the nearest candidate, or else some of
+  /// them.
   ///
   /// @param plural what the candidates are
   static String advice(String name, List<String> candidates, String plural) {
@@ -164,5 +167,4 @@ final class Names {
     return Math.min(
         edits[name.length()][candidate.length()], candidate.contains(name) ? 2 : Integer.MAX_VALUE);
   }
-
 }

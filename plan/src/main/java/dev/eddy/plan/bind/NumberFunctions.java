@@ -1,17 +1,17 @@
 package dev.eddy.plan.bind;
 
+import static dev.eddy.plan.bind.Arguments.call;
+
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.BitFunction;
 import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.MathFunction;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import static dev.eddy.plan.bind.Arguments.call;
-
-import dev.eddy.data.DataType.Kind;
 import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
 
 /// Binds the functions of numbers, and gives their results DuckDB's types.
 final class NumberFunctions {
@@ -24,7 +24,11 @@ final class NumberFunctions {
     table.add(1, 1, in -> whole(Builtin.FLOOR, in.number(0, Type.F64)), "floor");
     table.add(1, 1, in -> whole(Builtin.TRUNC, exactIfNull(in)), "trunc");
     table.add(1, 1, in -> call(Builtin.SIGN, Type.I8, in.number(0, Type.F64)), "sign");
-    table.add(2, 2, in -> in.operations.arithmetic(Operator.REMAINDER, in.value(0), in.value(1), in.node), "mod");
+    table.add(
+        2,
+        2,
+        in -> in.operations.arithmetic(Operator.REMAINDER, in.value(0), in.value(1), in.node),
+        "mod");
     table.add(0, 0, _ -> new Term.Cast(Literals.of(Math.PI), Type.F64, false), "pi");
     table.add(1, 2, in -> math(in.count() == 1 ? MathFunction.LOG10 : MathFunction.LOG, in), "log");
     table.add(2, 2, in -> math(MathFunction.POW, in), "power");
@@ -50,20 +54,29 @@ final class NumberFunctions {
 
   private static Term round(Arguments in) {
     Term value = exactIfNull(in);
-    if (in.count() == 2 && in.written(1).integerLiteral() == null && value.type().kind() != Kind.DECIMAL) {
+    if (in.count() == 2
+        && in.written(1).integerLiteral() == null
+        && value.type().kind() != Kind.DECIMAL) {
       return call(Builtin.ROUND, value.type(), value, in.integer(1));
     }
     int digits = in.count() == 1 ? 0 : digits(in.written(1));
     Type type = value.type();
     if (type.kind() == Kind.DECIMAL && digits < type.scale()) {
-      return call(new ScalarFunction.Round(digits), Type.decimal(type.precision(), Math.min(type.scale(), Math.max(digits, 0))), value);
+      return call(
+          new ScalarFunction.Round(digits),
+          Type.decimal(type.precision(), Math.min(type.scale(), Math.max(digits, 0))),
+          value);
     }
-    return type.isFloat() || (type.isInteger() && digits < 0) ? call(new ScalarFunction.Round(digits), type, value) : value;
+    return type.isFloat() || (type.isInteger() && digits < 0)
+        ? call(new ScalarFunction.Round(digits), type, value)
+        : value;
   }
 
   private static int digits(Syntax node) {
     Long digits = node.integerLiteral();
-    if (digits != null && digits >= -ScalarFunction.Round.MAX_DIGITS && digits <= ScalarFunction.Round.MAX_DIGITS) {
+    if (digits != null
+        && digits >= -ScalarFunction.Round.MAX_DIGITS
+        && digits <= ScalarFunction.Round.MAX_DIGITS) {
       return digits.intValue();
     }
     throw node.error("the digits to round to must be written as an integer from -100 to 100");
@@ -103,7 +116,10 @@ final class NumberFunctions {
 
   private static Term integerBeside(Arguments in, int index, int other) {
     Type beside = in.value(other).type();
-    boolean adopts = Coercion.isUntyped(in.value(index)) ? beside.kind() == Kind.U64 : in.kind(index) == Kind.NULL && beside.isInteger();
+    boolean adopts =
+        Coercion.isUntyped(in.value(index))
+            ? beside.kind() == Kind.U64
+            : in.kind(index) == Kind.NULL && beside.isInteger();
     return adopts ? in.adapted(index, beside) : in.anyInteger(index);
   }
 }

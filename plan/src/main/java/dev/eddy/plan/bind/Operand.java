@@ -4,8 +4,8 @@ import dev.eddy.plan.term.Interval;
 import dev.eddy.plan.term.Term;
 import org.jspecify.annotations.Nullable;
 
-/// A bound expression, in a place where an interval may stand. No column type holds an interval,
-/// so one is never a term: whatever takes it turns it into numbers.
+/// A bound expression, in a place where an interval may stand. No column type holds an interval, so
+/// one is never a term: whatever takes it turns it into numbers.
 sealed interface Operand {
   record Value(Term term) implements Operand {}
 

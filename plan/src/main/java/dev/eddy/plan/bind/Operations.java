@@ -96,7 +96,11 @@ final class Operations {
   }
 
   Term arithmetic(Operator operator, Term left, Term right, Syntax at) {
-    boolean nullMinusDate = operator == Operator.SUBTRACT && right.type().kind() == Kind.DATE && left.type().kind() == Kind.NULL && !Coercion.isUntyped(left);
+    boolean nullMinusDate =
+        operator == Operator.SUBTRACT
+            && right.type().kind() == Kind.DATE
+            && left.type().kind() == Kind.NULL
+            && !Coercion.isUntyped(left);
     Term a = nullMinusDate ? cast(left, Type.DATE) : operand(left, right, at);
     Term b = operand(right, a, at);
     boolean nullable = a.type().isNullable() || b.type().isNullable();

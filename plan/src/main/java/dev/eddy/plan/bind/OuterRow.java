@@ -1,14 +1,14 @@
 package dev.eddy.plan.bind;
 
 import dev.eddy.plan.logical.Columns;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// The row around a subquery, as the subquery's names see it. It notes the values that they read,
 /// and gives each a parameter column. One thread at a time.
@@ -31,7 +31,8 @@ final class OuterRow {
   }
 
   /// For a subquery within an expression.
-  static OuterRow around(BindContext context, Function<Syntax.Name, Binder.@Nullable Output> names) {
+  static OuterRow around(
+      BindContext context, Function<Syntax.Name, Binder.@Nullable Output> names) {
     return new OuterRow(context, names, null, false);
   }
 
@@ -48,7 +49,9 @@ final class OuterRow {
     if (found == null) {
       return beyond == null ? null : beyond.find(name);
     }
-    return Terms.isConstant(found.term()) ? found : new Binder.Output(found.name(), capture(found.term()));
+    return Terms.isConstant(found.term())
+        ? found
+        : new Binder.Output(found.name(), capture(found.term()));
   }
 
   Term.Column capture(Term value) {

@@ -1,13 +1,13 @@
 package dev.eddy.plan.bind;
 
 import dev.eddy.error.BadQueryException;
-import java.util.IdentityHashMap;
 import dev.eddy.memory.Limits;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.SharedRelations;
+import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.syntax.Syntax;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
 
 /// Refuses queries whose plans would take too much stack or time. One thread at a time.
 final class PlanDepth {
@@ -45,7 +45,8 @@ final class PlanDepth {
   private int depthOf(Relation relation) {
     Integer depth = depths.get(relation);
     if (depth == null) {
-      int below = relation instanceof Relation.SharedScan scan ? depthOf(shared.get(scan.number())) : 0;
+      int below =
+          relation instanceof Relation.SharedScan scan ? depthOf(shared.get(scan.number())) : 0;
       for (Relation input : relation.inputs()) {
         below = Math.max(below, depthOf(input));
       }

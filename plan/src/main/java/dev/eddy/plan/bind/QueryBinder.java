@@ -1,21 +1,21 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.memory.type.Fields;
-import dev.eddy.plan.syntax.FromSyntax;
-import java.util.HashSet;
 import dev.eddy.memory.Limits;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.eddy.plan.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.optimize.Optimizer;
-import dev.eddy.plan.syntax.QuerySyntax;
-import dev.eddy.plan.logical.Relation;
-import java.util.Set;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.plan.logical.LogicalPlan;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.optimize.Optimizer;
+import dev.eddy.plan.syntax.FromSyntax;
+import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.syntax.Statement;
 import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Binds queries where some tables, named queries and outer rows are in sight. Immutable, though
 /// its context is not.
@@ -62,7 +62,8 @@ public final class QueryBinder {
   LogicalPlan optimize(BoundQuery query, String sql) {
     LinkedHashMap<Integer, Relation> shared = new LinkedHashMap<>();
     Relation root =
-        new Optimizer(context.ids, context.shared, tables::statistics).optimize(query.relation(), shared);
+        new Optimizer(context.ids, context.shared, tables::statistics)
+            .optimize(query.relation(), shared);
     Fields schema =
         new Fields(query.names(), query.relation().columns().stream().map(Term::type).toList());
     return new LogicalPlan(root, shared, schema, context.coercion.parameters(), sql);
@@ -95,7 +96,8 @@ public final class QueryBinder {
     QuerySyntax.Select select =
         ordered.query() instanceof QuerySyntax.Select own
             ? own
-            : QuerySyntax.Select.all(new FromSyntax.Derived(ordered.query(), FromSyntax.Alias.NONE, null));
+            : QuerySyntax.Select.all(
+                new FromSyntax.Derived(ordered.query(), FromSyntax.Alias.NONE, null));
     return new SelectBinder(this, select)
         .bind(ordered.orderBy(), ordered.limit(), ordered.offset())
         .plan(context);
@@ -110,7 +112,8 @@ public final class QueryBinder {
       }
       BoundQuery body = binder.bind(cte.query());
       List<String> columns = BoundQuery.renamed(body.names(), cte.columns(), cte.place());
-      Named added = new Named(cte.name(), columns, context.shared.add(body.relation()), binder.named);
+      Named added =
+          new Named(cte.name(), columns, context.shared.add(body.relation()), binder.named);
       binder = new QueryBinder(context, tables, depth, added, outer);
     }
     return binder.bind(with.query());
@@ -120,7 +123,8 @@ public final class QueryBinder {
   @Nullable BoundQuery findNamed(FromSyntax.Named table) {
     Named alike = null;
     for (Named at = named; at != null && !table.isPath(); at = at.earlier) {
-      if (at.name.equals(table.name()) || (alike == null && at.name.equalsIgnoreCase(table.name()))) {
+      if (at.name.equals(table.name())
+          || (alike == null && at.name.equalsIgnoreCase(table.name()))) {
         alike = at;
         if (at.name.equals(table.name())) {
           break;
@@ -138,7 +142,8 @@ public final class QueryBinder {
     }
     if (table.isPath()) {
       throw Names.error(
-          table.place(), "a catalog's SQL cannot read files. Open the table, and add it to the catalog");
+          table.place(),
+          "a catalog's SQL cannot read files. Open the table, and add it to the catalog");
     }
     for (Named at = named; at != null; at = at.earlier) {
       names.add(at.name);

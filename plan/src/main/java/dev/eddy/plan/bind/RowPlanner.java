@@ -1,21 +1,21 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.optimize.Conjuncts;
 import dev.eddy.plan.optimize.Decorrelator;
-import java.util.HashMap;
-import dev.eddy.plan.logical.JoinKind;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Logic;
-import java.util.Map;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /// Stacks relations that keep the columns of the rows so far: filters, computed columns, and the
 /// joins that subqueries need. One thread at a time.
@@ -63,7 +63,9 @@ final class RowPlanner {
     }
     if (subquery.exists()) {
       column = context.ids.named(term.toString(), Type.BOOL);
-      relation = decorrelator(subquery, placed).exists(JoinKind.MARK, relation, subquery.relation(), column);
+      relation =
+          decorrelator(subquery, placed)
+              .exists(JoinKind.MARK, relation, subquery.relation(), column);
     } else {
       column = subquery.relation().columns().getFirst().nullable();
       relation = decorrelator(subquery, placed).scalar(relation, subquery.relation());
@@ -130,7 +132,9 @@ final class RowPlanner {
   /// To a filter, null is as good as false. That leaves most INs a single EXISTS.
   private static Term withoutUnknown(Term term) {
     if (!(term instanceof Term.And || term instanceof Term.Or)) {
-      return term instanceof Term.Literal(Type _, LiteralValue value) && value == null ? Literals.of(false) : term;
+      return term instanceof Term.Literal(Type _, LiteralValue value) && value == null
+          ? Literals.of(false)
+          : term;
     }
     List<Term> operands = Terms.operands(term).stream().map(RowPlanner::withoutUnknown).toList();
     if (term instanceof Term.Or) {

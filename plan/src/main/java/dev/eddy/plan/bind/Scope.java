@@ -1,22 +1,23 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
-import dev.eddy.plan.syntax.FromSyntax;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.plan.syntax.Place;
-import java.util.Set;
 import dev.eddy.memory.text.Sql;
-import java.util.stream.Stream;
+import dev.eddy.plan.syntax.FromSyntax;
+import dev.eddy.plan.syntax.Place;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The columns that a FROM clause, or a part of one, lets names mean. One thread at a time.
 final class Scope {
@@ -50,9 +51,11 @@ final class Scope {
       both.hidden.addAll(side.hidden);
     }
     for (Source added : right.sources) {
-      if (added.name != null && sources.stream().anyMatch(s -> Objects.equals(s.name, added.name))) {
+      if (added.name != null
+          && sources.stream().anyMatch(s -> Objects.equals(s.name, added.name))) {
         throw Names.error(
-            at, "two tables are called " + Sql.quoted(added.name) + ". Give one another name with AS");
+            at,
+            "two tables are called " + Sql.quoted(added.name) + ". Give one another name with AS");
       }
     }
     return both;
@@ -121,12 +124,14 @@ final class Scope {
 
   private String qualified(Slot slot) {
     String table = slot.source.name;
-    return (table == null || sources.size() == 1 ? "" : Sql.name(table) + ".") + Sql.name(slot.name());
+    return (table == null || sources.size() == 1 ? "" : Sql.name(table) + ".")
+        + Sql.name(slot.name());
   }
 
   /// The value of a column that is named without its table.
   Term value(Slot slot, List<String> fields, Syntax at) {
-    List<Term> values = valuesOf(slot).stream().map(s -> s.source.value(s.column, fields, at)).toList();
+    List<Term> values =
+        valuesOf(slot).stream().map(s -> s.source.value(s.column, fields, at)).toList();
     if (values.size() == 1) {
       return values.getFirst();
     }
@@ -145,7 +150,8 @@ final class Scope {
     if (slot == null) {
       return null;
     }
-    List<String> fields = Names.fields(slot.source.columns.type(slot.column), node, qualified ? 2 : 1);
+    List<String> fields =
+        Names.fields(slot.source.columns.type(slot.column), node, qualified ? 2 : 1);
     return new Binder.Output(
         fields.isEmpty() ? slot.name() : fields.getLast(),
         qualified ? slot.source.value(slot.column, fields, node) : value(slot, fields, node));

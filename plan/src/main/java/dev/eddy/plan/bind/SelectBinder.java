@@ -1,17 +1,17 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.logical.RowLimit;
-import java.util.Set;
+import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Binds the clauses of one SELECT, in the order in which they are written after FROM. It is used
 /// once.
@@ -68,7 +68,8 @@ final class SelectBinder {
             || !select.having().isEmpty()
             || results.stream().anyMatch(result -> Terms.contains(result.term, this::isOfGroup));
     BoundSelect.Grouping grouping = groups ? grouping(having) : null;
-    return new BoundSelect(from.rows().get(), outputs, conjuncts, grouping, qualify, distinct, order, rows);
+    return new BoundSelect(
+        from.rows().get(), outputs, conjuncts, grouping, qualify, distinct, order, rows);
   }
 
   private List<Term> noted(List<Term> terms, Syntax at) {
@@ -104,7 +105,8 @@ final class SelectBinder {
       sets.add(keys);
       return;
     }
-    List<Term> written = clause.keys().stream().map(node -> key(positionOrValue(node), node)).toList();
+    List<Term> written =
+        clause.keys().stream().map(node -> key(positionOrValue(node), node)).toList();
     keys.addAll(written);
     for (List<Integer> set : clause.sets()) {
       sets.add(set.stream().map(written::get).collect(Collectors.toSet()));
@@ -132,7 +134,8 @@ final class SelectBinder {
   private void orderBy(Syntax node, List<Ordering> order) {
     Syntax value = node instanceof Syntax.Order key ? key.operand() : node;
     if (value instanceof Syntax.Star) {
-      outputs.forEach(o -> order.add(Binder.ordering(node, Coercion.comparable(o.term(), "ORDER BY", value))));
+      outputs.forEach(
+          o -> order.add(Binder.ordering(node, Coercion.comparable(o.term(), "ORDER BY", value))));
     } else {
       order.add(Binder.ordering(node, sortKey(value, "ORDER BY")));
     }
@@ -141,7 +144,8 @@ final class SelectBinder {
   /// A name alone means a selected column if there is one, and else a column of a table.
   private Term sortKey(Syntax node, String clause) {
     Term selected = binder.selected(node);
-    Term key = Coercion.comparable(selected != null ? selected : positionOrValue(node), clause, node);
+    Term key =
+        Coercion.comparable(selected != null ? selected : positionOrValue(node), clause, node);
     results.add(new Written(key, node));
     return key;
   }
@@ -170,7 +174,8 @@ final class SelectBinder {
   }
 
   /// Finds a term's aggregates, and checks that it has one value for each group.
-  private void collect(Term term, Syntax at, Set<Term.Aggregate> aggregates, Set<Term> groupingCalls) {
+  private void collect(
+      Term term, Syntax at, Set<Term.Aggregate> aggregates, Set<Term> groupingCalls) {
     if (term instanceof Term.Aggregate aggregate) {
       aggregates.add(aggregate);
     } else if (isOfGroup(term)) {

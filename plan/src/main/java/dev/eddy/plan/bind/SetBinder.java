@@ -1,22 +1,22 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import dev.eddy.plan.logical.JoinKind;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.eddy.plan.term.Literals;
-import java.util.Locale;
-import java.util.Map;
-import dev.eddy.plan.syntax.QuerySyntax;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /// Binds what lines up the columns of several rows or queries: VALUES and the set operations.
 final class SetBinder {
@@ -34,7 +34,9 @@ final class SetBinder {
     List<List<Term>> rows = new ArrayList<>();
     for (List<Syntax> row : values.rows()) {
       if (row.size() != first.size()) {
-        throw row.getFirst().error("this row has %d values, and the first has %d".formatted(row.size(), first.size()));
+        throw row.getFirst()
+            .error(
+                "this row has %d values, and the first has %d".formatted(row.size(), first.size()));
       }
       rows.add(new ArrayList<>(row.stream().map(cell -> binder.perRow(cell, "VALUES")).toList()));
     }
@@ -51,7 +53,9 @@ final class SetBinder {
       return new BoundQuery(new Relation.Values(columns, rows), names);
     }
     List<Relation> each =
-        rows.stream().map(row -> new RowPlanner(context, Relation.Values.oneRow()).project(row)).toList();
+        rows.stream()
+            .map(row -> new RowPlanner(context, Relation.Values.oneRow()).project(row))
+            .toList();
     return new BoundQuery(new Relation.UnionAll(each, columns), names);
   }
 
@@ -93,7 +97,8 @@ final class SetBinder {
     for (BoundQuery operand : operands) {
       if (!operation.byName() && operand.names().size() != names.size()) {
         throw at.error(
-            "the queries of %s have %d and %d columns".formatted(what, names.size(), operand.names().size()));
+            "the queries of %s have %d and %d columns"
+                .formatted(what, names.size(), operand.names().size()));
       }
       converted.add(new ArrayList<>());
     }
@@ -101,7 +106,8 @@ final class SetBinder {
     for (String name : names) {
       List<Term> values = new ArrayList<>();
       for (int i = 0; i < operands.size(); i++) {
-        int index = operation.byName() ? Names.indexOf(operands.get(i).names(), name) : columns.size();
+        int index =
+            operation.byName() ? Names.indexOf(operands.get(i).names(), name) : columns.size();
         values.add(index < 0 ? Literals.NULL : given.get(i).get(index));
       }
       values = context.coercion.unify(values, what, at);
@@ -114,7 +120,9 @@ final class SetBinder {
       columns.add(columnFor(Sql.name(name), values));
     }
     return IntStream.range(0, operands.size())
-        .<Relation>mapToObj(i -> new Relation.Project(operands.get(i).relation(), converted.get(i), Definition.columns(converted.get(i))))
+        .<Relation>mapToObj(i ->
+            new Relation.Project(
+                operands.get(i).relation(), converted.get(i), Definition.columns(converted.get(i))))
         .toList();
   }
 

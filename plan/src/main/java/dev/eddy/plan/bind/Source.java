@@ -1,11 +1,11 @@
 package dev.eddy.plan.bind;
 
 import dev.eddy.memory.type.Fields;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// One table, subquery or list of a FROM clause, as names see it. One thread at a time.
 abstract class Source {

@@ -1,13 +1,13 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
 import dev.eddy.data.DataType;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /// Spells out `*` and `t.*`, with their EXCLUDE and REPLACE.
 final class Stars {
@@ -17,12 +17,14 @@ final class Stars {
     String name = star.table();
     Source table = name == null ? null : scope.source(name);
     if (name != null && table == null) {
-      return fields(star, binder.value(new Syntax.Name(List.of(name.split("\\.", -1)), star.place())));
+      return fields(
+          star, binder.value(new Syntax.Name(List.of(name.split("\\.", -1)), star.place())));
     }
     if (scope.sources().isEmpty()) {
       throw star.error("* needs a FROM clause");
     }
-    List<Scope.Slot> slots = new ArrayList<>(table == null ? scope.slots() : Scope.slotsOf(table).toList());
+    List<Scope.Slot> slots =
+        new ArrayList<>(table == null ? scope.slots() : Scope.slotsOf(table).toList());
     for (Syntax excluded : star.excluded()) {
       List<String> parts = excluded instanceof Syntax.Name column ? column.parts() : List.of("*");
       Source owner = parts.size() > 1 ? scope.source(parts.getFirst()) : null;
@@ -42,7 +44,10 @@ final class Stars {
     for (Scope.Slot slot : slots) {
       Term value = replaced.get(slot);
       if (value == null) {
-        value = table == null ? scope.value(slot, List.of(), star) : table.value(slot.column(), List.of(), star);
+        value =
+            table == null
+                ? scope.value(slot, List.of(), star)
+                : table.value(slot.column(), List.of(), star);
       }
       outputs.add(new Binder.Output(slot.name(), value));
     }

@@ -1,18 +1,18 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Comparison;
-import java.util.function.Function;
-import java.util.List;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Logic;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import java.util.stream.Stream;
-import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Binds one subquery within an expression. Each form comes down to a scalar subquery, or to one or
 /// more EXISTS. It is used once.
@@ -26,7 +26,9 @@ final class SubqueryBinder {
 
   /// @param names what names mean in the row around it
   SubqueryBinder(
-      QueryBinder queries, Function<Syntax.Name, Binder.@Nullable Output> names, Syntax.Subquery node) {
+      QueryBinder queries,
+      Function<Syntax.Name, Binder.@Nullable Output> names,
+      Syntax.Subquery node) {
     context = queries.context;
     row = OuterRow.around(context, names);
     this.node = node;
@@ -72,13 +74,17 @@ final class SubqueryBinder {
 
     // Looking for nulls on each side apart spares comparing every row with every other.
     Function<List<Term.Column>, List<Term>> mayMatch =
-        columns -> new ArrayList<>(given.size() == 1 ? List.of() : tests(comparison, given, columns, at, true));
+        columns ->
+            new ArrayList<>(
+                given.size() == 1 ? List.of() : tests(comparison, given, columns, at, true));
     List<Term> doubts = new ArrayList<>();
     if (relation.columns().stream().anyMatch(column -> column.type().isNullable())) {
       doubts.add(
           existsWhere(
               number,
-              columns -> Stream.concat(Stream.of(anyNull(columns)), mayMatch.apply(columns).stream()).toList()));
+              columns ->
+                  Stream.concat(Stream.of(anyNull(columns)), mayMatch.apply(columns).stream())
+                      .toList()));
     }
     if (given.stream().anyMatch(value -> value.type().isNullable())) {
       doubts.add(Logic.and(List.of(anyNull(given), existsWhere(number, mayMatch))));
@@ -95,7 +101,11 @@ final class SubqueryBinder {
 
   /// @param orNull whether a comparison that is null passes too
   private List<Term> tests(
-      Comparison comparison, List<Term> values, List<Term.Column> columns, Syntax at, boolean orNull) {
+      Comparison comparison,
+      List<Term> values,
+      List<Term.Column> columns,
+      Syntax at,
+      boolean orNull) {
     List<Term> tests = new ArrayList<>();
     for (Term value : values) {
       Term given = Terms.isConstant(value) ? value : row.capture(value);

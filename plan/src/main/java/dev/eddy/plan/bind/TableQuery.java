@@ -1,24 +1,24 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.ColumnPath;
 import dev.eddy.expr.Expr;
-import dev.eddy.memory.type.Fields;
-import java.util.function.Function;
-import java.util.HashSet;
 import dev.eddy.memory.Limits;
-import java.util.List;
-import java.util.Locale;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.plan.bind.SelectClauses.Clause;
 import dev.eddy.plan.logical.LogicalPlan;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.logical.Relation;
-import java.util.Set;
+import dev.eddy.plan.syntax.QuerySyntax;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Term;
-import dev.eddy.plan.bind.SelectClauses.Clause;
+import dev.eddy.table.ColumnPath;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Reads the clauses of a query of one table, which are given one by one, as a SELECT. It is used
 /// once.
@@ -42,7 +42,8 @@ public final class TableQuery {
     QueryBinder queries = QueryBinder.of(Tables.NONE, Limits.DEFAULT);
     TableSource table = source(schema, queries);
     Syntax node = Syntax.of(parse(name, schema));
-    Term value = new Binder(queries, new Scope(queries.context.coercion, table), Map.of()).value(node);
+    Term value =
+        new Binder(queries, new Scope(queries.context.coercion, table), Map.of()).value(node);
     ColumnPath path = value instanceof Term.Column column ? table.scan().source(column) : null;
     if (path == null || path.equals(ColumnPath.ROW_INDEX)) {
       throw node.error("expected the name of a column");
@@ -93,7 +94,8 @@ public final class TableQuery {
             () -> Relation.Scan.of(0, table.scan().sources(), clauses.reversed()));
     BoundSelect bound =
         new SelectBinder(queries, select, from)
-            .bind(each(Clause.ORDER_BY, this::parseSortKey), only(Clause.LIMIT), only(Clause.OFFSET));
+            .bind(
+                each(Clause.ORDER_BY, this::parseSortKey), only(Clause.LIMIT), only(Clause.OFFSET));
     if (clauses.reversed() && (bound.grouping() != null || !bound.order().isEmpty())) {
       throw new BadQueryException(
           "reverse() turns the table's own order round, so its query cannot aggregate or sort. Use ORDER BY with DESC");
@@ -127,7 +129,8 @@ public final class TableQuery {
       String name = text.substring(0, text.lastIndexOf(' '));
       String direction = text.substring(name.length() + 1).toUpperCase(Locale.ROOT);
       if (isName(name) && (direction.equals("ASC") || direction.equals("DESC"))) {
-        return new Syntax.Order(direction.equals("DESC"), false, Syntax.of(Expr.column(name)), null);
+        return new Syntax.Order(
+            direction.equals("DESC"), false, Syntax.of(Expr.column(name)), null);
       }
     }
     return parseAmongOutputs(item);

@@ -1,18 +1,19 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import dev.eddy.plan.logical.ColumnIds;
-import dev.eddy.table.ColumnPath;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.logical.ColumnIds;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Term;
+import dev.eddy.table.ColumnPath;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import static java.util.Objects.requireNonNull;
 
 /// A stored table. It gives ids only to the columns and fields that are named, so that only those
 /// are read.

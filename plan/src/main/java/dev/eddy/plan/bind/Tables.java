@@ -1,9 +1,9 @@
 package dev.eddy.plan.bind;
 
-import java.util.Collection;
 import dev.eddy.memory.type.Fields;
-import java.util.List;
 import dev.eddy.table.TableStatistics;
+import java.util.Collection;
+import java.util.List;
 
 /// The tables that a query may read.
 public interface Tables {

@@ -1,18 +1,5 @@
 package dev.eddy.plan.bind;
 
-import java.util.List;
-import dev.eddy.plan.term.DatePart;
-import dev.eddy.plan.term.Family;
-import dev.eddy.plan.term.Interval;
-import dev.eddy.plan.term.Literals;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.TimeFunction;
-import java.util.concurrent.TimeUnit;
-import dev.eddy.memory.type.Type;
 import static dev.eddy.plan.bind.Arguments.call;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -22,8 +9,21 @@ import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.text.TimeFormat;
 import dev.eddy.memory.text.TimeFormatParser;
 import dev.eddy.memory.time.ZoneOffsets;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.bind.Operand.Length;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.DatePart;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Interval;
+import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TimeFunction;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// Binds the functions of dates and times, and gives their results DuckDB's types.
 final class TimeFunctions {
@@ -51,15 +51,37 @@ final class TimeFunctions {
     table.add(1, 1, in -> toCount("epoch_us", MICROSECONDS, in), "epoch_us");
     table.add(1, 1, in -> toCount("epoch_ns", NANOSECONDS, in), "epoch_ns");
     table.add(1, 1, TimeFunctions::fromMillis, "make_timestamp_ms");
-    table.add(1, 1, in -> fromCount("make_timestamp_ns", Type.timestamp(NANOSECONDS, null), in.integer(0)), "make_timestamp_ns");
+    table.add(
+        1,
+        1,
+        in -> fromCount("make_timestamp_ns", Type.timestamp(NANOSECONDS, null), in.integer(0)),
+        "make_timestamp_ns");
     table.add(1, 1, TimeFunctions::fromSeconds, "to_timestamp");
     table.add(1, 3, TimeFunctions::makeDate, "make_date");
     table.add(1, 1, in -> in.operations.convert(in.value(0), Type.DATE, false, in.node), "date");
-    table.add(3, 3, in -> call(TimeFunction.MAKE_TIME, Type.time(MICROSECONDS), in.integer(0), in.integer(1), in.real(2)), "make_time");
+    table.add(
+        3,
+        3,
+        in ->
+            call(
+                TimeFunction.MAKE_TIME,
+                Type.time(MICROSECONDS),
+                in.integer(0),
+                in.integer(1),
+                in.real(2)),
+        "make_time");
     table.add(1, 6, TimeFunctions::makeTimestamp, "make_timestamp");
 
-    table.add(1, 1, in -> call(TimeFunction.STRFTIME, Type.UTF8, instant(in, 0), Literals.of("%A")), "dayname");
-    table.add(1, 1, in -> call(TimeFunction.STRFTIME, Type.UTF8, instant(in, 0), Literals.of("%B")), "monthname");
+    table.add(
+        1,
+        1,
+        in -> call(TimeFunction.STRFTIME, Type.UTF8, instant(in, 0), Literals.of("%A")),
+        "dayname");
+    table.add(
+        1,
+        1,
+        in -> call(TimeFunction.STRFTIME, Type.UTF8, instant(in, 0), Literals.of("%B")),
+        "monthname");
     table.add(2, 2, TimeFunctions::format, "strftime");
     table.add(2, 2, in -> parse(TimeFunction.STRPTIME, in), "strptime");
     table.add(2, 2, in -> parse(TimeFunction.TRY_STRPTIME, in), "try_strptime");
@@ -69,8 +91,14 @@ final class TimeFunctions {
 
   static Term temporal(Term value, boolean timeWillDo, String function, Syntax at) {
     Family family = Family.of(value.type());
-    if (family != Family.NULL && family != Family.INSTANT && !(timeWillDo && family == Family.TIME)) {
-      throw Arguments.needs(function, timeWillDo ? "a date, a time or a timestamp" : "a date or a timestamp", value, at);
+    if (family != Family.NULL
+        && family != Family.INSTANT
+        && !(timeWillDo && family == Family.TIME)) {
+      throw Arguments.needs(
+          function,
+          timeWillDo ? "a date, a time or a timestamp" : "a date or a timestamp",
+          value,
+          at);
     }
     return family == Family.NULL ? Coercion.cast(value, TIMESTAMP) : value;
   }
@@ -93,7 +121,8 @@ final class TimeFunctions {
     String name = in.literal(0);
     DatePart part = name == null ? null : DatePart.named(name);
     if (part == null) {
-      throw in.written(0).error("expected the name of a date part in 'single quotes': " + DatePart.names());
+      throw in.written(0)
+          .error("expected the name of a date part in 'single quotes': " + DatePart.names());
     }
     return part;
   }
@@ -103,12 +132,17 @@ final class TimeFunctions {
     if (micros != null) {
       return partOfDifference(part, micros, in);
     }
-    return call(new ScalarFunction.Extract(part), part == DatePart.EPOCH ? Type.F64 : Type.I64, temporal(in, index, part.isOfTime()));
+    return call(
+        new ScalarFunction.Extract(part),
+        part == DatePart.EPOCH ? Type.F64 : Type.I64,
+        temporal(in, index, part.isOfTime()));
   }
 
   /// The microseconds of an argument that is a difference of timestamps; else null.
   private static @Nullable Term differenceAt(Arguments in, int index) {
-    return in.operand(index) instanceof Length length && length.isDifference() ? length.count() : null;
+    return in.operand(index) instanceof Length length && length.isDifference()
+        ? length.count()
+        : null;
   }
 
   /// A difference is whole days and a time of day, both with its sign.
@@ -117,15 +151,21 @@ final class TimeFunctions {
       case EPOCH -> scaled(micros, Operator.DIVIDE, DatePart.SECOND, in);
       case DAY -> scaled(micros, Operator.QUOTIENT, part, in);
       case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND -> {
-        DatePart within = part == DatePart.HOUR ? DatePart.DAY : part == DatePart.MINUTE ? DatePart.HOUR : DatePart.MINUTE;
+        DatePart within =
+            part == DatePart.HOUR
+                ? DatePart.DAY
+                : part == DatePart.MINUTE ? DatePart.HOUR : DatePart.MINUTE;
         yield scaled(scaled(micros, Operator.REMAINDER, within, in), Operator.QUOTIENT, part, in);
       }
-      default -> throw in.node.error("a difference of timestamps has no unit above days. Write date_diff('month', b, a) or the like");
+      default ->
+          throw in.node.error(
+              "a difference of timestamps has no unit above days. Write date_diff('month', b, a) or the like");
     };
   }
 
   private static Term scaled(Term value, Operator operator, DatePart unit, Arguments in) {
-    return in.operations.arithmetic(operator, value, Literals.integer(unit.length().nominalMicros()), in.node);
+    return in.operations.arithmetic(
+        operator, value, Literals.integer(unit.length().nominalMicros()), in.node);
   }
 
   private static Term truncate(Arguments in) {
@@ -151,10 +191,14 @@ final class TimeFunctions {
         || width.days() < 0
         || width.micros() < 0
         || (width.months() > 0 && (width.days() > 0 || width.micros() > 0))) {
-      throw in.written(0).error("a bucket's width must be positive, and cannot mix months with shorter units");
+      throw in.written(0)
+          .error("a bucket's width must be positive, and cannot mix months with shorter units");
     }
     Term value = instant(in, 1);
-    return call(new ScalarFunction.TimeBucket(width), value.type().kind() == Kind.DATE ? Type.DATE : timestampFor(value.type()), withCount(value, length));
+    return call(
+        new ScalarFunction.TimeBucket(width),
+        value.type().kind() == Kind.DATE ? Type.DATE : timestampFor(value.type()),
+        withCount(value, length));
   }
 
   private static Term add(Arguments in) {
@@ -166,8 +210,12 @@ final class TimeFunctions {
 
   static Term shift(Term value, Length length, boolean subtract) {
     Type type = value.type();
-    Type result = type.unit() == NANOSECONDS ? type : type.kind() == Kind.TIME ? Type.time(MICROSECONDS) : timestampFor(type);
-    return call(new ScalarFunction.DateAdd(length.unit(), subtract), result, withCount(value, length));
+    Type result =
+        type.unit() == NANOSECONDS
+            ? type
+            : type.kind() == Kind.TIME ? Type.time(MICROSECONDS) : timestampFor(type);
+    return call(
+        new ScalarFunction.DateAdd(length.unit(), subtract), result, withCount(value, length));
   }
 
   /// The operands of a calendar function of `value` and an interval.
@@ -201,29 +249,47 @@ final class TimeFunctions {
 
   private static Term inUnit(Term value, TimeUnit unit) {
     Type type = value.type();
-    return Coercion.cast(value, type.kind() == Kind.TIME ? Type.time(unit) : Type.timestamp(unit, timestampFor(type).zone()));
+    return Coercion.cast(
+        value,
+        type.kind() == Kind.TIME
+            ? Type.time(unit)
+            : Type.timestamp(unit, timestampFor(type).zone()));
   }
 
   /// It converts in either direction, by the type of its argument.
   private static Term epochMillis(Arguments in) {
-    boolean isCount = differenceAt(in, 0) == null && (in.kind(0) == Kind.NULL || in.value(0).type().isInteger());
+    boolean isCount =
+        differenceAt(in, 0) == null && (in.kind(0) == Kind.NULL || in.value(0).type().isInteger());
     return isCount ? fromMillis(in) : toCount("epoch_ms", MILLISECONDS, in);
   }
 
   private static Term toCount(String name, TimeUnit unit, Arguments in) {
     Term micros = differenceAt(in, 0);
     if (micros != null) {
-      return unit == MICROSECONDS ? micros : scaled(micros, unit == MILLISECONDS ? Operator.QUOTIENT : Operator.MULTIPLY, DatePart.MILLISECOND, in);
+      return unit == MICROSECONDS
+          ? micros
+          : scaled(
+              micros,
+              unit == MILLISECONDS ? Operator.QUOTIENT : Operator.MULTIPLY,
+              DatePart.MILLISECOND,
+              in);
     }
     if (in.value(0).type().isInteger()) {
-      throw in.node.error(name + " takes a timestamp. For the other direction, write make_timestamp" + (unit == NANOSECONDS ? "_ns" : ""));
+      throw in.node.error(
+          name
+              + " takes a timestamp. For the other direction, write make_timestamp"
+              + (unit == NANOSECONDS ? "_ns" : ""));
     }
     Term value = temporal(in, 0, true);
     if (value.type().kind() == Kind.TIME && unit == MILLISECONDS) {
       // DuckDB rounds a timestamp to milliseconds, but cuts a time.
-      return scaled(toCount("epoch_us", MICROSECONDS, in), Operator.QUOTIENT, DatePart.MILLISECOND, in);
+      return scaled(
+          toCount("epoch_us", MICROSECONDS, in), Operator.QUOTIENT, DatePart.MILLISECOND, in);
     }
-    return call(new ScalarFunction.Relabel(name), Type.I64, inUnit(unit == NANOSECONDS ? value : withoutNanos(value), unit));
+    return call(
+        new ScalarFunction.Relabel(name),
+        Type.I64,
+        inUnit(unit == NANOSECONDS ? value : withoutNanos(value), unit));
   }
 
   private static Term fromCount(String name, Type type, Term count) {
@@ -231,11 +297,14 @@ final class TimeFunctions {
   }
 
   private static Term fromMillis(Arguments in) {
-    return Coercion.cast(fromCount("make_timestamp_ms", Type.timestamp(MILLISECONDS, null), in.integer(0)), TIMESTAMP);
+    return Coercion.cast(
+        fromCount("make_timestamp_ms", Type.timestamp(MILLISECONDS, null), in.integer(0)),
+        TIMESTAMP);
   }
 
   private static Term fromSeconds(Arguments in) {
-    Term micros = Coercion.cast(scaled(in.real(0), Operator.MULTIPLY, DatePart.SECOND, in), Type.I64);
+    Term micros =
+        Coercion.cast(scaled(in.real(0), Operator.MULTIPLY, DatePart.SECOND, in), Type.I64);
     return fromCount("make_timestamptz", Type.timestamp(MICROSECONDS, UTC), micros);
   }
 
@@ -252,21 +321,32 @@ final class TimeFunctions {
       return fromCount("make_timestamp", TIMESTAMP, in.integer(0));
     }
     in.checkCount(6, 6);
-    return call(TimeFunction.MAKE_TIMESTAMP, TIMESTAMP, in.integer(0), in.integer(1), in.integer(2), in.integer(3), in.integer(4), in.real(5));
+    return call(
+        TimeFunction.MAKE_TIMESTAMP,
+        TIMESTAMP,
+        in.integer(0),
+        in.integer(1),
+        in.integer(2),
+        in.integer(3),
+        in.integer(4),
+        in.real(5));
   }
 
   /// The format may come first or last.
   private static Term format(Arguments in) {
     int value = Family.of(in.value(1).type()) == Family.INSTANT ? 1 : 0;
-    return call(TimeFunction.STRFTIME, Type.UTF8, instant(in, value), in.text(1 - value, TimeFormat::new));
+    return call(
+        TimeFunction.STRFTIME, Type.UTF8, instant(in, value), in.text(1 - value, TimeFormat::new));
   }
 
   /// Only a literal format can ask for a zoned result, or for nanoseconds.
   private static Term parse(TimeFunction function, Arguments in) {
     Term format = in.text(1, text -> TimeFormatParser.check(new TimeFormat(text)));
     TimeFormat known = new TimeFormat(Objects.requireNonNullElse(in.literal(1), ""));
-    Type type = Type.timestamp(known.has('n') ? NANOSECONDS : MICROSECONDS, known.has('z') ? UTC : null);
-    return call(function, type.withNullability(function == TimeFunction.TRY_STRPTIME), in.text(0), format);
+    Type type =
+        Type.timestamp(known.has('n') ? NANOSECONDS : MICROSECONDS, known.has('z') ? UTC : null);
+    return call(
+        function, type.withNullability(function == TimeFunction.TRY_STRPTIME), in.text(0), format);
   }
 
   /// A zoned timestamp becomes the zone's local time, and a local time becomes a zoned timestamp.
@@ -275,6 +355,10 @@ final class TimeFunctions {
     Type type = value.type();
     boolean zoned = type.kind() == Kind.TIMESTAMP && type.zone() != null;
     TimeUnit unit = type.unit() == NANOSECONDS ? NANOSECONDS : MICROSECONDS;
-    return call(TimeFunction.TIMEZONE, Type.timestamp(unit, zoned ? null : UTC), in.text(zone, ZoneOffsets::named), value);
+    return call(
+        TimeFunction.TIMEZONE,
+        Type.timestamp(unit, zoned ? null : UTC),
+        in.text(zone, ZoneOffsets::named),
+        value);
   }
 }

@@ -1,18 +1,18 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.logical.Relation;
 import java.util.Set;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
 import java.util.function.UnaryOperator;
-import dev.eddy.plan.logical.Relation.Definition;
 
 /// Plans window functions: one relation for each distinct partitioning and order.
 final class WindowPlanner {
@@ -27,10 +27,13 @@ final class WindowPlanner {
     Map<Layout, List<Term.Window>> alike = new LinkedHashMap<>();
     for (Term term : calls) {
       Term.Window call = (Term.Window) term;
-      alike.computeIfAbsent(new Layout(call.partition(), call.order()), _ -> new ArrayList<>()).add(call);
+      alike
+          .computeIfAbsent(new Layout(call.partition(), call.order()), _ -> new ArrayList<>())
+          .add(call);
     }
     if (alike.size() > PlanDepth.MAX_JOINS) {
-      throw new BadQueryException("a query may have at most " + PlanDepth.MAX_JOINS + " different windows");
+      throw new BadQueryException(
+          "a query may have at most " + PlanDepth.MAX_JOINS + " different windows");
     }
     alike.forEach((layout, windows) -> plan(context, rows, layout, windows));
   }
@@ -39,10 +42,13 @@ final class WindowPlanner {
       BindContext context, RowPlanner rows, Layout layout, List<Term.Window> calls) {
     // Grouping sets may have made a key nullable since it was bound.
     List<Ordering> keys =
-        layout.order.stream().flatMap(key -> key.on(rows.place(key.term())).withNullsLast().stream()).toList();
+        layout.order.stream()
+            .flatMap(key -> key.on(rows.place(key.term())).withNullsLast().stream())
+            .toList();
     List<Term> needed = new ArrayList<>(layout.partition);
     keys.forEach(key -> needed.add(key.term()));
-    calls.forEach(call -> call.arguments().stream().filter(a -> !Terms.isConstant(a)).forEach(needed::add));
+    calls.forEach(
+        call -> call.arguments().stream().filter(a -> !Terms.isConstant(a)).forEach(needed::add));
     List<Term.Column> columns = rows.columns(needed);
     UnaryOperator<Term> columnOf =
         term -> needed.contains(term) ? columns.get(needed.indexOf(term)) : term;
@@ -52,7 +58,9 @@ final class WindowPlanner {
     List<Definition> functions = new ArrayList<>();
     for (Term.Window call : calls) {
       List<Term> arguments = call.arguments().stream().map(columnOf).toList();
-      functions.add(context.ids.copy(new Term.Window(call.function(), arguments, partition, order, call.type())));
+      functions.add(
+          context.ids.copy(
+              new Term.Window(call.function(), arguments, partition, order, call.type())));
       rows.know(call, functions.getLast().column());
     }
     rows.set(new Relation.Window(rows.relation(), functions));

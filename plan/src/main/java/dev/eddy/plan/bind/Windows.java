@@ -1,9 +1,9 @@
 package dev.eddy.plan.bind;
 
-import java.util.Map;
 import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
 import dev.eddy.plan.syntax.WindowSyntax;
+import dev.eddy.plan.term.Term;
+import java.util.Map;
 
 /// Binds calls that have an OVER.
 final class Windows {

@@ -1,12 +1,12 @@
 package dev.eddy.plan.logical;
 
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
 import java.util.function.UnaryOperator;
 
 /// Sets of columns, by their ids.

@@ -1,8 +1,8 @@
 package dev.eddy.plan.logical;
 
 import dev.eddy.plan.term.Comparison;
-import java.util.List;
 import dev.eddy.plan.term.Term;
+import java.util.List;
 
 /// What makes a probe row and a build row match, sorted by how a hash join can test it.
 ///

@@ -1,9 +1,9 @@
 package dev.eddy.plan.logical;
 
+import dev.eddy.plan.term.Term;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Term;
 
 /// Which rows a join gives. A right join is a left join with its sides swapped.
 public enum JoinKind {

@@ -1,6 +1,5 @@
 package dev.eddy.plan.logical;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -8,6 +7,7 @@ import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.table.ColumnPath;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,11 @@ import java.util.SequencedMap;
 /// @param schema a name and a type for each column of `root`
 /// @param sql the query for people to read, without the values of its parameters
 public record LogicalPlan(
-    Relation root, SequencedMap<Integer, Relation> shared, Fields schema, List<ParameterInfo> parameters, String sql) {
+    Relation root,
+    SequencedMap<Integer, Relation> shared,
+    Fields schema,
+    List<ParameterInfo> parameters,
+    String sql) {
   /// Every row of some columns, which `table` has.
   public static LogicalPlan ofColumns(List<ColumnPath> paths, Fields table) {
     ColumnIds ids = new ColumnIds();
@@ -31,7 +35,11 @@ public record LogicalPlan(
     List<String> names = paths.stream().map(ColumnPath::toString).toList();
     Fields schema = new Fields(names, sources.keySet().stream().map(Term::type).toList());
     return new LogicalPlan(
-        Relation.Scan.of(0, sources, false), new LinkedHashMap<>(), schema, List.of(), "SELECT " + String.join(", ", names));
+        Relation.Scan.of(0, sources, false),
+        new LinkedHashMap<>(),
+        schema,
+        List.of(),
+        "SELECT " + String.join(", ", names));
   }
 
   /// Every scan, in the order in which the plan is drawn.
@@ -94,7 +102,8 @@ public record LogicalPlan(
   public void checkFetchable() {
     for (Relation at = root; at instanceof Relation.Unary unary; at = unary.input()) {
       if (unary instanceof Relation.Window || unary instanceof Relation.Unnest) {
-        throw new BadQueryException("take and lookup give a row for each request, so their query cannot have a window or an unnest");
+        throw new BadQueryException(
+            "take and lookup give a row for each request, so their query cannot have a window or an unnest");
       }
     }
     if (scan().reversed()) {

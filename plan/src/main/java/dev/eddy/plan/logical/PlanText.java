@@ -1,12 +1,12 @@
 package dev.eddy.plan.logical;
 
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.term.Terms;
+import java.util.function.Function;
 
 /// Draws a logical plan as an indented tree, for people to read.
 public final class PlanText {

@@ -1,14 +1,14 @@
 package dev.eddy.plan.logical;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.plan.term.Term;
 import dev.eddy.table.ColumnPath;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A node of a logical plan: rows of some columns. Immutable.
 ///
@@ -75,8 +75,8 @@ public sealed interface Relation {
   /// @param reversed whether it goes from the last row to the first
   /// @param wanted the rows that a [Limit] above it could use, so that it need read no more
   record Scan(
- int table,
- Map<Term.Column, ColumnPath> sources,
+      int table,
+      Map<Term.Column, ColumnPath> sources,
       List<Term> conjuncts,
       List<Definition> outputs,
       boolean reversed,
@@ -136,7 +136,9 @@ public sealed interface Relation {
       implements Unary {
     /// The columns of `input`, and then some more.
     public static Relation extending(Relation input, List<Definition> more) {
-      return more.isEmpty() ? input : new Project(input, List.copyOf(more), concat(input.columns(), more));
+      return more.isEmpty()
+          ? input
+          : new Project(input, List.copyOf(more), concat(input.columns(), more));
     }
 
     /// Some of the columns of `input`.

@@ -1,20 +1,20 @@
 package dev.eddy.plan.optimize;
 
+import dev.eddy.plan.logical.ColumnIds;
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.term.Term;
+import dev.eddy.table.ColumnPath;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.eddy.plan.logical.ColumnIds;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.plan.logical.Columns;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.Term;
 import java.util.function.UnaryOperator;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Has each relation give only the columns that are wanted of it, and each term read its columns
 /// exactly as the input has them. It has [JoinPlanner] choose how each join runs. One thread at a
@@ -50,7 +50,9 @@ final class ColumnPruning {
         List<Definition> functions = those(window.functions(), needed);
         Relation input = input(window.input(), needed, termsOf(functions));
         yield pick(
-            functions.isEmpty() ? input : new Relation.Window(input, exactDefinitions(functions, input)),
+            functions.isEmpty()
+                ? input
+                : new Relation.Window(input, exactDefinitions(functions, input)),
             wanted);
       }
       case Relation.Unnest unnest -> {
@@ -136,7 +138,9 @@ final class ColumnPruning {
     given.addAll(Definition.columns(kept));
     UnaryOperator<Term> exact = Columns.exactly(given);
     return new Relation.Project(
-        input, kept.reversed().stream().map(each -> each.map(exact)).toList(), lookUp(wanted, given));
+        input,
+        kept.reversed().stream().map(each -> each.map(exact)).toList(),
+        lookUp(wanted, given));
   }
 
   private Relation sort(Relation.Sort sort, BitSet needed) {

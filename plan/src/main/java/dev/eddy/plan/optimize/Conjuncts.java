@@ -1,21 +1,21 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Logic;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.eddy.plan.term.Literals;
-import dev.eddy.plan.term.Logic;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Operator;
-import dev.eddy.plan.term.ScalarFunction;
 import java.util.Set;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
+import org.jspecify.annotations.Nullable;
 
 /// Facts about conditions that decide where they may run.
 public final class Conjuncts {
@@ -69,7 +69,8 @@ public final class Conjuncts {
                     && Terms.canFail(cast)
                     && !Terms.isConstant(cast))
                 || (part instanceof Term.Arithmetic math
-                    && (math.operator() == Operator.QUOTIENT || math.operator() == Operator.REMAINDER)
+                    && (math.operator() == Operator.QUOTIENT
+                        || math.operator() == Operator.REMAINDER)
                     && !Terms.isConstant(math.right())));
   }
 
@@ -85,7 +86,8 @@ public final class Conjuncts {
     if (term instanceof Term.Or or) {
       return or.operands().stream().allMatch(operand -> isNeverTrue(operand, padded));
     }
-    return isNull(term instanceof Term.IsNull test && test.negated() ? test.operand() : term, padded);
+    return isNull(
+        term instanceof Term.IsNull test && test.negated() ? test.operand() : term, padded);
   }
 
   private static boolean isNull(Term term, BitSet padded) {

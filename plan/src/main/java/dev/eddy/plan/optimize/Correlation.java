@@ -1,12 +1,12 @@
 package dev.eddy.plan.optimize;
 
-import java.util.BitSet;
 import dev.eddy.plan.logical.Columns;
-import java.util.IdentityHashMap;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.SharedRelations;
-import java.util.stream.Stream;
 import dev.eddy.plan.term.Term;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.stream.Stream;
 
 /// Tells which parts of one subquery read its parameters. One thread at a time.
 final class Correlation {
@@ -33,7 +33,8 @@ final class Correlation {
         switch (relation) {
           case Relation.Filter filter -> filter.conjuncts().stream();
           case Relation.Join join -> join.conditions().stream();
-          case Relation.Project project -> project.definitions().stream().map(Relation.Definition::term);
+          case Relation.Project project ->
+              project.definitions().stream().map(Relation.Definition::term);
           // The planner has given the others columns to read.
           default -> Stream.empty();
         };

@@ -1,21 +1,21 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
-import dev.eddy.plan.term.LiteralValue;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.logical.SharedRelations;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import java.util.function.UnaryOperator;
-import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.optimize.Conjuncts.Equality;
+import dev.eddy.plan.term.LiteralValue;
+import dev.eddy.plan.term.Term;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Turns one subquery that reads the row around it into a join, so that it runs once for all rows.
 /// It is used once.
@@ -46,7 +46,8 @@ public final class Decorrelator {
   }
 
   /// A semi, anti or mark join, by whether `inner` has a row.
-  public Relation exists(JoinKind kind, Relation outer, Relation inner, Term.@Nullable Column mark) {
+  public Relation exists(
+      JoinKind kind, Relation outer, Relation inner, Term.@Nullable Column mark) {
     Relation rows = inner;
     while (keepsSomeRow(rows)) {
       rows = rows.inputs().getFirst();
@@ -103,11 +104,13 @@ public final class Decorrelator {
     List<Definition> counts = new ArrayList<>();
     Lifted groups =
         liftAggregate(
-            new Relation.Aggregate(total.input(), List.of(), DomainJoin.padded(total, ids, counts)));
+            new Relation.Aggregate(
+                total.input(), List.of(), DomainJoin.padded(total, ids, counts)));
     return groups == null
         ? null
         : Relation.Project.extending(
-            Relation.Join.of(JoinKind.LEFT, outer, groups.relation, bind(groups.conditions)), counts);
+            Relation.Join.of(JoinKind.LEFT, outer, groups.relation, bind(groups.conditions)),
+            counts);
   }
 
   private List<Term> bind(List<Term> terms) {
@@ -127,7 +130,11 @@ public final class Decorrelator {
           .join(kind, outer, inner, arguments, conditions, mark);
     }
     return Relation.Join.of(
-        kind, outer, lifted.relation, FilterPushdown.concat(conditions, bind(lifted.conditions)), mark);
+        kind,
+        outer,
+        lifted.relation,
+        FilterPushdown.concat(conditions, bind(lifted.conditions)),
+        mark);
   }
 
   /// Null if something other than a filter reads a parameter, or a filter cannot be moved up.

@@ -1,39 +1,39 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import dev.eddy.error.BadQueryException;
-import java.math.BigDecimal;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.logical.SharedRelations;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Family;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
 import dev.eddy.plan.term.LiteralValue;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.logical.SharedRelations;
-import java.util.stream.Stream;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Decorrelates a subquery of any shape, after Neumann and Kemper's "Unnesting Arbitrary Queries".
 /// It is used once.
 ///
 /// The *domain* is the distinct values that the outer rows give the parameters. Each relation that
-/// reads one is rewritten to have its rows for every row of the domain, with columns that say which.
+/// reads one is rewritten to have its rows for every row of the domain, with columns that say
+/// which.
 ///
-/// Lists and structs cannot be keys. If a parameter is one, the domain has the number of the outer row
-/// in its place, and a relation that reads it looks it up by that number.
+/// Lists and structs cannot be keys. If a parameter is one, the domain has the number of the outer
+/// row in its place, and a relation that reads it looks it up by that number.
 final class DomainJoin {
   /// A relation that has its own columns and those of `domain`.
   private record Pushed(Relation relation, List<Term.Column> domain) {}
@@ -54,7 +54,10 @@ final class DomainJoin {
   private int domain;
 
   DomainJoin(
-      ColumnIds ids, SharedRelations shared, List<Term.Column> parameters, Correlation correlation) {
+      ColumnIds ids,
+      SharedRelations shared,
+      List<Term.Column> parameters,
+      Correlation correlation) {
     this.ids = ids;
     this.shared = shared;
     this.parameters = parameters;
@@ -83,7 +86,8 @@ final class DomainJoin {
     }
     outerRows = shared.add(extended);
     Relation.SharedScan copy = shared.scan(outerRows);
-    domain = shared.add(new Relation.Aggregate(copy, last(copy.columns(), given.size()), List.of()));
+    domain =
+        shared.add(new Relation.Aggregate(copy, last(copy.columns(), given.size()), List.of()));
     Pushed pushed = push(inner);
     return Relation.Join.of(
         kind,
@@ -109,12 +113,11 @@ final class DomainJoin {
 
   private static List<Term> same(List<Term.Column> left, List<Term.Column> right) {
     return IntStream.range(0, left.size())
-        .mapToObj(
-            i -> {
-              Term a = left.get(i);
-              Term b = right.get(i);
-              return equal(a, b, a.type().isNullable() && b.type().isNullable());
-            })
+        .mapToObj(i -> {
+          Term a = left.get(i);
+          Term b = right.get(i);
+          return equal(a, b, a.type().isNullable() && b.type().isNullable());
+        })
         .toList();
   }
 
@@ -149,7 +152,8 @@ final class DomainJoin {
     }
     Relation outer = shared.scan(outerRows);
     List<Term.Column> nested =
-        last(outer.columns(), nestedParameters.size() + input.domain.size()).subList(0, nestedParameters.size());
+        last(outer.columns(), nestedParameters.size() + input.domain.size())
+            .subList(0, nestedParameters.size());
     Term sameRow = equal(input.domain.getLast(), outer.columns().getLast(), false);
     return new Readable(
         Relation.Join.of(JoinKind.INNER, input.relation, outer, List.of(sameRow)),
@@ -187,7 +191,8 @@ final class DomainJoin {
                   project.definitions().stream().map(each -> each.map(readable.terms)).toList(),
                   concat(project.columns(), input.domain));
           case Relation.Aggregate groups ->
-              new Relation.Aggregate(rows, concat(groups.keys(), input.domain), groups.aggregates());
+              new Relation.Aggregate(
+                  rows, concat(groups.keys(), input.domain), groups.aggregates());
           case Relation.Window window ->
               new Relation.Window(
                   rows,
@@ -201,13 +206,18 @@ final class DomainJoin {
 
   private static Term partitioned(Term.Window call, List<Term.Column> more) {
     return new Term.Window(
-        call.function(), call.arguments(), concat(more, call.partition()), call.order(), call.type());
+        call.function(),
+        call.arguments(),
+        concat(more, call.partition()),
+        call.order(),
+        call.type());
   }
 
   /// An aggregate without keys has a row even for a row of the domain that has no input.
   private Pushed total(Relation.Aggregate total, Pushed input) {
     List<Definition> counts = new ArrayList<>();
-    Relation groups = new Relation.Aggregate(input.relation, input.domain, padded(total, ids, counts));
+    Relation groups =
+        new Relation.Aggregate(input.relation, input.domain, padded(total, ids, counts));
     Relation values = shared.scan(domain);
     Relation all =
         Relation.Join.of(JoinKind.LEFT, values, groups, same(values.columns(), input.domain));
@@ -222,7 +232,8 @@ final class DomainJoin {
     }
     List<Ordering> order = List.of();
     if (rows instanceof Relation.Sort sort) {
-      order = sort.keys().stream().map(k -> new Ordering(k.column(), k.descending(), false)).toList();
+      order =
+          sort.keys().stream().map(k -> new Ordering(k.column(), k.descending(), false)).toList();
       rows = sort.input();
     }
     Pushed input = push(rows);
@@ -233,9 +244,12 @@ final class DomainJoin {
         List.of(
             Term.Check.of(number.column(), Condition.Interval.of(Comparison.GT, offset)),
             Term.Check.of(
-                place, Condition.Interval.of(Comparison.LE, orElse(limit.rows().limit(), Long.MAX_VALUE))));
+                place,
+                Condition.Interval.of(
+                    Comparison.LE, orElse(limit.rows().limit(), Long.MAX_VALUE))));
     return new Pushed(
-        new Relation.Filter(new Relation.Window(input.relation, List.of(number)), within), input.domain);
+        new Relation.Filter(new Relation.Window(input.relation, List.of(number)), within),
+        input.domain);
   }
 
   private static Term orElse(@Nullable Term count, long absent) {
@@ -256,8 +270,13 @@ final class DomainJoin {
     if (toLeft && toRight) {
       conditions.addAll(same(left.domain, right.domain));
     }
-    Relation joined = 
-        Relation.Join.of(kind, toLeft ? readable.rows : left.relation, toLeft ? right.relation : readable.rows, conditions, join.mark());
+    Relation joined =
+        Relation.Join.of(
+            kind,
+            toLeft ? readable.rows : left.relation,
+            toLeft ? right.relation : readable.rows,
+            conditions,
+            join.mark());
     if (kind != JoinKind.FULL) {
       return new Pushed(joined, either.domain);
     }
@@ -274,7 +293,8 @@ final class DomainJoin {
     List<Relation> inputs = new ArrayList<>();
     for (Relation input : union.inputs()) {
       Pushed pushed = push(input);
-      inputs.add(new Relation.Project(pushed.relation, List.of(), concat(input.columns(), pushed.domain)));
+      inputs.add(
+          new Relation.Project(pushed.relation, List.of(), concat(input.columns(), pushed.domain)));
     }
     List<Term.Column> own = shared.scan(domain).columns();
     return new Pushed(new Relation.UnionAll(inputs, concat(union.columns(), own)), own);
@@ -289,6 +309,7 @@ final class DomainJoin {
     }
     List<Definition> own = known.domain.stream().map(ids::copy).toList();
     return new Pushed(
-        new Relation.SharedScan(known.number, concat(scan.outputs(), own)), Definition.columns(own));
+        new Relation.SharedScan(known.number, concat(scan.outputs(), own)),
+        Definition.columns(own));
   }
 }

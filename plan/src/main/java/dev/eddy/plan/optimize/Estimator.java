@@ -1,21 +1,21 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.eddy.table.ColumnStatistics;
 import dev.eddy.plan.logical.Columns;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.logical.Relation;
-import java.util.function.Supplier;
-import dev.eddy.table.TableStatistics;
-import dev.eddy.plan.term.Term;
 import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.optimize.Conjuncts.Equality;
+import dev.eddy.plan.term.Term;
+import dev.eddy.table.ColumnStatistics;
+import dev.eddy.table.TableStatistics;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Guesses how many rows a relation has, from its tables' statistics. One thread at a time.
 final class Estimator {
@@ -161,7 +161,8 @@ final class Estimator {
     double a = distinct(leftKeys, leftRows);
     double b = distinct(rightKeys, rightRows);
     // Each count is only an upper bound, and that of a foreign key may be far too high.
-    double domain = Math.max(a, b) <= SAME_DOMAIN * Math.min(a, b) ? Math.min(a, b) : Math.max(a, b);
+    double domain =
+        Math.max(a, b) <= SAME_DOMAIN * Math.min(a, b) ? Math.min(a, b) : Math.max(a, b);
     return leftRows * rightRows / domain * selectivity.ofAll(others);
   }
 }

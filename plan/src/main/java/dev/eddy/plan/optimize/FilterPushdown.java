@@ -1,18 +1,17 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.eddy.plan.logical.Columns;
-import java.util.HashMap;
 import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
-import java.util.Map;
 import dev.eddy.plan.logical.Relation;
-import java.util.stream.Stream;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.util.stream.Stream;
 
 /// Moves each condition as far down a plan as it keeps its meaning, and has [JoinOrder] arrange the
 /// inner joins that it meets. One thread at a time.
@@ -135,9 +134,11 @@ final class FilterPushdown {
         Split.of(
             filters,
             f -> kind != JoinKind.FULL && Columns.suffice(left, f) && !Conjuncts.needsGuard(f));
-    List<Term> conditions = kind.isAsOf() ? join.conditions() : Conjuncts.factored(join.conditions());
+    List<Term> conditions =
+        kind.isAsOf() ? join.conditions() : Conjuncts.factored(join.conditions());
     Split ofRight =
-        Split.of(conditions, f -> kind != JoinKind.FULL && !kind.isAsOf() && Columns.suffice(right, f));
+        Split.of(
+            conditions, f -> kind != JoinKind.FULL && !kind.isAsOf() && Columns.suffice(right, f));
     Split ofLeft =
         Split.of(
             ofRight.above,

@@ -1,24 +1,25 @@
 package dev.eddy.plan.optimize;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.plan.logical.Columns;
+import dev.eddy.plan.logical.JoinKind;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.eddy.plan.logical.Columns;
 import java.util.Comparator;
-import dev.eddy.plan.term.Comparison;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.eddy.plan.logical.JoinKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
-import static java.util.Objects.requireNonNull;
 
-/// Arranges one group of inner joins. It puts each condition where its columns first meet, and keeps
-/// joining the two parts that it expects to give the fewest rows. It is used once.
+/// Arranges one group of inner joins. It puts each condition where its columns first meet, and
+/// keeps joining the two parts that it expects to give the fewest rows. It is used once.
 final class JoinOrder {
   /// What testing a pair of rows costs, beside making one.
   private static final double PAIR_COST = 0.1;
@@ -90,7 +91,8 @@ final class JoinOrder {
       collect(join.right(), all);
       conditions.addAll(join.conditions());
     } else {
-      tables.add(relation instanceof Relation.Join any ? FilterPushdown.simplified(any, above) : relation);
+      tables.add(
+          relation instanceof Relation.Join any ? FilterPushdown.simplified(any, above) : relation);
     }
   }
 
@@ -186,12 +188,13 @@ final class JoinOrder {
     join(best != null ? best : twoSmallest(IntStream.range(0, parts.size())));
   }
 
-  /// The conditions that joining each pair of parts would settle. Of the pairs within a set of equal
-  /// columns, only those with its smallest part are considered, so that there are few.
+  /// The conditions that joining each pair of parts would settle. Of the pairs within a set of
+  /// equal columns, only those with its smallest part are considered, so that there are few.
   private Map<Pair, List<Term>> links() {
     Map<Pair, List<Term>> links = new LinkedHashMap<>();
     for (List<Term.Column> set : equalSets) {
-      Term.Column least = set.stream().min(Comparator.comparingDouble(c -> rowsOf(owner(c)))).orElse(null);
+      Term.Column least =
+          set.stream().min(Comparator.comparingDouble(c -> rowsOf(owner(c)))).orElse(null);
       for (Term.Column column : set) {
         if (least != null && owner(least) != owner(column)) {
           links
@@ -234,7 +237,9 @@ final class JoinOrder {
     List<Term> settled = new ArrayList<>();
     equalSets.forEach(set -> keepOneForEachPart(set, (_, equality) -> settled.add(equality)));
     equalSets.removeIf(set -> set.size() < 2);
-    pending.entrySet().removeIf(entry -> partsOf(entry.getValue()).length == 1 && settled.add(entry.getKey()));
+    pending
+        .entrySet()
+        .removeIf(entry -> partsOf(entry.getValue()).length == 1 && settled.add(entry.getKey()));
     a.columns.or(b.columns);
     parts.set(
         pair.first,

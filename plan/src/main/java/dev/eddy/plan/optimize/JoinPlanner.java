@@ -1,30 +1,31 @@
 package dev.eddy.plan.optimize;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.data.DataType;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.data.DataType;
 import dev.eddy.plan.logical.JoinCondition;
+import dev.eddy.plan.logical.JoinCondition.Bound;
+import dev.eddy.plan.logical.JoinCondition.Key;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.optimize.Conjuncts.Equality;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import dev.eddy.plan.term.TypeRules;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.type.Shape;
-import java.util.stream.Stream;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.term.TypeRules;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.plan.logical.JoinCondition.Bound;
-import dev.eddy.plan.logical.JoinCondition.Key;
-import dev.eddy.plan.logical.Relation.Definition;
-import dev.eddy.plan.optimize.Conjuncts.Equality;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Turns a join into a hash join: chooses the side to build, and finds its keys and bounds.
 final class JoinPlanner {
@@ -107,8 +108,12 @@ final class JoinPlanner {
       List<Key> keys, List<Bound> bounds, List<Term> residual, UnaryOperator<Term> exact) {
     UnaryOperator<Term.Column> of = column -> (Term.Column) exact.apply(column);
     return new JoinCondition(
-        keys.stream().map(k -> new Key(of.apply(k.probe()), of.apply(k.build()), k.nullsMatch())).toList(),
-        bounds.stream().map(b -> new Bound(of.apply(b.build()), b.comparison(), of.apply(b.probe()))).toList(),
+        keys.stream()
+            .map(k -> new Key(of.apply(k.probe()), of.apply(k.build()), k.nullsMatch()))
+            .toList(),
+        bounds.stream()
+            .map(b -> new Bound(of.apply(b.build()), b.comparison(), of.apply(b.probe())))
+            .toList(),
         residual.stream().map(exact).toList());
   }
 
@@ -131,7 +136,8 @@ final class JoinPlanner {
   }
 
   /// Adds the conditions that the keys do not settle to `rest`.
-  private static List<Key> findKeys(List<Term> conditions, Side probe, Side build, List<Term> rest) {
+  private static List<Key> findKeys(
+      List<Term> conditions, Side probe, Side build, List<Term> rest) {
     BitSet probed = Columns.ids(probe.relation.columns());
     List<Key> keys = new ArrayList<>();
     for (Term condition : conditions) {
@@ -166,11 +172,13 @@ final class JoinPlanner {
             && b.isInteger()
             && a.kind() != DataType.Kind.U64
             && b.kind() != DataType.Kind.U64;
-    return longs || TypeRules.same(a, b) || a.shape() == Shape.VIEWS ? null : TypeRules.common(a, b);
+    return longs || TypeRules.same(a, b) || a.shape() == Shape.VIEWS
+        ? null
+        : TypeRules.common(a, b);
   }
 
-  /// A value that the common type cannot hold equals none of the other side's, as a null does. A wide
-  /// decimal is matched by its digits.
+  /// A value that the common type cannot hold equals none of the other side's, as a null does. A
+  /// wide decimal is matched by its digits.
   private static Term asKey(Term value, @Nullable Type common) {
     Term same =
         common == null || TypeRules.same(value.type(), common)
@@ -190,7 +198,8 @@ final class JoinPlanner {
     for (Term condition : rest) {
       Term.Compare bound = asBound(condition, built);
       if (bound != null && (asOf || !Conjuncts.needsGuard(bound))) {
-        boolean isUpper = bound.comparison() == Comparison.LT || bound.comparison() == Comparison.LE;
+        boolean isUpper =
+            bound.comparison() == Comparison.LT || bound.comparison() == Comparison.LE;
         upper = upper == null && isUpper ? condition : upper;
         lower = lower == null && !isUpper ? condition : lower;
       }

@@ -1,29 +1,28 @@
 package dev.eddy.plan.optimize;
 
-import java.util.BitSet;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.JoinKind;
-import java.util.List;
-import java.util.Map;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.SharedRelations;
-import dev.eddy.plan.term.Term;
-import java.util.function.UnaryOperator;
 import dev.eddy.plan.optimize.Conjuncts.Equality;
+import dev.eddy.plan.term.Term;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /// Shrinks the right side of a join that can only build that side, where the left is far smaller.
-/// The left side is worked out first, and a semi join with it keeps the right rows that could match.
+/// The left side is worked out first, and a semi join with it keeps the right rows that could
+/// match.
 final class JoinReduction {
   private static final double SMALLER = 32;
-
 
   private final SharedRelations shared;
   private final Estimator estimator;
   private final Map<Integer, Relation> kept;
 
   /// @param kept gets each relation that this comes to share
-  JoinReduction(
-      SharedRelations shared, Estimator estimator, Map<Integer, Relation> kept) {
+  JoinReduction(SharedRelations shared, Estimator estimator, Map<Integer, Relation> kept) {
 
     this.shared = shared;
     this.estimator = estimator;
@@ -46,7 +45,8 @@ final class JoinReduction {
     UnaryOperator<Term> onCopy = Columns.replacing(join.left().columns(), copy.columns());
     List<Term> conditions = join.kind().isAsOf() ? join.conditions() : keys;
     Relation right =
-        Relation.Join.of(JoinKind.SEMI, join.right(), copy, conditions.stream().map(onCopy).toList());
+        Relation.Join.of(
+            JoinKind.SEMI, join.right(), copy, conditions.stream().map(onCopy).toList());
     return join.withInputs(List.of(shared.scanInPlace(number), right));
   }
 }

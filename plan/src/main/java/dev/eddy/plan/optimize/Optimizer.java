@@ -1,17 +1,17 @@
 package dev.eddy.plan.optimize;
 
-import java.util.BitSet;
 import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.SharedRelations;
 import dev.eddy.table.TableStatistics;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.IntFunction;
 
 /// Runs the passes that turn one query's plan, as it was bound, into the plan that runs.
 public final class Optimizer {

@@ -1,13 +1,13 @@
 package dev.eddy.plan.optimize;
 
-import java.util.BitSet;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -114,7 +114,8 @@ final class ScanPushdown {
       return new Relation.Sort(sort.input(), sort.keys(), rows);
     }
     return relation instanceof Relation.Scan scan
-        ? new Relation.Scan(scan.table(), scan.sources(), scan.conjuncts(), scan.outputs(), scan.reversed(), rows)
+        ? new Relation.Scan(
+            scan.table(), scan.sources(), scan.conjuncts(), scan.outputs(), scan.reversed(), rows)
         : relation;
   }
 }

@@ -1,19 +1,19 @@
 package dev.eddy.plan.optimize;
 
-import java.math.BigDecimal;
 import dev.eddy.memory.time.CivilDate;
-import dev.eddy.table.ColumnStatistics;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Condition;
-import java.util.function.Function;
 import dev.eddy.plan.term.Interval;
-import java.util.List;
 import dev.eddy.plan.term.LiteralValue;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.plan.term.Operator;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
+import dev.eddy.table.ColumnStatistics;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Guesses the share of rows that pass a condition.
 final class Selectivity {
@@ -103,7 +103,8 @@ final class Selectivity {
           when math.operator() == Operator.SUBTRACT && !math.left().type().isTemporal() ->
           valueOf(math.left()) - valueOf(math.right());
       case Term.Call call when call.function() instanceof ScalarFunction.DateAdd shift ->
-          valueOf(call.operands().getFirst()) + (shift.subtract() ? -1 : 1) * seconds(shift.interval());
+          valueOf(call.operands().getFirst())
+              + (shift.subtract() ? -1 : 1) * seconds(shift.interval());
       default -> Double.NaN;
     };
   }

@@ -79,7 +79,9 @@ public final class ScanText {
     scan.conjuncts().forEach(conjunct -> text.append("\n  filter ").append(conjunct));
     return scan.outputs().isEmpty()
         ? text.toString()
-        : text + "\n  project " + PlanText.list(scan.outputs().stream().map(Relation.Definition::term).toList());
+        : text
+            + "\n  project "
+            + PlanText.list(scan.outputs().stream().map(Relation.Definition::term).toList());
   }
 
   private static String counted(long count, String noun) {

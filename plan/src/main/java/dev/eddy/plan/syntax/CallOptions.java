@@ -1,9 +1,9 @@
 package dev.eddy.plan.syntax;
 
+import dev.eddy.memory.text.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.text.Sql;
 
 /// What a call of an aggregate or a window function may have besides its arguments. Immutable.
 ///

@@ -1,9 +1,5 @@
 package dev.eddy.plan.syntax;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.eddy.plan.term.Literals;
-import java.util.Set;
 import dev.eddy.memory.type.Type;
 import dev.eddy.plan.syntax.Lexer.Kind;
 import dev.eddy.plan.syntax.Lexer.Token;
@@ -11,6 +7,10 @@ import dev.eddy.plan.syntax.WindowSyntax.Bound;
 import dev.eddy.plan.syntax.WindowSyntax.Edge;
 import dev.eddy.plan.syntax.WindowSyntax.Exclusion;
 import dev.eddy.plan.syntax.WindowSyntax.Unit;
+import dev.eddy.plan.term.Literals;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /// Parses what follows a function's name and its opening parenthesis, windows included.
 final class CallParser {
@@ -46,7 +46,8 @@ final class CallParser {
 
   private Syntax extract(Token name) {
     Place place = in.place();
-    Syntax part = new Syntax.Literal(Literals.of(in.at(Kind.TEXT) ? in.text() : in.anyName()), place);
+    Syntax part =
+        new Syntax.Literal(Literals.of(in.at(Kind.TEXT) ? in.text() : in.anyName()), place);
     in.expect("FROM");
     return close("date_part", name, List.of(part, values.enclosed()));
   }

@@ -1,11 +1,11 @@
 package dev.eddy.plan.syntax;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
 import dev.eddy.plan.syntax.FromSyntax.Alias;
 import dev.eddy.plan.syntax.FromSyntax.JoinType;
 import dev.eddy.plan.syntax.Lexer.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 
 /// Parses the FROM clauses of one statement.
 final class FromParser {

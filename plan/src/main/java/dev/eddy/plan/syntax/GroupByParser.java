@@ -1,8 +1,8 @@
 package dev.eddy.plan.syntax;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Parses one GROUP BY, and spells out its ROLLUPs and CUBEs as grouping sets.

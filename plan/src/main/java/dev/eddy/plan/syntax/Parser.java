@@ -1,25 +1,26 @@
 package dev.eddy.plan.syntax;
 
-import dev.eddy.plan.term.Term;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Lexer.Kind;
+import dev.eddy.plan.syntax.Lexer.Token;
+import dev.eddy.plan.syntax.Syntax.Connective;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Interval;
-import java.util.List;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Matching;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.text.TypeNames;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.plan.syntax.Lexer.Kind;
-import dev.eddy.plan.syntax.Lexer.Token;
-import dev.eddy.plan.syntax.Syntax.Connective;
-import dev.eddy.plan.term.Operator;
+import org.jspecify.annotations.Nullable;
 
 /// Parses SQL expressions by precedence climbing.
 public final class Parser {
@@ -234,7 +235,8 @@ public final class Parser {
     } else if (in.accept("DISTINCT", "FROM")) {
       negated = !negated;
       test =
-          new Syntax.Call(Syntax.Call.NOT_DISTINCT, List.of(value, expression(COMPARE)), is.place());
+          new Syntax.Call(
+              Syntax.Call.NOT_DISTINCT, List.of(value, expression(COMPARE)), is.place());
     } else {
       throw in.expected("NULL, TRUE, FALSE or DISTINCT FROM");
     }
@@ -251,7 +253,8 @@ public final class Parser {
     if (queries != null && (in.at("ANY", "(") || in.at("SOME", "(") || in.at("ALL", "("))) {
       boolean all = in.advance().key().equals("ALL");
       Syntax any =
-          new Syntax.Any(all ? comparison.negated() : comparison, left, subquery(), operator.place());
+          new Syntax.Any(
+              all ? comparison.negated() : comparison, left, subquery(), operator.place());
       return all ? new Syntax.Not(any, operator.place()) : any;
     }
     Syntax right = expression(MATCH);
@@ -299,7 +302,8 @@ public final class Parser {
     }
     Place open = in.place();
     in.expect("(");
-    List<Syntax> items = in.at(")") ? List.of() : itemsFrom(atQuery() ? query(open) : enclosed(), open);
+    List<Syntax> items =
+        in.at(")") ? List.of() : itemsFrom(atQuery() ? query(open) : enclosed(), open);
     closeList(")");
     return items.size() == 1 && items.getFirst() instanceof Syntax.Subquery subquery
         ? new Syntax.Any(Comparison.EQ, value, subquery, place)
@@ -387,7 +391,7 @@ public final class Parser {
     if (queries == null ? first.isName() : Keywords.isName(first)) {
       return named(in.advance());
     }
-    
+
     if (in.accept("-") || in.accept("+")) {
       Syntax operand = enclosed(SIGN);
       return first.key().equals("-")

@@ -18,7 +18,13 @@ public record Place(String text, int offset) {
     String line = before + text.substring(offset, to) + (to < lineEnd ? "..." : "");
     int indent = before.codePoints().map(Place::columns).sum();
     return new BadQueryException(
-        message + lineNumber() + "\n  " + line.replaceAll("\\p{Cc}", " ") + "\n  " + " ".repeat(indent) + "^");
+        message
+            + lineNumber()
+            + "\n  "
+            + line.replaceAll("\\p{Cc}", " ")
+            + "\n  "
+            + " ".repeat(indent)
+            + "^");
   }
 
   private String lineNumber() {

@@ -1,8 +1,8 @@
 package dev.eddy.plan.syntax;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A query as written. Immutable.

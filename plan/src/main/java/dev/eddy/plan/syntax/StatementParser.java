@@ -1,17 +1,17 @@
 package dev.eddy.plan.syntax;
 
+import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.syntax.Lexer.Kind;
+import dev.eddy.plan.syntax.QuerySyntax.SetOperator;
+import dev.eddy.plan.term.Literals;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.eddy.plan.term.Literals;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import dev.eddy.memory.text.Sql;
 import java.util.function.Supplier;
-import dev.eddy.plan.syntax.Lexer.Kind;
-import dev.eddy.plan.syntax.QuerySyntax.SetOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Parses one statement by recursive descent.
 public final class StatementParser {

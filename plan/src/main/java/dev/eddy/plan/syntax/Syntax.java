@@ -1,7 +1,5 @@
 package dev.eddy.plan.syntax;
 
-import java.util.Set;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -19,6 +17,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// An immutable node of an expression as written, and the only implementation of [Expr].
@@ -204,7 +204,11 @@ public abstract sealed class Syntax implements Expr {
       this(null, List.of(), List.of(), place);
     }
 
-    Star(@Nullable String table, List<Syntax> excluded, List<Syntax> replaced, @Nullable Place place) {
+    Star(
+        @Nullable String table,
+        List<Syntax> excluded,
+        List<Syntax> replaced,
+        @Nullable Place place) {
       super(replaced, place);
       this.table = table;
       this.excluded = List.copyOf(excluded);

@@ -1,13 +1,13 @@
 package dev.eddy.plan.syntax;
 
-import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.memory.text.Sql;
-import java.util.function.Supplier;
 import dev.eddy.plan.syntax.Lexer.Kind;
 import dev.eddy.plan.syntax.Lexer.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// The parsers' position in some SQL: the current token, and a look at the one after.
 final class Tokens {

@@ -1,10 +1,10 @@
 package dev.eddy.plan.syntax;
 
+import dev.eddy.memory.text.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.text.Sql;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /// What follows OVER, as written. Immutable.
 ///

@@ -1,10 +1,10 @@
 package dev.eddy.plan.term;
 
-import java.util.concurrent.TimeUnit;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.text.Sql;
 import java.math.BigDecimal;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -52,7 +52,9 @@ public record Interval(int months, int days, long micros) {
 
   /// The microseconds by which intervals compare, where a month has 30 days.
   public BigDecimal nominalMicros() {
-    return BigDecimal.valueOf(30L * months + days).multiply(BigDecimal.valueOf(TimeUnit.DAYS.toMicros(1))).add(BigDecimal.valueOf(micros));
+    return BigDecimal.valueOf(30L * months + days)
+        .multiply(BigDecimal.valueOf(TimeUnit.DAYS.toMicros(1)))
+        .add(BigDecimal.valueOf(micros));
   }
 
   private static BadQueryException invalid(String text) {

@@ -54,7 +54,8 @@ final class LetBody {
   /// The subject is always on the left, perhaps under a cast.
   private Term side(Term term) {
     if (term instanceof Term.Cast cast) {
-      return Terms.admitNulls(cast, new Term.Cast(side(cast.operand()), cast.type(), cast.lenient()));
+      return Terms.admitNulls(
+          cast, new Term.Cast(side(cast.operand()), cast.type(), cast.lenient()));
     }
     uses++;
     return subject;

@@ -6,7 +6,13 @@ import java.util.Locale;
 /// A scalar function that takes nothing but its operands. Each is a constant of an enum, and is
 /// named as SQL names it.
 public sealed interface NamedFunction extends ScalarFunction
-    permits Builtin, TextFunction, RegexFunction, MathFunction, BitFunction, TimeFunction, ListFunction {
+    permits Builtin,
+        TextFunction,
+        RegexFunction,
+        MathFunction,
+        BitFunction,
+        TimeFunction,
+        ListFunction {
   String name();
 
   default String sqlName() {

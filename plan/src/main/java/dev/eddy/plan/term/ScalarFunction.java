@@ -1,13 +1,19 @@
 package dev.eddy.plan.term;
 
-import java.util.List;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Type;
+import java.util.List;
 
 /// A function of one row. It holds the arguments that are fixed when the query is bound. Those that
 /// may vary by row are the operands of its [Term.Call].
 public sealed interface ScalarFunction
-    permits NamedFunction, ScalarFunction.Calendar, ScalarFunction.Round, ScalarFunction.Matcher, ScalarFunction.Relabel, ScalarFunction.NotDistinct, ScalarFunction.Field {
+    permits NamedFunction,
+        ScalarFunction.Calendar,
+        ScalarFunction.Round,
+        ScalarFunction.Matcher,
+        ScalarFunction.Relabel,
+        ScalarFunction.NotDistinct,
+        ScalarFunction.Field {
   /// Whether some row could make it throw.
   boolean canFail(Type result);
 
@@ -69,7 +75,9 @@ public sealed interface ScalarFunction
     }
 
     private static String times(Interval interval, List<String> operands) {
-      return operands.size() == 1 ? interval.toString() : interval + " * (" + operands.getLast() + ")";
+      return operands.size() == 1
+          ? interval.toString()
+          : interval + " * (" + operands.getLast() + ")";
     }
   }
 
@@ -102,7 +110,11 @@ public sealed interface ScalarFunction
   record DateAdd(Interval interval, boolean subtract) implements Calendar {
     @Override
     public String sql(List<String> operands) {
-      return (subtract ? "date_subtract(" : "date_add(") + operands.getFirst() + ", " + Calendar.times(interval, operands) + ")";
+      return (subtract ? "date_subtract(" : "date_add(")
+          + operands.getFirst()
+          + ", "
+          + Calendar.times(interval, operands)
+          + ")";
     }
   }
 

@@ -64,8 +64,9 @@ final class TermEquality {
       case Term term -> partsOfTerm(term);
       case Condition condition -> partsOfCondition(condition);
       case Condition.Bound(var comparison, var value) -> List.of(comparison, value);
-      case Ordering(var term, var descending, var nullsFirst) -> List.of(term, descending, nullsFirst);
- case List<?> list -> list;
+      case Ordering(var term, var descending, var nullsFirst) ->
+          List.of(term, descending, nullsFirst);
+      case List<?> list -> list;
       default -> null;
     };
   }
@@ -93,7 +94,8 @@ final class TermEquality {
           List.of(function, operands, type);
       case Term.Window(var function, var arguments, var partition, var order, var type) ->
           List.of(function, arguments, partition, order, type);
-      case Term.Deferred(var number, var _, var operands, var type) -> List.of(number, operands, type);
+      case Term.Deferred(var number, var _, var operands, var type) ->
+          List.of(number, operands, type);
       case Term.Call(var function, var operands, var type) -> List.of(function, operands, type);
     };
   }

@@ -76,7 +76,12 @@ final class TermText {
               + ")";
       case Term.Window window -> window.function().sql(window, this::text);
       case Term.Deferred deferred -> deferred.sql();
-      case Term.Call call -> call.function().sql(call.function().isOperator() ? call.operands().stream().map(this::nested).toList() : texts(call.operands()));
+      case Term.Call call ->
+          call.function()
+              .sql(
+                  call.function().isOperator()
+                      ? call.operands().stream().map(this::nested).toList()
+                      : texts(call.operands()));
       case Term.Let let -> let(let);
       case Term.Subject subject -> subject(subject.value());
       case Term.Case branches -> "CASE" + Sql.branches(texts(branches.operands()));
@@ -132,13 +137,15 @@ final class TermText {
   static boolean isOperation(Term term) {
     return switch (shape(term)) {
       case Term.Column column -> column.isOperation();
- case Term.Call call -> call.function().isOperator();
+      case Term.Call call -> call.function().isOperator();
       case Term.Literal _,
           Term.Parameter _,
           Term.Cast _,
           Term.Case _,
           Term.Coalesce _,
-          Term.Aggregate _, Term.Window _, Term.Deferred _ ->
+          Term.Aggregate _,
+          Term.Window _,
+          Term.Deferred _ ->
           false;
       default -> true;
     };

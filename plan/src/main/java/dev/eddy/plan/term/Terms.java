@@ -1,13 +1,13 @@
 package dev.eddy.plan.term;
 
-import java.util.Collection;
-import java.util.function.Function;
 import dev.eddy.memory.type.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -39,7 +39,10 @@ public final class Terms {
   /// Whether a term varies by row even if its operands do not.
   public static boolean variesByRow(Term term) {
     return term instanceof Term.Column
-        || term instanceof Term.Aggregate || term instanceof Term.Window || term instanceof Term.Deferred || term instanceof Term.Subject;
+        || term instanceof Term.Aggregate
+        || term instanceof Term.Window
+        || term instanceof Term.Deferred
+        || term instanceof Term.Subject;
   }
 
   public static boolean hasAggregate(Term term) {
@@ -123,7 +126,8 @@ public final class Terms {
     if (term instanceof Term.Call call && !call.function().isStrict()) {
       return false;
     }
-    boolean needsAll = term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
+    boolean needsAll =
+        term instanceof Term.And || term instanceof Term.Or || term instanceof Term.Coalesce;
     for (Term operand : operands(term)) {
       if (isNullStrict(operand, subjectIsStrict) != needsAll) {
         return !needsAll;
@@ -224,12 +228,16 @@ public final class Terms {
             || rebuilt instanceof Term.Case
             || rebuilt instanceof Term.Coalesce
             || rebuilt instanceof Term.Call;
-    if (!hasOwnType || old instanceof Term.Let || old.type().isNullable() || !gainsNulls(old, rebuilt)) {
+    if (!hasOwnType
+        || old instanceof Term.Let
+        || old.type().isNullable()
+        || !gainsNulls(old, rebuilt)) {
       return rebuilt;
     }
     Type type = rebuilt.type().nullable();
     return switch (rebuilt) {
-      case Term.Arithmetic math -> new Term.Arithmetic(math.operator(), math.left(), math.right(), type);
+      case Term.Arithmetic math ->
+          new Term.Arithmetic(math.operator(), math.left(), math.right(), type);
       case Term.Negate negate -> new Term.Negate(negate.operand(), type);
       case Term.Cast cast -> new Term.Cast(cast.operand(), type, cast.lenient());
       case Term.Case choice -> new Term.Case(choice.operands(), type);

@@ -1,7 +1,7 @@
 package dev.eddy.plan.term;
 
-import java.util.function.Function;
 import dev.eddy.memory.text.Sql;
+import java.util.function.Function;
 
 /// What a [Term.Window] computes, and all about it that is fixed when the query is bound.
 public record WindowFunction(String name) {

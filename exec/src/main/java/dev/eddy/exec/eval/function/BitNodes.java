@@ -2,13 +2,13 @@ package dev.eddy.exec.eval.function;
 
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.node.BinaryNode;
-import dev.eddy.plan.term.BitFunction;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.BitFunction;
+import dev.eddy.plan.term.Term;
 
 /// The [BitFunction]s.
 public final class BitNodes {
@@ -48,7 +48,9 @@ public final class BitNodes {
     public boolean computeBlock(Vector a, Vector b, Vector result, Block block) {
       long[] x = block.x;
       long[] y = block.y;
-      if (function == BitFunction.SHIFT_LEFT || !block.load(a, 1, x, 0) || !block.load(b, 1, y, 0)) {
+      if (function == BitFunction.SHIFT_LEFT
+          || !block.load(a, 1, x, 0)
+          || !block.load(b, 1, y, 0)) {
         return false;
       }
       for (int i = 0; i < block.count(); i++) {
@@ -60,7 +62,9 @@ public final class BitNodes {
 
     @Override
     public void computeRow(Vector a, Vector b, int row, Vector result, Mask live) {
-      result.data().setAt(bits / 8, row, apply(a.longAt(compactRow(a, row)), b.longAt(compactRow(b, row))));
+      result
+          .data()
+          .setAt(bits / 8, row, apply(a.longAt(compactRow(a, row)), b.longAt(compactRow(b, row))));
     }
 
     private long apply(long x, long y) {

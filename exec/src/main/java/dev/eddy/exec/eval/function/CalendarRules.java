@@ -1,9 +1,9 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.memory.type.Type;
 import dev.eddy.data.DataType;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.time.CivilDate;
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Interval;
 import dev.eddy.plan.term.ScalarFunction;
@@ -136,9 +136,13 @@ final class CalendarRules {
     if (width.months() > 0) {
       long months = CivilDate.months(CivilDate.of(day));
       return join(
-          CivilDate.epochDay(months - Math.floorMod(months - BUCKET_MONTH, times(width.months(), count)), 1), 0);
+          CivilDate.epochDay(
+              months - Math.floorMod(months - BUCKET_MONTH, times(width.months(), count)), 1),
+          0);
     }
-    long span = Math.multiplyExact(count, Math.addExact(Math.multiplyExact(DAY_MICROS, width.days()), width.micros()));
+    long span =
+        Math.multiplyExact(
+            count, Math.addExact(Math.multiplyExact(DAY_MICROS, width.days()), width.micros()));
     long micros = Math.addExact(Math.multiplyExact(day - BUCKET_DAY, DAY_MICROS), nanos / 1000);
     long start = Math.subtractExact(micros, Math.floorMod(micros, span));
     return join(

@@ -1,17 +1,17 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.plan.term.Builtin;
+import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.CallNode;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
 import dev.eddy.exec.eval.node.ResultVectors;
 import dev.eddy.exec.eval.node.RowCopy;
-import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Shape;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.Term;
 
 /// `greatest` and `least`, which skip nulls.
 public final class ExtremeNode extends CallNode {
@@ -32,7 +32,9 @@ public final class ExtremeNode extends CallNode {
       Mask contested = scratch.copy(better);
       contested.and(filled);
       filled.or(better);
-      for (int row = contested.nextSet(0); row < contested.length(); row = contested.nextSet(row + 1)) {
+      for (int row = contested.nextSet(0);
+          row < contested.length();
+          row = contested.nextSet(row + 1)) {
         int order = compare(values, compactRow(values, row), best, row);
         better.put(row, greatest ? order > 0 : order < 0);
       }
@@ -49,6 +51,8 @@ public final class ExtremeNode extends CallNode {
 
   /// Adding zero makes the two zeros equal.
   private static int compare(Vector a, int aRow, Vector b, int bRow) {
-    return a.type().isFloat() ? Double.compare(a.doubleAt(aRow) + 0.0, b.doubleAt(bRow) + 0.0) : Keys.compare(a, aRow, b, bRow);
+    return a.type().isFloat()
+        ? Double.compare(a.doubleAt(aRow) + 0.0, b.doubleAt(bRow) + 0.0)
+        : Keys.compare(a, aRow, b, bRow);
   }
 }

@@ -1,19 +1,19 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.CallNode;
-import dev.eddy.memory.compute.Concatenation;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.plan.term.ListFunction;
-import dev.eddy.memory.Mask;
 import dev.eddy.exec.eval.node.ResultVectors;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.compute.Concatenation;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.plan.term.ListFunction;
+import dev.eddy.plan.term.Term;
 
 /// The [ListFunction]s. Their results borrow the elements of their operands.
 public final class ListNodes {
@@ -61,7 +61,9 @@ public final class ListNodes {
         }
         first += arguments[i].length();
       }
-      return lists.addChild(Vectors.take(Concatenation.join(parts, scratch), dealt, w).setType(call.type().element()));
+      return lists.addChild(
+          Vectors.take(Concatenation.join(parts, scratch), dealt, w)
+              .setType(call.type().element()));
     }
   }
 

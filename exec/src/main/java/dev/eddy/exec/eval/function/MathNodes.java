@@ -1,14 +1,14 @@
 package dev.eddy.exec.eval.function;
 
 import dev.eddy.exec.eval.block.Block;
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
-import dev.eddy.plan.term.MathFunction;
 import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.plan.term.Term;
 import dev.eddy.exec.eval.node.UnaryBlockNode;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.MathFunction;
+import dev.eddy.plan.term.Term;
 
 /// The [MathFunction]s.
 public final class MathNodes {
@@ -17,7 +17,9 @@ public final class MathNodes {
   private MathNodes() {}
 
   public static ExprNode of(Term.Call call, MathFunction function, ExprNode[] operands) {
-    return function.isBinary() ? new Binary(call, function, operands) : new Unary(call, function, operands[0]);
+    return function.isBinary()
+        ? new Binary(call, function, operands)
+        : new Unary(call, function, operands[0]);
   }
 
   private static final class Unary extends UnaryBlockNode {
@@ -56,7 +58,9 @@ public final class MathNodes {
     }
 
     private boolean test(double x) {
-      return function == MathFunction.ISNAN ? Double.isNaN(x) : function == MathFunction.ISINF ? Double.isInfinite(x) : Double.isFinite(x);
+      return function == MathFunction.ISNAN
+          ? Double.isNaN(x)
+          : function == MathFunction.ISINF ? Double.isInfinite(x) : Double.isFinite(x);
     }
 
     private double apply(double x) {

@@ -1,9 +1,10 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.memory.time.CivilDate;
-import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.vector.Vector;
 import static dev.eddy.exec.eval.function.CalendarRules.DAY_NANOS;
+
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.memory.time.CivilDate;
+import dev.eddy.memory.vector.Vector;
 
 /// A date, a time or a timestamp, split into a day and the nanoseconds within it, which no unit
 /// overflows. A flyweight.

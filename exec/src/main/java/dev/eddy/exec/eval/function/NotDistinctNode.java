@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
 
 /// `IS NOT DISTINCT FROM`, on two values of one type.
 public final class NotDistinctNode extends ExprNode {

@@ -1,15 +1,15 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.number.FixedPoint;
-import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
 
 /// `round` of a float or an integer, where the digits are an operand.
 public final class RoundNode extends RowNode {

@@ -1,12 +1,12 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
 
 /// One field of computed structs.
 public final class StructField extends ExprNode {

@@ -1,29 +1,29 @@
 package dev.eddy.exec.eval.function;
 
-import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.time.CivilDate;
-import dev.eddy.data.DataType;
-import dev.eddy.plan.term.DatePart;
-import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.exec.eval.node.RowErrors;
-import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.plan.term.ScalarFunction;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.text.TextBuffer;
-import dev.eddy.plan.term.TimeFunction;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
 import static dev.eddy.exec.eval.function.CalendarRules.DAY_MICROS;
 import static dev.eddy.exec.eval.function.CalendarRules.SECOND_NANOS;
 
+import dev.eddy.data.DataType;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.exec.eval.node.RowErrors;
+import dev.eddy.exec.eval.node.RowNode;
 import dev.eddy.exec.eval.text.Setting;
 import dev.eddy.exec.eval.text.Text;
 import dev.eddy.exec.eval.text.TextOutput;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.text.TimeFormat;
 import dev.eddy.memory.text.TimeFormatParser;
+import dev.eddy.memory.time.CivilDate;
 import dev.eddy.memory.time.ZoneOffsets;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.DatePart;
+import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TimeFunction;
 
 /// The functions of dates and times that go row by row.
 public final class TimeNodes {
@@ -44,7 +44,8 @@ public final class TimeNodes {
   static DatePart part(String name) {
     DatePart part = DatePart.named(name);
     if (part == null) {
-      throw new BadQueryException(Sql.brief(Sql.text(name)) + " is not one of the date parts: " + DatePart.names());
+      throw new BadQueryException(
+          Sql.brief(Sql.text(name)) + " is not one of the date parts: " + DatePart.names());
     }
     return part;
   }
@@ -169,7 +170,12 @@ public final class TimeNodes {
       long minute = integer(first + 1, row);
       double second = real(first + 2, row);
       long micros = (hour * 60 + minute) * 60_000_000 + Math.round(second * 1e6);
-      if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || !(second >= 0 && second < 61) || micros > DAY_MICROS) {
+      if (hour < 0
+          || hour > 24
+          || minute < 0
+          || minute > 59
+          || !(second >= 0 && second < 61)
+          || micros > DAY_MICROS) {
         throw RowErrors.invalid(call, "there is no time " + hour + ":" + minute + ":" + second);
       }
       return micros;
@@ -197,9 +203,14 @@ public final class TimeNodes {
     long answer(int row) {
       ZoneOffsets offsets = zone.get(arguments[0], row);
       moment.load(arguments[1], row);
-      long second = Math.multiplyExact(moment.day, CivilDate.DAY_SECONDS) + moment.nanos / SECOND_NANOS;
-      long moved = Math.addExact(second, fromLocal ? -offsets.atLocalTime(second) : offsets.atInstant(second));
-      return Math.addExact(Math.multiplyExact(moved, SECOND_NANOS / tickNanos), moment.nanos % SECOND_NANOS / tickNanos);
+      long second =
+          Math.multiplyExact(moment.day, CivilDate.DAY_SECONDS) + moment.nanos / SECOND_NANOS;
+      long moved =
+          Math.addExact(
+              second, fromLocal ? -offsets.atLocalTime(second) : offsets.atInstant(second));
+      return Math.addExact(
+          Math.multiplyExact(moved, SECOND_NANOS / tickNanos),
+          moment.nanos % SECOND_NANOS / tickNanos);
     }
   }
 
@@ -232,7 +243,8 @@ public final class TimeNodes {
   }
 
   private static final class Parse extends RowNode {
-    private final Setting<TimeFormat> format = new Setting<>(written -> TimeFormatParser.check(new TimeFormat(written)));
+    private final Setting<TimeFormat> format =
+        new Setting<>(written -> TimeFormatParser.check(new TimeFormat(written)));
     private final TimeFormatParser parser = new TimeFormatParser();
     private final Text text = new Text();
     private final long tickNanos;
@@ -258,7 +270,11 @@ public final class TimeNodes {
         setNull(row);
       } else {
         throw new BadQueryException(
-            "cannot read " + Sql.brief(Sql.text(text.toString())) + " as a timestamp in " + Sql.brief(call) + ". try_strptime gives null for such values");
+            "cannot read "
+                + Sql.brief(Sql.text(text.toString()))
+                + " as a timestamp in "
+                + Sql.brief(call)
+                + ". try_strptime gives null for such values");
       }
     }
   }

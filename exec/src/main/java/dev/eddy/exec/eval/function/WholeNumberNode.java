@@ -1,15 +1,15 @@
 package dev.eddy.exec.eval.function;
 
 import dev.eddy.exec.eval.block.Block;
-import dev.eddy.plan.term.Builtin;
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
-import dev.eddy.memory.number.MutableInteger;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
 import dev.eddy.exec.eval.node.UnaryBlockNode;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.Term;
 
 /// `ceil`, `floor` and `trunc` of floats and decimals, and `sign` of any number.
 public final class WholeNumberNode extends UnaryBlockNode {
@@ -48,7 +48,10 @@ public final class WholeNumberNode extends UnaryBlockNode {
     Type type = values.type();
     if (function == Builtin.SIGN) {
       // NaN becomes 0.
-      int sign = type.isFloat() ? (int) Math.signum(values.doubleAt(row)) : value.load(values, row).signum();
+      int sign =
+          type.isFloat()
+              ? (int) Math.signum(values.doubleAt(row))
+              : value.load(values, row).signum();
       result.data().setByte(row, (byte) sign);
     } else if (type.isFloat()) {
       Doubles.store(round(values.doubleAt(row)), result, row);

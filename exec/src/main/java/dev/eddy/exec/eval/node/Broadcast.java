@@ -1,12 +1,12 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.plan.term.Family;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Family;
 
 /// Computes a term that reads no column once, and repeats it for each row.
 public final class Broadcast extends ExprNode {

@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.memory.Mask;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
 
 /// A call with any number of operands. If its function is strict, it is null where any of them is.
 public abstract class CallNode extends ExprNode {

@@ -1,7 +1,7 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.memory.Rows;
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -49,7 +49,10 @@ public final class ResultVectors {
 
   /// Lists with no elements, and as yet no vector of those.
   public static Vector emptyLists(Type type, int length, Scratch scratch) {
-    return scratch.vector(type, length).setData(zeroBytes(4L * length, scratch)).setSizes(zeroBytes(4L * length, scratch));
+    return scratch
+        .vector(type, length)
+        .setData(zeroBytes(4L * length, scratch))
+        .setSizes(zeroBytes(4L * length, scratch));
   }
 
   public static void setList(Vector lists, int row, int offset, int size) {

@@ -44,7 +44,8 @@ public final class RowErrors {
   }
 
   public static BadQueryException overflow(Term.Call call) {
-    return new BadQueryException("overflow in " + Sql.brief(call) + ": a result does not fit " + TypeNames.of(call.type()));
+    return new BadQueryException(
+        "overflow in " + Sql.brief(call) + ": a result does not fit " + TypeNames.of(call.type()));
   }
 
   public static BadQueryException invalid(Term.Call call, String problem) {

@@ -1,9 +1,9 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.memory.Mask;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
 
 /// A call that gives bits, fixed-width values or text, one row at a time.
 public abstract class RowNode extends CallNode {

@@ -1,15 +1,15 @@
 package dev.eddy.exec.eval.text;
 
-import dev.eddy.exec.eval.node.ExprNode;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
-import dev.eddy.plan.term.RegexFunction;
+import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.text.RegexSyntax;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.RegexFunction;
+import dev.eddy.plan.term.Term;
 import java.util.regex.Matcher;
 
 /// The functions of regular expressions. The matcher backtracks, so each batch gets a number of
@@ -33,7 +33,9 @@ public final class RegexNode extends RowNode {
   }
 
   private Matcher compile(String source) {
-    return RegexSyntax.compile(source, options, function == RegexFunction.REGEXP_REPLACE).matcher(decoded).useTransparentBounds(true);
+    return RegexSyntax.compile(source, options, function == RegexFunction.REGEXP_REPLACE)
+        .matcher(decoded)
+        .useTransparentBounds(true);
   }
 
   @Override
@@ -55,7 +57,9 @@ public final class RegexNode extends RowNode {
       options = letters;
       pattern.forget();
     }
-    decoded.decode(text.wrap(arguments[0], row)).allowMore(STEPS_PER_BYTE * (text.byteLength() + 1L));
+    decoded
+        .decode(text.wrap(arguments[0], row))
+        .allowMore(STEPS_PER_BYTE * (text.byteLength() + 1L));
     Matcher matcher = pattern.get(arguments[1], row).reset();
     try {
       switch (function) {
@@ -67,13 +71,22 @@ public final class RegexNode extends RowNode {
     } catch (DecodedText.OutOfSteps e) {
       throw tooHard("backtracks too much", "Avoid a repeat within a repeat, and .* at its start");
     } catch (StackOverflowError e) {
-      // Java's matcher recurses for each repeat of a group. It holds no lock, and is reset before use.
+      // Java's matcher recurses for each repeat of a group. It holds no lock, and is reset before
+      // use.
       throw tooHard("repeats a group too often", "Repeat a class instead, as in [ab]*");
     }
   }
 
   private LimitReachedException tooHard(String problem, String remedy) {
-    return new LimitReachedException("the pattern of " + Sql.brief(call) + " " + problem + " on a text of " + text.byteLength() + " bytes. " + remedy);
+    return new LimitReachedException(
+        "the pattern of "
+            + Sql.brief(call)
+            + " "
+            + problem
+            + " on a text of "
+            + text.byteLength()
+            + " bytes. "
+            + remedy);
   }
 
   /// The result stays empty if there is no such group, or it matched nothing.
@@ -82,7 +95,11 @@ public final class RegexNode extends RowNode {
       throw RowErrors.invalid(call, "the group must be from 0 to 9");
     }
     if (group <= matcher.groupCount() && matcher.find() && matcher.start((int) group) >= 0) {
-      text.lend(decoded.position(matcher.start((int) group)), decoded.position(matcher.end((int) group)), result, row);
+      text.lend(
+          decoded.position(matcher.start((int) group)),
+          decoded.position(matcher.end((int) group)),
+          result,
+          row);
     }
   }
 
@@ -110,7 +127,8 @@ public final class RegexNode extends RowNode {
     for (long at = escapeFrom(written.start()); at < written.end(); at = escapeFrom(at + 2)) {
       int escaped = at + 1 < written.end() ? written.bytes().getByte(at + 1) : 0;
       if (escaped != '\\' && (escaped < '0' || escaped > '0' + Math.min(groups, 9))) {
-        throw RowErrors.invalid(call, "a \\ in the replacement must come before another, or before a group's number");
+        throw RowErrors.invalid(
+            call, "a \\ in the replacement must come before another, or before a group's number");
       }
     }
   }
@@ -121,7 +139,10 @@ public final class RegexNode extends RowNode {
       int escaped = replacement.bytes().getByte(at + 1);
       out.add(replacement, from, escaped == '\\' ? at + 1 : at);
       if (escaped != '\\' && matcher.start(escaped - '0') >= 0) {
-        out.add(text, decoded.position(matcher.start(escaped - '0')), decoded.position(matcher.end(escaped - '0')));
+        out.add(
+            text,
+            decoded.position(matcher.start(escaped - '0')),
+            decoded.position(matcher.end(escaped - '0')));
       }
       from = at + 2;
     }

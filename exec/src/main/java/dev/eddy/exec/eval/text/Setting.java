@@ -1,9 +1,9 @@
 package dev.eddy.exec.eval.text;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.eddy.memory.vector.Vector;
+import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// A text operand that says how a function works, such as a format or a zone. It is read again only
 /// when its text changes, and only that allocates.

@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval.text;
 
-import java.nio.charset.StandardCharsets;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.nio.charset.StandardCharsets;
 
 /// A flyweight over one string of a vector. Its positions are offsets in [#bytes].
 ///
@@ -58,7 +58,8 @@ public final class Text {
     return start == end;
   }
 
-  /// Makes a row of `result` view part of this. `result` must have the buffers of this one's vector.
+  /// Makes a row of `result` view part of this. `result` must have the buffers of this one's
+  /// vector.
   void lend(long from, long to, Vector result, int row) {
     Views.set(result.data(), row, bytes, buffer, from, (int) (to - from));
   }
@@ -137,7 +138,9 @@ public final class Text {
   /// Whether `other` stands at `at`, which may be any position.
   boolean hasAt(long at, Text other) {
     int length = other.byteLength();
-    return at >= start && at + length <= end && Span.compare(bytes, at, length, other.bytes, other.start, length) == 0;
+    return at >= start
+        && at + length <= end
+        && Span.compare(bytes, at, length, other.bytes, other.start, length) == 0;
   }
 
   /// Where `wanted` first stands from `from` on, or -1. It tries eight positions at a time, by the
@@ -150,7 +153,8 @@ public final class Text {
     long first = LOW_BITS * (wanted.bytes.getByte(wanted.start) & 0xFF);
     long last = LOW_BITS * (wanted.bytes.getByte(wanted.end - 1) & 0xFF);
     for (long at = from; at + length <= end; at += 8) {
-      long differs = (bytes.getLongPadded(at) ^ first) | (bytes.getLongPadded(at + length - 1) ^ last);
+      long differs =
+          (bytes.getLongPadded(at) ^ first) | (bytes.getLongPadded(at + length - 1) ^ last);
       for (long hits = (differs - LOW_BITS) & ~differs & HIGH_BITS; hits != 0; hits &= hits - 1) {
         long candidate = at + (Long.numberOfTrailingZeros(hits) >>> 3);
         if (hasAt(candidate, wanted)) {
@@ -170,7 +174,9 @@ public final class Text {
   /// The number of pieces that `separator` cuts this into, which is at least one.
   int pieceCount(Text separator) {
     int count = 1;
-    for (long at = pieceEnd(separator, start); at < end; at = pieceEnd(separator, at + separator.byteLength())) {
+    for (long at = pieceEnd(separator, start);
+        at < end;
+        at = pieceEnd(separator, at + separator.byteLength())) {
       count++;
     }
     return count;

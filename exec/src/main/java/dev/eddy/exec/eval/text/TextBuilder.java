@@ -1,13 +1,13 @@
 package dev.eddy.exec.eval.text;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowErrors;
 import dev.eddy.exec.eval.node.RowNode;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TextFunction;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -70,7 +70,9 @@ public final class TextBuilder extends RowNode {
     Text old = second.wrap(arguments[1], row);
     Text replacement = third.wrap(arguments[2], row);
     long from = text.wrap(arguments[0], row).start();
-    for (long at = old.isEmpty() ? -1 : text.indexOf(old, from); at >= 0; at = text.indexOf(old, from)) {
+    for (long at = old.isEmpty() ? -1 : text.indexOf(old, from);
+        at >= 0;
+        at = text.indexOf(old, from)) {
       out.add(text, from, at);
       out.add(replacement);
       from = at + old.byteLength();
@@ -118,7 +120,9 @@ public final class TextBuilder extends RowNode {
   }
 
   private void character(long code) {
-    if (code < 0 || code > Character.MAX_CODE_POINT || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
+    if (code < 0
+        || code > Character.MAX_CODE_POINT
+        || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
       throw RowErrors.invalid(call, code + " is not a code point");
     }
     out.addCodePoint((int) code);

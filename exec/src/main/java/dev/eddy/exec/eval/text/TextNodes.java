@@ -1,6 +1,5 @@
 package dev.eddy.exec.eval.text;
 
-import dev.eddy.plan.term.TextFunction;
 import dev.eddy.encodings.predicate.LetterCase;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
@@ -14,8 +13,8 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
-import dev.eddy.plan.term.Builtin;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TextFunction;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 
@@ -71,7 +70,8 @@ public final class TextNodes {
           out.setLong(
               8L * row,
               text
-                  ? Text.codePoints(values.byteSpan(row), values.byteOffset(row), values.byteLength(row))
+                  ? Text.codePoints(
+                      values.byteSpan(row), values.byteOffset(row), values.byteLength(row))
                   : values.listSize(row));
         }
       }

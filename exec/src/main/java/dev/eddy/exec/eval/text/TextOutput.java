@@ -1,13 +1,13 @@
 package dev.eddy.exec.eval.text;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.text.TextBuffer;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.text.TextBuffer;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// Builds the strings of one result, a row at a time, in scratch buffers that it adds as they fill.
 public final class TextOutput {
@@ -43,7 +43,9 @@ public final class TextOutput {
       long needed = Views.checkBufferSize(length + more);
       // A long string that comes in pieces doubles its room, so that it is moved few times.
       long wanted = Math.max(2 * length, Math.min(2 * bytes.length(), LARGE_BUFFER_BYTES));
-      Span larger = Objects.requireNonNull(scratch).allocate(Math.clamp(wanted, needed, Views.MAX_BUFFER_BYTES));
+      Span larger =
+          Objects.requireNonNull(scratch)
+              .allocate(Math.clamp(wanted, needed, Views.MAX_BUFFER_BYTES));
       larger.copyFrom(0, bytes, start, length);
       result.addBuffer(larger);
       bytes = larger;

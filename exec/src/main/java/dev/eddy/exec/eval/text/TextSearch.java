@@ -2,9 +2,9 @@ package dev.eddy.exec.eval.text;
 
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowNode;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TextFunction;
-import dev.eddy.memory.vector.Vector;
 
 /// The functions that give a number or a bool for text.
 public final class TextSearch extends RowNode {
@@ -27,7 +27,8 @@ public final class TextSearch extends RowNode {
       case STRLEN -> store(text.byteLength(), result, row);
       case ASCII -> store(text.isEmpty() ? 0 : text.codePointAt(text.start()), result, row);
       case UNICODE -> store(text.isEmpty() ? -1 : text.codePointAt(text.start()), result, row);
-      case ENDS_WITH -> result.bits().put(row, text.hasAt(text.end() - wanted.byteLength(), wanted));
+      case ENDS_WITH ->
+          result.bits().put(row, text.hasAt(text.end() - wanted.byteLength(), wanted));
       case CONTAINS -> result.bits().put(row, text.indexOf(wanted, text.start()) >= 0);
       case STRPOS -> {
         long found = text.indexOf(wanted, text.start());

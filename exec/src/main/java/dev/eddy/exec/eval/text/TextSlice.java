@@ -1,13 +1,13 @@
 package dev.eddy.exec.eval.text;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
 import dev.eddy.exec.eval.node.RowNode;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TextFunction;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
 
 /// The functions whose result is a part of their text. They make new views, and copy no buffer.
 public final class TextSlice extends RowNode {
@@ -30,7 +30,10 @@ public final class TextSlice extends RowNode {
   protected Vector compute(Mask live, Workspace w) {
     boolean isLeft = function == TextFunction.LEFT;
     boolean counted = isLeft || (function == TextFunction.SUBSTRING && arguments.length == 3);
-    if (counted && arguments[0].length() == live.length() && isConstant(1) && isConstant(arguments.length - 1)) {
+    if (counted
+        && arguments[0].length() == live.length()
+        && isConstant(1)
+        && isConstant(arguments.length - 1)) {
       long from = isLeft ? 0 : position(1, 0) - 1;
       long count = position(arguments.length - 1, 0);
       if (from >= 0 && count > 0 && from + count <= PREFIX_BYTES) {
@@ -105,7 +108,11 @@ public final class TextSlice extends RowNode {
       case ARRAY_SLICE -> {
         long first = position(1, row);
         long last = position(2, row);
-        cut(first < 0 ? text.length() + first : first - 1, last < 0 ? text.length() + last + 1 : last, result, row);
+        cut(
+            first < 0 ? text.length() + first : first - 1,
+            last < 0 ? text.length() + last + 1 : last,
+            result,
+            row);
       }
       case SPLIT_PART -> piece(position(2, row), result, row);
       default -> trim(result, row);
@@ -146,7 +153,9 @@ public final class TextSlice extends RowNode {
     while (function != TextFunction.RTRIM && from < to && isTrimmed(text.codePointAt(from))) {
       from = text.next(from);
     }
-    while (function != TextFunction.LTRIM && from < to && isTrimmed(text.codePointAt(text.previous(to)))) {
+    while (function != TextFunction.LTRIM
+        && from < to
+        && isTrimmed(text.codePointAt(text.previous(to)))) {
       to = text.previous(to);
     }
     text.lend(from, to, result, row);

@@ -1,13 +1,13 @@
 package dev.eddy.exec.eval.text;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.CallNode;
 import dev.eddy.exec.eval.node.ExprNode;
-import dev.eddy.memory.Mask;
 import dev.eddy.exec.eval.node.ResultVectors;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.plan.term.Term;
 
 /// `string_split`. The pieces are views of the text. A null separator leaves it whole.
 public final class TextSplit extends CallNode {
@@ -33,7 +33,10 @@ public final class TextSplit extends CallNode {
       ResultVectors.setList(lists, row, (int) total, count);
       total += count;
     }
-    Vector pieces = w.scratch().fixed(call.type().element(), VectorBuilder.checkLength(total)).addBuffers(arguments[0]);
+    Vector pieces =
+        w.scratch()
+            .fixed(call.type().element(), VectorBuilder.checkLength(total))
+            .addBuffers(arguments[0]);
     for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
       long from = text.wrap(arguments[0], row).start();
       separator.wrap(arguments[1], row);

@@ -1,8 +1,8 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.exec.context.Profiler;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.Counters;
+import dev.eddy.exec.context.Profiler;
 import dev.eddy.exec.context.Resources;
 import dev.eddy.exec.context.Settings;
 import dev.eddy.exec.context.TaskContext;

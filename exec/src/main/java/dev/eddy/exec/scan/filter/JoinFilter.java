@@ -1,13 +1,12 @@
 package dev.eddy.exec.scan.filter;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.Resources;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.encodings.workspace.Workspace;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// What a join's build rows say about one column of a scan on its probe side: a row whose value
 /// fails is of no use. A scan may let such rows through all the same. It is ready before the scan

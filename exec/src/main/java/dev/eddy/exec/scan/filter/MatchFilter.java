@@ -1,14 +1,10 @@
 package dev.eddy.exec.scan.filter;
 
-import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.Mechanism;
-import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.exec.scan.column.ColumnNode;
 import dev.eddy.exec.scan.column.NodeBuilder;
 import dev.eddy.exec.scan.column.Proof;
@@ -20,6 +16,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Sends one predicate down one column's nodes, a piece at a time.

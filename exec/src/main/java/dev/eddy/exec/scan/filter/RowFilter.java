@@ -1,7 +1,7 @@
 package dev.eddy.exec.scan.filter;
 
-import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.NotNull;
+import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.exec.eval.PreparedPredicate;

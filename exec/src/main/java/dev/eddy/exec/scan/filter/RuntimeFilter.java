@@ -1,20 +1,22 @@
 package dev.eddy.exec.scan.filter;
 
-import java.util.function.Function;
-import java.util.Map;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.scan.column.NodeBuilder;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.PartList;
-import dev.eddy.plan.node.PlanNode;
-import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.exec.scan.column.Proof;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.encodings.predicate.Verdict;
-import dev.eddy.encodings.workspace.Workspace;
 import static java.util.Objects.requireNonNull;
 
-/// Runs a [JoinFilter] in one scan. Where it lets most rows through it rests, and only prunes zones.
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.predicate.Verdict;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.scan.column.NodeBuilder;
+import dev.eddy.exec.scan.column.Proof;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.memory.Mask;
+import dev.eddy.plan.node.PlanNode;
+import dev.eddy.table.PartList;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Runs a [JoinFilter] in one scan. Where it lets most rows through it rests, and only prunes
+/// zones.
 public final class RuntimeFilter extends RowFilter {
   private static final int SAMPLE_ROWS = 1 << 14;
   private static final double USEFUL_SHARE = 0.6;
