@@ -57,10 +57,10 @@ install_quick_start() {
 # Adds to $inputs the files that SQL text $1 seems to read. A text such as '/' is seldom a path, so a folder or a glob counts only
 # after FROM or JOIN.
 add_paths_in_sql() {
-  local rest=$1 quoted="^([^']*)'([^']*)'(.*)" before path
-  while [[ $rest =~ $quoted ]]; do
-    before=${BASH_REMATCH[1]} path=${BASH_REMATCH[2]} rest=${BASH_REMATCH[3]}
-    if [[ -f $path || $before =~ ([Ff][Rr][Oo][Mm]|[Jj][Oo][Ii][Nn])[[:space:]]*$ ]]; then add_path "$path"; fi
+  local parts i
+  IFS="'" read -rd '' -a parts <<<"$1" || true
+  for ((i = 1; i < ${#parts[@]}; i += 2)); do
+    if [[ -f ${parts[i]} || ${parts[i - 1]} =~ ([Ff][Rr][Oo][Mm]|[Jj][Oo][Ii][Nn])[[:space:]]*$ ]]; then add_path "${parts[i]}"; fi
   done
 }
 
@@ -77,16 +77,21 @@ add_path() {
 
 # Finds the inputs among the arguments of `sql`. Sets $open_ended if a shell or a pipe will give the statement.
 add_sql_inputs() {
-  local argument option=
+  local argument option previous=
   open_ended=true
   for argument in "$@"; do
+    option=$previous previous=$argument
     if [[ $argument == --table=* || $argument == --file=* ]]; then option=${argument%%=*} argument=${argument#*=}; fi
     case $option in
       --table) add_path "${argument#*=}" ;;
-      -f | --file) if [[ -f $argument && -r $argument ]]; then open_ended= && add_paths_in_sql "$(tr -d '\0' <"$argument")"; fi ;;
+      -f | --file)
+        [[ -f $argument && -r $argument ]] || continue
+        open_ended=
+        # An apostrophe in a comment would pair with the next quote.
+        add_paths_in_sql "$(LC_ALL=C tr -d '\0' <"$argument" | LC_ALL=C sed 's/--.*//')"
+        ;;
       *) if [[ $argument == *[[:space:]]* ]]; then open_ended= && add_paths_in_sql "$argument"; fi ;;
     esac
-    option=$argument
   done
 }
 

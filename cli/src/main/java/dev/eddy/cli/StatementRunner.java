@@ -34,7 +34,7 @@ record StatementRunner(
     for (FromSyntax.Named table : statement.tables()) {
       for (String name : table.isPath() ? List.of(table.name()) : tables.namesLike(table.name())) {
         if (name.isEmpty()) {
-          throw table.place().error("this path is empty");
+          throw new BadQueryException("the path after FROM or JOIN is empty");
         }
         if (!used.containsKey(name)) {
           used.put(name, tables.open(name, terminal));
