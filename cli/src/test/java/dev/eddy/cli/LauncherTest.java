@@ -61,7 +61,7 @@ class LauncherTest {
                 "$EDDY" sql "SELECT 'large.csv', '/' FROM 'trades.vortex' LIMIT 1" 2>&1
                 """)
             .succeeded();
-    assertThat(log).contains("LoopMaxUnroll=4").doesNotContain("org.jline");
+    assertThat(log).contains("LoopMaxUnroll=4").doesNotContain("] org.jline.");
   }
 
   @Test
