@@ -1,12 +1,53 @@
 package dev.eddy.encodings.predicate;
 
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Vector;
 
 /// An interval of decimals held in 16 or 32 bytes. Its bounds have the values' own width and scale.
 public final class WideRange extends SpanRange {
   public WideRange(MemoryAccount memory) {
     super(memory, SpanOrder.WIDE);
+  }
+
+  @Override
+  protected void testValid(Vector values, Mask mask, Workspace w) {
+    if (empty || negated || values.type().width() != 16) {
+      super.testValid(values, mask, w);
+      return;
+    }
+    if (low.bounded) {
+      keepSide(values.data(), low, 0, mask);
+    }
+    if (high.bounded) {
+      keepSide(values.data(), high, -1, mask);
+    }
+  }
+
+  /// Keeps the values of 16 bytes that are on the inner side of one end, with no branch on them.
+  ///
+  /// @param flip 0 to keep those above it, or -1 to keep those below, whose complements are above
+  private static void keepSide(Span values, End end, long flip, Mask mask) {
+    long boundLow = end.bytes.span().getLong(0) ^ flip;
+    long boundHigh = end.bytes.span().getLong(8) ^ flip;
+    long equalPasses = end.inclusive ? -1 : 0;
+    for (int index = 0, words = mask.wordCount(); index < words; index++) {
+      long passing = 0;
+      for (long rest = mask.word(index); rest != 0; rest &= rest - 1) {
+        long at = 16 * (64L * index + Long.numberOfTrailingZeros(rest));
+        long lowWord = values.getLong(at) ^ flip;
+        long highWord = values.getLong(at + 8) ^ flip;
+        // The bound less the value, less one if equal values pass, is negative for those that do.
+        long lower = boundLow - lowWord + equalPasses;
+        long borrow = ((~boundLow & lowWord) | (~(boundLow ^ lowWord) & lower)) >> 63;
+        long upper = boundHigh - highWord + borrow;
+        long negative = upper ^ ((boundHigh ^ highWord) & (upper ^ boundHigh));
+        passing |= rest & -rest & (negative >> 63);
+      }
+      mask.setWord(index, passing);
+    }
   }
 
   /// The same test of values that are known to fit 64 bits.
