@@ -303,7 +303,7 @@ class AggregateAndSortTest {
           count(*) AS n | TRUE | n | n | GROUP BY cannot hold an aggregate
           sum(max(id)) | TRUE | symbol | symbol | cannot stand within another
           sum(symbol) | TRUE | symbol | symbol | sum needs a number
-          sum(DISTINCT id) | TRUE | symbol | symbol | only count takes DISTINCT
+          abs(DISTINCT id) | TRUE | symbol | symbol | only an aggregate takes DISTINCT
           min(id, id) | TRUE | symbol | symbol | min takes one argument
           symbol | TRUE | symbol | 2 | from 1 to 1
           symbol | TRUE | symbol DESC | symbol | DESC belongs to ORDER BY

@@ -1,5 +1,6 @@
 package dev.eddy.exec.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
@@ -22,8 +23,16 @@ abstract class Accumulator {
   /// The column of each chunk that is aggregated.
   final int input;
 
+  /// Null unless it has two operands. It is then given their pairs, in place of [#input].
+  final @Nullable Pair pair;
+
   Accumulator(int input) {
+    this(input, null);
+  }
+
+  Accumulator(int input, @Nullable Pair pair) {
     this.input = input;
+    this.pair = pair;
   }
 
   /// Makes room for new groups in memory of its own. It is called before the methods below.

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// Makes the fewest accumulators that answer some aggregates.
 final class Accumulators {
   /// What an accumulator keeps, and of which column.
-  private record Purpose(Aggregation function, int input) {}
+  private record Purpose(Aggregation function, int input, @Nullable Pair pair) {}
 
   private final MemoryAccount memory;
   private final GroupStates states;
@@ -58,24 +58,36 @@ final class Accumulators {
     if (function == Aggregation.COUNT) {
       return count(input);
     }
-    Purpose purpose = new Purpose(function == Aggregation.AVG ? Aggregation.SUM : function, input);
+    List<Term> operands = aggregate.operands();
+    Pair pair = operands.size() == 1 ? null : Pair.of(input, requireNonNull(positions.get(operands.getLast())), inputs);
+    Purpose purpose = new Purpose(stateOf(function), input, pair);
     Accumulator found = made.get(purpose);
     if (found == null) {
-      found = make(purpose.function, input, inputs.get(input).type());
+      found = make(purpose.function, input, pair, inputs.get(input).type());
       made.put(purpose, found);
     }
     return found;
   }
 
-  private Accumulator make(Aggregation function, int input, Type type) {
+  /// The function that stands for all those with the same running values.
+  private static Aggregation stateOf(Aggregation function) {
+    return switch (function) {
+      case AVG -> Aggregation.SUM;
+      case VAR_SAMP, STDDEV_SAMP, STDDEV_POP, COVAR_SAMP, COVAR_POP, CORR -> Aggregation.VAR_POP;
+      default -> function;
+    };
+  }
+
+  private Accumulator make(Aggregation function, int input, @Nullable Pair pair, Type type) {
     return switch (function) {
       case SUM -> type.isFloat() ? new FloatSum(states, input, countFor(input)) : sum(input, type);
       case MIN, MAX ->
           Order.of(type).hasWholeKeys() && type.shape() != Shape.NULLS
               ? extreme(input, type, function == Aggregation.MAX)
-              : new Pick(memory, input, type, function);
+              : new Pick(memory, input, null, type, function);
       case COUNT_DISTINCT -> new DistinctCount(memory, states, input, type, hasKeys);
-      default -> new Pick(memory, input, type, function);
+      case VAR_POP -> new Spread(memory, input, pair);
+      default -> new Pick(memory, input, pair, type, function);
     };
   }
 
@@ -103,7 +115,7 @@ final class Accumulators {
     Count ofRows = counted == Count.ROWS ? null : count(Count.ROWS);
     return (Count)
         made.computeIfAbsent(
-            new Purpose(Aggregation.COUNT, counted), _ -> new Count(states, counted, ofRows));
+            new Purpose(Aggregation.COUNT, counted, null), _ -> new Count(states, counted, ofRows));
   }
 
   /// All that have been made.

@@ -57,7 +57,7 @@ final class GroupTable {
             .filter(DistinctCount.class::isInstance)
             .toArray(DistinctCount[]::new);
     takesGaps = Arrays.stream(accumulators).allMatch(Accumulator::takesGaps);
-    sumsFloats = Arrays.stream(accumulators).anyMatch(FloatSum.class::isInstance);
+    sumsFloats = Arrays.stream(accumulators).anyMatch(each -> each instanceof FloatSum || each instanceof Spread);
     List<Type> keyTypes = grouping.keyTypes();
     keyCount = keyTypes.size();
     keys = keyCount == 0 ? null : new KeyIds(memory, keyTypes, states.wordCount());
@@ -121,6 +121,8 @@ final class GroupTable {
       Accumulator accumulator = accumulators[i];
       if (accumulator.input == Count.ROWS) {
         accumulator.addWithoutInlining(Count.NO_NULLS, grouped, w);
+      } else if (accumulator.pair != null) {
+        accumulator.addWithoutInlining(accumulator.pair.in(chunk, w), grouped, w);
       } else if (staysInRuns(accumulator, chunk)) {
         applyUpdates(grouped, w);
         addRuns(accumulator, chunk.column(accumulator.input), w);
@@ -201,7 +203,8 @@ final class GroupTable {
 
   private boolean staysInRuns(Accumulator accumulator, Chunk chunk) {
     return grouped.runEnds() != null
-        && accumulator.takesWeights()
+        && accumulator.pair == null
+ && accumulator.takesWeights()
         && Runs.endsOf(chunk.column(accumulator.input)) != null;
   }
 

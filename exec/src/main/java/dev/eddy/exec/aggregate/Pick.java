@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /// Keeps one of each group's values, of any type: for `first` and `last`, and for the `min` and
 /// `max` that [Extreme] cannot find.
 ///
+/// With two operands it keeps pairs of a value and a key. Rows whose key is null do not count, and
+/// `arg_min` and `arg_max` compare the keys.
+///
 /// Each chunk's winners are appended to a log. Once half of the log is stale, a new one is started,
 /// and each later chunk moves a few groups' values to it.
 ///
@@ -45,12 +48,12 @@ final class Pick extends Accumulator {
   /// Only groups below this may still point into [#oldLog].
   private int unmoved;
 
-  Pick(MemoryAccount memory, int input, Type type, Aggregation function) {
-    super(input);
+  Pick(MemoryAccount memory, int input, @Nullable Pair pair, Type type, Aggregation function) {
+    super(input, pair);
     slots = new PagedBuffer(memory, 4);
     this.function = function;
-    this.type = type.nullable();
-    order = function == Aggregation.MIN || function == Aggregation.MAX ? Order.of(type) : null;
+    this.type = (pair == null ? type : pair.type()).nullable();
+    order = function.dependsOnOrder() ? null : Order.of(pair == null ? type : pair.type().fields().type(1));
     log = new PagedVector(memory, this.type);
     oldLog = new PagedVector(memory, this.type);
   }
@@ -77,8 +80,8 @@ final class Pick extends Accumulator {
     int end = log.length();
     Rows changed = w.scratch().rows(rows.rowCount());
     // Only one row of a run can be its group's first or last.
-    Rows ends = order == null ? rows.runEnds() : null;
-    changed.truncate(offer(column, ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
+    Rows ends = order == null && pair == null ? rows.runEnds() : null;
+    changed.truncate(offer(pair == null ? column : column.child(1), ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
     for (int i = 0; i < changed.count(); i++) {
       int group = changed.get(i);
       changed.set(i, (slots.getInt(group) & ROW_MASK) - end);
@@ -118,7 +121,7 @@ final class Pick extends Accumulator {
 
   private boolean beats(Vector column, int row, int slot) {
     if (order == null) {
-      return slot == 0 || function == Aggregation.LAST;
+      return (slot == 0 || function == Aggregation.LAST) && (pair == null || !column.isNull(row));
     }
     if (slot == 0 || column.isNull(row)) {
       return !column.isNull(row);
@@ -127,8 +130,12 @@ final class Pick extends Accumulator {
     int sign =
         holder >= log.length()
             ? order.compare(column, row, column, holder - log.length())
-            : order.compare(column, row, holder < 0 ? oldLog : log, slot & ROW_MASK);
-    return function == Aggregation.MIN ? sign < 0 : sign > 0;
+            : order.compare(column, row, keysOf(holder < 0 ? oldLog : log), slot & ROW_MASK);
+    return function == Aggregation.MIN || function == Aggregation.ARG_MIN ? sign < 0 : sign > 0;
+  }
+
+  private PagedVector keysOf(PagedVector values) {
+    return pair == null ? values : values.field(1);
   }
 
   /// Moves two groups for each row just added, so the new log is complete before it is half stale.
@@ -199,7 +206,8 @@ final class Pick extends Accumulator {
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int count, Workspace w) {
-    return save(from, count, w.scratch());
+    Vector saved = save(from, count, w.scratch());
+    return pair == null ? saved : saved.child(0);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.eddy.exec.build;
 
+import dev.eddy.exec.window.WindowOperator;
 import dev.eddy.exec.aggregate.AggregateSink;
 import java.util.ArrayList;
 import dev.eddy.io.cache.CacheEntry;
@@ -178,7 +179,7 @@ public final class PipelineBuilder {
 
   /// What the operator of a relation takes its rows from.
   private static Relation inputOf(Relation.Unary relation) {
-    return relation.input();
+    return relation instanceof Relation.Window window ? WindowOperator.input(window) : relation.input();
   }
 
   private Operator operator(Relation.Unary relation, TaskContext task) {
@@ -187,6 +188,9 @@ public final class PipelineBuilder {
     }
     if (relation instanceof Relation.Filter filter) {
       return new Filter(filter, task);
+    }
+    if (relation instanceof Relation.Window window) {
+      return new WindowOperator(window, task);
     }
     if (relation instanceof Relation.Unnest unnest) {
       return new Unnest(unnest, task);

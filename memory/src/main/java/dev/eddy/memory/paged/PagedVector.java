@@ -194,6 +194,11 @@ public final class PagedVector {
     taken.addChild(children[0].take(elements, scratch));
   }
 
+  /// Lends one field of a column of structs.
+  public PagedVector field(int index) {
+    return children[index];
+  }
+
   /// Lends the values of a column of a fixed width.
   public PagedBuffer fixedValues() {
     return data;

@@ -304,6 +304,9 @@ public final class Binder {
     if (node.options().over() != null) {
       return windows.call(lowerCaseName, node);
     }
+    if (Windows.needsWindow(lowerCaseName)) {
+      throw node.error(node.name() + " is a window function, and needs an OVER");
+    }
     if (Aggregates.names().contains(lowerCaseName)) {
       return aggregate(lowerCaseName, node);
     }

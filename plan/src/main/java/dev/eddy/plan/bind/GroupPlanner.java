@@ -76,8 +76,12 @@ final class GroupPlanner {
       results.add(set.contains(key) ? column : new Term.Literal(column.type().nullable(), null));
     }
     List<Definition> aggregates = new ArrayList<>();
-    for (Term.Aggregate call : grouping.aggregates()) {
-      aggregates.add(context.ids.copy(Terms.map(call, operand -> requireNonNull(columnOf.get(operand)))));
+    List<Term.Aggregate> calls =
+        grouping.aggregates().stream().map(call -> (Term.Aggregate) Terms.map(call, operand -> requireNonNull(columnOf.get(operand)))).toList();
+    RowPlanner rows = new RowPlanner(context, input);
+    SortedAggregates sorted = new SortedAggregates(context, rows, keys, calls);
+    for (Term.Aggregate call : calls) {
+      aggregates.add(new Definition(context.ids.copy(call).column(), sorted.plan(call)));
       results.add(aggregates.getLast().column());
     }
     for (Term call : grouping.groupingCalls()) {
@@ -87,6 +91,6 @@ final class GroupPlanner {
       }
       results.add(new Term.Literal(Type.I64, new LiteralValue.Exact(BigDecimal.valueOf(bits))));
     }
-    return new RowPlanner(context, new Relation.Aggregate(input, keys, aggregates)).project(results);
+    return new RowPlanner(context, new Relation.Aggregate(rows.relation(), keys, aggregates)).project(results);
   }
 }

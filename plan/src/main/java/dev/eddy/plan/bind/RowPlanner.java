@@ -46,6 +46,10 @@ final class RowPlanner {
     known.put(term, column);
   }
 
+  boolean knows(Term term) {
+    return known.containsKey(term);
+  }
+
   /// A term as it must be written from here on. It joins in the subqueries that the term has.
   Term place(Term term) {
     Term visible = known.isEmpty() ? term : Terms.replace(term, known);

@@ -24,6 +24,12 @@ final class WindowPlanner {
   static void plan(BindContext context, RowPlanner rows, List<Term> terms) {
     Set<Term> calls = new LinkedHashSet<>();
     terms.forEach(term -> Terms.collect(term, Term.Window.class::isInstance, calls));
+    calls.removeIf(rows::knows);
+    if (!calls.isEmpty()) {
+      // A DISTINCT within a window is a filter by another window.
+      plan(context, rows, calls.stream().flatMap(call -> Terms.operands(call).stream()).toList());
+      calls.removeIf(rows::knows);
+    }
     Map<Layout, List<Term.Window>> alike = new LinkedHashMap<>();
     for (Term term : calls) {
       Term.Window call = (Term.Window) term;

@@ -14,16 +14,46 @@ public enum Aggregation {
   AVG,
   MIN,
   MAX,
+  /// Of a value, and perhaps of a second operand that is null for the rows that do not count.
   FIRST,
-  LAST;
+  LAST,
+  /// The first operand, at the first row where the second is least.
+  ARG_MIN,
+  ARG_MAX,
+  VAR_SAMP,
+  VAR_POP,
+  STDDEV_SAMP,
+  STDDEV_POP,
+  COVAR_SAMP,
+  COVAR_POP,
+  CORR,
+  /// Of a value and a fraction.
+  QUANTILE_CONT,
+  QUANTILE_DISC,
+  /// Of a text and a separator.
+  STRING_AGG;
 
-  public static @Nullable Aggregation named(String lowerCaseName) {
-    for (Aggregation function : values()) {
-      if (function != COUNT_DISTINCT && function.toString().equals(lowerCaseName)) {
-        return function;
-      }
-    }
-    return null;
+  /// The operand whose nulls leave their rows out. A call may lack it.
+  public int keyOperand() {
+    return this == FIRST || this == LAST || this == ARG_MIN || this == ARG_MAX ? 1 : 0;
+  }
+
+  /// Whether the order of the rows matters, other than by rounding or among ties.
+  public boolean dependsOnOrder() {
+    return this == FIRST || this == LAST || this == STRING_AGG;
+  }
+
+  /// Whether DISTINCT could change its value.
+  public boolean countsRepeats() {
+    return switch (this) {
+      case COUNT_DISTINCT, MIN, MAX, FIRST, ARG_MIN, ARG_MAX -> false;
+      default -> true;
+    };
+  }
+
+  /// Whether it needs all the values at once.
+  public boolean isHolistic() {
+    return this == QUANTILE_CONT || this == QUANTILE_DISC || this == STRING_AGG;
   }
 
   public static Type sumType(Type type) {

@@ -1,5 +1,7 @@
 package dev.eddy.plan.term;
 
+import java.util.function.Function;
+import dev.eddy.memory.text.Sql;
 import java.util.List;
 
 /// One key of an ORDER BY.
@@ -15,6 +17,11 @@ public record Ordering(Term term, boolean descending, boolean nullsFirst) {
     return nullsFirst && term.type().isNullable()
         ? List.of(new Ordering(new Term.IsNull(term, true), false, false), values)
         : List.of(values);
+  }
+
+  /// An ORDER BY clause, given a way to print its terms.
+  static String sql(List<Ordering> keys, Function<Term, String> text) {
+    return "ORDER BY " + Sql.<Ordering>join(keys, ", ", key -> text.apply(key.term) + key.suffix());
   }
 
   /// The SQL that follows the key.

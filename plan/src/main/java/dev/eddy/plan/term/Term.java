@@ -442,8 +442,14 @@ public sealed interface Term {
     }
   }
 
-  /// One value for each group of rows. `count(*)` has no operand, and the others have one.
-  record Aggregate(Aggregation function, List<Term> operands, Type type) implements Term {
+  /// One value for each group of rows. `count(*)` has no operand.
+  ///
+  /// @param distinct whether repeated operands count once. No finished plan has this, or an `order`
+  record Aggregate(Aggregation function, List<Term> operands, boolean distinct, List<Ordering> order, Type type) implements Term {
+    public Aggregate(Aggregation function, List<Term> operands, Type type) {
+      this(function, operands, false, List.of(), type);
+    }
+
     public Aggregate {
       operands = List.copyOf(operands);
     }
@@ -472,6 +478,12 @@ public sealed interface Term {
       List<Ordering> order,
       Type type)
       implements Term {
+    /// The arguments of the function, without those of its frame.
+    public List<Term> operands() {
+      WindowFunction.Frame frame = function.frame();
+      return arguments.subList(0, arguments.size() - frame.argumentsOf(frame.start()) - frame.argumentsOf(frame.end()));
+    }
+
     /// `row_number()`.
     public static Window rowNumber(List<? extends Term> partition, List<Ordering> order) {
       return new Window(

@@ -183,7 +183,11 @@ public final class Terms {
       case Term.Case branches -> branches.operands();
       case Term.Coalesce coalesce -> coalesce.operands();
       case Term.Call call -> call.operands();
-      case Term.Aggregate aggregate -> aggregate.operands();
+      case Term.Aggregate aggregate -> {
+        List<Term> operands = new ArrayList<>(aggregate.operands());
+        aggregate.order().forEach(key -> operands.add(key.term()));
+        yield operands;
+      }
       case Term.Deferred deferred -> deferred.operands();
       case Term.Window window -> {
         List<Term> operands = new ArrayList<>(window.arguments());
@@ -259,7 +263,7 @@ public final class Terms {
               window.function(),
               map(window.arguments(), change),
               map(window.partition(), change),
-              window.order().stream().map(key -> key.on(change.apply(key.term()))).toList(),
+              mapKeys(window.order(), change),
               window.type());
       case Term.Deferred(int number, String sql, List<Term> operands, Type type) ->
           new Term.Deferred(number, sql, map(operands, change), type);
@@ -284,8 +288,12 @@ public final class Terms {
       case Term.Call call ->
           new Term.Call(call.function(), map(call.operands(), change), call.type());
       case Term.Aggregate call ->
-          new Term.Aggregate(call.function(), map(call.operands(), change), call.type());
+          new Term.Aggregate(call.function(), map(call.operands(), change), call.distinct(), mapKeys(call.order(), change), call.type());
     };
+  }
+
+  private static List<Ordering> mapKeys(List<Ordering> keys, UnaryOperator<Term> change) {
+    return keys.stream().map(key -> key.on(change.apply(key.term()))).toList();
   }
 
   private static List<Term> map(List<Term> terms, UnaryOperator<Term> change) {
