@@ -4,12 +4,14 @@ import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
+import dev.eddy.bench.data.Database;
 import dev.eddy.bench.data.Subject;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.lookup.Lookups;
 import dev.eddy.bench.question.DuckDbQuestion;
 import dev.eddy.bench.question.EddyQuestion;
 import dev.eddy.bench.question.Question;
+import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Draws;
 import dev.eddy.bench.scan.DuckDbScan;
 import dev.eddy.bench.scan.EddyScan;
@@ -34,7 +36,7 @@ enum Kind {
   DUCKDB_VORTEX;
 
   boolean runs(Workload workload) {
-    if (workload instanceof Question) {
+    if (workload instanceof Question || workload instanceof SqlQuestion) {
       return this == EDDY || this == DUCKDB;
     }
     Scan scan = workload instanceof Scan it ? it : null;
@@ -53,8 +55,14 @@ enum Kind {
     };
   }
 
-  /// The file that it reads.
+  /// The file that it reads, or the first of several.
   Path file(Workload workload, DataFolder data) throws IOException, SQLException {
+    if (workload instanceof SqlQuestion question) {
+      Database database = question.database();
+      return this == DUCKDB
+          ? data.duckDb(database)
+          : data.vortex(database, database.tables.getFirst());
+    }
     Subject subject =
         switch (workload) {
           case Lookup lookup -> lookup.subject;
@@ -73,8 +81,13 @@ enum Kind {
     Path file = file(workload, data);
     if (workload instanceof Question question) {
       return this == EDDY
-          ? new EddyQuestion(question, file, setup)
+          ? EddyQuestion.of(question, file, setup)
           : new DuckDbQuestion(question, file);
+    }
+    if (workload instanceof SqlQuestion question) {
+      return this == EDDY
+          ? EddyQuestion.of(question, data, setup)
+          : new DuckDbQuestion(question, data.scale(), file);
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {

@@ -8,12 +8,14 @@ import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.question.Questions;
+import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Scans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The workloads, their peers, and the speed that Eddy aims for on each.
@@ -56,7 +58,18 @@ enum Scoreboard {
       "Groups, sorts and expressions",
       new Target(2, DUCKDB),
       List.of("duckdb"),
-      Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList());
+      Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList()),
+  E(
+      "Joins and windows",
+      new Target(1.5, DUCKDB),
+      List.of("duckdb"),
+      Stream.of(
+              SqlQuestion.TPCH.stream().map(query -> new Entry(query, new Target(0.7, DUCKDB))),
+              Stream.of(new Entry(SqlQuestion.AS_OF, new Target(3, DUCKDB))),
+              SqlQuestion.WINDOWS.stream().map(query -> new Entry(query, new Target(1.5, DUCKDB))),
+              Stream.of(new Entry(SqlQuestion.KEYS_JOINED, new Target(20, DUCKDB))))
+          .flatMap(entries -> entries)
+          .toList());
 
   /// So many times the speed of the fastest of these peers.
   record Target(double speed, List<Kind> peers) {
@@ -84,6 +97,12 @@ enum Scoreboard {
     this.title = title;
     this.peers = peers;
     this.entries = entries;
+  }
+
+  /// Whether an entry counts towards the [#mean]. That of E is TPC-H's.
+  boolean averages(Entry entry) {
+    return !(entry.workload() instanceof SqlQuestion question)
+        || SqlQuestion.TPCH.contains(question);
   }
 
   /// What a quick run takes. Every fifth cell of B has each query, layout and split, and those of D

@@ -7,6 +7,7 @@ import dev.eddy.bench.Race;
 import dev.eddy.bench.Race.Result;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
+import dev.eddy.exec.engine.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -81,7 +82,7 @@ class ScoreboardTest {
   @Tag("slow")
   void duckDbAgreesOnEveryQuestion() throws Exception {
     List<Engine> engines = List.of(Engine.parse("duckdb"), Engine.parse("eddy:warm=off"));
-    for (Workload question : Scoreboard.workloads(List.of("d"))) {
+    for (Workload question : Scoreboard.workloads(List.of("d", "asof", "window@*", "keys"))) {
       Race.Pace once = new Race.Pace(Duration.ZERO, Duration.ZERO, 1);
       assertThat(Engine.race(engines, question, new DataFolder(folder, 0.004), once))
           .as(question.toString())

@@ -1,23 +1,20 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.exec.keys.KeyIds;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedVector;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Blocks;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /// One key of a join's build rows. It gives each distinct value an id, and finds the ids of a probe
 /// side's values. One thread fills it, and any may then search it.
@@ -29,7 +26,9 @@ final class KeyColumn {
   final WordIds words;
 
   private final Order order;
-  private final @Nullable KeyIds texts;
+
+  /// Null unless it is text.
+  final @Nullable NumberedTexts texts;
 
   /// Each row's value; for text, its id.
   private final PagedVector stored;
@@ -42,30 +41,26 @@ final class KeyColumn {
     this.type = type;
     this.nullsMatch = nullsMatch;
     words = new WordIds(memory, memoryLimit);
-    texts = type.shape() == Shape.VIEWS ? new KeyIds(memory, List.of(type), 0) : null;
+    texts = type.shape() == Shape.VIEWS ? new NumberedTexts(type, memory) : null;
     order = Order.of(texts == null ? type : Type.I32);
-    stored = new PagedVector(memory, texts == null ? type : Type.I32, Pages.largePageBytes(memory));
+    stored =
+        texts == null ? new PagedVector(memory, type, Pages.largePageBytes(memory)) : texts.ids;
   }
 
   /// Copies the first rows of a vector of any form.
   void append(Vector values, int count, Workspace w) {
-    Vector flat;
-    if (texts == null) {
-      flat = Vectors.flatten(values, w);
-      extent.add(order.keys(flat, w), flat.validity(), count, w.scratch().heapBlocks());
-    } else {
-      Vector given = values.length() == count ? values : Vectors.takeUnexpanded(values, w.scratch().range(0, count), w);
-      Mask valid = Vectors.validity(given, w);
-      extent.noteNulls(valid, count);
-      flat = w.scratch().vector(Type.I32, count).setData(texts.assign(given, w).distances()).setValidity(valid);
+    if (texts != null) {
+      extent.noteNulls(texts.append(values, count, w), count);
+      return;
     }
+    Vector flat = Vectors.flatten(values, w);
+    extent.add(order.keys(flat, w), flat.validity(), count, w.scratch().heapBlocks());
     stored.append(flat, 0, count);
   }
 
   /// The values of the listed rows, in scratch. Long strings are borrowed until [#release].
-  Vector take(Rows rows, Scratch scratch) {
-    Vector taken = stored.take(rows, scratch);
-    return texts == null ? taken : texts.values(0, scratch.rows(taken.data(), rows.count()), scratch);
+  Vector take(Rows rows, Workspace w) {
+    return texts == null ? stored.take(rows, w) : texts.take(rows, w);
   }
 
   /// The bounds of the values' [Order] keys, unless they are text.
@@ -79,7 +74,8 @@ final class KeyColumn {
 
   /// Whether each row's id is sure to be the row's own number.
   boolean numbersRows() {
-    return !extent.hasNulls() && (texts == null ? extent.ascends() : texts.count() == stored.length());
+    return !extent.hasNulls()
+        && (texts == null ? extent.ascends() : texts.count() == stored.length());
   }
 
   /// Whether some id belongs to no row.
@@ -89,7 +85,9 @@ final class KeyColumn {
 
   /// About the memory that [#index] will take.
   long expectedBytes() {
-    return texts != null || extent.isEmpty() ? 0 : words.expectedBytes(extent.min(), extent.max(), stored.length());
+    return texts != null || extent.isEmpty()
+        ? 0
+        : words.expectedBytes(extent.min(), extent.max(), stored.length());
   }
 
   /// Does a bounded part of numbering the values, and returns whether that is done.
@@ -110,7 +108,7 @@ final class KeyColumn {
     if (indexed < rows && words.prepare()) {
       int count = Math.min(JoinTable.STEP_ROWS, rows - indexed);
       addWords(stored.take(w.scratch().range(indexed, count), w.scratch()), w);
-      indexed += count;
+      indexed = words.startsOver(count, rows) ? 0 : indexed + count;
     }
     return indexed == rows && words.seal();
   }
@@ -141,7 +139,10 @@ final class KeyColumn {
   /// The ids of some of its own rows, in scratch.
   Rows idsOfRows(int from, int count, LongHashTable.Search search, Workspace w) {
     Vector values = stored.take(w.scratch().range(from, count), w.scratch());
-    Rows ids = texts == null ? findWords(order.keys(values, w), count, search, w) : w.scratch().rows(values.data(), count);
+    Rows ids =
+        texts == null
+            ? findWords(order.keys(values, w), count, search, w)
+            : w.scratch().rows(values.data(), count);
     return withNulls(ids, values.validity());
   }
 
@@ -156,7 +157,7 @@ final class KeyColumn {
     Blocks block = w.scratch().heapBlocks();
     for (int from = 0; from < count; from += Blocks.LENGTH) {
       int size = Math.min(Blocks.LENGTH, count - from);
-      texts.findText(values, from, size, block, search);
+      texts.find(values, from, size, block, search);
       WordIds.narrow(block.moreLongs, size, block.ints);
       ids.distances().copyFrom(4L * from, block.ints, size);
     }

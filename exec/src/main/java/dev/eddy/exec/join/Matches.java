@@ -1,27 +1,27 @@
 package dev.eddy.exec.join;
 
-import dev.eddy.memory.vector.Blocks;
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
-import java.lang.invoke.MethodHandles;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.OwnCompilation;
-import dev.eddy.plan.logical.Relation;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.Span;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.memory.vector.Blocks;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import org.jspecify.annotations.Nullable;
 
 /// The build rows that each row of one probe chunk may match, as ranges of a [JoinTable]'s
 /// positions. It gives them out as pairs, a batch at a time. One thread at a time.
 final class Matches {
-  private static final OwnCompilation EXPAND =
-      new OwnCompilation(MethodHandles.lookup(), "expand", Rows.class, Rows.class, Mask.class);
+  // Pairs are listed so many at a time, in strides of so many.
+  private static final int PAIRS = 1024;
+  private static final int STRIDE = 8;
 
   private final JoinTable table;
   private final KeyFinder finder;
@@ -35,8 +35,13 @@ final class Matches {
   private final GrowableBuffer ends;
 
   private final int[] blockEnds = new int[Blocks.LENGTH];
+  private final int[] pairRows = new int[PAIRS + STRIDE];
+  private final int[] pairPositions = new int[PAIRS + STRIDE];
   private int count;
   private int next;
+
+  /// The first range of the block at hand that still has positions to give.
+  private int range;
 
   /// Whether every range has one position, so that [#ends] is not kept.
   private boolean single;
@@ -101,10 +106,12 @@ final class Matches {
     return kept;
   }
 
-  /// Applies the bounds, drops the ranges that are left empty, and returns the number of the others.
+  /// Applies the bounds, drops the ranges that are left empty, and returns the number of the
+  /// others.
   private int narrow(int[] rows, int[] firsts, int found) {
     for (int i = 0; i < bounds.length; i++) {
-      bounds[i].narrow(requireNonNull(table.sorted).of(i), boundKeys[i], rows, firsts, blockEnds, found);
+      bounds[i].narrow(
+          requireNonNull(table.sorted).of(i), boundKeys[i], rows, firsts, blockEnds, found);
     }
     boolean takesLast = nearestOnly && bounds[0].isUpper();
     int kept = 0;
@@ -135,12 +142,15 @@ final class Matches {
     }
   }
 
-  /// Marks every build row of each range, in place of giving pairs. No range may be part of another.
+  /// Marks every build row of each range, in place of giving pairs. No range may be part of
+  /// another.
   void markBuildRows() {
     for (; next < count; next++) {
       int start = starts.span().getInt(4L * next);
       if (!table.isMatched(table.groups.rowAt(start))) {
-        for (int at = start, end = single ? start + 1 : ends.span().getInt(4L * next); at < end; at++) {
+        for (int at = start, end = single ? start + 1 : ends.span().getInt(4L * next);
+            at < end;
+            at++) {
           table.setMatched(table.groups.rowAt(at));
         }
       }
@@ -159,40 +169,66 @@ final class Matches {
       positions.distances().copyFrom(0, starts.span(), 4L * next, 4L * size);
       next += size;
     } else {
-      try {
-        EXPAND.method().invokeExact(this, probeRows, positions, settled);
-      } catch (Throwable e) {
-        throw OwnCompilation.rethrow(e);
-      }
+      expand(probeRows, positions, settled, scratch.heapBlocks());
     }
     buildRows = table.groups.rowsAt(positions, scratch);
   }
 
-  @SuppressWarnings("unused") // It is called through EXPAND.
-  private void expand(Rows probes, Rows positions, @Nullable Mask settled) {
-    Span probeOut = probes.distances();
-    Span positionOut = positions.distances();
-    int room = probes.count();
+  /// Fills two lists with pairs, a block of ranges at a time.
+  private void expand(Rows probes, Rows positions, @Nullable Mask settled, Blocks block) {
     int made = 0;
-    for (; next < count && made < room; next++) {
-      int row = listed.span().getInt(4L * next);
-      int at = starts.span().getInt(4L * next);
-      int end = single ? at + 1 : ends.span().getInt(4L * next);
-      if (settled != null && settled.get(row)) {
-        continue;
+    while (next < count && made < probes.count()) {
+      int ranges = Math.min(Blocks.LENGTH, count - next);
+      listed.span().copyTo(4L * next, block.moreInts, ranges);
+      starts.span().copyTo(4L * next, block.ints, ranges);
+      if (single) {
+        KeyGroups.endsOfOne(block.ints, ranges, blockEnds);
+      } else {
+        ends.span().copyTo(4L * next, blockEnds, ranges);
       }
-      // An uneven condition keeps C2 from unrolling a loop that is most often short.
-      while (at != end && made != room) {
-        probeOut.setInt(4L * made, row);
-        positionOut.setInt(4L * made++, at++);
+      for (int i = 0; settled != null && i < ranges; i++) {
+        blockEnds[i] = settled.get(block.moreInts[i]) ? block.ints[i] : blockEnds[i];
       }
-      if (at < end) {
-        starts.span().setInt(4L * next, at);
-        break;
+      range = 0;
+      for (int size; range < ranges && made < probes.count(); made += size) {
+        size = pair(block.moreInts, block.ints, ranges, Math.min(PAIRS, probes.count() - made));
+        probes.distances().copyFrom(4L * made, pairRows, size);
+        positions.distances().copyFrom(4L * made, pairPositions, size);
+      }
+      next += range;
+      if (range < ranges) {
+        starts.span().setInt(4L * next, block.ints[range]);
       }
     }
     probes.truncate(made);
     positions.truncate(made);
+  }
+
+  /// Lists up to `room` pairs from the current [#range] on, and returns their number.
+  private int pair(int[] rows, int[] firsts, int ranges, int room) {
+    int made = 0;
+    int i = range;
+    for (; i < ranges; i++) {
+      int row = rows[i];
+      int at = firsts[i];
+      int length = Math.min(blockEnds[i] - at, room - made);
+      // Short ranges are written whole and then some, so that their lengths cause no branch.
+      int done = 0;
+      do {
+        for (int j = 0; j < STRIDE; j++) {
+          pairRows[made + done + j] = row;
+          pairPositions[made + done + j] = at + done + j;
+        }
+        done += STRIDE;
+      } while (done < length);
+      made += length;
+      if (at + length < blockEnds[i]) {
+        firsts[i] = at + length;
+        break;
+      }
+    }
+    range = i;
+    return made;
   }
 
   Rows probeRows() {
@@ -211,6 +247,7 @@ final class Matches {
   }
 
   private static Rows pick(Rows rows, Rows picks, Workspace w) {
-    return w.scratch().rows(Vectors.lookup(4, rows.distances(), rows.count(), picks, w), picks.count());
+    return w.scratch()
+        .rows(Vectors.lookup(4, rows.distances(), rows.count(), picks, w), picks.count());
   }
 }

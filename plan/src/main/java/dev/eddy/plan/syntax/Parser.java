@@ -1,25 +1,26 @@
 package dev.eddy.plan.syntax;
 
-import dev.eddy.plan.term.Term;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.Lexer.Kind;
+import dev.eddy.plan.syntax.Lexer.Token;
+import dev.eddy.plan.syntax.Syntax.Connective;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.DatePart;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Interval;
-import java.util.List;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Matching;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.plan.term.Operator;
+import dev.eddy.plan.term.Term;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.text.TypeNames;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.plan.syntax.Lexer.Kind;
-import dev.eddy.plan.syntax.Lexer.Token;
-import dev.eddy.plan.syntax.Syntax.Connective;
-import dev.eddy.plan.term.Operator;
+import org.jspecify.annotations.Nullable;
 
 /// Parses SQL expressions by precedence climbing.
 public final class Parser {
@@ -117,7 +118,7 @@ public final class Parser {
     if (++depth > 2 * Syntax.MAX_DEPTH) {
       throw in.place().error(Syntax.TOO_DEEP);
     }
-    Syntax left = prefix();
+    Syntax left = in.at("(") ? parenthesized() : prefix();
     for (int level = level(); level >= floor; level = level()) {
       left = infix(left, level);
     }
@@ -125,13 +126,17 @@ public final class Parser {
     return left;
   }
 
-  /// An operand of a call, a list or a CASE. These take the most stack, and each is sure to be a
+  /// An operand of a call, a list, a CASE or a prefix. These take the most stack, and each is a
   /// level, so they are refused as soon as there are too many.
   Syntax enclosed() {
+    return enclosed(OR);
+  }
+
+  private Syntax enclosed(int floor) {
     if (++enclosures > Syntax.MAX_DEPTH) {
       throw in.place().error(Syntax.TOO_DEEP);
     }
-    Syntax operand = expression(OR);
+    Syntax operand = expression(floor);
     enclosures--;
     return operand;
   }
@@ -230,7 +235,8 @@ public final class Parser {
     } else if (in.accept("DISTINCT", "FROM")) {
       negated = !negated;
       test =
-          new Syntax.Call(Syntax.Call.NOT_DISTINCT, List.of(value, expression(COMPARE)), is.place());
+          new Syntax.Call(
+              Syntax.Call.NOT_DISTINCT, List.of(value, expression(COMPARE)), is.place());
     } else {
       throw in.expected("NULL, TRUE, FALSE or DISTINCT FROM");
     }
@@ -247,7 +253,8 @@ public final class Parser {
     if (queries != null && (in.at("ANY", "(") || in.at("SOME", "(") || in.at("ALL", "("))) {
       boolean all = in.advance().key().equals("ALL");
       Syntax any =
-          new Syntax.Any(all ? comparison.negated() : comparison, left, subquery(), operator.place());
+          new Syntax.Any(
+              all ? comparison.negated() : comparison, left, subquery(), operator.place());
       return all ? new Syntax.Not(any, operator.place()) : any;
     }
     Syntax right = expression(MATCH);
@@ -295,7 +302,8 @@ public final class Parser {
     }
     Place open = in.place();
     in.expect("(");
-    List<Syntax> items = in.at(")") ? List.of() : itemsFrom(atQuery() ? query(open) : enclosed(), open);
+    List<Syntax> items =
+        in.at(")") ? List.of() : itemsFrom(atQuery() ? query(open) : enclosed(), open);
     closeList(")");
     return items.size() == 1 && items.getFirst() instanceof Syntax.Subquery subquery
         ? new Syntax.Any(Comparison.EQ, value, subquery, place)
@@ -370,18 +378,22 @@ public final class Parser {
     return new Syntax.Parameter(number - 1, mark.place());
   }
 
+  /// Apart from [#prefix], whose frame is large, since parentheses may nest the deepest.
+  private Syntax parenthesized() {
+    Place open = in.advance().place();
+    List<Syntax> items = itemsFrom(atQuery() ? query(open) : expression(OR), open);
+    in.expect(")");
+    return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, open);
+  }
+
   private Syntax prefix() {
     Token first = in.current();
     if (queries == null ? first.isName() : Keywords.isName(first)) {
       return named(in.advance());
     }
-    if (in.accept("(")) {
-      List<Syntax> items = itemsFrom(atQuery() ? query(first.place()) : expression(OR), first.place());
-      in.expect(")");
-      return items.size() == 1 ? items.getFirst() : new Syntax.Row(items, first.place());
-    }
+
     if (in.accept("-") || in.accept("+")) {
-      Syntax operand = expression(SIGN);
+      Syntax operand = enclosed(SIGN);
       return first.key().equals("-")
               && operand instanceof Syntax.Literal number
               && Family.of(number.term().type()) == Family.NUMBER
@@ -389,10 +401,10 @@ public final class Parser {
           : new Syntax.Sign(first.key().equals("-"), operand, first.place());
     }
     if (in.accept("NOT")) {
-      return new Syntax.Not(expression(NOT), first.place());
+      return new Syntax.Not(enclosed(NOT), first.place());
     }
     if (in.accept("~")) {
-      return new Syntax.Call("~", List.of(expression(SUM)), first.place());
+      return new Syntax.Call("~", List.of(enclosed(SUM)), first.place());
     }
     if (in.accept("CASE")) {
       return branches(first);
@@ -464,7 +476,7 @@ public final class Parser {
   /// Its unit is within the text, or follows it: `'1 day'`, `'1' DAY`, `1 DAY` or `? DAY`.
   private Syntax interval(Token name) {
     if (in.at(Kind.PARAMETER) || in.at("(")) {
-      Syntax amount = prefix();
+      Syntax amount = in.at("(") ? parenthesized() : parameter();
       DatePart unit = in.at(Kind.WORD) ? DatePart.named(in.current().text()) : null;
       if (unit == null || !unit.isUnit()) {
         throw in.expected("a unit, such as DAY");
