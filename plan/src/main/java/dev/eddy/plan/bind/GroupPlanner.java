@@ -1,21 +1,20 @@
 package dev.eddy.plan.bind;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.eddy.memory.type.Type;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.logical.Relation.Definition;
-import dev.eddy.plan.term.LiteralValue;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
+import dev.eddy.plan.term.LiteralValue;
 import java.util.Map;
+import dev.eddy.plan.logical.Relation;
 import java.util.Set;
-import java.util.stream.IntStream;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import dev.eddy.memory.type.Type;
+import static java.util.Objects.requireNonNull;
+import dev.eddy.plan.logical.Relation.Definition;
 
 /// Plans a GROUP BY. Several grouping sets are a union of aggregates, which share their input.
 final class GroupPlanner {
@@ -77,9 +76,12 @@ final class GroupPlanner {
       results.add(set.contains(key) ? column : new Term.Literal(column.type().nullable(), null));
     }
     List<Definition> aggregates = new ArrayList<>();
-    for (Term.Aggregate call : grouping.aggregates()) {
-      aggregates.add(
-          context.ids.copy(Terms.map(call, operand -> requireNonNull(columnOf.get(operand)))));
+    List<Term.Aggregate> calls =
+        grouping.aggregates().stream().map(call -> (Term.Aggregate) Terms.map(call, operand -> requireNonNull(columnOf.get(operand)))).toList();
+    RowPlanner rows = new RowPlanner(context, input);
+    SortedAggregates sorted = new SortedAggregates(context, rows, keys, calls);
+    for (Term.Aggregate call : calls) {
+      aggregates.add(new Definition(context.ids.copy(call).column(), sorted.plan(call)));
       results.add(aggregates.getLast().column());
     }
     for (Term call : grouping.groupingCalls()) {
@@ -89,7 +91,6 @@ final class GroupPlanner {
       }
       results.add(new Term.Literal(Type.I64, new LiteralValue.Exact(BigDecimal.valueOf(bits))));
     }
-    return new RowPlanner(context, new Relation.Aggregate(input, keys, aggregates))
-        .project(results);
+    return new RowPlanner(context, new Relation.Aggregate(rows.relation(), keys, aggregates)).project(results);
   }
 }
