@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import java.util.stream.Collectors;
 import java.util.ArrayList;
 import dev.eddy.plan.optimize.Conjuncts;
 import dev.eddy.plan.optimize.Decorrelator;
@@ -118,9 +119,18 @@ final class RowPlanner {
         later.addAll(Logic.conjuncts(withoutUnknown(conjunct)));
       }
     }
-    relation = Relation.Filter.of(relation, plain);
+    // Conditions on the outer row come last. A subquery that is joined to rows that depend on that
+    // row would depend on it too, and be decorrelated anew for each query around it.
+    boolean mayWait = !later.isEmpty() && conjuncts.stream().noneMatch(Conjuncts::needsGuard);
+    Map<Boolean, List<Term>> waits = plain.stream().collect(Collectors.partitioningBy(term -> mayWait && readsOuterRow(term)));
+    relation = Relation.Filter.of(relation, waits.getOrDefault(false, List.of()));
     later.forEach(this::filterBySubquery);
+    relation = Relation.Filter.of(relation, waits.getOrDefault(true, List.of()));
     return this;
+  }
+
+  private boolean readsOuterRow(Term term) {
+    return Terms.columns(term).stream().anyMatch(context::isOuter);
   }
 
   private static boolean hasSubquery(Term term) {
