@@ -1,5 +1,8 @@
 package dev.eddy.plan.optimize;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.math.BigDecimal;
 import dev.eddy.plan.logical.ColumnIds;
@@ -33,6 +36,9 @@ public final class Decorrelator {
   private final List<Term> arguments;
   private final Correlation correlation;
   private final UnaryOperator<Term> bound;
+
+  /// By the number of a shared relation: a scan of another that reads no parameter.
+  private final Map<Integer, Lifted> liftedShared = new HashMap<>();
 
   /// @param arguments the value of each parameter, in terms of the outer row
   public Decorrelator(
@@ -145,6 +151,9 @@ public final class Decorrelator {
     if (relation instanceof Relation.Aggregate groups && !groups.keys().isEmpty()) {
       return liftAggregate(groups);
     }
+    if (relation instanceof Relation.SharedScan scan) {
+      return liftShared(scan);
+    }
     if (!(relation instanceof Relation.Project project) || correlation.isReadBy(project)) {
       return null;
     }
@@ -156,6 +165,24 @@ public final class Decorrelator {
     columns.addAll(Columns.among(input.relation.columns(), Columns.readBy(input.conditions)));
     return new Lifted(
         new Relation.Project(input.relation, project.definitions(), columns), input.conditions);
+  }
+
+  private @Nullable Lifted liftShared(Relation.SharedScan scan) {
+    Lifted body = liftedShared.get(scan.number());
+    if (body == null) {
+      Lifted rows = lift(shared.get(scan.number()));
+      if (rows == null) {
+        return null;
+      }
+      body = new Lifted(shared.scanInPlace(shared.add(rows.relation)), rows.conditions);
+      liftedShared.put(scan.number(), body);
+    }
+    List<Term.Column> read = Columns.among(body.relation.columns(), Columns.readBy(body.conditions));
+    List<Definition> own = read.stream().map(ids::copy).toList();
+    return new Lifted(
+        new Relation.SharedScan(
+            ((Relation.SharedScan) body.relation).number(), Stream.concat(scan.outputs().stream(), own.stream()).toList()),
+        body.conditions.stream().map(Columns.replacing(read, Definition.columns(own))).toList());
   }
 
   private Lifted filtered(Lifted input, List<Term> conjuncts) {
