@@ -109,7 +109,7 @@ class BinderCasesTest {
         .collect(joining());
   }
 
-  private static Stream<DynamicTest> cases(String file, Function<String, String> answer)
+  static Stream<DynamicTest> cases(String file, Function<String, String> answer)
       throws IOException {
     try (InputStream in = BinderCasesTest.class.getResourceAsStream(file)) {
       String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
