@@ -64,8 +64,15 @@ final class RandomStatement {
 
   private static final int ROOM = 2500;
 
+  /// For a condition that has no subquery, and reads no outer column.
+  private static final Context PLAIN = new Context(List.of(), List.of(), 0, 0);
+
   private final SplittableRandom random;
   private int names;
+
+  /// Within a correlated set operation, DuckDB loses the one row that an aggregate without keys has
+  /// for no input. So none is written there.
+  private boolean allowsTotals = true;
 
   private RandomStatement(long seed) {
     random = new SplittableRandom(seed);
@@ -139,8 +146,11 @@ final class RandomStatement {
   }
 
   private Rows setOperation(List<Kind> kinds, Context context) {
+    boolean outside = allowsTotals;
+    allowsTotals &= context.outer.isEmpty();
     Rows left = query(kinds, context);
     Rows right = query(kinds, context);
+    allowsTotals = outside;
     String operator = pick("UNION", "UNION", "INTERSECT", "EXCEPT") + pick("", " ALL");
     return new Rows("(%s) %s (%s)".formatted(left.sql, operator, right.sql), left.columns, left.rows + right.rows);
   }
@@ -152,12 +162,13 @@ final class RandomStatement {
     List<String> items = new ArrayList<>();
     if (chance(25)) {
       List<Value> keys = some(2, () -> pickFrom(from.columns)).stream().distinct().toList();
-      boolean total = chance(20);
+      boolean total = allowsTotals && chance(20);
+      String sets = allowsTotals ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
       for (Kind kind : kinds) {
         boolean isKey = !total && keys.stream().anyMatch(key -> key.kind == kind) && chance(70);
         items.add(isKey ? value(kind, keys, each) : aggregate(kind, from.columns));
       }
-      clauses += total ? "" : " GROUP BY " + pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)").replace("%s", list(keys));
+      clauses += total ? "" : " GROUP BY " + sets.replace("%s", list(keys));
       clauses += chance(20) ? " HAVING " + aggregate(Kind.INTEGER, from.columns) + comparison() + literal(Kind.INTEGER) : "";
     } else {
       kinds.forEach(kind -> items.add(chance(6) ? window(kind, from.columns) : value(kind, from.columns, each)));
@@ -221,8 +232,8 @@ final class RandomStatement {
       Rows right = aliased("LATERAL (%s)", query(kinds(), each.deeper().seeing(left.columns)));
       return joined(left, pick("JOIN", "LEFT JOIN"), right, "true", left.rows * Math.max(right.rows, 1));
     }
-    // DuckDB lacks outer joins whose conditions read the query around them, or have subqueries.
-    Context plain = new Context(List.of(), List.of(), 0, 0);
+    
+    
     String type = pick("", "", "", "LEFT ", "LEFT ", "RIGHT ", "FULL ", "SEMI ", "ANTI ") + "JOIN";
     boolean byId = form < 40;
     Rows right = byId ? stored(context.room) : table(type.equals("JOIN") || chance(30) ? each : each.alone());
@@ -233,7 +244,8 @@ final class RandomStatement {
       on.addAll(some(chance(70) ? 1 : 3, () -> link(left.columns, right.columns, chance(65) ? " = " : comparison())));
     }
     if (chance(25)) {
-      on.add(condition(concat(left.columns, right.columns), type.equals("JOIN") ? each.forEachOf(right.rows) : plain));
+      // DuckDB lacks outer joins whose conditions read the query around them.
+      on.add(condition(concat(left.columns, right.columns), type.equals("JOIN") ? each.forEachOf(right.rows) : PLAIN));
     }
     int pairs = byId ? left.rows + right.rows : Math.max(left.rows * right.rows, left.rows + right.rows);
     return joined(left, type, right, String.join(" AND ", on), pairs);
@@ -350,7 +362,8 @@ final class RandomStatement {
       return "count(" + pick("*", pickFrom(columns).sql, "DISTINCT " + pickFrom(columns).sql) + ")";
     }
     boolean sums = (kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL) && chance(40);
-    String call = (sums ? "sum(" : pick("min(", "max(")) + column(kind, columns) + ")";
+    String call = (sums ? pick("sum(", "sum(", "sum(DISTINCT ") : pick("min(", "max(")) + column(kind, columns) + ")";
+    call += chance(10) ? " FILTER (WHERE " + condition(columns, PLAIN) + ")" : "";
     // DuckDB's sum is a HUGEINT, which it compares with a decimal only by narrowing one of them.
     return sums && kind == Kind.INTEGER ? call + "::BIGINT" : call;
   }
