@@ -45,31 +45,53 @@ class StatementLimitsTest {
 
     String sql(int n) {
       return switch (this) {
-        case CHAIN -> "SELECT t0.a FROM t t0" + each(n, i -> " JOIN t t%d ON t%<d.a = t%d.b".formatted(i, i - 1));
-        case STAR -> "SELECT t0.a FROM t t0" + each(n, i -> " JOIN t t%d ON t%<d.a = t0.b".formatted(i));
+        case CHAIN ->
+            "SELECT t0.a FROM t t0"
+                + each(n, i -> " JOIN t t%d ON t%<d.a = t%d.b".formatted(i, i - 1));
+        case STAR ->
+            "SELECT t0.a FROM t t0" + each(n, i -> " JOIN t t%d ON t%<d.a = t0.b".formatted(i));
         case CLIQUE ->
             "SELECT t0.a FROM t t0"
-                + each(n, i -> " JOIN t t%d ON true".formatted(i) + each(i, j -> " AND t%d.a = t%d.a".formatted(i, j - 1)));
-        case LEFT_JOINS -> "SELECT t0.a FROM t t0" + each(n, i -> " LEFT JOIN t t%d ON t%<d.a = t%d.b".formatted(i, i - 1));
-        case EXISTS -> "SELECT a FROM t WHERE true" + " AND EXISTS (FROM t u WHERE u.a = t.a)".repeat(n);
+                + each(
+                    n,
+                    i ->
+                        " JOIN t t%d ON true".formatted(i)
+                            + each(i, j -> " AND t%d.a = t%d.a".formatted(i, j - 1)));
+        case LEFT_JOINS ->
+            "SELECT t0.a FROM t t0"
+                + each(n, i -> " LEFT JOIN t t%d ON t%<d.a = t%d.b".formatted(i, i - 1));
+        case EXISTS ->
+            "SELECT a FROM t WHERE true" + " AND EXISTS (FROM t u WHERE u.a = t.a)".repeat(n);
         case INTERSECTS -> "SELECT a FROM t" + " INTERSECT SELECT b FROM t".repeat(n);
         case CTES_READ_TWICE ->
             "WITH q0 AS (FROM t)"
-                + each(n, i -> ", q%d AS (SELECT x.a FROM q%d x JOIN q%<d y USING (a))".formatted(i, i - 1))
-                + " FROM q" + n;
+                + each(
+                    n,
+                    i ->
+                        ", q%d AS (SELECT x.a FROM q%d x JOIN q%<d y USING (a))"
+                            .formatted(i, i - 1))
+                + " FROM q"
+                + n;
         case DERIVED -> "SELECT DISTINCT a FROM (".repeat(n) + "FROM t" + ")".repeat(n);
-        case NESTED_IN -> "SELECT a FROM t WHERE a IN (".repeat(n) + "SELECT a FROM t" + ")".repeat(n);
-        case NESTED_NOT_IN -> "SELECT a FROM t WHERE a NOT IN (".repeat(n) + "SELECT a FROM t" + ")".repeat(n);
+        case NESTED_IN ->
+            "SELECT a FROM t WHERE a IN (".repeat(n) + "SELECT a FROM t" + ")".repeat(n);
+        case NESTED_NOT_IN ->
+            "SELECT a FROM t WHERE a NOT IN (".repeat(n) + "SELECT a FROM t" + ")".repeat(n);
         case NESTED_CORRELATED_IN ->
             "SELECT a FROM t t0 WHERE true"
-                + each(n, i -> " AND (a IN (SELECT a FROM t t%d WHERE b = t%d.b".formatted(i, i - 1))
+                + each(
+                    n, i -> " AND (a IN (SELECT a FROM t t%d WHERE b = t%d.b".formatted(i, i - 1))
                 + ")) IS TRUE".repeat(n);
         case NESTED_SCALAR ->
             "SELECT a FROM t t0 WHERE true"
-                + each(n, i -> " AND a = (SELECT max(a) FROM t t%d WHERE b <= t%d.b".formatted(i, i - 1))
+                + each(
+                    n,
+                    i -> " AND a = (SELECT max(a) FROM t t%d WHERE b <= t%d.b".formatted(i, i - 1))
                 + ")".repeat(n);
         case READS_OUTERMOST ->
-            "SELECT a FROM t t0 WHERE true" + " AND EXISTS (FROM t WHERE b <= t0.b".repeat(n) + ")".repeat(n);
+            "SELECT a FROM t t0 WHERE true"
+                + " AND EXISTS (FROM t WHERE b <= t0.b".repeat(n)
+                + ")".repeat(n);
       };
     }
 
@@ -84,7 +106,8 @@ class StatementLimitsTest {
   @BeforeEach
   void addTable(@TempDir Path directory) {
     Path file = directory.resolve("t.vortex");
-    Schema schema = Schema.builder().add("a", DataType.i32().nullable()).add("b", DataType.i32()).build();
+    Schema schema =
+        Schema.builder().add("a", DataType.i32().nullable()).add("b", DataType.i32()).build();
     try (TableWriter writer = eddy.write(file, schema).open()) {
       writer.setLong(0, 1).setLong(1, 1).endRow().setLong(0, 2).setLong(1, 2).endRow().commit();
     }
@@ -128,7 +151,8 @@ class StatementLimitsTest {
   }
 
   private double bytesPerCharacter(String sql) {
-    com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    com.sun.management.ThreadMXBean threads =
+        (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
     catalog.prepare(sql).close();
     return (double) (threads.getCurrentThreadAllocatedBytes() - before) / sql.length();

@@ -1,6 +1,5 @@
 package dev.eddy.exec.aggregate;
 
-import org.jspecify.annotations.Nullable;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
@@ -9,6 +8,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /// Keeps one running value for each group, off-heap. It sees rows in row order, and a group that it
 /// has not seen has the value of no rows. One thread at a time.

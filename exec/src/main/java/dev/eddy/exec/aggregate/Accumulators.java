@@ -59,7 +59,10 @@ final class Accumulators {
       return count(input);
     }
     List<Term> operands = aggregate.operands();
-    Pair pair = operands.size() == 1 ? null : Pair.of(input, requireNonNull(positions.get(operands.getLast())), inputs);
+    Pair pair =
+        operands.size() == 1
+            ? null
+            : Pair.of(input, requireNonNull(positions.get(operands.getLast())), inputs);
     Purpose purpose = new Purpose(stateOf(function), input, pair);
     Accumulator found = made.get(purpose);
     if (found == null) {

@@ -57,7 +57,9 @@ final class GroupTable {
             .filter(DistinctCount.class::isInstance)
             .toArray(DistinctCount[]::new);
     takesGaps = Arrays.stream(accumulators).allMatch(Accumulator::takesGaps);
-    sumsFloats = Arrays.stream(accumulators).anyMatch(each -> each instanceof FloatSum || each instanceof Spread);
+    sumsFloats =
+        Arrays.stream(accumulators)
+            .anyMatch(each -> each instanceof FloatSum || each instanceof Spread);
     List<Type> keyTypes = grouping.keyTypes();
     keyCount = keyTypes.size();
     keys = keyCount == 0 ? null : new KeyIds(memory, keyTypes, states.wordCount());
@@ -204,7 +206,7 @@ final class GroupTable {
   private boolean staysInRuns(Accumulator accumulator, Chunk chunk) {
     return grouped.runEnds() != null
         && accumulator.pair == null
- && accumulator.takesWeights()
+        && accumulator.takesWeights()
         && Runs.endsOf(chunk.column(accumulator.input)) != null;
   }
 

@@ -1,12 +1,12 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.plan.term.Aggregation;
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.Mask;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Aggregation;
 
 /// The state from which variances, covariances and correlations follow: a count, and then doubles.
 ///
@@ -59,10 +59,14 @@ public final class Moments {
   }
 
   /// The results of `count` states that lie end to end, in scratch.
-  public static Vector values(Aggregation function, Span states, int words, int count, Scratch scratch) {
+  public static Vector values(
+      Aggregation function, Span states, int words, int count, Scratch scratch) {
     Vector result = scratch.fixed(Type.F64.nullable(), count);
     Mask valid = scratch.mask(count);
-    boolean ofSample = function == Aggregation.VAR_SAMP || function == Aggregation.STDDEV_SAMP || function == Aggregation.COVAR_SAMP;
+    boolean ofSample =
+        function == Aggregation.VAR_SAMP
+            || function == Aggregation.STDDEV_SAMP
+            || function == Aggregation.COVAR_SAMP;
     for (int i = 0; i < count; i++) {
       int at = i * words;
       long divisor = states.getLong(8L * at) - (ofSample ? 1 : 0);
@@ -73,7 +77,10 @@ public final class Moments {
           i,
           switch (function) {
             case STDDEV_SAMP, STDDEV_POP -> Math.sqrt(sum / (double) divisor);
-            case CORR -> sum / (Math.sqrt(Doubles.get(states, at + SQUARES_X)) * Math.sqrt(Doubles.get(states, at + SQUARES_Y)));
+            case CORR ->
+                sum
+                    / (Math.sqrt(Doubles.get(states, at + SQUARES_X))
+                        * Math.sqrt(Doubles.get(states, at + SQUARES_Y)));
             default -> sum / (double) divisor;
           });
     }

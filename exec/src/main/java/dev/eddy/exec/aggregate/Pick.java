@@ -53,7 +53,10 @@ final class Pick extends Accumulator {
     slots = new PagedBuffer(memory, 4);
     this.function = function;
     this.type = (pair == null ? type : pair.type()).nullable();
-    order = function.dependsOnOrder() ? null : Order.of(pair == null ? type : pair.type().fields().type(1));
+    order =
+        function.dependsOnOrder()
+            ? null
+            : Order.of(pair == null ? type : pair.type().fields().type(1));
     log = new PagedVector(memory, this.type);
     oldLog = new PagedVector(memory, this.type);
   }
@@ -81,7 +84,12 @@ final class Pick extends Accumulator {
     Rows changed = w.scratch().rows(rows.rowCount());
     // Only one row of a run can be its group's first or last.
     Rows ends = order == null && pair == null ? rows.runEnds() : null;
-    changed.truncate(offer(pair == null ? column : column.child(1), ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
+    changed.truncate(
+        offer(
+            pair == null ? column : column.child(1),
+            ends == null ? rows.idsByRow(w) : rows.ids(),
+            ends,
+            changed));
     for (int i = 0; i < changed.count(); i++) {
       int group = changed.get(i);
       changed.set(i, (slots.getInt(group) & ROW_MASK) - end);

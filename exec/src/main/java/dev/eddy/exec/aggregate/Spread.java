@@ -1,16 +1,16 @@
 package dev.eddy.exec.aggregate;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.Span;
-import dev.eddy.plan.term.Term;
+import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Type;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
+import org.jspecify.annotations.Nullable;
 
 /// Keeps each group's [Moments], of one column of f64s or of a pair.
 final class Spread extends Accumulator {
@@ -97,7 +97,12 @@ final class Spread extends Accumulator {
 
   @Override
   Vector read(Term.Aggregate aggregate, int from, int groups, Workspace w) {
-    return Moments.values(aggregate.function(), save(from, groups, w.scratch()).child(0).data(), state.length, groups, w.scratch());
+    return Moments.values(
+        aggregate.function(),
+        save(from, groups, w.scratch()).child(0).data(),
+        state.length,
+        groups,
+        w.scratch());
   }
 
   @Override

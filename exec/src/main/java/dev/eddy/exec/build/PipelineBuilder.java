@@ -1,6 +1,5 @@
 package dev.eddy.exec.build;
 
-import dev.eddy.exec.window.WindowOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.aggregate.AggregateSink;
@@ -24,6 +23,7 @@ import dev.eddy.exec.rows.RowCounts;
 import dev.eddy.exec.rows.TableInput;
 import dev.eddy.exec.scan.column.ScanShapes;
 import dev.eddy.exec.sort.SortSink;
+import dev.eddy.exec.window.WindowOperator;
 import dev.eddy.io.cache.CacheEntry;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.plan.logical.Relation;
@@ -188,7 +188,9 @@ public final class PipelineBuilder {
 
   /// What the operator of a relation takes its rows from.
   private static Relation inputOf(Relation.Unary relation) {
-    return relation instanceof Relation.Window window ? WindowOperator.input(window) : relation.input();
+    return relation instanceof Relation.Window window
+        ? WindowOperator.input(window)
+        : relation.input();
   }
 
   private Operator operator(Relation.Unary relation, TaskContext task) {

@@ -1,11 +1,11 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.Span;
-import dev.eddy.plan.term.Term;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
 
 /// Computes one call for each row in turn, a batch at a time. It stops when it needs a row that has
 /// not come or its step is over, and later goes on from there. One thread at a time.

@@ -1,21 +1,22 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.plan.term.Aggregation;
-import dev.eddy.memory.number.Doubles;
-import dev.eddy.memory.Mask;
-import dev.eddy.exec.aggregate.Moments;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.exec.sort.Order;
-import dev.eddy.memory.number.Powers;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.eval.arithmetic.SumConverter;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.type.Type;
-import dev.eddy.encodings.workspace.Workspace;
 import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.aggregate.Moments;
+import dev.eddy.exec.eval.arithmetic.SumConverter;
+import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.number.Powers;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
+import org.jspecify.annotations.Nullable;
 
 /// An aggregate whose state is a few longs, and whose states of neighbouring rows can be combined.
 /// The first long counts the values. Where it is 0, the others mean nothing.
@@ -41,7 +42,10 @@ abstract class Fold {
     return switch (requireNonNull(call.function().aggregation())) {
       case COUNT -> new Count(call, rows);
       case SUM, AVG -> type.isFloat() ? new FloatSum(call, rows) : new ExactSum(call, rows, type);
-      case MIN, MAX -> type.width() <= 8 && type.shape() != Shape.NULLS ? new BestKey(call, rows, type) : new BestRow(call, rows);
+      case MIN, MAX ->
+          type.width() <= 8 && type.shape() != Shape.NULLS
+              ? new BestKey(call, rows, type)
+              : new BestRow(call, rows);
       case ARG_MIN, ARG_MAX -> new BestRow(call, rows);
       default -> new Spread(call, rows);
     };
@@ -120,7 +124,9 @@ abstract class Fold {
 
     @Override
     void combine(long[] earlier, long[] later) {
-      earlier[1] = Double.doubleToRawLongBits(Double.longBitsToDouble(earlier[1]) + Double.longBitsToDouble(later[1]));
+      earlier[1] =
+          Double.doubleToRawLongBits(
+              Double.longBitsToDouble(earlier[1]) + Double.longBitsToDouble(later[1]));
     }
 
     @Override
@@ -129,7 +135,10 @@ abstract class Fold {
       for (int i = 0; function == Aggregation.AVG && i < count; i++) {
         Doubles.set(sums, i, Doubles.get(sums, i) / (double) word(states, i, 0));
       }
-      return w.scratch().vector(call.type(), count).setData(sums).setValidity(validity(states, count, w.scratch()));
+      return w.scratch()
+          .vector(call.type(), count)
+          .setData(sums)
+          .setValidity(validity(states, count, w.scratch()));
     }
   }
 
@@ -192,7 +201,8 @@ abstract class Fold {
       long low = word(states, i, 1);
       boolean isLong = words == 3 && word(states, i, 2) == low >> 63;
       if (function == Aggregation.AVG) {
-        boolean plain = isLong && unit != 0 && low >= -MAX_EXACT_IN_DOUBLE && low <= MAX_EXACT_IN_DOUBLE;
+        boolean plain =
+            isLong && unit != 0 && low >= -MAX_EXACT_IN_DOUBLE && low <= MAX_EXACT_IN_DOUBLE;
         double total = plain ? (double) low / unit : total(states, i).toDouble();
         Doubles.set(result.data(), i, total / (double) word(states, i, 0));
       } else if (isLong) {
@@ -229,13 +239,18 @@ abstract class Fold {
 
     @Override
     void combine(long[] earlier, long[] later) {
-      earlier[1] = function == Aggregation.MIN ? Math.min(earlier[1], later[1]) : Math.max(earlier[1], later[1]);
+      earlier[1] =
+          function == Aggregation.MIN
+              ? Math.min(earlier[1], later[1])
+              : Math.max(earlier[1], later[1]);
     }
 
     @Override
     Vector values(Span states, int count, Workspace w) {
       Scratch scratch = w.scratch();
-      return order.values(call.type(), plane(states, count, 1, scratch), count, scratch).setValidity(validity(states, count, scratch));
+      return order
+          .values(call.type(), plane(states, count, 1, scratch), count, scratch)
+          .setValidity(validity(states, count, scratch));
     }
   }
 
@@ -260,7 +275,12 @@ abstract class Fold {
 
     @Override
     void combine(long[] earlier, long[] later) {
-      int sign = order.compare(rows.column(keys, later[1]), rows.index(later[1]), rows.column(keys, earlier[1]), rows.index(earlier[1]));
+      int sign =
+          order.compare(
+              rows.column(keys, later[1]),
+              rows.index(later[1]),
+              rows.column(keys, earlier[1]),
+              rows.index(earlier[1]));
       if (function == Aggregation.MIN || function == Aggregation.ARG_MIN ? sign < 0 : sign > 0) {
         earlier[1] = later[1];
       }

@@ -1,12 +1,13 @@
 package dev.eddy.exec.window;
 
+import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.sort.Order;
-import dev.eddy.plan.term.WindowFunction;
 import dev.eddy.memory.vector.Vector;
-import static dev.eddy.exec.window.RowQueue.UNKNOWN;
 import dev.eddy.plan.syntax.WindowSyntax.Edge;
 import dev.eddy.plan.syntax.WindowSyntax.Unit;
+import dev.eddy.plan.term.WindowFunction;
 
 /// Finds where each row's frame starts, or the row after its end. It is asked about rows in order.
 abstract sealed class FrameEdge {
@@ -25,11 +26,15 @@ abstract sealed class FrameEdge {
     if (edge == Edge.UNBOUNDED_PRECEDING || edge == Edge.UNBOUNDED_FOLLOWING) {
       return new Unbounded(owner.rows, isEnd);
     }
-    int argument = owner.call.arguments().size() - frame.argumentsOf(frame.end()) - (isEnd ? 0 : frame.argumentsOf(edge));
+    int argument =
+        owner.call.arguments().size()
+            - frame.argumentsOf(frame.end())
+            - (isEnd ? 0 : frame.argumentsOf(edge));
     if (frame.unit() == Unit.RANGE && edge != Edge.CURRENT_ROW) {
       return new ByValue(owner, edge, isEnd, argument);
     }
-    Offset offset = new Offset(edge, edge == Edge.CURRENT_ROW ? -1 : owner.columnOf(argument), isEnd);
+    Offset offset =
+        new Offset(edge, edge == Edge.CURRENT_ROW ? -1 : owner.columnOf(argument), isEnd);
     return frame.unit() == Unit.ROWS ? new ByRows(owner.rows, offset) : new ByGroups(owner, offset);
   }
 
@@ -42,7 +47,8 @@ abstract sealed class FrameEdge {
   /// @param end that of the partition, or [RowQueue#UNKNOWN]
   abstract long locate(long row, long end);
 
-  /// The first row that it may read or give for rows from `row` on, other than as an unbounded edge.
+  /// The first row that it may read or give for rows from `row` on, other than as an unbounded
+  /// edge.
   abstract long oldestRow(long row);
 
   private static BadQueryException badOffset() {
@@ -59,7 +65,8 @@ abstract sealed class FrameEdge {
       if (count < 0) {
         throw badOffset();
       }
-      return (edge == Edge.PRECEDING ? -1 : 1) * Math.min(count, Evaluation.MAX_OFFSET) + (isEnd ? 1 : 0);
+      return (edge == Edge.PRECEDING ? -1 : 1) * Math.min(count, Evaluation.MAX_OFFSET)
+          + (isEnd ? 1 : 0);
     }
   }
 
@@ -187,7 +194,8 @@ abstract sealed class FrameEdge {
     long locate(long row, long end) {
       Vector bound = rows.column(bounds, row);
       int index = rows.index(row);
-      if (bound.isNull(index) != rows.isNull(keys, row) || compare(row, bound, index) == boundSide) {
+      if (bound.isNull(index) != rows.isNull(keys, row)
+          || compare(row, bound, index) == boundSide) {
         throw badOffset();
       }
       int before = isEnd ? 1 : 0;

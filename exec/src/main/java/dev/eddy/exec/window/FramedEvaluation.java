@@ -1,8 +1,9 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.syntax.WindowSyntax;
 import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+
+import dev.eddy.plan.syntax.WindowSyntax;
+import dev.eddy.plan.term.Term;
 
 /// An evaluation of the rows in each row's frame.
 abstract class FramedEvaluation extends Evaluation {
@@ -30,7 +31,9 @@ abstract class FramedEvaluation extends Evaluation {
     for (long row = from; row < to; row++) {
       long frameStart = starts.locate(row, end);
       long frameEnd = ends.locate(row, end);
-      if (frameStart == UNKNOWN || frameEnd == UNKNOWN || !computeRow(row, frameStart, Math.max(frameStart, frameEnd))) {
+      if (frameStart == UNKNOWN
+          || frameEnd == UNKNOWN
+          || !computeRow(row, frameStart, Math.max(frameStart, frameEnd))) {
         return row;
       }
     }

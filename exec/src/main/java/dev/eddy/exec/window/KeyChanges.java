@@ -1,12 +1,12 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the rows at which one key differs from the row before. Nulls equal each other. Immutable.
 final class KeyChanges {
@@ -60,7 +60,8 @@ final class KeyChanges {
     Span words = values.data();
     for (int row = 1; row < changes.length(); row++) {
       long at = 16L * row;
-      if ((words.getLong(at) != words.getLong(at - 16) || words.getLong(at + 8) != words.getLong(at - 8))
+      if ((words.getLong(at) != words.getLong(at - 16)
+              || words.getLong(at + 8) != words.getLong(at - 8))
           && order.compare(values, row - 1, values, row) != 0) {
         changes.set(row);
       }

@@ -1,12 +1,13 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.plan.term.Aggregation;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.WindowFunction;
+import static dev.eddy.exec.window.RowPicker.NONE;
+
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.vector.Vector;
-import static dev.eddy.exec.window.RowPicker.NONE;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.WindowFunction;
+import org.jspecify.annotations.Nullable;
 
 /// `nth_value`, and the `first` and `last` of a frame. The arguments are the value, for `nth_value`
 /// its place, and perhaps a column that is null for the rows that do not count.
@@ -25,7 +26,8 @@ final class NthValue extends FramedEvaluation {
     isLast = call.function().aggregation() == Aggregation.LAST;
     places = hasPlace ? columnOf(1) : NO_COLUMN;
     picker = new RowPicker(rows, columnOf(0), call.type());
-    counted = call.operands().size() > guard ? new CountedRows(rows, budget, columnOf(guard)) : null;
+    counted =
+        call.operands().size() > guard ? new CountedRows(rows, budget, columnOf(guard)) : null;
   }
 
   @Override
@@ -42,8 +44,15 @@ final class NthValue extends FramedEvaluation {
     }
     long low = counted == null ? start : counted.before(start);
     long size = (counted == null ? end : counted.before(end)) - low;
-    long place = places == NO_COLUMN ? (isLast ? size : 1) : rows.isNull(places, row) ? 0 : rows.column(places, row).longAt(rows.index(row));
-    setResult(row, place < 1 || place > size ? NONE : counted == null ? low + place - 1 : counted.get(low + place - 1));
+    long place =
+        places == NO_COLUMN
+            ? (isLast ? size : 1)
+            : rows.isNull(places, row) ? 0 : rows.column(places, row).longAt(rows.index(row));
+    setResult(
+        row,
+        place < 1 || place > size
+            ? NONE
+            : counted == null ? low + place - 1 : counted.get(low + place - 1));
     return true;
   }
 

@@ -1,14 +1,14 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.plan.term.Aggregation;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.memory.number.Doubles;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Aggregation;
 import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.term.Term;
-import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /// The quantile of each frame. The arguments are the value and the fraction, which counts from the
 /// greatest value if it has a minus sign.
@@ -36,7 +36,9 @@ final class Quantile extends FramedEvaluation {
     fractions = columnOf(1);
     interpolates = call.function().aggregation() == Aggregation.QUANTILE_CONT;
     picker = new RowPicker(rows, column, call.type());
-    boolean sorted = !call.order().isEmpty() && call.order().getFirst().equals(new Ordering(value, false, false));
+    boolean sorted =
+        !call.order().isEmpty()
+            && call.order().getFirst().equals(new Ordering(value, false, false));
     tree = sorted ? null : new RankTree(rows, column, value.type());
   }
 
@@ -58,7 +60,10 @@ final class Quantile extends FramedEvaluation {
     if (!slide(start, end) || !budget.spend(tree == null ? 1 : TREE_COST)) {
       return false;
     }
-    double fraction = rows.isNull(fractions, row) ? Double.NaN : rows.column(fractions, row).doubleAt(rows.index(row));
+    double fraction =
+        rows.isNull(fractions, row)
+            ? Double.NaN
+            : rows.column(fractions, row).doubleAt(rows.index(row));
     if (!(Math.abs(fraction) <= 1)) {
       throw new BadQueryException("the fraction of a quantile must be from -1 to 1");
     }

@@ -1,7 +1,7 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.hash.Hash;
 import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.hash.Hash;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.type.Type;
 
@@ -90,7 +90,8 @@ final class RankTree {
   private int sideOf(int node, int tree) {
     long a = base + node;
     long b = base + tree;
-    int sign = order.compare(rows.column(column, a), rows.index(a), rows.column(column, b), rows.index(b));
+    int sign =
+        order.compare(rows.column(column, a), rows.index(a), rows.column(column, b), rows.index(b));
     return sign < 0 || (sign == 0 && node < tree) ? LEFT : RIGHT;
   }
 

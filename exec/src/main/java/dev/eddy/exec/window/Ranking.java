@@ -1,12 +1,13 @@
 package dev.eddy.exec.window;
 
+import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.Mask;
-import dev.eddy.plan.term.Term;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
 import dev.eddy.memory.vector.Vector;
-import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.WindowFunction.Kind;
 
 /// The functions of a row's place in its partition, from `row_number` to `ntile`.
@@ -46,7 +47,11 @@ final class Ranking extends Evaluation {
       return from;
     } else {
       for (long row = from; row < to; row++) {
-        setResult(row, kind == Kind.NTILE ? tile(row, end - start) : Double.doubleToRawLongBits(share(row, end - start)));
+        setResult(
+            row,
+            kind == Kind.NTILE
+                ? tile(row, end - start)
+                : Double.doubleToRawLongBits(share(row, end - start)));
       }
     }
     return to;
@@ -89,7 +94,10 @@ final class Ranking extends Evaluation {
   Vector result(int count, Workspace w) {
     Vector values = copyResults(count, w.scratch());
     if (kind == Kind.NTILE && rows.column(tiles, first).validity() != null) {
-      values.setValidity(w.scratch().copy(requireNonNull(rows.column(tiles, first).validity()), rows.index(first), count));
+      values.setValidity(
+          w.scratch()
+              .copy(
+                  requireNonNull(rows.column(tiles, first).validity()), rows.index(first), count));
     }
     return values;
   }

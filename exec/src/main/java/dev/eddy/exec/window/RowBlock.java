@@ -1,13 +1,13 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.GrowableBuffer;
-import java.util.List;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.plan.term.Term;
+import java.util.List;
 
 /// Owns copies of some consecutive rows of a [RowQueue]. Nothing reads them until it is sealed.
 final class RowBlock {
@@ -27,7 +27,10 @@ final class RowBlock {
   private int size;
 
   RowBlock(List<Term.Column> inputs, int columnCount, MemoryAccount memory) {
-    builders = inputs.stream().map(input -> new VectorBuilder(memory, input.type())).toArray(VectorBuilder[]::new);
+    builders =
+        inputs.stream()
+            .map(input -> new VectorBuilder(memory, input.type()))
+            .toArray(VectorBuilder[]::new);
     columns = new Vector[columnCount];
     partitionWords = new GrowableBuffer(memory);
     peerWords = new GrowableBuffer(memory);
@@ -48,7 +51,10 @@ final class RowBlock {
   /// Makes the columns readable, and clears both masks.
   void seal() {
     resetColumns();
-    partitionStarts.wrap(partitionWords.reserve(Mask.byteSize(size)), size).fill(false).clearPadding();
+    partitionStarts
+        .wrap(partitionWords.reserve(Mask.byteSize(size)), size)
+        .fill(false)
+        .clearPadding();
     peerStarts.wrap(peerWords.reserve(Mask.byteSize(size)), size).fill(false).clearPadding();
   }
 

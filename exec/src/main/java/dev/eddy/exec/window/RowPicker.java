@@ -1,13 +1,13 @@
 package dev.eddy.exec.window;
 
-import org.jspecify.annotations.Nullable;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /// Makes a vector of the values at some rows of a [RowQueue], which may lie in any blocks.
 final class RowPicker {
@@ -42,7 +42,10 @@ final class RowPicker {
         places.set(i, copies.length() - 1);
         continue;
       }
-      run = row == NONE ? stretch(picks, i, count - i, 0) : stretch(picks, i, Math.min(count - i, rows.blockRows() - rows.index(row)), 1);
+      run =
+          row == NONE
+              ? stretch(picks, i, count - i, 0)
+              : stretch(picks, i, Math.min(count - i, rows.blockRows() - rows.index(row)), 1);
       places.setRange(i, copies.length(), run);
       if (row != NONE) {
         copies.append(rows.column(column, row), rows.index(row), run);
@@ -52,7 +55,8 @@ final class RowPicker {
         copies.appendNulls(run);
       }
     }
-    return (copies.length() == count ? copies.vector() : Vectors.take(copies.vector(), places, w)).setType(type);
+    return (copies.length() == count ? copies.vector() : Vectors.take(copies.vector(), places, w))
+        .setType(type);
   }
 
   /// How many picks from `from`, up to `most`, go up in steps of `step`.

@@ -1,19 +1,19 @@
 package dev.eddy.exec.window;
 
-import java.util.ArrayList;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.exec.eval.Evaluator;
-import java.util.List;
-import dev.eddy.memory.MemoryAccount;
-import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.logical.Relation;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.eval.Evaluator;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.VectorBuilder;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.term.Ordering;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
 
 /// The rows that a window has been given and may still read, in blocks of one size. Rows are
 /// numbered from the start of the input. One thread at a time.
@@ -61,17 +61,27 @@ final class RowQueue {
             .distinct()
             .toList();
     operands.addAll(fixed);
-    constants = fixed.stream().map(term -> new Evaluator(term, context.parameters())).toArray(Evaluator[]::new);
-    constantValues = fixed.stream().map(term -> new VectorBuilder(memory, term.type())).toArray(VectorBuilder[]::new);
+    constants =
+        fixed.stream()
+            .map(term -> new Evaluator(term, context.parameters()))
+            .toArray(Evaluator[]::new);
+    constantValues =
+        fixed.stream()
+            .map(term -> new VectorBuilder(memory, term.type()))
+            .toArray(VectorBuilder[]::new);
     partitionKeys = changesOf(window.first().partition());
     orderKeys = changesOf(window.first().order().stream().map(Ordering::term).toList());
-    int blockRows = Math.clamp(Integer.highestOneBit(context.settings().batchRows()), MIN_BLOCK_ROWS, MAX_BLOCK_ROWS);
+    int blockRows =
+        Math.clamp(
+            Integer.highestOneBit(context.settings().batchRows()), MIN_BLOCK_ROWS, MAX_BLOCK_ROWS);
     shift = Integer.numberOfTrailingZeros(blockRows);
     indexMask = blockRows - 1;
   }
 
   private KeyChanges[] changesOf(List<Term> keys) {
-    return keys.stream().map(key -> new KeyChanges(columnOf(key), key.type())).toArray(KeyChanges[]::new);
+    return keys.stream()
+        .map(key -> new KeyChanges(columnOf(key), key.type()))
+        .toArray(KeyChanges[]::new);
   }
 
   /// The column that holds an operand of one of the calls.
@@ -150,7 +160,8 @@ final class RowQueue {
       }
       ring = larger;
     }
-    RowBlock block = spares.isEmpty() ? new RowBlock(inputs, operands.size(), memory) : spares.removeLast();
+    RowBlock block =
+        spares.isEmpty() ? new RowBlock(inputs, operands.size(), memory) : spares.removeLast();
     ring[(int) endBlock++ & (ring.length - 1)] = block;
     return block;
   }
@@ -159,7 +170,10 @@ final class RowQueue {
     block.seal();
     for (int i = 0; i < constants.length; i++) {
       if (end == 0) {
-        constantValues[i].append(Vectors.repeat(constants[i].evaluate(NO_INPUTS, 1, w), block.size(), w), 0, block.size());
+        constantValues[i].append(
+            Vectors.repeat(constants[i].evaluate(NO_INPUTS, 1, w), block.size(), w),
+            0,
+            block.size());
       }
       block.columns[inputs.size() + i] = constantValues[i].vector();
     }

@@ -1,14 +1,15 @@
 package dev.eddy.exec.window;
 
+import static dev.eddy.exec.window.RowPicker.NONE;
+import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import dev.eddy.plan.term.WindowFunction;
-import dev.eddy.encodings.workspace.Workspace;
-import dev.eddy.memory.vector.Vector;
-import static dev.eddy.exec.window.RowPicker.NONE;
-import static dev.eddy.exec.window.RowQueue.UNKNOWN;
+import org.jspecify.annotations.Nullable;
 
 /// `lag` and `lead`. The arguments are the value, the offset, the default, and for IGNORE NULLS the
 /// value again.
@@ -40,7 +41,11 @@ final class Shift extends Evaluation {
   }
 
   private long distance(long row) {
-    return rows.isNull(offsets, row) ? 0 : direction * Math.clamp(rows.column(offsets, row).longAt(rows.index(row)), -MAX_OFFSET, MAX_OFFSET);
+    return rows.isNull(offsets, row)
+        ? 0
+        : direction
+            * Math.clamp(
+                rows.column(offsets, row).longAt(rows.index(row)), -MAX_OFFSET, MAX_OFFSET);
   }
 
   @Override
@@ -62,7 +67,12 @@ final class Shift extends Evaluation {
   private long skipNulls(CountedRows values, long from, long to) {
     for (long row = from; row < to; row++) {
       long distance = distance(row);
-      setResult(row, distance == 0 ? row : values.get(distance + (distance < 0 ? values.before(row) : values.before(row + 1) - 1)));
+      setResult(
+          row,
+          distance == 0
+              ? row
+              : values.get(
+                  distance + (distance < 0 ? values.before(row) : values.before(row + 1) - 1)));
     }
     return to;
   }
@@ -71,7 +81,9 @@ final class Shift extends Evaluation {
   Vector result(int count, Workspace w) {
     Vector values = picker.pick(results, count, rows.column(defaults, first), rows.index(first), w);
     Mask given = rows.column(offsets, first).validity();
-    return given == null ? values : values.addNulls(w.scratch().copy(given, rows.index(first), count), w.scratch());
+    return given == null
+        ? values
+        : values.addNulls(w.scratch().copy(given, rows.index(first), count), w.scratch());
   }
 
   @Override

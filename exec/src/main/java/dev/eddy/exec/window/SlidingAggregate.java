@@ -1,10 +1,10 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.paged.PagedBuffer;
-import dev.eddy.memory.Span;
-import dev.eddy.plan.term.Term;
 import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.term.Term;
 
 /// A [Fold] of each frame, in constant time for each row on average, by the *two stacks* method.
 ///

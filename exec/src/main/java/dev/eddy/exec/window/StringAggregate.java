@@ -1,12 +1,12 @@
 package dev.eddy.exec.window;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Views;
-import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.vector.Views;
+import dev.eddy.plan.term.Term;
 
 /// The `string_agg` of each frame. The arguments are the text and the separator.
 ///
@@ -58,7 +58,8 @@ final class StringAggregate extends FramedEvaluation {
       lowAt = 0;
     }
     hasStaleBytes = false;
-    int gap = rows.isNull(separators, row) ? 0 : rows.column(separators, row).byteLength(rows.index(row));
+    int gap =
+        rows.isNull(separators, row) ? 0 : rows.column(separators, row).byteLength(rows.index(row));
     for (; low < start && budget.spend(1); low++) {
       if (!rows.isNull(column, low)) {
         lowAt += gap + rows.column(column, low).byteLength(rows.index(low));
@@ -81,7 +82,8 @@ final class StringAggregate extends FramedEvaluation {
     int index = rows.index(row);
     int bytes = values.isNull(index) ? 0 : values.byteLength(index);
     if (bytes > 0) {
-      text.reserve(Views.checkBufferSize(length + bytes)).copyFrom(length, values.byteSpan(index), values.byteOffset(index), bytes);
+      text.reserve(Views.checkBufferSize(length + bytes))
+          .copyFrom(length, values.byteSpan(index), values.byteOffset(index), bytes);
       length += bytes;
       budget.spend(bytes / BYTES_PER_WORK);
     }

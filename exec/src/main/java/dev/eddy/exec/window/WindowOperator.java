@@ -1,22 +1,23 @@
 package dev.eddy.exec.window;
 
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.LimitReachedException;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.term.Term;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.plan.term.Ordering;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.exec.pipeline.Operator;
 
 /// Runs a [Relation.Window] on the rows of its [#input]. It gives each batch as soon as every call
 /// has its values, and keeps only the rows that some call may still read.
@@ -40,7 +41,10 @@ public final class WindowOperator implements Operator {
   public WindowOperator(Relation.Window window, TaskContext context) {
     this.context = context;
     rows = new RowQueue(window, context);
-    calls = window.functions().stream().map(call -> evaluation((Term.Window) call.term())).toArray(Evaluation[]::new);
+    calls =
+        window.functions().stream()
+            .map(call -> evaluation((Term.Window) call.term()))
+            .toArray(Evaluation[]::new);
     inputCount = window.input().columns().size();
     output = new Chunk(inputCount + calls.length);
   }
@@ -52,14 +56,18 @@ public final class WindowOperator implements Operator {
       keys.putIfAbsent(key, new Relation.SortKey((Term.Column) key, false));
     }
     for (Ordering key : window.first().order()) {
-      keys.putIfAbsent(key.term(), new Relation.SortKey((Term.Column) key.term(), key.descending()));
+      keys.putIfAbsent(
+          key.term(), new Relation.SortKey((Term.Column) key.term(), key.descending()));
     }
-    return keys.isEmpty() ? window.input() : new Relation.Sort(window.input(), List.copyOf(keys.values()), RowLimit.NONE);
+    return keys.isEmpty()
+        ? window.input()
+        : new Relation.Sort(window.input(), List.copyOf(keys.values()), RowLimit.NONE);
   }
 
   private Evaluation evaluation(Term.Window call) {
     return switch (call.function().kind()) {
-      case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE -> new Ranking(call, rows, budget);
+      case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE ->
+          new Ranking(call, rows, budget);
       case LAG, LEAD -> new Shift(call, rows, budget);
       case NTH_VALUE -> new NthValue(call, rows, budget);
       case AGGREGATE ->
@@ -140,7 +148,8 @@ public final class WindowOperator implements Operator {
   private void give(RowBlock block, int count, Workspace w) {
     Rows part = count == block.size() ? null : w.scratch().range(rows.index(given), count);
     for (int i = 0; i < inputCount; i++) {
-      output.setColumn(i, part == null ? block.columns[i] : Vectors.take(block.columns[i], part, w));
+      output.setColumn(
+          i, part == null ? block.columns[i] : Vectors.take(block.columns[i], part, w));
     }
     for (int i = 0; i < calls.length; i++) {
       output.setColumn(inputCount + i, calls[i].result(count, w));

@@ -55,7 +55,8 @@ record Answer(List<List<@Nullable Object>> rows) {
       case DECIMAL -> column.asDecimals().getBigDecimal(row);
       case UTF8 -> column.asStrings().getString(row);
       case DATE -> LocalDate.ofEpochDay(column.asLongs().get(row));
-      case TIMESTAMP -> EPOCH.plus(column.type().unit().toMicros(column.asLongs().get(row)), ChronoUnit.MICROS);
+      case TIMESTAMP ->
+          EPOCH.plus(column.type().unit().toMicros(column.asLongs().get(row)), ChronoUnit.MICROS);
       case STRUCT ->
           IntStream.range(0, column.asStructs().schema().size())
               .mapToObj(field -> value(column.asStructs().column(field), row))

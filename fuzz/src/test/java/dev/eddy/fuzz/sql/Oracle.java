@@ -101,7 +101,8 @@ final class Oracle implements AutoCloseable {
         schema.add(columns.getColumnName(i + 1), hasNull ? type.nullable() : type);
       }
       Eddy any = engines.values().iterator().next();
-      try (TableWriter writer = any.write(file, schema.build()).blockRows(rows.size() > 10_000 ? 1024 : 64).open()) {
+      try (TableWriter writer =
+          any.write(file, schema.build()).blockRows(rows.size() > 10_000 ? 1024 : 64).open()) {
         for (List<@Nullable Object> row : rows) {
           for (int i = 0; i < row.size(); i++) {
             set(writer, i, writer.schema().type(i), row.get(i));
@@ -147,11 +148,13 @@ final class Oracle implements AutoCloseable {
     switch (value) {
       case null -> writer.setNull(index);
       case Boolean flag -> writer.setBoolean(index, flag);
-      case BigDecimal number when type.kind() == DataType.Kind.DECIMAL -> writer.setDecimal(index, number);
+      case BigDecimal number when type.kind() == DataType.Kind.DECIMAL ->
+          writer.setDecimal(index, number);
       case BigDecimal number -> writer.setLong(index, number.longValue());
       case Number number -> writer.setDouble(index, number.doubleValue());
       case LocalDate day -> writer.setDate(index, day.toEpochDay());
-      case LocalDateTime time -> writer.setTimestamp(index, time.toEpochSecond(ZoneOffset.UTC), TimeUnit.SECONDS);
+      case LocalDateTime time ->
+          writer.setTimestamp(index, time.toEpochSecond(ZoneOffset.UTC), TimeUnit.SECONDS);
       case List<?> list -> {
         writer.beginList(index);
         for (int i = 0; i < list.size(); i++) {
@@ -231,7 +234,8 @@ final class Oracle implements AutoCloseable {
 
   private static boolean isOrdered(String sql) {
     int at = sql.lastIndexOf("ORDER BY");
-    return at >= 0 && sql.substring(at).chars().map(c -> c == '(' ? 1 : c == ')' ? -1 : 0).sum() == 0;
+    return at >= 0
+        && sql.substring(at).chars().map(c -> c == '(' ? 1 : c == ')' ? -1 : 0).sum() == 0;
   }
 
   @Override

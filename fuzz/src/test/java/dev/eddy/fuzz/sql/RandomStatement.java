@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 
 /// Writes one random statement on the [SampleTables].
 ///
-/// Every statement has one right answer. No expression can fail, since the order in which errors are
-/// met is undefined. A LIMIT follows an order on all columns, an as-of join looks among unique values,
-/// and no window function tells peers apart, since ties may be broken either way.
+/// Every statement has one right answer. No expression can fail, since the order in which errors
+/// are met is undefined. A LIMIT follows an order on all columns, an as-of join looks among unique
+/// values, and no window function tells peers apart, since ties may be broken either way.
 final class RandomStatement {
   private enum Kind {
     INTEGER("id", "w", "k", "k", "m", "u"),
@@ -130,18 +130,26 @@ final class RandomStatement {
     if (context.depth > 0 && chance(10)) {
       Rows body = query(kinds(), context.deeper().forEachOf(50));
       Rows name = new Rows("q" + names++, body.columns, body.rows);
-      Context within = new Context(context.outer, concat(context.named, List.of(name)), context.depth, context.room);
+      Context within =
+          new Context(
+              context.outer, concat(context.named, List.of(name)), context.depth, context.room);
       Rows rest = select(kinds, within);
-      return new Rows("WITH %s AS (%s) %s".formatted(name.sql, body.sql, rest.sql), rest.columns, rest.rows);
+      return new Rows(
+          "WITH %s AS (%s) %s".formatted(name.sql, body.sql, rest.sql), rest.columns, rest.rows);
     }
-    Rows rows = context.depth > 0 && chance(14) ? setOperation(kinds, context.deeper()) : select(kinds, context);
+    Rows rows =
+        context.depth > 0 && chance(14)
+            ? setOperation(kinds, context.deeper())
+            : select(kinds, context);
     if (!chance(15)) {
       return rows;
     }
     String order =
         rows.columns.stream()
             .map(column -> column.sql + pick("", "", " DESC", " NULLS FIRST", " DESC NULLS FIRST"))
-            .collect(Collectors.joining(", ", " ORDER BY ", pick("", " LIMIT 1", " LIMIT 5", " LIMIT 70 OFFSET 2")));
+            .collect(
+                Collectors.joining(
+                    ", ", " ORDER BY ", pick("", " LIMIT 1", " LIMIT 5", " LIMIT 70 OFFSET 2")));
     return new Rows(rows.sql + order, rows.columns, rows.rows);
   }
 
@@ -152,7 +160,10 @@ final class RandomStatement {
     Rows right = query(kinds, context);
     allowsTotals = outside;
     String operator = pick("UNION", "UNION", "INTERSECT", "EXCEPT") + pick("", " ALL");
-    return new Rows("(%s) %s (%s)".formatted(left.sql, operator, right.sql), left.columns, left.rows + right.rows);
+    return new Rows(
+        "(%s) %s (%s)".formatted(left.sql, operator, right.sql),
+        left.columns,
+        left.rows + right.rows);
   }
 
   private Rows select(List<Kind> kinds, Context context) {
@@ -169,15 +180,26 @@ final class RandomStatement {
         items.add(isKey ? value(kind, keys, each) : aggregate(kind, from.columns));
       }
       clauses += total ? "" : " GROUP BY " + sets.replace("%s", list(keys));
-      clauses += chance(20) ? " HAVING " + aggregate(Kind.INTEGER, from.columns) + comparison() + literal(Kind.INTEGER) : "";
+      clauses +=
+          chance(20)
+              ? " HAVING "
+                  + aggregate(Kind.INTEGER, from.columns)
+                  + comparison()
+                  + literal(Kind.INTEGER)
+              : "";
     } else {
-      kinds.forEach(kind -> items.add(chance(6) ? window(kind, from.columns) : value(kind, from.columns, each)));
+      kinds.forEach(kind ->
+          items.add(chance(6) ? window(kind, from.columns) : value(kind, from.columns, each)));
       clauses += chance(3) ? " QUALIFY " + window(Kind.INTEGER, from.columns) + " <= 2" : "";
     }
-    List<Value> columns = IntStream.range(0, kinds.size()).mapToObj(i -> new Value("c" + i, kinds.get(i))).toList();
+    List<Value> columns =
+        IntStream.range(0, kinds.size()).mapToObj(i -> new Value("c" + i, kinds.get(i))).toList();
     String selected =
-        IntStream.range(0, kinds.size()).mapToObj(i -> items.get(i) + " AS c" + i).collect(Collectors.joining(", "));
-    return new Rows("SELECT " + (chance(10) ? "DISTINCT " : "") + selected + clauses, columns, from.rows + 1);
+        IntStream.range(0, kinds.size())
+            .mapToObj(i -> items.get(i) + " AS c" + i)
+            .collect(Collectors.joining(", "));
+    return new Rows(
+        "SELECT " + (chance(10) ? "DISTINCT " : "") + selected + clauses, columns, from.rows + 1);
   }
 
   private String where(List<Value> columns, Context context) {
@@ -195,7 +217,9 @@ final class RandomStatement {
 
   private Rows from(Context context) {
     Rows rows = table(context);
-    for (int joins = pick(0, 0, 0, 1, 1, 1, 2, 3); joins > 0 && rows.rows <= context.room; joins--) {
+    for (int joins = pick(0, 0, 0, 1, 1, 1, 2, 3);
+        joins > 0 && rows.rows <= context.room;
+        joins--) {
       rows = join(rows, context);
     }
     return rows;
@@ -205,20 +229,26 @@ final class RandomStatement {
     if (!context.named.isEmpty() && chance(50)) {
       return aliased("%s", pickFrom(context.named));
     }
-    return context.depth > 0 && chance(18) ? aliased("(%s)", query(kinds(), context.deeper())) : stored(context.room);
+    return context.depth > 0 && chance(18)
+        ? aliased("(%s)", query(kinds(), context.deeper()))
+        : stored(context.room);
   }
 
   private Rows stored(int room) {
-    List<Sample> fitting = SampleTables.ALL.stream().filter(sample -> sample.rows() <= room).toList();
+    List<Sample> fitting =
+        SampleTables.ALL.stream().filter(sample -> sample.rows() <= room).toList();
     Sample sample = pickFrom(chance(7) ? fitting : fitting.subList(2, fitting.size()));
     List<Value> columns =
-        Stream.of(Kind.values()).flatMap(kind -> kind.columns.stream().map(name -> new Value(name, kind))).toList();
+        Stream.of(Kind.values())
+            .flatMap(kind -> kind.columns.stream().map(name -> new Value(name, kind)))
+            .toList();
     return aliased("%s", new Rows(sample.name(), columns, sample.rows()));
   }
 
   private Rows aliased(String form, Rows rows) {
     String name = "t" + names++;
-    List<Value> columns = rows.columns.stream().map(c -> new Value(name + "." + c.sql, c.kind)).toList();
+    List<Value> columns =
+        rows.columns.stream().map(c -> new Value(name + "." + c.sql, c.kind)).toList();
     return new Rows(form.replace("%s", rows.sql) + " " + name, columns, rows.rows);
   }
 
@@ -230,24 +260,34 @@ final class RandomStatement {
     }
     if (form < 18 && context.depth > 0) {
       Rows right = aliased("LATERAL (%s)", query(kinds(), each.deeper().seeing(left.columns)));
-      return joined(left, pick("JOIN", "LEFT JOIN"), right, "true", left.rows * Math.max(right.rows, 1));
+      return joined(
+          left, pick("JOIN", "LEFT JOIN"), right, "true", left.rows * Math.max(right.rows, 1));
     }
-    
-    
+
     String type = pick("", "", "", "LEFT ", "LEFT ", "RIGHT ", "FULL ", "SEMI ", "ANTI ") + "JOIN";
     boolean byId = form < 40;
-    Rows right = byId ? stored(context.room) : table(type.equals("JOIN") || chance(30) ? each : each.alone());
+    Rows right =
+        byId
+            ? stored(context.room)
+            : table(type.equals("JOIN") || chance(30) ? each : each.alone());
     List<String> on = new ArrayList<>();
     if (byId) {
       on.add(column(Kind.INTEGER, left.columns) + " = " + right.columns.get(random.nextInt(2)).sql);
     } else {
-      on.addAll(some(chance(70) ? 1 : 3, () -> link(left.columns, right.columns, chance(65) ? " = " : comparison())));
+      on.addAll(
+          some(
+              chance(70) ? 1 : 3,
+              () -> link(left.columns, right.columns, chance(65) ? " = " : comparison())));
     }
     if (chance(25)) {
       // DuckDB lacks outer joins whose conditions read the query around them.
-      on.add(condition(concat(left.columns, right.columns), type.equals("JOIN") ? each.forEachOf(right.rows) : PLAIN));
+      on.add(
+          condition(
+              concat(left.columns, right.columns),
+              type.equals("JOIN") ? each.forEachOf(right.rows) : PLAIN));
     }
-    int pairs = byId ? left.rows + right.rows : Math.max(left.rows * right.rows, left.rows + right.rows);
+    int pairs =
+        byId ? left.rows + right.rows : Math.max(left.rows * right.rows, left.rows + right.rows);
     return joined(left, type, right, String.join(" AND ", on), pairs);
   }
 
@@ -255,8 +295,12 @@ final class RandomStatement {
     if (left.columns.stream().noneMatch(column -> column.sql.endsWith(".id"))) {
       return left;
     }
-    List<Value> stored = left.columns.stream().filter(column -> !column.sql.contains(".c")).toList();
-    String on = column(Kind.INTEGER, stored) + pick(" < ", " <= ", " > ", " >= ") + right.columns.get(random.nextInt(2)).sql;
+    List<Value> stored =
+        left.columns.stream().filter(column -> !column.sql.contains(".c")).toList();
+    String on =
+        column(Kind.INTEGER, stored)
+            + pick(" < ", " <= ", " > ", " >= ")
+            + right.columns.get(random.nextInt(2)).sql;
     if (chance(70)) {
       Kind kind = kind();
       on += " AND " + column(kind, stored) + " = " + column(kind, right.columns);
@@ -274,13 +318,23 @@ final class RandomStatement {
   /// Compares a column of each side.
   private String link(List<Value> left, List<Value> right, String comparison) {
     Value first = pickFrom(left.size() < right.size() ? left : right);
-    return first.sql + comparison + column(like(first.kind), left.size() < right.size() ? right : left);
+    return first.sql
+        + comparison
+        + column(like(first.kind), left.size() < right.size() ? right : left);
   }
 
   // Expressions
 
   private String comparison() {
-    return pick(" = ", " < ", " <= ", " > ", " >= ", " <> ", " IS NOT DISTINCT FROM ", " IS DISTINCT FROM ");
+    return pick(
+        " = ",
+        " < ",
+        " <= ",
+        " > ",
+        " >= ",
+        " <> ",
+        " IS NOT DISTINCT FROM ",
+        " IS DISTINCT FROM ");
   }
 
   private String literal(Kind kind) {
@@ -311,7 +365,8 @@ final class RandomStatement {
       return "(" + condition(columns, context) + ")";
     }
     return switch (form / 3) {
-      case 3 -> "coalesce(%s, %s)".formatted(column, chance(50) ? literal(kind) : column(kind, columns));
+      case 3 ->
+          "coalesce(%s, %s)".formatted(column, chance(50) ? literal(kind) : column(kind, columns));
       case 4 -> "CASE WHEN %s THEN %s END".formatted(condition(columns, context), column);
       case 5 -> kind == Kind.INTEGER ? "(" + column + pick(" + 1)", " % 3)") : column;
       case 6 -> kind == Kind.TEXT ? "(" + column + " || '')" : "coalesce(" + literal(kind) + ")";
@@ -321,16 +376,24 @@ final class RandomStatement {
 
   private String scalar(Kind kind, Context context) {
     if (chance(30)) {
-      return "(FROM (%s) ORDER BY 1%s LIMIT 1)".formatted(query(List.of(kind), context).sql, pick("", " DESC"));
+      return "(FROM (%s) ORDER BY 1%s LIMIT 1)"
+          .formatted(query(List.of(kind), context).sql, pick("", " DESC"));
     }
     if (chance(25)) {
       Rows table = stored(ROOM);
       return "(SELECT %s FROM %s WHERE %s = %s)"
-          .formatted(column(kind, table.columns), table.sql, table.columns.getFirst().sql, column(Kind.INTEGER, context.outer));
+          .formatted(
+              column(kind, table.columns),
+              table.sql,
+              table.columns.getFirst().sql,
+              column(Kind.INTEGER, context.outer));
     }
     Rows from = from(context);
     return "(SELECT %s FROM %s%s)"
-        .formatted(aggregate(kind, from.columns), from.sql, where(from.columns, context.forEachOf(from.rows)));
+        .formatted(
+            aggregate(kind, from.columns),
+            from.sql,
+            where(from.columns, context.forEachOf(from.rows)));
   }
 
   private String condition(List<Value> columns, Context context) {
@@ -342,15 +405,23 @@ final class RandomStatement {
           switch (form % 5) {
             case 0, 1 -> pick("", "NOT ") + "EXISTS";
             case 2, 3 -> column(kind, columns) + pick(" IN", " NOT IN");
-            default -> column(kind, columns) + pick(" < ", " >= ", " <> ", " = ") + pick("ANY", "ALL");
+            default ->
+                column(kind, columns) + pick(" < ", " >= ", " <> ", " = ") + pick("ANY", "ALL");
           };
       return test + " (" + query(List.of(like(kind)), inner).sql + ")";
     }
     return switch (form % 10) {
-      case 0, 1 -> "(" + condition(columns, context) + pick(" OR ", " OR ", " AND ") + condition(columns, context) + ")";
+      case 0, 1 ->
+          "("
+              + condition(columns, context)
+              + pick(" OR ", " OR ", " AND ")
+              + condition(columns, context)
+              + ")";
       case 2 -> "NOT (" + condition(columns, context) + ")";
       case 3 -> column(kind, columns) + pick(" IS NULL", " IS NOT NULL");
-      case 4 -> "%s%s IN (%s, %s)".formatted(column(kind, columns), pick("", " NOT"), literal(kind), literal(kind));
+      case 4 ->
+          "%s%s IN (%s, %s)"
+              .formatted(column(kind, columns), pick("", " NOT"), literal(kind), literal(kind));
       case 5, 6 -> column(kind, columns) + comparison() + literal(kind);
       default -> column(kind, columns) + comparison() + value(like(kind), columns, context);
     };
@@ -361,8 +432,12 @@ final class RandomStatement {
     if (kind == Kind.INTEGER && chance(50)) {
       return "count(" + pick("*", pickFrom(columns).sql, "DISTINCT " + pickFrom(columns).sql) + ")";
     }
-    boolean sums = (kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL) && chance(40);
-    String call = (sums ? pick("sum(", "sum(", "sum(DISTINCT ") : pick("min(", "max(")) + column(kind, columns) + ")";
+    boolean sums =
+        (kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL) && chance(40);
+    String call =
+        (sums ? pick("sum(", "sum(", "sum(DISTINCT ") : pick("min(", "max("))
+            + column(kind, columns)
+            + ")";
     call += chance(10) ? " FILTER (WHERE " + condition(columns, PLAIN) + ")" : "";
     // DuckDB's sum is a HUGEINT, which it compares with a decimal only by narrowing one of them.
     return sums && kind == Kind.INTEGER ? call + "::BIGINT" : call;
@@ -374,7 +449,8 @@ final class RandomStatement {
             ? pick("rank()", "dense_rank()", "count(*)")
             : pick("min(", "max(") + column(kind, columns) + ")";
     String partition = chance(70) ? "PARTITION BY " + list(some(2, () -> pickFrom(columns))) : "";
-    String order = chance(70) ? " ORDER BY " + pickFrom(columns).sql + pick("", " DESC", " NULLS FIRST") : "";
+    String order =
+        chance(70) ? " ORDER BY " + pickFrom(columns).sql + pick("", " DESC", " NULLS FIRST") : "";
     return call + " OVER (" + partition + order + ")";
   }
 }

@@ -2,21 +2,21 @@ package dev.eddy.fuzz.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.nio.file.Files;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.Comparator;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 class RandomStatementsTest {
   private static final long SEED = Long.getLong("eddy.fuzz.seed", 1);
   private static final long SECONDS = Long.getLong("eddy.fuzz.seconds", 0);
-  private static final long COUNT = Long.getLong("eddy.fuzz.count", SECONDS > 0 ? Long.MAX_VALUE : 2000);
+  private static final long COUNT =
+      Long.getLong("eddy.fuzz.count", SECONDS > 0 ? Long.MAX_VALUE : 2000);
   private static final boolean KEEP_GOING = Boolean.getBoolean("eddy.fuzz.keepGoing");
   private static final int THREADS = Integer.getInteger("eddy.fuzz.threads", 2);
   private static final Oracle.Setup[] SETUPS = Oracle.Setup.values();
@@ -40,7 +41,6 @@ class RandomStatementsTest {
   private final LongAdder withRows = new LongAdder();
   private final LongAdder spilled = new LongAdder();
   private final LongAdder disputed = new LongAdder();
-
 
   @Test
   void aFewAgreeWithDuckDb() throws Exception {
@@ -63,11 +63,13 @@ class RandomStatementsTest {
           try (Oracle oracle = new Oracle(Files.createTempDirectory(directory, "tables"), SETUPS)) {
             SampleTables.load(oracle);
             for (long next = taken.getAndIncrement();
-                next < count && (KEEP_GOING || failures.isEmpty()) && System.nanoTime() - start < nanos;
+                next < count
+                    && (KEEP_GOING || failures.isEmpty())
+                    && System.nanoTime() - start < nanos;
                 next = taken.getAndIncrement()) {
               compare(oracle, firstSeed + next);
             }
-            }
+          }
           return null;
         };
     try (ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
@@ -77,13 +79,23 @@ class RandomStatementsTest {
     }
     System.out.printf(
         "%s statements in %d s: DuckDB answered %s, %s had rows, %s spilled, %s disputed, %d failed%n",
-        tried, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start), answered, withRows, spilled, disputed, failures.size());
+        tried,
+        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
+        answered,
+        withRows,
+        spilled,
+        disputed,
+        failures.size());
     failures.stream().sorted(Comparator.comparingInt(String::length)).forEach(System.out::println);
     assertThat(failures).isEmpty();
     if (tried.sum() >= 100) {
-      assertThat(answered.sum()).as("statements that DuckDB answers").isGreaterThan(tried.sum() * 9 / 10);
+      assertThat(answered.sum())
+          .as("statements that DuckDB answers")
+          .isGreaterThan(tried.sum() * 9 / 10);
       assertThat(withRows.sum()).as("statements with rows").isGreaterThan(tried.sum() / 2);
-      assertThat(disputed.sum()).as("statements on which DuckDB disagrees with itself").isLessThan(tried.sum() / 50);
+      assertThat(disputed.sum())
+          .as("statements on which DuckDB disagrees with itself")
+          .isLessThan(tried.sum() / 50);
       assertThat(spilled.sum()).as("statements that spill").isPositive();
     }
   }
@@ -105,18 +117,23 @@ class RandomStatementsTest {
       // DuckDB disagrees with itself, and without its optimizer agrees with Eddy.
       disputed.increment();
     } else if (failure != null) {
-      failures.add("-Deddy.fuzz.seed=%d -Deddy.fuzz.count=1 (%s)%n%s%n%s%n".formatted(seed, setup, sql, failure));
+      failures.add(
+          "-Deddy.fuzz.seed=%d -Deddy.fuzz.count=1 (%s)%n%s%n%s%n"
+              .formatted(seed, setup, sql, failure));
     }
     answered.increment();
     withRows.add(expected.rows().isEmpty() ? 0 : 1);
     spilled.add(oracle.spilledBytes() > 0 ? 1 : 0);
   }
 
-  private static @Nullable String failure(Oracle oracle, Oracle.Setup setup, String sql, Answer expected) {
+  private static @Nullable String failure(
+      Oracle oracle, Oracle.Setup setup, String sql, Answer expected) {
     try {
       return oracle.difference(setup, sql, List.of(), expected);
     } catch (RuntimeException | AssertionError e) {
-      return e + " at " + List.of(e.getStackTrace()).subList(0, Math.min(5, e.getStackTrace().length));
+      return e
+          + " at "
+          + List.of(e.getStackTrace()).subList(0, Math.min(5, e.getStackTrace().length));
     }
   }
 }

@@ -3,11 +3,13 @@ package dev.eddy.fuzz.sql;
 import java.sql.SQLException;
 import java.util.List;
 
-/// Tables that all have the same columns, with values that meet often, in different sizes and shapes.
+/// Tables that all have the same columns, with values that meet often, in different sizes and
+/// shapes.
 ///
-/// `id` and `w` are unique and never null: the one dense, the other sparse. `k`, `m` and `u` are small
-/// integers of several types. `f` has NaN and -0.0, and its sums are exact in any order. `s` has few
-/// values, and so a dictionary; `x` has many, some of them long, and is unique where it has no nulls. `l` is a list.
+/// `id` and `w` are unique and never null: the one dense, the other sparse. `k`, `m` and `u` are
+/// small integers of several types. `f` has NaN and -0.0, and its sums are exact in any order. `s`
+/// has few values, and so a dictionary; `x` has many, some of them long, and is unique where it has
+/// no nulls. `l` is a list.
 final class SampleTables {
   /// @param position which row of the table in `id` order comes at each `j`
   /// @param skewed whether most rows have the same keys
@@ -44,7 +46,9 @@ final class SampleTables {
             "['0', '-0.0', 'NaN', '1', '2', '2.5', '-1', '3'][1 + # % 8])::DOUBLE AS f",
             "# % 12 / 2)::DECIMAL(" + (sample.rows % 2 == 0 ? "18,3" : "9,2") + ") AS d",
             "['', 'a', 'b', 'é', 'a rather long piece of text'][1 + # % 5]) AS s",
-            "if(i % 3 = 0, 'a rather long key ', 'k') || " + (sample.hasNulls ? "# % " + 2 * keys : "i") + ") AS x",
+            "if(i % 3 = 0, 'a rather long key ', 'k') || "
+                + (sample.hasNulls ? "# % " + 2 * keys : "i")
+                + ") AS x",
             "DATE '2024-02-27' + (# % 7)::INTEGER) AS day",
             "# % 3 = 0) AS p",
             "range(# % 4))::INTEGER[] AS l");
@@ -53,8 +57,12 @@ final class SampleTables {
       String random = "(hash(i, %d, %d) >> 8)::BIGINT".formatted(c, sample.rows);
       String value = sample.skewed ? "if(i % 4 = 0, " + random + ", 1)" : random;
       String isNull = sample.hasNulls ? random + " // 1000 % 6 = 0" : "false";
-      sql.append(", if(").append(isNull).append(", NULL, ").append(columns.get(c).replace("#", value));
+      sql.append(", if(")
+          .append(isNull)
+          .append(", NULL, ")
+          .append(columns.get(c).replace("#", value));
     }
-    return sql + " FROM (SELECT %s AS i FROM range(%d) t(j))".formatted(sample.position, sample.rows);
+    return sql
+        + " FROM (SELECT %s AS i FROM range(%d) t(j))".formatted(sample.position, sample.rows);
   }
 }

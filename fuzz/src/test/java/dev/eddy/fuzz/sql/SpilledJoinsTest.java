@@ -17,7 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class SpilledJoinsTest {
   private static final Oracle.Setup SETUP = Oracle.Setup.PARALLEL_SPILLING;
-  private static final String SUMS = "SELECT count(*), sum(l.id), sum(r.id), sum(l.id * r.id), max(r.x) FROM ";
+  private static final String SUMS =
+      "SELECT count(*), sum(l.id), sum(r.id), sum(l.id * r.id), max(r.x) FROM ";
 
   private static Oracle oracle;
 

@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Compares Eddy with DuckDB on the queries of SQLite's sqllogictest, which are read from a jar. The
-/// answers in those files are SQLite's, and are not used.
+/// Compares Eddy with DuckDB on the queries of SQLite's sqllogictest, which are read from a jar.
+/// The answers in those files are SQLite's, and are not used.
 @Tag("slow")
 class SqlLogicTest {
   /// How many queries to take from each file, evenly spread.
@@ -52,11 +52,15 @@ class SqlLogicTest {
     }
     int refused = refusals.values().stream().mapToInt(List::size).sum();
     System.out.printf(
-        "%d queries: DuckDB answered %d, Eddy refused %d of those, and %d differ%n", tried, answered, refused, failures.size());
+        "%d queries: DuckDB answered %d, Eddy refused %d of those, and %d differ%n",
+        tried, answered, refused, failures.size());
     refusals.entrySet().stream()
         .sorted(Comparator.comparingInt(entry -> -entry.getValue().size()))
         .limit(10)
-        .forEach(entry -> System.out.printf("%6d %s%n       %s%n", entry.getValue().size(), entry.getKey(), entry.getValue().getFirst()));
+        .forEach(entry ->
+            System.out.printf(
+                "%6d %s%n       %s%n",
+                entry.getValue().size(), entry.getKey(), entry.getValue().getFirst()));
     assertThat(failures).isEmpty();
     assertThat(answered).as("queries that DuckDB answers").isGreaterThan(tried * 3 / 4);
     assertThat(refused).as("queries that Eddy refuses").isLessThanOrEqualTo(answered / 20);
@@ -64,11 +68,16 @@ class SqlLogicTest {
 
   /// Every statement in these files comes before the first query.
   private void compare(String file) throws IOException, SQLException {
-    try (Oracle oracle = new Oracle(Files.createTempDirectory(directory, "tables"), Oracle.Setup.PLAIN)) {
+    try (Oracle oracle =
+        new Oracle(Files.createTempDirectory(directory, "tables"), Oracle.Setup.PLAIN)) {
       List<String> queries = new ArrayList<>();
       List<String> tables = new ArrayList<>();
       for (List<String> record : records(file)) {
-        String sql = record.stream().skip(1).takeWhile(line -> !line.equals("----")).collect(Collectors.joining(" "));
+        String sql =
+            record.stream()
+                .skip(1)
+                .takeWhile(line -> !line.equals("----"))
+                .collect(Collectors.joining(" "));
         if (record.getFirst().startsWith("query")) {
           queries.add(sql);
         } else if (record.getFirst().equals("statement ok") && !sql.startsWith("CREATE INDEX")) {
@@ -90,11 +99,19 @@ class SqlLogicTest {
 
   /// The lines of each record that is meant for a database like PostgreSQL, without its conditions.
   private static List<List<String>> records(String file) throws IOException {
-    try (InputStream in = requireNonNull(SqlLogicTest.class.getResourceAsStream("/test/" + file + ".test"))) {
+    try (InputStream in =
+        requireNonNull(SqlLogicTest.class.getResourceAsStream("/test/" + file + ".test"))) {
       List<List<String>> records = new ArrayList<>();
-      for (String record : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\\R\\R+", -1)) {
-        List<String> lines = record.lines().filter(line -> !line.startsWith("#") && !line.startsWith("skipif")).toList();
-        if (!lines.isEmpty() && !record.contains("onlyif ") && !record.contains("skipif postgresql")) {
+      for (String record :
+          new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\\R\\R+", -1)) {
+        List<String> lines =
+            record
+                .lines()
+                .filter(line -> !line.startsWith("#") && !line.startsWith("skipif"))
+                .toList();
+        if (!lines.isEmpty()
+            && !record.contains("onlyif ")
+            && !record.contains("skipif postgresql")) {
           records.add(lines);
         }
       }
@@ -120,7 +137,10 @@ class SqlLogicTest {
       }
     } catch (BadQueryException e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      refusals.computeIfAbsent(reason.substring(0, Math.min(reason.length(), 28)), _ -> new ArrayList<>()).add(sql + ": " + reason);
+      refusals
+          .computeIfAbsent(
+              reason.substring(0, Math.min(reason.length(), 28)), _ -> new ArrayList<>())
+          .add(sql + ": " + reason);
     } catch (RuntimeException e) {
       failures.add(file + ": " + sql + ": " + e + "\n");
     }

@@ -49,7 +49,8 @@ class StatementCasesTest {
         parts.length == 1
             ? List.of()
             : Stream.of(parts[1].split(", ", -1))
-                .<Object>map(text -> text.startsWith("'") ? text.replace("'", "") : Long.valueOf(text))
+                .<Object>map(
+                    text -> text.startsWith("'") ? text.replace("'", "") : Long.valueOf(text))
                 .toList();
     Answer expected = oracle.expected(parts[0], parameters);
     for (Oracle.Setup setup : SETUPS) {

@@ -1,27 +1,26 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.term.Aggregation;
-import java.util.ArrayList;
-import dev.eddy.plan.syntax.CallOptions;
-import java.util.Collections;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Condition;
-import dev.eddy.data.DataType;
-import dev.eddy.plan.term.Family;
-import java.util.HashMap;
-import java.util.List;
-import dev.eddy.plan.term.Literals;
-import java.util.Locale;
-import java.util.Map;
-import dev.eddy.plan.term.Ordering;
-import java.util.Set;
-import dev.eddy.plan.syntax.Syntax;
-import dev.eddy.plan.term.Term;
-import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
 import static java.util.Objects.requireNonNull;
 
-
+import dev.eddy.data.DataType;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.syntax.CallOptions;
+import dev.eddy.plan.syntax.Syntax;
+import dev.eddy.plan.term.Aggregation;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Condition;
+import dev.eddy.plan.term.Family;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /// Binds calls of aggregate functions. Many are written in terms of others, and a FILTER becomes an
 /// operand that is null for the rows that fail it.
@@ -69,13 +68,20 @@ final class Aggregates {
     if (!written.isEmpty() && written.getFirst() instanceof Syntax.Distinct marked) {
       distinct = true;
       written.set(0, marked.operand());
-    } else if (function == Aggregation.COUNT && !written.isEmpty() && written.getFirst() instanceof Syntax.Star) {
+    } else if (function == Aggregation.COUNT
+        && !written.isEmpty()
+        && written.getFirst() instanceof Syntax.Star) {
       written.clear();
     }
     Arguments in = arguments(node, written, binder);
     List<Ordering> order = order(options.orderBy(), binder);
-    if (options.withinGroup() != name.startsWith("percentile_") && function != Aggregation.STRING_AGG) {
-      throw node.error(name + (options.withinGroup() ? " takes no WITHIN GROUP" : " needs WITHIN GROUP (ORDER BY ...)"));
+    if (options.withinGroup() != name.startsWith("percentile_")
+        && function != Aggregation.STRING_AGG) {
+      throw node.error(
+          name
+              + (options.withinGroup()
+                  ? " takes no WITHIN GROUP"
+                  : " needs WITHIN GROUP (ORDER BY ...)"));
     }
     List<Term> operands = operands(name, function, in, order);
     if (name.equals("median") && !interpolates(operands.getFirst().type())) {
@@ -85,7 +91,11 @@ final class Aggregates {
     if (options.ignoresNulls() && (!picks || options.over() == null)) {
       throw node.error(node.name() + " takes no IGNORE NULLS here");
     }
-    boolean skipsNulls = options.ignoresNulls() || name.equals("any_value") || function == Aggregation.ARG_MIN || function == Aggregation.ARG_MAX;
+    boolean skipsNulls =
+        options.ignoresNulls()
+            || name.equals("any_value")
+            || function == Aggregation.ARG_MIN
+            || function == Aggregation.ARG_MAX;
     if (skipsNulls && operands.getFirst().type().isNullable()) {
       operands = filter(function, operands, new Term.IsNull(operands.getFirst(), true));
     }
@@ -99,7 +109,12 @@ final class Aggregates {
       Coercion.comparable(operands.getFirst(), function + "(DISTINCT)", node);
     }
     Term.Aggregate call =
-        new Term.Aggregate(function, operands, distinct && function.countsRepeats(), function.dependsOnOrder() ? order : List.of(), type(function, operands));
+        new Term.Aggregate(
+            function,
+            operands,
+            distinct && function.countsRepeats(),
+            function.dependsOnOrder() ? order : List.of(),
+            type(function, operands));
     if (options.over() == null && Terms.operands(call).stream().anyMatch(Terms::hasAggregate)) {
       throw node.error("an aggregate cannot stand within another");
     }
@@ -108,7 +123,10 @@ final class Aggregates {
 
   /// Binds arguments, none of which may be an interval.
   static Arguments arguments(Syntax.Call node, List<Syntax> written, Binder binder) {
-    List<Operand> values = written.stream().<Operand>map(argument -> new Operand.Value(binder.bind(argument))).toList();
+    List<Operand> values =
+        written.stream()
+            .<Operand>map(argument -> new Operand.Value(binder.bind(argument)))
+            .toList();
     return new Arguments(node, values, binder.context().coercion, binder.context().operations);
   }
 
@@ -122,12 +140,15 @@ final class Aggregates {
     return List.copyOf(order);
   }
 
-  private static List<Term> operands(String name, Aggregation function, Arguments in, List<Ordering> order) {
+  private static List<Term> operands(
+      String name, Aggregation function, Arguments in, List<Ordering> order) {
     return switch (function) {
       case COUNT -> in.count() == 0 ? List.of() : List.of(only(in));
       case COUNT_DISTINCT, FIRST, LAST -> List.of(only(in));
       case SUM, AVG -> List.of(addend(name.startsWith("count") ? truth(in) : only(in), in));
-      case MIN, MAX -> List.of(name.startsWith("bool") ? truth(in) : Coercion.comparable(only(in), name, in.node));
+      case MIN, MAX ->
+          List.of(
+              name.startsWith("bool") ? truth(in) : Coercion.comparable(only(in), name, in.node));
       case ARG_MIN, ARG_MAX -> {
         in.checkCount(2, 2);
         yield List.of(typed(in, 0), Coercion.comparable(typed(in, 1), name, in.node));
@@ -145,7 +166,9 @@ final class Aggregates {
         in.checkCount(1, 2);
         Term value = typed(in, 0);
         yield List.of(
-            value.type().kind() == DataType.Kind.UTF8 ? value : in.operations.convert(value, Type.UTF8, false, in.node),
+            value.type().kind() == DataType.Kind.UTF8
+                ? value
+                : in.operations.convert(value, Type.UTF8, false, in.node),
             in.count() == 1 ? Literals.of(",") : constant(in.text(1), "separator", in));
       }
     };
@@ -167,7 +190,8 @@ final class Aggregates {
 
   private static Term constant(Term value, String what, Arguments in) {
     if (!Terms.isConstant(value)) {
-      throw in.node.error("the " + what + " of " + in.node.name() + " must be a constant or a parameter");
+      throw in.node.error(
+          "the " + what + " of " + in.node.name() + " must be a constant or a parameter");
     }
     return value;
   }
@@ -183,7 +207,8 @@ final class Aggregates {
     return value;
   }
 
-  private static List<Term> quantile(String name, Aggregation function, Arguments in, List<Ordering> order) {
+  private static List<Term> quantile(
+      String name, Aggregation function, Arguments in, List<Ordering> order) {
     boolean within = in.node.options().withinGroup();
     boolean median = name.equals("median");
     int count = within || median ? 1 : 2;
@@ -191,7 +216,8 @@ final class Aggregates {
     if (within && order.size() != 1) {
       throw in.node.error(name + " takes one ORDER BY key");
     }
-    Term value = Coercion.comparable(within ? order.getFirst().term() : typed(in, 0), name, in.node);
+    Term value =
+        Coercion.comparable(within ? order.getFirst().term() : typed(in, 0), name, in.node);
     Term fraction = median ? Literals.of(0.5) : constant(in.real(count - 1), "fraction", in);
     if (within && order.getFirst().descending()) {
       fraction = new Term.Negate(fraction, fraction.type());
@@ -206,7 +232,11 @@ final class Aggregates {
     if (type.kind() == DataType.Kind.DATE) {
       return List.of(Coercion.cast(value, TimeFunctions.TIMESTAMP), fraction);
     }
-    return List.of(type.isInteger() || type.width() > 8 || type.width() == 0 ? Coercion.cast(value, Type.F64) : value, fraction);
+    return List.of(
+        type.isInteger() || type.width() > 8 || type.width() == 0
+            ? Coercion.cast(value, Type.F64)
+            : value,
+        fraction);
   }
 
   private static boolean interpolates(Type type) {
@@ -235,7 +265,11 @@ final class Aggregates {
   }
 
   /// Operands with which a function sees only the first row of each value in a partition.
-  static List<Term> distinct(Aggregation function, List<Term> operands, List<? extends Term> partition, List<Ordering> order) {
+  static List<Term> distinct(
+      Aggregation function,
+      List<Term> operands,
+      List<? extends Term> partition,
+      List<Ordering> order) {
     List<Term> keys = new ArrayList<>(partition);
     operands.stream().filter(operand -> !Terms.isConstant(operand)).forEach(keys::add);
     return filter(function, operands, isFirst(keys, order));
@@ -243,12 +277,16 @@ final class Aggregates {
 
   /// Whether a row is the first of its partition.
   static Term isFirst(List<? extends Term> partition, List<Ordering> order) {
-    return Term.Check.of(Term.Window.rowNumber(partition, order), Condition.Interval.of(Comparison.EQ, Literals.number("1")));
+    return Term.Check.of(
+        Term.Window.rowNumber(partition, order),
+        Condition.Interval.of(Comparison.EQ, Literals.number("1")));
   }
 
   /// `value`, or null for the rows that do not meet `condition`.
   static Term where(Term condition, Term value) {
     Type type = value.type().nullable();
-    return type.kind() == DataType.Kind.NULL ? value : new Term.Case(List.of(condition, value, new Term.Literal(type, null)), type);
+    return type.kind() == DataType.Kind.NULL
+        ? value
+        : new Term.Case(List.of(condition, value, new Term.Literal(type, null)), type);
   }
 }

@@ -1,20 +1,21 @@
 package dev.eddy.plan.bind;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import dev.eddy.plan.term.LiteralValue;
-import java.util.Map;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.Relation;
-import java.util.Set;
+import dev.eddy.plan.logical.Relation.Definition;
+import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import static java.util.Objects.requireNonNull;
-import dev.eddy.plan.logical.Relation.Definition;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /// Plans a GROUP BY. Several grouping sets are a union of aggregates, which share their input.
 final class GroupPlanner {
@@ -77,7 +78,10 @@ final class GroupPlanner {
     }
     List<Definition> aggregates = new ArrayList<>();
     List<Term.Aggregate> calls =
-        grouping.aggregates().stream().map(call -> (Term.Aggregate) Terms.map(call, operand -> requireNonNull(columnOf.get(operand)))).toList();
+        grouping.aggregates().stream()
+            .map(call ->
+                (Term.Aggregate) Terms.map(call, operand -> requireNonNull(columnOf.get(operand))))
+            .toList();
     RowPlanner rows = new RowPlanner(context, input);
     SortedAggregates sorted = new SortedAggregates(context, rows, keys, calls);
     for (Term.Aggregate call : calls) {
@@ -91,6 +95,7 @@ final class GroupPlanner {
       }
       results.add(new Term.Literal(Type.I64, new LiteralValue.Exact(BigDecimal.valueOf(bits))));
     }
-    return new RowPlanner(context, new Relation.Aggregate(rows.relation(), keys, aggregates)).project(results);
+    return new RowPlanner(context, new Relation.Aggregate(rows.relation(), keys, aggregates))
+        .project(results);
   }
 }

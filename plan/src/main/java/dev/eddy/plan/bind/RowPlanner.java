@@ -4,8 +4,6 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.plan.logical.JoinKind;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.Relation.Definition;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
 import dev.eddy.plan.optimize.Conjuncts;
 import dev.eddy.plan.optimize.Decorrelator;
 import dev.eddy.plan.term.LiteralValue;
@@ -18,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /// Stacks relations that keep the columns of the rows so far: filters, computed columns, and the
 /// joins that subqueries need. One thread at a time.
@@ -129,7 +128,8 @@ final class RowPlanner {
     // Conditions on the outer row come last. A subquery that is joined to rows that depend on that
     // row would depend on it too, and be decorrelated anew for each query around it.
     boolean mayWait = !later.isEmpty() && conjuncts.stream().noneMatch(Conjuncts::needsGuard);
-    Map<Boolean, List<Term>> waits = plain.stream().collect(Collectors.partitioningBy(term -> mayWait && readsOuterRow(term)));
+    Map<Boolean, List<Term>> waits =
+        plain.stream().collect(Collectors.partitioningBy(term -> mayWait && readsOuterRow(term)));
     relation = Relation.Filter.of(relation, waits.getOrDefault(false, List.of()));
     later.forEach(this::filterBySubquery);
     relation = Relation.Filter.of(relation, waits.getOrDefault(true, List.of()));

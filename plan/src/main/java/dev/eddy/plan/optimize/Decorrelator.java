@@ -1,11 +1,6 @@
 package dev.eddy.plan.optimize;
 
 import dev.eddy.memory.type.Type;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.JoinKind;
@@ -18,8 +13,11 @@ import dev.eddy.plan.term.LiteralValue;
 import dev.eddy.plan.term.Term;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Turns one subquery that reads the row around it into a join, so that it runs once for all rows.
@@ -186,11 +184,13 @@ public final class Decorrelator {
       body = new Lifted(shared.scanInPlace(shared.add(rows.relation)), rows.conditions);
       liftedShared.put(scan.number(), body);
     }
-    List<Term.Column> read = Columns.among(body.relation.columns(), Columns.readBy(body.conditions));
+    List<Term.Column> read =
+        Columns.among(body.relation.columns(), Columns.readBy(body.conditions));
     List<Definition> own = read.stream().map(ids::copy).toList();
     return new Lifted(
         new Relation.SharedScan(
-            ((Relation.SharedScan) body.relation).number(), Stream.concat(scan.outputs().stream(), own.stream()).toList()),
+            ((Relation.SharedScan) body.relation).number(),
+            Stream.concat(scan.outputs().stream(), own.stream()).toList()),
         body.conditions.stream().map(Columns.replacing(read, Definition.columns(own))).toList());
   }
 

@@ -3,7 +3,6 @@ package dev.eddy.plan.term;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.type.Type;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /// A function of all the rows of a group.
 public enum Aggregation {

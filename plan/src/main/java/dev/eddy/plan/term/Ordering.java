@@ -1,8 +1,8 @@
 package dev.eddy.plan.term;
 
-import java.util.function.Function;
 import dev.eddy.memory.text.Sql;
 import java.util.List;
+import java.util.function.Function;
 
 /// One key of an ORDER BY.
 public record Ordering(Term term, boolean descending, boolean nullsFirst) {

@@ -445,7 +445,9 @@ public sealed interface Term {
   /// One value for each group of rows. `count(*)` has no operand.
   ///
   /// @param distinct whether repeated operands count once. No finished plan has this, or an `order`
-  record Aggregate(Aggregation function, List<Term> operands, boolean distinct, List<Ordering> order, Type type) implements Term {
+  record Aggregate(
+      Aggregation function, List<Term> operands, boolean distinct, List<Ordering> order, Type type)
+      implements Term {
     public Aggregate(Aggregation function, List<Term> operands, Type type) {
       this(function, operands, false, List.of(), type);
     }
@@ -481,7 +483,8 @@ public sealed interface Term {
     /// The arguments of the function, without those of its frame.
     public List<Term> operands() {
       WindowFunction.Frame frame = function.frame();
-      return arguments.subList(0, arguments.size() - frame.argumentsOf(frame.start()) - frame.argumentsOf(frame.end()));
+      return arguments.subList(
+          0, arguments.size() - frame.argumentsOf(frame.start()) - frame.argumentsOf(frame.end()));
     }
 
     /// `row_number()`.

@@ -90,7 +90,8 @@ final class TermEquality {
       case Term.Case(var operands, var type) -> List.of(operands, type);
       case Term.Coalesce(var operands, var type) -> List.of(operands, type);
       case Term.Let(var subject, var body) -> List.of(subject, body);
-      case Term.Aggregate(var function, var operands, var distinct, var order, var type) -> List.of(function, operands, distinct, order, type);
+      case Term.Aggregate(var function, var operands, var distinct, var order, var type) ->
+          List.of(function, operands, distinct, order, type);
       case Term.Window(var function, var arguments, var partition, var order, var type) ->
           List.of(function, arguments, partition, order, type);
       case Term.Deferred(var number, var _, var operands, var type) ->

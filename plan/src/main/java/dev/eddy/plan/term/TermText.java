@@ -71,9 +71,15 @@ final class TermText {
               + ")";
       case Term.Aggregate aggregate ->
           aggregate.function()
-              + (aggregate.distinct() || aggregate.function() == Aggregation.COUNT_DISTINCT ? "(DISTINCT " : "(")
-              + (aggregate.operands().isEmpty() ? "*" : Sql.join(aggregate.operands(), ", ", this::text))
- + (aggregate.order().isEmpty() ? "" : " " + Ordering.sql(aggregate.order(), this::text))
+              + (aggregate.distinct() || aggregate.function() == Aggregation.COUNT_DISTINCT
+                  ? "(DISTINCT "
+                  : "(")
+              + (aggregate.operands().isEmpty()
+                  ? "*"
+                  : Sql.join(aggregate.operands(), ", ", this::text))
+              + (aggregate.order().isEmpty()
+                  ? ""
+                  : " " + Ordering.sql(aggregate.order(), this::text))
               + ")";
       case Term.Window window -> window.function().sql(window, this::text);
       case Term.Deferred deferred -> deferred.sql();

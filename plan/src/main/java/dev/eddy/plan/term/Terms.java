@@ -296,7 +296,12 @@ public final class Terms {
       case Term.Call call ->
           new Term.Call(call.function(), map(call.operands(), change), call.type());
       case Term.Aggregate call ->
-          new Term.Aggregate(call.function(), map(call.operands(), change), call.distinct(), mapKeys(call.order(), change), call.type());
+          new Term.Aggregate(
+              call.function(),
+              map(call.operands(), change),
+              call.distinct(),
+              mapKeys(call.order(), change),
+              call.type());
     };
   }
 

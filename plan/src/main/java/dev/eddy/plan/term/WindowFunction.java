@@ -1,19 +1,20 @@
 package dev.eddy.plan.term;
 
-import java.util.function.Function;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.memory.text.Sql;
-import java.util.StringJoiner;
 import dev.eddy.plan.syntax.WindowSyntax.Edge;
 import dev.eddy.plan.syntax.WindowSyntax.Unit;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// What a [Term.Window] computes, and all about it that is fixed when the query is bound.
 ///
 /// @param aggregation given for [Kind#AGGREGATE]
 public record WindowFunction(Kind kind, @Nullable Aggregation aggregation, Frame frame) {
-  public static final WindowFunction ROW_NUMBER = new WindowFunction(Kind.ROW_NUMBER, null, Frame.WHOLE);
+  public static final WindowFunction ROW_NUMBER =
+      new WindowFunction(Kind.ROW_NUMBER, null, Frame.WHOLE);
 
   public enum Kind {
     ROW_NUMBER,
@@ -36,9 +37,10 @@ public record WindowFunction(Kind kind, @Nullable Aggregation aggregation, Frame
   /// is a constant. For RANGE it is the sort key, and then the key with the offset applied.
   ///
   /// @param mayRetreat whether a later row's edge can lie earlier, as a month before March 31 at
-  ///     01:00 lies before a month before March 30 at 02:00
+  ///   01:00 lies before a month before March 30 at 02:00
   public record Frame(Unit unit, Edge start, Edge end, boolean mayRetreat) {
-    public static final Frame WHOLE = new Frame(Unit.ROWS, Edge.UNBOUNDED_PRECEDING, Edge.UNBOUNDED_FOLLOWING, false);
+    public static final Frame WHOLE =
+        new Frame(Unit.ROWS, Edge.UNBOUNDED_PRECEDING, Edge.UNBOUNDED_FOLLOWING, false);
 
     public int argumentsOf(Edge edge) {
       return edge != Edge.PRECEDING && edge != Edge.FOLLOWING ? 0 : unit == Unit.RANGE ? 2 : 1;
@@ -67,10 +69,14 @@ public record WindowFunction(Kind kind, @Nullable Aggregation aggregation, Frame
       over.add(Ordering.sql(call.order(), text));
     }
     if (!frame.equals(Frame.WHOLE)) {
-      over.add(frame.unit + " BETWEEN " + frame.sql(frame.start, call.arguments(), frame.argumentsOf(frame.end), text));
+      over.add(
+          frame.unit
+              + " BETWEEN "
+              + frame.sql(frame.start, call.arguments(), frame.argumentsOf(frame.end), text));
       over.add("AND " + frame.sql(frame.end, call.arguments(), 0, text));
     }
-    String name = aggregation == null ? kind.name().toLowerCase(Locale.ROOT) : aggregation.toString();
+    String name =
+        aggregation == null ? kind.name().toLowerCase(Locale.ROOT) : aggregation.toString();
     return name + "(" + Sql.join(call.operands(), ", ", text) + ")" + over;
   }
 }

@@ -33,6 +33,7 @@ class StatementErrorsTest {
   @TestFactory
   Stream<DynamicTest> refusals() throws IOException {
     return BinderCasesTest.cases(
-        "refusals.txt", sql -> QueryBinder.plan(StatementParser.parse(sql), TABLES, Limits.DEFAULT).sql());
+        "refusals.txt",
+        sql -> QueryBinder.plan(StatementParser.parse(sql), TABLES, Limits.DEFAULT).sql());
   }
 }
