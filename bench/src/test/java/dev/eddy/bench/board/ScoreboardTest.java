@@ -7,7 +7,6 @@ import dev.eddy.bench.Race;
 import dev.eddy.bench.Race.Result;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
-import dev.eddy.exec.engine.Engine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

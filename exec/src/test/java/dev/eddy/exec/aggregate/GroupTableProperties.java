@@ -147,7 +147,7 @@ class GroupTableProperties extends StateFixture {
         case FIRST -> members.isEmpty() ? null : members.getFirst().get(column);
         case LAST -> members.isEmpty() ? null : members.getLast().get(column);
         case SUM -> values.stream().reduce((a, b) -> sum(type, (Long) a, (Long) b)).orElse(null);
-        case AVG -> throw new AssertionError("no case has an average");
+        default -> throw new AssertionError("no case has " + aggregate);
       };
     }
   }
