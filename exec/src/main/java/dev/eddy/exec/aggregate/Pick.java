@@ -139,7 +139,7 @@ final class Pick extends Accumulator {
         holder >= log.length()
             ? order.compare(column, row, column, holder - log.length())
             : order.compare(column, row, keysOf(holder < 0 ? oldLog : log), slot & ROW_MASK);
-    return function == Aggregation.MIN || function == Aggregation.ARG_MIN ? sign < 0 : sign > 0;
+    return (function == Aggregation.MIN || function == Aggregation.ARG_MIN) ? sign < 0 : sign > 0;
   }
 
   private PagedVector keysOf(PagedVector values) {

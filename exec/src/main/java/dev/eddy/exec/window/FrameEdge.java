@@ -5,9 +5,9 @@ import static dev.eddy.exec.window.RowQueue.UNKNOWN;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.syntax.WindowSyntax.Edge;
-import dev.eddy.plan.syntax.WindowSyntax.Unit;
 import dev.eddy.plan.term.WindowFunction;
+import dev.eddy.plan.term.WindowFunction.Edge;
+import dev.eddy.plan.term.WindowFunction.Unit;
 
 /// Finds where each row's frame starts, or the row after its end. It is asked about rows in order.
 abstract sealed class FrameEdge {

@@ -2,8 +2,8 @@ package dev.eddy.exec.window;
 
 import static dev.eddy.exec.window.RowQueue.UNKNOWN;
 
-import dev.eddy.plan.syntax.WindowSyntax;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.WindowFunction.Edge;
 
 /// An evaluation of the rows in each row's frame.
 abstract class FramedEvaluation extends Evaluation {
@@ -45,7 +45,7 @@ abstract class FramedEvaluation extends Evaluation {
 
   /// Whether every frame starts with its partition.
   final boolean isCumulative() {
-    return call.function().frame().start() == WindowSyntax.Edge.UNBOUNDED_PRECEDING;
+    return call.function().frame().start() == Edge.UNBOUNDED_PRECEDING;
   }
 
   /// The first row that finding frames, or reading the rows at their bounded edges, may need.

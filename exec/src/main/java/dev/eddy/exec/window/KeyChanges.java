@@ -69,7 +69,7 @@ final class KeyChanges {
   }
 
   private boolean differ(Vector a, int aRow, Vector b, int bRow) {
-    return a.isNull(aRow) || b.isNull(bRow)
+    return (a.isNull(aRow) || b.isNull(bRow))
         ? a.isNull(aRow) != b.isNull(bRow)
         : order.compare(a, aRow, b, bRow) != 0;
   }

@@ -123,6 +123,10 @@ final class Quantile extends FramedEvaluation {
     if (call.type().isTemporal()) {
       return a + Math.round(distance);
     }
+    if (Math.abs((double) a) < 0x1p52) {
+      // The sum rounds away the error in `part`, which would otherwise cost a last digit.
+      return (long) ((double) a + distance);
+    }
     return a + (long) ((double) a + distance < 0 ? Math.ceil(distance) : Math.floor(distance));
   }
 

@@ -43,7 +43,7 @@ public final class Conjuncts {
         return found;
       }
       return areApart(found.right, found.left, left)
-          ? new Equality(found.right, found.left, found.nullsMatch)
+          ? new Equality(/* left= */ found.right, /* right= */ found.left, found.nullsMatch)
           : null;
     }
   }

@@ -143,19 +143,19 @@ final class DomainJoin {
   /// Rows that have a column for each parameter that some relation reads.
   ///
   /// @param terms rewrites that relation's terms to read those columns
-  private record Readable(Relation rows, UnaryOperator<Term> terms) {}
+  private record Parameterized(Relation rows, UnaryOperator<Term> terms) {}
 
-  private Readable readableBy(Relation reader, Pushed input) {
+  private Parameterized readableBy(Relation reader, Pushed input) {
     List<Term.Column> plain = input.domain.subList(0, plainParameters.size());
     if (!new Correlation(Columns.ids(nestedParameters), shared).isReadBy(reader)) {
-      return new Readable(input.relation, Columns.replacing(plainParameters, plain));
+      return new Parameterized(input.relation, Columns.replacing(plainParameters, plain));
     }
     Relation outer = shared.scan(outerRows);
     List<Term.Column> nested =
         last(outer.columns(), nestedParameters.size() + input.domain.size())
             .subList(0, nestedParameters.size());
     Term sameRow = equal(input.domain.getLast(), outer.columns().getLast(), false);
-    return new Readable(
+    return new Parameterized(
         Relation.Join.of(JoinKind.INNER, input.relation, outer, List.of(sameRow)),
         Columns.replacing(concat(plainParameters, nestedParameters), concat(plain, nested)));
   }
@@ -176,7 +176,7 @@ final class DomainJoin {
   }
 
   private Pushed over(Relation.Unary relation, Pushed input) {
-    Readable readable = readableBy(relation, input);
+    Parameterized readable = readableBy(relation, input);
     Relation rows = readable.rows;
     if (relation instanceof Relation.Aggregate groups && groups.keys().isEmpty()) {
       return total(groups, input);
@@ -265,7 +265,7 @@ final class DomainJoin {
     Pushed right = toRight ? push(join.right()) : new Pushed(join.right(), List.of());
     Pushed either = toLeft ? left : right;
     List<Term> conditions = new ArrayList<>(join.conditions());
-    Readable readable = readableBy(join, either);
+    Parameterized readable = readableBy(join, either);
     conditions.replaceAll(readable.terms);
     if (toLeft && toRight) {
       conditions.addAll(same(left.domain, right.domain));

@@ -83,9 +83,8 @@ final class JoinOrder {
         && project.definitions().isEmpty()
         && !(project.input() instanceof Relation.Scan)) {
       collect(project.input(), above);
-    } else if (relation instanceof Relation.Join any
-        && FilterPushdown.simplified(any, above) instanceof Relation.Join join
-        && join.kind() == JoinKind.INNER) {
+    } else if (relation instanceof Relation.Join join
+        && FilterPushdown.simplified(join, above).kind() == JoinKind.INNER) {
       List<Term> all = FilterPushdown.concat(join.conditions(), above);
       collect(join.left(), all);
       collect(join.right(), all);

@@ -9,7 +9,6 @@ import dev.eddy.plan.logical.ColumnIds;
 import dev.eddy.plan.logical.Columns;
 import dev.eddy.plan.logical.JoinCondition;
 import dev.eddy.plan.logical.JoinCondition.Bound;
-import dev.eddy.plan.logical.JoinCondition.Key;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.Relation.Definition;
 import dev.eddy.plan.optimize.Conjuncts.Equality;
@@ -76,7 +75,7 @@ final class JoinPlanner {
     Side probe = new Side(buildsLeft ? join.right() : join.left());
     Side build = new Side(buildsLeft ? join.left() : join.right());
     List<Term> residual = new ArrayList<>();
-    List<Key> keys = findKeys(join.conditions(), probe, build, residual);
+    List<JoinCondition.Key> keys = findKeys(join.conditions(), probe, build, residual);
     List<Bound> bounds =
         join.kind().isAsOf()
                 || keys.isEmpty()
@@ -105,11 +104,15 @@ final class JoinPlanner {
   }
 
   private static JoinCondition exact(
-      List<Key> keys, List<Bound> bounds, List<Term> residual, UnaryOperator<Term> exact) {
+      List<JoinCondition.Key> keys,
+      List<Bound> bounds,
+      List<Term> residual,
+      UnaryOperator<Term> exact) {
     UnaryOperator<Term.Column> of = column -> (Term.Column) exact.apply(column);
     return new JoinCondition(
         keys.stream()
-            .map(k -> new Key(of.apply(k.probe()), of.apply(k.build()), k.nullsMatch()))
+            .map(k ->
+                new JoinCondition.Key(of.apply(k.probe()), of.apply(k.build()), k.nullsMatch()))
             .toList(),
         bounds.stream()
             .map(b -> new Bound(of.apply(b.build()), b.comparison(), of.apply(b.probe())))
@@ -136,10 +139,10 @@ final class JoinPlanner {
   }
 
   /// Adds the conditions that the keys do not settle to `rest`.
-  private static List<Key> findKeys(
+  private static List<JoinCondition.Key> findKeys(
       List<Term> conditions, Side probe, Side build, List<Term> rest) {
     BitSet probed = Columns.ids(probe.relation.columns());
-    List<Key> keys = new ArrayList<>();
+    List<JoinCondition.Key> keys = new ArrayList<>();
     for (Term condition : conditions) {
       Equality key = Equality.across(condition, probed);
       if (key == null) {
@@ -148,7 +151,7 @@ final class JoinPlanner {
       }
       Type common = commonType(key.left().type(), key.right().type());
       keys.add(
-          new Key(
+          new JoinCondition.Key(
               probe.column(asKey(key.left(), common)),
               build.column(asKey(key.right(), common)),
               key.nullsMatch()));

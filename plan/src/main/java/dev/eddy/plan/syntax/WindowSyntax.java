@@ -1,6 +1,8 @@
 package dev.eddy.plan.syntax;
 
 import dev.eddy.memory.text.Sql;
+import dev.eddy.plan.term.WindowFunction.Edge;
+import dev.eddy.plan.term.WindowFunction.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -11,20 +13,6 @@ import org.jspecify.annotations.Nullable;
 /// @param base the named window that it adds to, if any
 public record WindowSyntax(
     @Nullable String base, List<Syntax> partitionBy, List<Syntax> orderBy, @Nullable Frame frame) {
-  public enum Unit {
-    ROWS,
-    RANGE,
-    GROUPS
-  }
-
-  public enum Edge {
-    UNBOUNDED_PRECEDING,
-    PRECEDING,
-    CURRENT_ROW,
-    FOLLOWING,
-    UNBOUNDED_FOLLOWING
-  }
-
   public enum Exclusion {
     NO_OTHERS,
     CURRENT_ROW,

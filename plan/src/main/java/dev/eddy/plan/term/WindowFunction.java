@@ -1,8 +1,6 @@
 package dev.eddy.plan.term;
 
 import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.syntax.WindowSyntax.Edge;
-import dev.eddy.plan.syntax.WindowSyntax.Unit;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -29,6 +27,20 @@ public record WindowFunction(Kind kind, @Nullable Aggregation aggregation, Frame
     /// Of a value, a place, and for IGNORE NULLS the value again.
     NTH_VALUE,
     AGGREGATE
+  }
+
+  public enum Unit {
+    ROWS,
+    RANGE,
+    GROUPS
+  }
+
+  public enum Edge {
+    UNBOUNDED_PRECEDING,
+    PRECEDING,
+    CURRENT_ROW,
+    FOLLOWING,
+    UNBOUNDED_FOLLOWING
   }
 
   /// The rows of its partition that a row's value comes from.
