@@ -49,7 +49,7 @@ public final class CursorStats {
     return context.reads().misses();
   }
 
-  /// The bytes that sorts and groups have written to the engine's spill directory.
+  /// The bytes that sorts, groups and joins have written to the engine's spill directory.
   public long bytesSpilled() {
     return context.counters().bytesSpilled;
   }

@@ -174,7 +174,8 @@ final class RandomStatement {
     if (chance(25)) {
       List<Value> keys = some(2, () -> pickFrom(from.columns)).stream().distinct().toList();
       boolean total = allowsTotals && chance(20);
-      String sets = allowsTotals ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
+      // It also loses that of the empty grouping set, in any correlated query.
+      String sets = context.outer.isEmpty() && allowsTotals ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
       for (Kind kind : kinds) {
         boolean isKey = !total && keys.stream().anyMatch(key -> key.kind == kind) && chance(70);
         items.add(isKey ? value(kind, keys, each) : aggregate(kind, from.columns));
@@ -443,14 +444,19 @@ final class RandomStatement {
     return sums && kind == Kind.INTEGER ? call + "::BIGINT" : call;
   }
 
+  /// It writes no dense_rank, on which DuckDB can crash.
   private String window(Kind kind, List<Value> columns) {
     String call =
         kind == Kind.INTEGER && chance(60)
-            ? pick("rank()", "dense_rank()", "count(*)")
+            ? pick("rank()", "count(*)", "sum(" + column(kind, columns) + ")")
             : pick("min(", "max(") + column(kind, columns) + ")";
     String partition = chance(70) ? "PARTITION BY " + list(some(2, () -> pickFrom(columns))) : "";
     String order =
         chance(70) ? " ORDER BY " + pickFrom(columns).sql + pick("", " DESC", " NULLS FIRST") : "";
-    return call + " OVER (" + partition + order + ")";
+    String frame =
+        order.isEmpty()
+            ? ""
+            : pick("", "", " GROUPS 1 PRECEDING", " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING");
+    return call + " OVER (" + partition + order + frame + ")" + (call.startsWith("sum") ? "::BIGINT" : "");
   }
 }

@@ -47,8 +47,10 @@ class RandomStatementsTest {
     compare(-200, 200, 0);
   }
 
+  /// It runs with the campaigns, where spans check their own bounds.
   @Test
   @Tag("slow")
+  @Tag("campaign")
   void manyAgreeWithDuckDb() throws Exception {
     compare(SEED, COUNT, SECONDS);
   }

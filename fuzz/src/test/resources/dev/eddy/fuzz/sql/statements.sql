@@ -138,3 +138,29 @@ SELECT a.id, sorted.id FROM a LEFT JOIN sorted ON sorted.x = a.x
 SELECT id FROM big WHERE id IN (SELECT m FROM a) AND k = 1
 
 -- Faults that were mended
+
+-- A filter that moves below a constant column finds a constant where it was bound to a column.
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE s = c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE c < s
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE s <> c AND x >= c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE s IS DISTINCT FROM c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE starts_with(s, c)
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE c LIKE s
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE s LIKE c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE contains(s, c)
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE replace(s, c, x) > c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE s IN (c, x)
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE greatest(s, c) = c
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE nullif(s, c) IS NULL
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE regexp_matches(x, c)
+SELECT id FROM (SELECT *, 'a' AS c FROM mid) WHERE split_part(x, c, 1) = x
+SELECT id FROM (SELECT *, 2.5::DOUBLE AS c FROM mid) WHERE f <= c
+SELECT id FROM (SELECT *, 2.5::DOUBLE AS c FROM mid) WHERE id = 70 AND c > f
+SELECT id FROM (SELECT *, 2.5::DOUBLE AS c FROM mid) WHERE f * c > c
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k > c
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE d < c
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k BETWEEN m AND c
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k % c = c - 2
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE substring(x, c) > s
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k & c = 1
+SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE l[c] = 2

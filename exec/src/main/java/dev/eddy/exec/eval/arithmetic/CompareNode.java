@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.arithmetic;
 
+import java.util.Arrays;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.DoubleLoops;
@@ -16,7 +17,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Term;
 
-/// Compares two values that both vary by row. Exact values compare exactly, whatever their types.
+/// Compares two values of which either may be compact. Exact values compare exactly, whatever their types.
 public final class CompareNode extends BinaryNode {
   private final Comparison comparison;
 
@@ -49,7 +50,7 @@ public final class CompareNode extends BinaryNode {
   protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
     int width = narrow ? 4 : 8;
     boolean suitsKernel =
-        w.kernels().allowsSimd() && FixedPoint.isExact(a.type()) && a.length() == b.length();
+        w.kernels().allowsSimd() && FixedPoint.isExact(a.type()) && a.length() == live.length() && b.length() == live.length();
     Span x = suitsKernel ? left.widened(a, width, w) : null;
     Span y = x == null ? null : right.widened(b, width, w);
     if (x == null || y == null) {
@@ -123,21 +124,21 @@ public final class CompareNode extends BinaryNode {
   private static void loadHeads(Vector values, boolean equality, Block block, long[] heads) {
     long[] views = block.words;
     int count = block.count();
-    values.data().copyTo(16L * block.from(), views, 2 * count);
     long keep = equality ? -1L : 0xFFFF_FFFFL;
+    if (block.isCompact(values)) {
+      Arrays.fill(heads, 0, count, Long.reverseBytes(values.data().getLong(0)) & keep);
+      return;
+    }
+    values.data().copyTo(16L * block.from(), views, 2 * count);
     for (int i = 0; i < count; i++) {
       heads[i] = Long.reverseBytes(views[2 * i]) & keep;
     }
   }
 
   private static int order(Vector a, Vector b, int row) {
-    return Span.compare(
-        a.byteSpan(row),
-        a.byteOffset(row),
-        a.byteLength(row),
-        b.byteSpan(row),
-        b.byteOffset(row),
-        b.byteLength(row));
+    int i = compactRow(a, row);
+    int j = compactRow(b, row);
+    return Span.compare(a.byteSpan(i), a.byteOffset(i), a.byteLength(i), b.byteSpan(j), b.byteOffset(j), b.byteLength(j));
   }
 
   @Override
@@ -147,7 +148,7 @@ public final class CompareNode extends BinaryNode {
             ? order(a, b, row)
             : a.type().isFloat()
                 // Adding zero makes the two zeros one.
-                ? Double.compare(a.doubleAt(row) + 0.0, b.doubleAt(row) + 0.0)
+                ? Double.compare(a.doubleAt(compactRow(a, row)) + 0.0, b.doubleAt(compactRow(b, row)) + 0.0)
                 : left.load(a, row).compare(right.load(b, row));
     result.bits().put(row, holds(order));
   }

@@ -9,7 +9,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Matching;
 import dev.eddy.plan.term.Term;
 
-/// A LIKE whose pattern varies by row, and so is compiled for each.
+/// A LIKE whose pattern may vary by row, and so is compiled for each.
 public final class LikeNode extends BinaryNode {
   private final Matching matching;
   private final boolean negated;
@@ -25,10 +25,11 @@ public final class LikeNode extends BinaryNode {
 
   @Override
   public void computeRow(Vector text, Vector pattern, int row, Vector result, Mask live) {
+    int at = compactRow(pattern, row);
     like.set(
-        pattern.byteSpan(row),
-        pattern.byteOffset(row),
-        pattern.byteLength(row),
+        pattern.byteSpan(at),
+        pattern.byteOffset(at),
+        pattern.byteLength(at),
         matching.escape(),
         matching.ignoreCase());
     result.bits().put(row, like.matches(text, compactRow(text, row)) != negated);
