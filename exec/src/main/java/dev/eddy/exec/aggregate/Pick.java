@@ -1,5 +1,6 @@
 package dev.eddy.exec.aggregate;
 
+import dev.eddy.memory.Mask;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.MemoryAccount;
@@ -39,6 +40,9 @@ final class Pick extends Accumulator {
   /// Null for `first` and `last`.
   private final @Nullable Order order;
 
+  /// All ones if the greatest wins, which turns the order of keys round.
+  private final long flip;
+
   private PagedVector log;
   private PagedVector oldLog;
 
@@ -52,6 +56,7 @@ final class Pick extends Accumulator {
     super(input, pair);
     slots = new PagedBuffer(memory, 4);
     this.function = function;
+    flip = (function == Aggregation.MIN || function == Aggregation.ARG_MIN) ? 0 : -1;
     this.type = (pair == null ? type : pair.type()).nullable();
     order =
         function.dependsOnOrder()
@@ -82,14 +87,11 @@ final class Pick extends Accumulator {
     startLog(w.scratch());
     int end = log.length();
     Rows changed = w.scratch().rows(rows.rowCount());
-    // Only one row of a run can be its group's first or last.
-    Rows ends = order == null && pair == null ? rows.runEnds() : null;
-    changed.truncate(
-        offer(
-            pair == null ? column : column.child(1),
-            ends == null ? rows.idsByRow(w) : rows.ids(),
-            ends,
-            changed));
+    Vector ranks = pair == null ? column : column.child(1);
+    Span keys = order != null && order.hasWholeKeys() ? order.keys(ranks, w) : null;
+    // Only one row of a run can win.
+    Rows ends = keys != null || (order == null && pair == null) ? rows.runEnds() : null;
+    changed.truncate(offer(ranks, keys, ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
     for (int i = 0; i < changed.count(); i++) {
       int group = changed.get(i);
       changed.set(i, (slots.getInt(group) & ROW_MASK) - end);
@@ -103,21 +105,19 @@ final class Pick extends Accumulator {
 
   /// Points each group at its best row, lists the groups that changed, and returns their number.
   ///
+  /// @param keys the column's [Order] keys, if they are whole
   /// @param ends null if `ids` lists the groups by row, and not by run
-  private int offer(Vector column, Rows ids, @Nullable Rows ends, Rows changed) {
+  private int offer(Vector column, @Nullable Span keys, Rows ids, @Nullable Rows ends, Rows changed) {
     int end = log.length();
     int changes = 0;
     Span onlyPage = slots.onlyPage();
     for (int i = 0, count = ids.count(); i < count; i++) {
-      int row =
-          ends == null
-              ? i
-              : function == Aggregation.LAST ? ends.get(i) - 1 : i == 0 ? 0 : ends.get(i - 1);
+      int row = ends == null ? i : bestOfRun(column, keys, i == 0 ? 0 : ends.get(i - 1), ends.get(i));
       int group = ids.get(i);
       Span page = onlyPage != null ? onlyPage : slots.page(group);
       long at = slots.offset(group);
       int slot = page.getInt(at);
-      if (beats(column, row, slot)) {
+      if (beats(column, keys, row, slot)) {
         if ((slot ^ generation) < end) {
           changed.set(changes++, group);
         }
@@ -127,7 +127,25 @@ final class Pick extends Accumulator {
     return changes;
   }
 
-  private boolean beats(Vector column, int row, int slot) {
+  /// It is null only if the whole run is.
+  private int bestOfRun(Vector column, @Nullable Span keys, int from, int to) {
+    if (keys == null) {
+      return function == Aggregation.LAST ? to - 1 : from;
+    }
+    Mask valid = column.validity();
+    int best = valid == null ? from : Math.min(valid.nextSet(from, to), to - 1);
+    long least = keys.getLong(8L * best) ^ flip;
+    for (int row = best + 1; row < to; row++) {
+      long key = keys.getLong(8L * row) ^ flip;
+      if (key < least && (valid == null || valid.get(row))) {
+        least = key;
+        best = row;
+      }
+    }
+    return best;
+  }
+
+  private boolean beats(Vector column, @Nullable Span keys, int row, int slot) {
     if (order == null) {
       return (slot == 0 || function == Aggregation.LAST) && (pair == null || !column.isNull(row));
     }
@@ -135,11 +153,18 @@ final class Pick extends Accumulator {
       return !column.isNull(row);
     }
     int holder = slot ^ generation;
+    int rival = holder - log.length();
+    boolean inChunk = holder >= log.length();
+    PagedVector kept = keysOf(holder < 0 ? oldLog : log);
+    if (keys != null) {
+      long best = inChunk ? keys.getLong(8L * rival) : order.wholeKey(kept, slot & ROW_MASK);
+      return (keys.getLong(8L * row) ^ flip) < (best ^ flip);
+    }
     int sign =
-        holder >= log.length()
-            ? order.compare(column, row, column, holder - log.length())
-            : order.compare(column, row, keysOf(holder < 0 ? oldLog : log), slot & ROW_MASK);
-    return (function == Aggregation.MIN || function == Aggregation.ARG_MIN) ? sign < 0 : sign > 0;
+        inChunk
+            ? order.compare(column, row, column, rival)
+            : order.compare(column, row, kept, slot & ROW_MASK);
+    return flip == 0 ? sign < 0 : sign > 0;
   }
 
   private PagedVector keysOf(PagedVector values) {

@@ -151,7 +151,7 @@ public final class Order {
         : spanOrder.compare(a, aRow, b.byteSpan(bRow), b.byteOffset(bRow), b.byteLength(bRow));
   }
 
-  private long wholeKey(PagedVector values, int row) {
+  public long wholeKey(PagedVector values, int row) {
     long bits = values.longAt(row);
     return type.isFloat()
         ? Keys.canonical(type, Keys.ofFloatBits(type.width(), bits))

@@ -88,6 +88,15 @@ abstract class Evaluation {
     results.setLong(8 * (row - first), value);
   }
 
+  /// Gives the rows after `row`, up to `to`, the result that it has.
+  final void repeatResult(long row, long to) {
+    long at = 8L * resultWords * (row - first);
+    long total = 8L * resultWords * (to - row);
+    for (long done = 8L * resultWords; done < total; done *= 2) {
+      results.copyFrom(at + done, results, at, Math.min(done, total - done));
+    }
+  }
+
   /// A copy of results of one long each, as a vector.
   final Vector copyResults(int count, Scratch scratch) {
     Vector values = scratch.fixed(call.type(), count);

@@ -10,10 +10,14 @@ abstract class FramedEvaluation extends Evaluation {
   private final FrameEdge starts;
   private final FrameEdge ends;
 
+  /// Whether every frame is its whole partition.
+  private final boolean isWhole;
+
   FramedEvaluation(Term.Window call, RowQueue rows, Budget budget, int resultWords) {
     super(call, rows, budget, resultWords);
     starts = FrameEdge.of(this, false);
     ends = FrameEdge.of(this, true);
+    isWhole = isCumulative() && call.function().frame().end() == Edge.UNBOUNDED_FOLLOWING;
   }
 
   @Override
@@ -36,8 +40,17 @@ abstract class FramedEvaluation extends Evaluation {
           || !computeRow(row, frameStart, Math.max(frameStart, frameEnd))) {
         return row;
       }
+      if (isWhole && dependsOnlyOnFrame()) {
+        repeatResult(row, to);
+        break;
+      }
     }
     return to;
+  }
+
+  /// Whether rows with the same frame have the same result.
+  boolean dependsOnlyOnFrame() {
+    return false;
   }
 
   /// Sets a row's result, given its frame. Returns false if that needs another step.

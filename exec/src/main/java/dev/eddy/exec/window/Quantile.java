@@ -30,7 +30,7 @@ final class Quantile extends FramedEvaluation {
   private long size;
 
   Quantile(Term.Window call, RowQueue rows, Budget budget) {
-    super(call, rows, budget, 2);
+    super(call, rows, budget, call.function().aggregation() == Aggregation.QUANTILE_CONT ? 2 : 1);
     Term value = call.arguments().getFirst();
     column = columnOf(0);
     fractions = columnOf(1);
@@ -50,6 +50,11 @@ final class Quantile extends FramedEvaluation {
     if (tree != null) {
       tree.clear(row);
     }
+  }
+
+  @Override
+  boolean dependsOnlyOnFrame() {
+    return true;
   }
 
   @Override

@@ -48,6 +48,11 @@ final class SlidingAggregate extends FramedEvaluation {
   }
 
   @Override
+  boolean dependsOnlyOnFrame() {
+    return true;
+  }
+
+  @Override
   boolean computeRow(long row, long start, long end) {
     if (start > cut || end < added) {
       restart(isCumulative() ? start : end);
