@@ -1,5 +1,7 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.plan.term.SketchFunction;
+import dev.eddy.exec.eval.function.SketchNodes;
 import dev.eddy.exec.eval.function.BitNodes;
 import dev.eddy.exec.eval.function.CalendarNode;
 import dev.eddy.exec.eval.function.ExtremeNode;
@@ -39,6 +41,7 @@ final class CallNodes {
       case TextFunction function -> text(call, function, operands);
       case RegexFunction _ -> new RegexNode(call, operands);
       case MathFunction function -> MathNodes.of(call, function, operands);
+      case SketchFunction function -> SketchNodes.of(call, function, operands);
       case BitFunction function -> BitNodes.of(call, function, operands);
       case TimeFunction function -> TimeNodes.of(call, function, operands);
       case ListFunction function -> ListNodes.of(call, function, operands);

@@ -1,5 +1,6 @@
 package dev.eddy.fuzz.expression;
 
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.Catalog;
@@ -206,6 +207,28 @@ class WindowsAndAggregatesTest {
         "first(s); last(n) FILTER (WHERE x > 60); any_value(x); first(n) FILTER (WHERE x > 60)";
     compare(small, "small", "g", inOrder, "", "FROM t GROUP BY g");
     compare(small, "small", "g", inOrder + "; string_agg(s); median(x)", "", "FROM t GROUP BY g");
+  }
+
+  @Test
+  void anApproximateCountIsNearTheExactOne() throws SQLException {
+    try (Eddy eddy = Eddy.create()) {
+      Catalog many = load(eddy, "many", LARGE_ROWS);
+      for (String value : List.of("id", "id / 4", "wild", "s", "s || id", "wide + id", "ts", "n > 0", "k + NULL")) {
+        String sql = "SELECT %s FROM t GROUP BY ROLLUP (length(s)) ORDER BY grouping(length(s)), length(s)";
+        try (Statement statement = duck.connection.createStatement();
+            ResultSet exact = statement.executeQuery(VIEW.formatted("many") + sql.formatted("count(DISTINCT " + value + ")"));
+            Query query = many.prepare(VIEW.formatted("many") + sql.formatted("approx_count_distinct(" + value + ")"))) {
+          for (Cursor cursor = query.cursor().execute(); cursor.next(); ) {
+            for (int row = 0; row < cursor.batch().rowCount(); row++) {
+              assertThat(exact.next()).isTrue();
+              long count = exact.getLong(1);
+              assertThat(cursor.batch().longs(0).get(row)).as(value).isCloseTo(count, within(count / 25 + (count < 10 ? 0 : 1)));
+            }
+          }
+          assertThat(exact.next()).isFalse();
+        }
+      }
+    }
   }
 
   @Test

@@ -164,3 +164,6 @@ SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k % c = c - 2
 SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE substring(x, c) > s
 SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE k & c = 1
 SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE l[c] = 2
+
+-- An approximate count of few values is exact.
+SELECT id, approx_count_distinct(p) OVER (ORDER BY id), approx_count_distinct(1) FILTER (WHERE k > 1) OVER (ORDER BY id) FROM b

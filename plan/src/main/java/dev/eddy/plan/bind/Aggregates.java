@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.term.SketchFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType;
@@ -25,13 +26,14 @@ import java.util.Set;
 /// Binds calls of aggregate functions. Many are written in terms of others, and a FILTER becomes an
 /// operand that is null for the rows that fail it.
 final class Aggregates {
+  private static final String APPROXIMATE_COUNT = "approx_count_distinct";
   private static final Map<String, Aggregation> FUNCTIONS = new HashMap<>();
 
   static {
     for (Aggregation function : Aggregation.values()) {
       FUNCTIONS.putIfAbsent(function.toString(), function);
     }
-    alias(Aggregation.COUNT_DISTINCT, "approx_count_distinct");
+    alias(Aggregation.COUNT_DISTINCT, APPROXIMATE_COUNT);
     alias(Aggregation.SUM, "count_if", "countif");
     alias(Aggregation.AVG, "mean");
     alias(Aggregation.MIN, "bool_and");
@@ -121,6 +123,13 @@ final class Aggregates {
     return call;
   }
 
+  /// The value of a call, given that of the aggregate or window that it was bound to.
+  static Term finish(String name, Term aggregate) {
+    return name.equals(APPROXIMATE_COUNT)
+        ? Arguments.call(SketchFunction.DISTINCT_ESTIMATE, Type.I64, aggregate)
+        : aggregate;
+  }
+
   /// Binds arguments, none of which may be an interval.
   static Arguments arguments(Syntax.Call node, List<Syntax> written, Binder binder) {
     List<Operand> values =
@@ -144,7 +153,9 @@ final class Aggregates {
       String name, Aggregation function, Arguments in, List<Ordering> order) {
     return switch (function) {
       case COUNT -> in.count() == 0 ? List.of() : List.of(only(in));
-      case COUNT_DISTINCT, FIRST, LAST -> List.of(only(in));
+      case COUNT_DISTINCT ->
+          List.of(Arguments.call(SketchFunction.DISTINCT_TOKEN, Type.I32, Coercion.comparable(only(in), name, in.node)));
+      case FIRST, LAST -> List.of(only(in));
       case SUM, AVG -> List.of(addend(name.startsWith("count") ? truth(in) : only(in), in));
       case MIN, MAX ->
           List.of(

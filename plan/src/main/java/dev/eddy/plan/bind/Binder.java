@@ -302,13 +302,13 @@ public final class Binder {
   /// Null for a scalar function, so that nested calls of those do not keep this frame on the stack.
   private @Nullable Term specialCall(String lowerCaseName, Syntax.Call node) {
     if (node.options().over() != null) {
-      return windows.call(lowerCaseName, node);
+      return Aggregates.finish(lowerCaseName, windows.call(lowerCaseName, node));
     }
     if (Windows.needsWindow(lowerCaseName)) {
       throw node.error(node.name() + " is a window function, and needs an OVER");
     }
     if (Aggregates.names().contains(lowerCaseName)) {
-      return aggregate(lowerCaseName, node);
+      return Aggregates.finish(lowerCaseName, aggregate(lowerCaseName, node));
     }
     if (!node.options().equals(CallOptions.NONE)) {
       throw node.error(node.name() + " is not an aggregate, and takes only its arguments");

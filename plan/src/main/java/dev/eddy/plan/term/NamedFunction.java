@@ -12,7 +12,8 @@ public sealed interface NamedFunction extends ScalarFunction
         MathFunction,
         BitFunction,
         TimeFunction,
-        ListFunction {
+        ListFunction,
+        SketchFunction {
   String name();
 
   default String sqlName() {
