@@ -1,8 +1,8 @@
 package dev.eddy.exec.aggregate;
 
-import dev.eddy.memory.Mask;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.sort.Order;
+import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
@@ -91,7 +91,8 @@ final class Pick extends Accumulator {
     Span keys = order != null && order.hasWholeKeys() ? order.keys(ranks, w) : null;
     // Only one row of a run can win.
     Rows ends = keys != null || (order == null && pair == null) ? rows.runEnds() : null;
-    changed.truncate(offer(ranks, keys, ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
+    changed.truncate(
+        offer(ranks, keys, ends == null ? rows.idsByRow(w) : rows.ids(), ends, changed));
     for (int i = 0; i < changed.count(); i++) {
       int group = changed.get(i);
       changed.set(i, (slots.getInt(group) & ROW_MASK) - end);
@@ -107,12 +108,14 @@ final class Pick extends Accumulator {
   ///
   /// @param keys the column's [Order] keys, if they are whole
   /// @param ends null if `ids` lists the groups by row, and not by run
-  private int offer(Vector column, @Nullable Span keys, Rows ids, @Nullable Rows ends, Rows changed) {
+  private int offer(
+      Vector column, @Nullable Span keys, Rows ids, @Nullable Rows ends, Rows changed) {
     int end = log.length();
     int changes = 0;
     Span onlyPage = slots.onlyPage();
     for (int i = 0, count = ids.count(); i < count; i++) {
-      int row = ends == null ? i : bestOfRun(column, keys, i == 0 ? 0 : ends.get(i - 1), ends.get(i));
+      int row =
+          ends == null ? i : bestOfRun(column, keys, i == 0 ? 0 : ends.get(i - 1), ends.get(i));
       int group = ids.get(i);
       Span page = onlyPage != null ? onlyPage : slots.page(group);
       long at = slots.offset(group);

@@ -1,7 +1,5 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.plan.term.SketchFunction;
-import dev.eddy.exec.eval.function.SketchNodes;
 import dev.eddy.exec.eval.function.BitNodes;
 import dev.eddy.exec.eval.function.CalendarNode;
 import dev.eddy.exec.eval.function.ExtremeNode;
@@ -10,6 +8,7 @@ import dev.eddy.exec.eval.function.MathNodes;
 import dev.eddy.exec.eval.function.NotDistinctNode;
 import dev.eddy.exec.eval.function.NumberNode;
 import dev.eddy.exec.eval.function.RoundNode;
+import dev.eddy.exec.eval.function.SketchNodes;
 import dev.eddy.exec.eval.function.StructField;
 import dev.eddy.exec.eval.function.TimeNodes;
 import dev.eddy.exec.eval.function.WholeNumberNode;
@@ -27,6 +26,7 @@ import dev.eddy.plan.term.ListFunction;
 import dev.eddy.plan.term.MathFunction;
 import dev.eddy.plan.term.RegexFunction;
 import dev.eddy.plan.term.ScalarFunction;
+import dev.eddy.plan.term.SketchFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TextFunction;
 import dev.eddy.plan.term.TimeFunction;

@@ -1,7 +1,7 @@
 package dev.eddy.fuzz.expression;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.eddy.Catalog;
 import dev.eddy.Cursor;
@@ -213,16 +213,25 @@ class WindowsAndAggregatesTest {
   void anApproximateCountIsNearTheExactOne() throws SQLException {
     try (Eddy eddy = Eddy.create()) {
       Catalog many = load(eddy, "many", LARGE_ROWS);
-      for (String value : List.of("id", "id / 4", "wild", "s", "s || id", "wide + id", "ts", "n > 0", "k + NULL")) {
-        String sql = "SELECT %s FROM t GROUP BY ROLLUP (length(s)) ORDER BY grouping(length(s)), length(s)";
+      for (String value :
+          List.of("id", "id / 4", "wild", "s", "s || id", "wide + id", "ts", "n > 0", "k + NULL")) {
+        String sql =
+            "SELECT %s FROM t GROUP BY ROLLUP (length(s)) ORDER BY grouping(length(s)), length(s)";
         try (Statement statement = duck.connection.createStatement();
-            ResultSet exact = statement.executeQuery(VIEW.formatted("many") + sql.formatted("count(DISTINCT " + value + ")"));
-            Query query = many.prepare(VIEW.formatted("many") + sql.formatted("approx_count_distinct(" + value + ")"))) {
+            ResultSet exact =
+                statement.executeQuery(
+                    VIEW.formatted("many") + sql.formatted("count(DISTINCT " + value + ")"));
+            Query query =
+                many.prepare(
+                    VIEW.formatted("many")
+                        + sql.formatted("approx_count_distinct(" + value + ")"))) {
           for (Cursor cursor = query.cursor().execute(); cursor.next(); ) {
             for (int row = 0; row < cursor.batch().rowCount(); row++) {
               assertThat(exact.next()).isTrue();
               long count = exact.getLong(1);
-              assertThat(cursor.batch().longs(0).get(row)).as(value).isCloseTo(count, within(count / 25 + (count < 10 ? 0 : 1)));
+              assertThat(cursor.batch().longs(0).get(row))
+                  .as(value)
+                  .isCloseTo(count, within(count / 25 + (count < 10 ? 0 : 1)));
             }
           }
           assertThat(exact.next()).isFalse();

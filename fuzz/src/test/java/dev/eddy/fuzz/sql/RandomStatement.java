@@ -175,7 +175,10 @@ final class RandomStatement {
       List<Value> keys = some(2, () -> pickFrom(from.columns)).stream().distinct().toList();
       boolean total = allowsTotals && chance(20);
       // It also loses that of the empty grouping set, in any correlated query.
-      String sets = context.outer.isEmpty() && allowsTotals ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
+      String sets =
+          context.outer.isEmpty() && allowsTotals
+              ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)")
+              : "%s";
       for (Kind kind : kinds) {
         boolean isKey = !total && keys.stream().anyMatch(key -> key.kind == kind) && chance(70);
         items.add(isKey ? value(kind, keys, each) : aggregate(kind, from.columns));
@@ -456,7 +459,17 @@ final class RandomStatement {
     String frame =
         order.isEmpty()
             ? ""
-            : pick("", "", " GROUPS 1 PRECEDING", " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING");
-    return call + " OVER (" + partition + order + frame + ")" + (call.startsWith("sum") ? "::BIGINT" : "");
+            : pick(
+                "",
+                "",
+                " GROUPS 1 PRECEDING",
+                " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING");
+    return call
+        + " OVER ("
+        + partition
+        + order
+        + frame
+        + ")"
+        + (call.startsWith("sum") ? "::BIGINT" : "");
   }
 }

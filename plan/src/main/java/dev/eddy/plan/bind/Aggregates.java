@@ -1,6 +1,5 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.term.SketchFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType;
@@ -13,6 +12,7 @@ import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Family;
 import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.Ordering;
+import dev.eddy.plan.term.SketchFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
 import java.util.ArrayList;
@@ -154,7 +154,11 @@ final class Aggregates {
     return switch (function) {
       case COUNT -> in.count() == 0 ? List.of() : List.of(only(in));
       case COUNT_DISTINCT ->
-          List.of(Arguments.call(SketchFunction.DISTINCT_TOKEN, Type.I32, Coercion.comparable(only(in), name, in.node)));
+          List.of(
+              Arguments.call(
+                  SketchFunction.DISTINCT_TOKEN,
+                  Type.I32,
+                  Coercion.comparable(only(in), name, in.node)));
       case FIRST, LAST -> List.of(only(in));
       case SUM, AVG -> List.of(addend(name.startsWith("count") ? truth(in) : only(in), in));
       case MIN, MAX ->

@@ -6,7 +6,6 @@ import dev.eddy.expr.Expr;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
-import dev.eddy.plan.syntax.CallOptions;
 import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.syntax.WindowSyntax;
 import dev.eddy.plan.term.Comparison;
@@ -310,16 +309,18 @@ public final class Binder {
     if (Aggregates.names().contains(lowerCaseName)) {
       return Aggregates.finish(lowerCaseName, aggregate(lowerCaseName, node));
     }
-    if (!node.options().equals(CallOptions.NONE)) {
-      throw node.error(node.name() + " is not an aggregate, and takes only its arguments");
+    Term special =
+        switch (lowerCaseName) {
+          case "coalesce" -> coalesce(node);
+          case "row_index" -> rowIndex(node);
+          case "unnest" -> unnest(node);
+          case "grouping", "grouping_id" -> grouping(node);
+          default -> null;
+        };
+    if (special != null) {
+      Functions.refuseOptions(node);
     }
-    return switch (lowerCaseName) {
-      case "coalesce" -> coalesce(node);
-      case "row_index" -> rowIndex(node);
-      case "unnest" -> unnest(node);
-      case "grouping", "grouping_id" -> grouping(node);
-      default -> null;
-    };
+    return special;
   }
 
   private Term aggregate(String lowerCaseName, Syntax.Call node) {

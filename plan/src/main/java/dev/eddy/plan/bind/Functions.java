@@ -41,10 +41,7 @@ final class Functions {
     if (function == null) {
       throw Intervals.unitOf(node) != null ? Intervals.misplaced(node) : unknown(node);
     }
-    if (!node.options().equals(CallOptions.NONE)) {
-      throw node.error(
-          node.name() + " is a function of one row, and takes no OVER, FILTER or ORDER BY");
-    }
+    refuseOptions(node);
     List<Operand> operands = new ArrayList<>();
     for (Syntax argument : node.arguments()) {
       operands.add(intervals.operand(argument));
@@ -52,6 +49,13 @@ final class Functions {
     Arguments arguments = new Arguments(node, operands, coercion, operations);
     arguments.checkCount(function.least(), function.most());
     return function.binding().apply(arguments);
+  }
+
+  static void refuseOptions(Syntax.Call node) {
+    if (!node.options().equals(CallOptions.NONE)) {
+      throw node.error(
+          node.name() + " is a function of one row, and takes no OVER, FILTER or ORDER BY");
+    }
   }
 
   private static BadQueryException unknown(Syntax.Call node) {

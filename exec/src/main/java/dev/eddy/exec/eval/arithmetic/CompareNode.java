@@ -1,6 +1,5 @@
 package dev.eddy.exec.eval.arithmetic;
 
-import java.util.Arrays;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.DoubleLoops;
@@ -16,8 +15,10 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Term;
+import java.util.Arrays;
 
-/// Compares two values of which either may be compact. Exact values compare exactly, whatever their types.
+/// Compares two values of which either may be compact. Exact values compare exactly, whatever their
+/// types.
 public final class CompareNode extends BinaryNode {
   private final Comparison comparison;
 
@@ -50,7 +51,10 @@ public final class CompareNode extends BinaryNode {
   protected void compute(Vector a, Vector b, Mask live, Vector result, Workspace w) {
     int width = narrow ? 4 : 8;
     boolean suitsKernel =
-        w.kernels().allowsSimd() && FixedPoint.isExact(a.type()) && a.length() == live.length() && b.length() == live.length();
+        w.kernels().allowsSimd()
+            && FixedPoint.isExact(a.type())
+            && a.length() == live.length()
+            && b.length() == live.length();
     Span x = suitsKernel ? left.widened(a, width, w) : null;
     Span y = x == null ? null : right.widened(b, width, w);
     if (x == null || y == null) {
@@ -138,7 +142,13 @@ public final class CompareNode extends BinaryNode {
   private static int order(Vector a, Vector b, int row) {
     int i = compactRow(a, row);
     int j = compactRow(b, row);
-    return Span.compare(a.byteSpan(i), a.byteOffset(i), a.byteLength(i), b.byteSpan(j), b.byteOffset(j), b.byteLength(j));
+    return Span.compare(
+        a.byteSpan(i),
+        a.byteOffset(i),
+        a.byteLength(i),
+        b.byteSpan(j),
+        b.byteOffset(j),
+        b.byteLength(j));
   }
 
   @Override
@@ -148,7 +158,8 @@ public final class CompareNode extends BinaryNode {
             ? order(a, b, row)
             : a.type().isFloat()
                 // Adding zero makes the two zeros one.
-                ? Double.compare(a.doubleAt(compactRow(a, row)) + 0.0, b.doubleAt(compactRow(b, row)) + 0.0)
+                ? Double.compare(
+                    a.doubleAt(compactRow(a, row)) + 0.0, b.doubleAt(compactRow(b, row)) + 0.0)
                 : left.load(a, row).compare(right.load(b, row));
     result.bits().put(row, holds(order));
   }

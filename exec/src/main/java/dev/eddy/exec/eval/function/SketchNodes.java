@@ -27,7 +27,9 @@ public final class SketchNodes {
   private SketchNodes() {}
 
   public static ExprNode of(Term.Call call, SketchFunction function, ExprNode[] operands) {
-    return function == SketchFunction.DISTINCT_TOKEN ? new Token(call, operands) : new Estimate(call, operands);
+    return function == SketchFunction.DISTINCT_TOKEN
+        ? new Token(call, operands)
+        : new Estimate(call, operands);
   }
 
   private static final class Token extends CallNode {
@@ -56,7 +58,8 @@ public final class SketchNodes {
       for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
         long hash =
             isText
-                ? Hash.ofBytes(values.byteSpan(row), values.byteOffset(row), values.byteLength(row), SEED)
+                ? Hash.ofBytes(
+                    values.byteSpan(row), values.byteOffset(row), values.byteLength(row), SEED)
                 : Hash.ofBytes(values.data(), (long) row * width, width, SEED);
         into.setInt(4L * row, token(hash));
       }
