@@ -47,17 +47,13 @@ final class NumberedTexts {
     return first.codes() != null && first.child(0).length() <= MAX_DICTIONARY;
   }
 
-  /// Copies the first rows of a vector of any form, and returns their validity.
+  /// Copies a vector of any form, and returns their validity.
   @Nullable Mask append(Vector values, int count, Workspace w) {
-    Vector given =
-        values.length() == count
-            ? values
-            : Vectors.takeUnexpanded(values, w.scratch().range(0, count), w);
-    Mask valid = Vectors.validity(given, w);
+    Mask valid = Vectors.validity(values, w);
     ids.append(
         w.scratch()
             .vector(Type.I32, count)
-            .setData(strings.assign(given, w).distances())
+            .setData(strings.assign(values, w).distances())
             .setValidity(valid),
         0,
         count);

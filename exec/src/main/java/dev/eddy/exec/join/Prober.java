@@ -270,13 +270,7 @@ final class Prober {
 
   private Vector probeColumn(Chunk input, int column, @Nullable Rows rows) {
     Vector values = input.column(column);
-    if (rows == null && values.length() == input.rowCount()) {
-      return values;
-    }
-    return Vectors.takeUnexpanded(
-        values,
-        rows != null ? rows : context.scratch().range(0, input.rowCount()),
-        context.workspace());
+    return rows == null ? values : Vectors.takeUnexpanded(values, rows, context.workspace());
   }
 
   private void setMark(Mask marks) {

@@ -38,9 +38,7 @@ public final class Limit implements Operator {
     if (given == 0) {
       return Step.NEED_INPUT;
     }
-    if (skipped == 0) {
-      input.truncate(given);
-    } else {
+    if (given < input.rowCount()) {
       Rows rows = context.scratch().range(skipped, given);
       Chunks.keep(input, rows, context.workspace());
     }

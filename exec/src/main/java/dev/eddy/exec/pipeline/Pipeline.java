@@ -133,12 +133,23 @@ public final class Pipeline {
         return Step.OUTPUT;
       } else {
         Chunk output = at < 0 ? source.output() : ((Operator) stages[at]).output();
+        assert endsWithItsRows(output);
         at = at < 0 ? source.operatorsApplied() : at + 1;
         inputs[at] = output;
         marks[at] = scratch.mark();
       }
     }
     return Step.FINISHED;
+  }
+
+  /// Kernels size their results by the rows, and their loops by the vectors.
+  private static boolean endsWithItsRows(Chunk chunk) {
+    for (int i = 0; i < chunk.columnCount(); i++) {
+      if (chunk.column(i).length() > chunk.rowCount()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Step call(int at) {

@@ -70,10 +70,6 @@ final class RandomStatement {
   private final SplittableRandom random;
   private int names;
 
-  /// Within a correlated set operation, DuckDB loses the one row that an aggregate without keys has
-  /// for no input. So none is written there.
-  private boolean allowsTotals = true;
-
   private RandomStatement(long seed) {
     random = new SplittableRandom(seed);
   }
@@ -154,11 +150,8 @@ final class RandomStatement {
   }
 
   private Rows setOperation(List<Kind> kinds, Context context) {
-    boolean outside = allowsTotals;
-    allowsTotals &= context.outer.isEmpty();
     Rows left = query(kinds, context);
     Rows right = query(kinds, context);
-    allowsTotals = outside;
     String operator = pick("UNION", "UNION", "INTERSECT", "EXCEPT") + pick("", " ALL");
     return new Rows(
         "(%s) %s (%s)".formatted(left.sql, operator, right.sql),
@@ -173,12 +166,11 @@ final class RandomStatement {
     List<String> items = new ArrayList<>();
     if (chance(25)) {
       List<Value> keys = some(2, () -> pickFrom(from.columns)).stream().distinct().toList();
+      // In many correlated queries, DuckDB loses the one row that an aggregate without keys has for
+      // no input. So only a scalar subquery has one.
+      boolean allowsTotals = context.outer.isEmpty();
       boolean total = allowsTotals && chance(20);
-      // It also loses that of the empty grouping set, in any correlated query.
-      String sets =
-          context.outer.isEmpty() && allowsTotals
-              ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)")
-              : "%s";
+      String sets = allowsTotals ? pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)") : "%s";
       for (Kind kind : kinds) {
         boolean isKey = !total && keys.stream().anyMatch(key -> key.kind == kind) && chance(70);
         items.add(isKey ? value(kind, keys, each) : aggregate(kind, from.columns));

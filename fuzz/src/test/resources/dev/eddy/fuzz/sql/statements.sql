@@ -167,3 +167,15 @@ SELECT id FROM (SELECT *, 3 AS c FROM mid) WHERE l[c] = 2
 
 -- An approximate count of few values is exact.
 SELECT id, approx_count_distinct(p) OVER (ORDER BY id), approx_count_distinct(1) FILTER (WHERE k > 1) OVER (ORDER BY id) FROM b
+
+-- Two names for one column are two keys.
+SELECT c0, c1, grouping(c1), count(*) FROM (SELECT k AS c0, k AS c1 FROM b) GROUP BY CUBE (c0, c1)
+WITH q(c0, c1) AS (SELECT k + 1, k + 1 FROM b) SELECT c0, c1 FROM q GROUP BY ROLLUP (c0, c1)
+
+-- What follows a limit sees only its rows.
+SELECT u::BIGINT, k + 1, upper(s), f * 2, l[1] FROM (FROM mid ORDER BY id LIMIT 3)
+(SELECT u FROM big ORDER BY id LIMIT 1) UNION ALL (SELECT w FROM a)
+
+-- An aggregate without keys has a row for each outer row, even with no input.
+SELECT id, day < ALL (SELECT max(day) FROM b WHERE b.k = a.m), k IN (SELECT count(*) FROM b WHERE b.k = a.m) FROM a
+SELECT id, n FROM a, LATERAL (SELECT count(*) AS n FROM b WHERE b.k < a.m HAVING count(*) < 5)

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Rows on their way through a pipeline: a vector for each column, and where they came from.
 ///
-/// It borrows everything, and is refilled by its producer. Vectors may run on past [#rowCount].
+/// It borrows everything, and is refilled by its producer.
 public final class Chunk {
   private final Vector[] columns;
   private int rowCount;
@@ -61,10 +61,6 @@ public final class Chunk {
 
   public int rowCount() {
     return rowCount;
-  }
-
-  public void truncate(int rowCount) {
-    this.rowCount = Math.min(this.rowCount, rowCount);
   }
 
   public long rowIndex(int row) {

@@ -9,8 +9,10 @@ import dev.eddy.plan.syntax.Syntax;
 import dev.eddy.plan.term.Comparison;
 import dev.eddy.plan.term.Term;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +69,25 @@ final class FromBinder {
   private Bound derived(
       BoundQuery query, @Nullable String name, FromSyntax.Alias alias, @Nullable Place at) {
     List<String> names = BoundQuery.renamed(query.names(), alias.columns(), at);
-    Source source = Source.of(name, names, query.relation().columns());
-    return new Bound(new Scope(context.coercion, source), query::relation);
+    Relation rows = withColumnsApart(query.relation());
+    return new Bound(
+        new Scope(context.coercion, Source.of(name, names, rows.columns())), () -> rows);
+  }
+
+  /// Copies each column that comes twice, since a grouping set may have one and not the other.
+  private Relation withColumnsApart(Relation rows) {
+    Set<Integer> seen = new HashSet<>();
+    List<Relation.Definition> copies = new ArrayList<>();
+    List<Term.Column> columns = new ArrayList<>();
+    for (Term.Column column : rows.columns()) {
+      if (seen.add(column.id())) {
+        columns.add(column);
+      } else {
+        copies.add(context.ids.copy(column));
+        columns.add(copies.getLast().column());
+      }
+    }
+    return copies.isEmpty() ? rows : new Relation.Project(rows, copies, columns);
   }
 
   /// @param join what joins it to `left`, unless it stands first

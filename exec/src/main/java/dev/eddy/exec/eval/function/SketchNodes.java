@@ -1,14 +1,16 @@
 package dev.eddy.exec.eval.function;
 
+import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.CallNode;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.RowNode;
-import dev.eddy.exec.sort.Order;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.hash.Hash;
 import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.SketchFunction;
 import dev.eddy.plan.term.Term;
@@ -33,11 +35,8 @@ public final class SketchNodes {
   }
 
   private static final class Token extends CallNode {
-    private final Order order;
-
     Token(Term.Call call, ExprNode[] operands) {
       super(call, operands);
-      order = Order.of(call.operands().getFirst().type());
     }
 
     @Override
@@ -45,25 +44,29 @@ public final class SketchNodes {
       Vector values = expanded(0, w);
       Vector tokens = w.scratch().fixed(call.type(), live.length());
       Span into = tokens.data();
-      if (order.hasWholeKeys()) {
-        Span keys = order.keys(values, w);
+      if (values.type().isIntegerBacked()) {
+        Span keys = Integers.toLongs(values, w);
         for (int row = 0, count = live.length(); row < count; row++) {
           into.setInt(4L * row, token(Hash.ofLong(keys.getLong(8L * row), SEED)));
         }
         return tokens;
       }
       into.fill(0, 4L * live.length(), 0);
-      int width = values.type().width();
-      boolean isText = values.type().shape() == Shape.VIEWS;
       for (int row = live.nextSet(0); row < live.length(); row = live.nextSet(row + 1)) {
-        long hash =
-            isText
-                ? Hash.ofBytes(
-                    values.byteSpan(row), values.byteOffset(row), values.byteLength(row), SEED)
-                : Hash.ofBytes(values.data(), (long) row * width, width, SEED);
-        into.setInt(4L * row, token(hash));
+        into.setInt(4L * row, token(hash(values, row)));
       }
       return tokens;
+    }
+
+    private static long hash(Vector values, int row) {
+      Type type = values.type();
+      if (type.shape() == Shape.VIEWS) {
+        return Hash.ofBytes(
+            values.byteSpan(row), values.byteOffset(row), values.byteLength(row), SEED);
+      }
+      return type.width() > 8
+          ? Hash.ofBytes(values.data(), (long) row * type.width(), type.width(), SEED)
+          : Hash.ofLong(Keys.canonical(type, Keys.at(values, row)), SEED);
     }
 
     private static int token(long hash) {
