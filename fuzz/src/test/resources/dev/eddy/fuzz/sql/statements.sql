@@ -179,3 +179,9 @@ SELECT u::BIGINT, k + 1, upper(s), f * 2, l[1] FROM (FROM mid ORDER BY id LIMIT 
 -- An aggregate without keys has a row for each outer row, even with no input.
 SELECT id, day < ALL (SELECT max(day) FROM b WHERE b.k = a.m), k IN (SELECT count(*) FROM b WHERE b.k = a.m) FROM a
 SELECT id, n FROM a, LATERAL (SELECT count(*) AS n FROM b WHERE b.k < a.m HAVING count(*) < 5)
+
+-- A grouping set makes a key null, though its column has no null.
+SELECT k NOT IN (SELECT id FROM a), k + 1 = ALL (SELECT id FROM one), (SELECT 9 NOT IN (SELECT c.k)) FROM c GROUP BY ROLLUP (k)
+SELECT count(*) FROM c GROUP BY ROLLUP (coalesce(k, 0)) HAVING coalesce(k, 0) NOT IN (SELECT id + 100 FROM a)
+SELECT k, first_value(k IGNORE NULLS) OVER w, lag(k IGNORE NULLS) OVER w, arg_min(k, coalesce(k, -1)) OVER w FROM c GROUP BY ROLLUP (k) WINDOW w AS (ORDER BY k NULLS FIRST)
+SELECT k, (SELECT first(id ORDER BY c.k + id, id) FROM a), (SELECT c.k + 1 FROM one UNION SELECT c.k + 1 FROM one) FROM c GROUP BY ROLLUP (k)

@@ -98,7 +98,7 @@ final class Aggregates {
             || name.equals("any_value")
             || function == Aggregation.ARG_MIN
             || function == Aggregation.ARG_MAX;
-    if (skipsNulls && operands.getFirst().type().isNullable()) {
+    if (skipsNulls && binder.context().mayBeNull(operands.getFirst())) {
       operands = filter(function, operands, new Term.IsNull(operands.getFirst(), true));
     }
     if (options.filter() != null) {

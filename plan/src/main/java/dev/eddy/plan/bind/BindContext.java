@@ -10,6 +10,7 @@ import dev.eddy.plan.term.Term;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What all parts of one query share while it is bound. One thread at a time.
@@ -36,6 +37,7 @@ final class BindContext {
 
   private final List<Deferral> deferrals = new ArrayList<>();
   private final BitSet outerColumns = new BitSet();
+  private int selectsWithNullKeys;
 
   Term.Deferred defer(Deferral deferral, Object sql, List<Term> operands, Type type) {
     deferrals.add(deferral);
@@ -51,7 +53,7 @@ final class BindContext {
   Term.Column newOuterColumn(Term value) {
     Term.Column column = ids.copy(value).column();
     outerColumns.set(column.id());
-    return column;
+    return mayBeNull(value) ? column.nullable() : column;
   }
 
   boolean isOuter(Term.Column column) {
@@ -67,5 +69,21 @@ final class BindContext {
 
   Decorrelator decorrelator(List<Term.Column> parameters, List<Term> arguments) {
     return new Decorrelator(ids, shared, parameters, arguments);
+  }
+
+  /// Binds a SELECT with several grouping sets. Those make keys null whatever their types say, and
+  /// the keys are not known until its columns have been bound.
+  <T> T withNullKeys(Supplier<T> binding) {
+    selectsWithNullKeys++;
+    try {
+      return binding.get();
+    } finally {
+      selectsWithNullKeys--;
+    }
+  }
+
+  /// Whether a term that is being bound could be null.
+  boolean mayBeNull(Term term) {
+    return term.type().isNullable() || selectsWithNullKeys > 0;
   }
 }

@@ -42,6 +42,13 @@ final class SelectBinder {
   }
 
   BoundSelect bind(List<Syntax> orderBy, @Nullable Syntax limit, @Nullable Syntax offset) {
+    return select.groupBy().sets().size() > 1
+        ? context.withNullKeys(() -> bindClauses(orderBy, limit, offset))
+        : bindClauses(orderBy, limit, offset);
+  }
+
+  private BoundSelect bindClauses(
+      List<Syntax> orderBy, @Nullable Syntax limit, @Nullable Syntax offset) {
     select.items().forEach(this::item);
     List<Term> conjuncts = new ArrayList<>();
     select.where().forEach(filter -> conjuncts.addAll(binder.conjuncts(filter)));

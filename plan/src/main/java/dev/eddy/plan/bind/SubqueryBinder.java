@@ -78,7 +78,7 @@ final class SubqueryBinder {
             new ArrayList<>(
                 given.size() == 1 ? List.of() : tests(comparison, given, columns, at, true));
     List<Term> doubts = new ArrayList<>();
-    if (relation.columns().stream().anyMatch(column -> column.type().isNullable())) {
+    if (relation.columns().stream().anyMatch(context::mayBeNull)) {
       doubts.add(
           existsWhere(
               number,
@@ -86,7 +86,7 @@ final class SubqueryBinder {
                   Stream.concat(Stream.of(anyNull(columns)), mayMatch.apply(columns).stream())
                       .toList()));
     }
-    if (given.stream().anyMatch(value -> value.type().isNullable())) {
+    if (given.stream().anyMatch(context::mayBeNull)) {
       doubts.add(Logic.and(List.of(anyNull(given), existsWhere(number, mayMatch))));
     }
     return doubts.isEmpty()
@@ -115,10 +115,10 @@ final class SubqueryBinder {
     return tests;
   }
 
-  private static Term anyNull(List<? extends Term> values) {
+  private Term anyNull(List<? extends Term> values) {
     return Logic.or(
         values.stream()
-            .filter(value -> value.type().isNullable())
+            .filter(context::mayBeNull)
             .<Term>map(value -> new Term.IsNull(value, false))
             .toList());
   }
