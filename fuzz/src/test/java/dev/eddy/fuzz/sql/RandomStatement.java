@@ -123,7 +123,8 @@ final class RandomStatement {
 
   /// Its columns are called `c0`, `c1` and so on.
   private Rows query(List<Kind> kinds, Context context) {
-    if (context.depth > 0 && chance(10)) {
+    // With a WITH in a correlated query, DuckDB can give more rows for one more condition.
+    if (context.depth > 0 && context.outer.isEmpty() && chance(10)) {
       Rows body = query(kinds(), context.deeper().forEachOf(50));
       Rows name = new Rows("q" + names++, body.columns, body.rows);
       Context within =
