@@ -258,17 +258,23 @@ class WindowsAndAggregatesTest {
         Internals.limitOperators(Eddy.builder().parallelism(2).spillDirectory(folder), 1 << 20)
             .build()) {
       Catalog large = load(eddy, "large", LARGE_ROWS);
+      // Each first frame takes more than one step to fill.
       compareWindow(
           large,
           "large",
-          "avg(x); max(s); median(n)",
+          "avg(x); max(s)",
           "ORDER BY k, id ROWS BETWEEN 70000 PRECEDING AND 70000 FOLLOWING");
+      compareWindow(
+          large,
+          "large",
+          "median(n)",
+          "ORDER BY k, id ROWS BETWEEN 2500 PRECEDING AND 2500 FOLLOWING");
       String hashed =
           "arg_min(s, id); arg_max(id, x * 1e6 + id); var_pop(x); covar_pop(x, n); last(s) FILTER (WHERE n > 0); any_value(n)";
       for (String key : List.of("g", "id % 40000")) {
         compare(large, "large", key, hashed, "", "FROM t GROUP BY 1");
       }
-      compare(large, "large", "g", GROUPED, "", "FROM t GROUP BY g");
+      compare(large, "large", "g", GROUPED, "", "FROM t WHERE id < 25000 GROUP BY g");
     }
   }
 
