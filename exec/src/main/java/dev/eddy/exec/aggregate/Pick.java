@@ -56,7 +56,7 @@ final class Pick extends Accumulator {
     super(input, pair);
     slots = new PagedBuffer(memory, 4);
     this.function = function;
-    flip = (function == Aggregation.MIN || function == Aggregation.ARG_MIN) ? 0 : -1;
+    flip = function.picksLeast() ? 0 : -1;
     this.type = (pair == null ? type : pair.type()).nullable();
     order =
         function.dependsOnOrder()

@@ -71,7 +71,7 @@ final class BuildRows {
 
   void append(Chunk rows, Workspace w) {
     for (int i = 0; i < keys.length; i++) {
-      keys[i].append(rows.column(keyColumns[i]), rows.rowCount(), w);
+      keys[i].append(rows.column(keyColumns[i]), w);
     }
     for (int i = 0; i < types.length; i++) {
       PagedVector copy = copies[i];
@@ -82,7 +82,7 @@ final class BuildRows {
       if (numbered != null
           && copy.length() == 0
           && (count > 0 || NumberedTexts.repeats(rows.column(i)))) {
-        numbered.append(rows.column(i), rows.rowCount(), w);
+        numbered.append(rows.column(i), w);
       } else {
         copy.append(Vectors.flatten(rows.column(i), w), 0, rows.rowCount());
       }
@@ -99,7 +99,7 @@ final class BuildRows {
       NumberedTexts numbered = texts[i];
       PagedVector copy = copies[i];
       if (numbered != null && copy != null && copy.length() > 0 && count <= FEW_ROWS) {
-        numbered.append(copy.take(w.scratch().range(0, count), w), count, w);
+        numbered.append(copy.take(w.scratch().range(0, count), w), w);
       }
       if (numbered != null) {
         numbered.makeDictionary(w.scratch());

@@ -47,10 +47,11 @@ final class KeyColumn {
         texts == null ? new PagedVector(memory, type, Pages.largePageBytes(memory)) : texts.ids;
   }
 
-  /// Copies the first rows of a vector of any form.
-  void append(Vector values, int count, Workspace w) {
+  /// Copies a vector of any form.
+  void append(Vector values, Workspace w) {
+    int count = values.length();
     if (texts != null) {
-      extent.noteNulls(texts.append(values, count, w), count);
+      extent.noteNulls(texts.append(values, w), count);
       return;
     }
     Vector flat = Vectors.flatten(values, w);

@@ -47,8 +47,9 @@ final class NumberedTexts {
     return first.codes() != null && first.child(0).length() <= MAX_DICTIONARY;
   }
 
-  /// Copies a vector of any form, and returns their validity.
-  @Nullable Mask append(Vector values, int count, Workspace w) {
+  /// Copies a vector of any form, and returns its validity.
+  @Nullable Mask append(Vector values, Workspace w) {
+    int count = values.length();
     Mask valid = Vectors.validity(values, w);
     ids.append(
         w.scratch()

@@ -145,10 +145,9 @@ public final class Order {
     return whole ? Long.compare(key(a, aRow), key(b, bRow)) : Keys.compare(a, aRow, b, bRow);
   }
 
+  /// For values whose keys are not whole. Others compare by [#wholeKey].
   public int compare(Vector a, int aRow, PagedVector b, int bRow) {
-    return whole
-        ? Long.compare(key(a, aRow), wholeKey(b, bRow))
-        : spanOrder.compare(a, aRow, b.byteSpan(bRow), b.byteOffset(bRow), b.byteLength(bRow));
+    return spanOrder.compare(a, aRow, b.byteSpan(bRow), b.byteOffset(bRow), b.byteLength(bRow));
   }
 
   public long wholeKey(PagedVector values, int row) {

@@ -281,7 +281,7 @@ abstract class Fold {
               rows.index(later[1]),
               rows.column(keys, earlier[1]),
               rows.index(earlier[1]));
-      if ((function == Aggregation.MIN || function == Aggregation.ARG_MIN) ? sign < 0 : sign > 0) {
+      if (function.picksLeast() ? sign < 0 : sign > 0) {
         earlier[1] = later[1];
       }
     }

@@ -42,6 +42,11 @@ public enum Aggregation {
     return this == FIRST || this == LAST || this == STRING_AGG;
   }
 
+  /// For one that picks an extreme: whether that is the least, and not the greatest.
+  public boolean picksLeast() {
+    return this == MIN || this == ARG_MIN;
+  }
+
   /// Whether DISTINCT could change its value.
   public boolean countsRepeats() {
     return switch (this) {
