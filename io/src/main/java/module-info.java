@@ -17,6 +17,11 @@ module dev.eddy.io {
       dev.eddy.cli,
       dev.eddy.plan,
       dev.eddy.table;
+  exports dev.eddy.io.index to
+      dev.eddy,
+      dev.eddy.cli,
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.io.layout to
       dev.eddy,
       dev.eddy.cli,

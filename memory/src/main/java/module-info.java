@@ -27,7 +27,8 @@ module dev.eddy.memory {
       dev.eddy,
       dev.eddy.encodings,
       dev.eddy.io,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.memory.kernel to
       dev.eddy,
       dev.eddy.encodings,
@@ -44,7 +45,8 @@ module dev.eddy.memory {
       dev.eddy.csv,
       dev.eddy.encodings,
       dev.eddy.plan,
-      dev.eddy.table;
+      dev.eddy.table,
+      dev.eddy.io;
   exports dev.eddy.memory.time to
       dev.eddy,
       dev.eddy.csv,
@@ -55,7 +57,9 @@ module dev.eddy.memory {
       dev.eddy.encodings,
       dev.eddy.table;
   exports dev.eddy.memory.paged to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.io,
+      dev.eddy.table;
   exports dev.eddy.memory.type to
       dev.eddy,
       dev.eddy.arrow,

@@ -18,6 +18,10 @@ module dev.eddy.table {
   exports dev.eddy.table.part to
       dev.eddy,
       dev.eddy.plan;
+  exports dev.eddy.table.pin to
+      dev.eddy;
   exports dev.eddy.table.rows to
+      dev.eddy;
+  exports dev.eddy.table.snapshot to
       dev.eddy;
 }

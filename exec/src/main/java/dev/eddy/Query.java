@@ -15,7 +15,7 @@ public final class Query implements AutoCloseable {
 
   /// The columns of the result.
   public Schema schema() {
-    return prepared.plan().schema();
+    return prepared.schema();
   }
 
   /// The number of `?` marks. A statement's count in the order written. A [Select]'s count through

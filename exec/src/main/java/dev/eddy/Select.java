@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Select {
   private final QuerySource source;
   private final SelectClauses clauses;
-  private final @Nullable String lookupKey;
+
+  /// Empty unless it is a lookup.
+  private final List<String> lookupKey;
 
   Select(QuerySource source, List<SelectItem> columns) {
-    this(source, SelectClauses.of(columns), null);
+    this(source, SelectClauses.of(columns), List.of());
   }
 
-  private Select(QuerySource source, SelectClauses clauses, @Nullable String lookupKey) {
+  private Select(QuerySource source, SelectClauses clauses, List<String> lookupKey) {
     this.source = source;
     this.clauses = clauses;
     this.lookupKey = lookupKey;
@@ -129,9 +131,15 @@ public final class Select {
   }
 
   /// Has each execution read one row for each of its cursor's keys, in their order, through the
-  /// [Table#index] on `column`. The query may aggregate or sort those rows, but cannot be reversed.
+  /// [Table#index] on `column`. The row of a missing key is all nulls, so the columns of the result are
+  /// nullable. The query may instead aggregate or sort the rows that are found. It cannot be reversed.
   public Select lookup(String column) {
-    return new Select(source, clauses, requireNonNull(column));
+    return lookup(column, new String[0]);
+  }
+
+  /// As [#lookup(String)], for a key of several columns, in the order that the index has them.
+  public Select lookup(String column, String... more) {
+    return new Select(source, clauses, Table.listOf(column, more));
   }
 
   /// Checks names and types, and plans the query. Reads no data.

@@ -1,5 +1,7 @@
 package dev.eddy;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
@@ -64,7 +66,7 @@ public final class Table implements AutoCloseable {
   /// A new table of the same files, whose queries never see these rows, nor any deleted from this
   /// one. The numbers are copied, as unsigned; those past the end are ignored.
   ///
-  /// The two share their files, pinned columns and indexes so far, and each must be closed.
+  /// The two share their files, pinned data and indexes so far, and each must be closed.
   public Table withoutRows(ImmutableBitmapDataProvider deleted) {
     return new Table(open.without((reader, rows) -> reader.copy(deleted, rows)));
   }
@@ -74,19 +76,39 @@ public final class Table implements AutoCloseable {
     return new Table(open.without((reader, rows) -> reader.copy(deleted, rows)));
   }
 
-  /// Builds an off-heap hash index on a column of integers, text, bytes or UUIDs, for
-  /// [Select#lookup], and waits for it. Nulls and deleted rows are left out. It does nothing if
-  /// there is one.
+  /// Gives it an index on a column, for [Select#lookup], `=`, `IN` and joins, and waits for that. It
+  /// uses the index that a file stores, or that another open table has built on the same files, and
+  /// builds one off-heap for the rest. It does nothing if there is one.
   ///
-  /// @throws BadQueryException if two rows have the same key, which it names
+  /// The column holds integers, text, bytes, UUIDs, decimals, dates or times. Nulls are left out.
+  ///
+  /// @throws BadQueryException if two rows that are not deleted have the same key, which it names.
+  ///   Where one is in a stored index and the other in another file, looking that key up throws instead
   /// @throws LimitReachedException if the index does not fit within the memory limit
   public Table index(String column) {
-    open.index(column);
+    return index(column, new String[0]);
+  }
+
+  /// As [#index(String)], for a key of up to 16 columns. A key with a null in it is left out.
+  public Table index(String column, String... more) {
+    open.index(listOf(column, more), true);
     return this;
   }
 
+  /// As [#index(String, String...)], for a key that may repeat. It serves `=`, `IN` and joins, but not
+  /// [Select#lookup], which gives one row for each key.
+  public Table indexNonUnique(String column, String... more) {
+    open.index(listOf(column, more), false);
+    return this;
+  }
+
+  static List<String> listOf(String first, String[] more) {
+    return Stream.concat(Stream.of(requireNonNull(first)), List.of(more).stream()).toList();
+  }
+
   /// Reads columns into the cache, as far as they fit, and waits for them; with none, all columns.
-  /// Their first use then needs no read and makes no garbage, unless they have been evicted.
+  /// Their first use then needs no read and makes no garbage, unless they have been evicted. A stored
+  /// index comes with its first column.
   public Table preload(String... columns) {
     open.preload(columns);
     return this;
@@ -105,6 +127,26 @@ public final class Table implements AutoCloseable {
   /// Lets pinned columns be evicted again; with none, all columns.
   public Table unpin(String... columns) {
     open.unpin(columns);
+    return this;
+  }
+
+  /// Keeps a decoded copy of these columns, row by row, until [#unpinRows] or [#close], and waits for
+  /// it; with none, of all columns. Lookups, takes and whatever else uses an index then read a row
+  /// from there, with about one cache miss. It also pins the table's stored indexes.
+  ///
+  /// Columns that were copied before stay. A file that another open table has copied the same columns
+  /// of is not copied again.
+  ///
+  /// @throws LimitReachedException if the copy does not fit within the memory limit. Nothing has then
+  ///   changed
+  public Table pinRows(String... columns) {
+    open.pinRows(columns);
+    return this;
+  }
+
+  /// Frees the copy that [#pinRows] made.
+  public Table unpinRows() {
+    open.unpinRows();
     return this;
   }
 

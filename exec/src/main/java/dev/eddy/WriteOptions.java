@@ -1,5 +1,9 @@
 package dev.eddy;
 
+import dev.eddy.exec.write.KeyedRows;
+import dev.eddy.io.write.RowArranger;
+import dev.eddy.exec.write.WriteKeys;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
@@ -18,6 +22,7 @@ public final class WriteOptions {
   private final WriterGroup writers;
   private final Schema schema;
   private final WriteTarget target;
+  private final WriteKeys keys;
   private final WriteSettings.Builder settings = new WriteSettings.Builder();
 
   WriteOptions(Engine engine, WriterGroup writers, Schema schema, WriteTarget target) {
@@ -25,6 +30,7 @@ public final class WriteOptions {
     this.writers = writers;
     this.schema = requireNonNull(schema);
     this.target = target;
+    keys = new WriteKeys(Fields.of(schema));
   }
 
   /// The rows in a block, up to 1,048,576. Each block is one zone of the zone maps, and segments
@@ -62,6 +68,25 @@ public final class WriteOptions {
     return this;
   }
 
+  /// Has the file's rows sorted by these columns, after any given before, and records that order. A
+  /// name may end in `DESC`. The sort is stable, and nulls come last.
+  ///
+  /// The rows are held until the commit: in memory, or beyond that in the engine's spill directory.
+  public WriteOptions sortBy(String column, String... more) {
+    keys.sortBy(Table.listOf(column, more));
+    return this;
+  }
+
+  /// Stores an index on these columns in the file, which other readers of Vortex ignore. Each call
+  /// adds one, up to 16. A table of such files has the index as soon as it is open: see [Table#index].
+  /// Keys may repeat, but [Select#lookup] needs distinct ones.
+  ///
+  /// The keys are held until the commit, as for [#sortBy].
+  public WriteOptions index(String column, String... more) {
+    keys.index(Table.listOf(column, more));
+    return this;
+  }
+
   WriteOptions force(@Nullable Scheme scheme) {
     settings.force(scheme);
     return this;
@@ -73,7 +98,13 @@ public final class WriteOptions {
   /// @throws EddyIoException if it cannot be created
   /// @throws UnsupportedException if a column's type cannot be written, or zstd is missing
   public TableWriter open() {
-    return engine.openWriter(
-        () -> new TableWriter(engine, writers.open(Fields.of(schema), settings.build(), target)));
+    return engine.openWriter(() -> {
+      RowArranger arranger =
+          keys.isEmpty()
+              ? RowArranger.NONE
+              : new KeyedRows(keys, target.name(), engine.pool, engine.settings);
+      return new TableWriter(
+          engine, writers.open(Fields.of(schema), settings.build(), arranger, target));
+    });
   }
 }

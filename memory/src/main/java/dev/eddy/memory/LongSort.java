@@ -58,4 +58,17 @@ public final class LongSort {
     }
     return low;
   }
+
+  /// Sorts, moves each distinct value to the front once, and returns their number.
+  public static int sortDistinct(Span values, int count) {
+    sort(values, count);
+    int kept = Math.min(count, 1);
+    for (int i = 1; i < count; i++) {
+      long value = values.getLong(8L * i);
+      if (value != values.getLong(8L * kept - 8)) {
+        values.setLong(8L * kept++, value);
+      }
+    }
+    return kept;
+  }
 }

@@ -1,5 +1,7 @@
 package dev.eddy.table;
 
+import java.util.stream.Stream;
+
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Fields;
@@ -31,6 +33,11 @@ public final class ColumnPath {
     String name = columns.name(index);
     List<String> earlier = columns.names().subList(columns.indexOf(name), index);
     return new ColumnPath(List.of(name), Collections.frequency(earlier, name));
+  }
+
+  /// The path of a field of the struct that this names.
+  public ColumnPath field(String name) {
+    return new ColumnPath(Stream.concat(Arrays.stream(names), Stream.of(name)).toList(), occurrence);
   }
 
   public boolean isTopLevel() {

@@ -190,7 +190,7 @@ public final class PartList {
   }
 
   /// Waits for reads in flight. No execution may be taking a step on it, or take one later.
-  void close() {
+  public void close() {
     closer.run();
   }
 }

@@ -1,2 +1,2 @@
-/// Snapshots: which parts a table has at one moment, with its deleted rows and its indexes.
+/// The parts that a table has, the columns that they make together, and their statistics.
 package dev.eddy.table;

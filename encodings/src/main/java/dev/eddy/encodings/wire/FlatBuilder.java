@@ -1,5 +1,7 @@
 package dev.eddy.encodings.wire;
 
+import java.util.List;
+
 import dev.eddy.memory.Span;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -103,6 +105,15 @@ public final class FlatBuilder {
     alignAfter(4, Math.clamp(size, 4, 8));
     out.putInt(count);
     return out.zeros((long) count * size) - 4;
+  }
+
+  /// A vector of 32-bit integers.
+  public long ints(List<Integer> values) {
+    long vector = vector(values.size(), 4);
+    for (int i = 0; i < values.size(); i++) {
+      bytes.setInt(vector + 4 + 4L * i, values.get(i));
+    }
+    return vector;
   }
 
   public long bytes(byte[] content) {

@@ -1,5 +1,10 @@
 package dev.eddy.exec.build;
 
+import dev.eddy.exec.fetch.IndexPreload;
+import org.jspecify.annotations.Nullable;
+import dev.eddy.table.pin.PinnedSegments;
+import dev.eddy.table.index.TableIndex;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.aggregate.AggregateSink;
@@ -50,7 +55,8 @@ public final class PipelineBuilder {
   private final TaskContext context;
   private final WorkerPool workers;
   private final ScanBuilder scans;
-  private final RowRequests requests;
+  private final List<TableInput> tables;
+  private @Nullable RowRequests requests;
   private final Map<RowLimit, RowCounts> counts = new HashMap<>();
   private final List<RowCounts> allCounts = new ArrayList<>();
   private final Map<Integer, SharedRows> sharedRows = new HashMap<>(0);
@@ -66,11 +72,14 @@ public final class PipelineBuilder {
     this.context = context;
     this.workers = workers;
     scans = new ScanBuilder(plans, shapes, tables, context, workers, this::countsOf);
-    requests = new RowRequests(context);
+    this.tables = tables;
   }
 
   /// The source of every [Relation.Fetch].
   public RowRequests requests() {
+    if (requests == null) {
+      requests = new RowRequests(tables.getFirst(), context);
+    }
     return requests;
   }
 
@@ -133,9 +142,9 @@ public final class PipelineBuilder {
       stages.addAll(built.operators());
     } else if (at instanceof Relation.Fetch fetch) {
       if (fetch.keepsMissing()) {
-        requests.limitTo(countsOf(fetch.scan().wanted()));
+        requests().limitTo(countsOf(fetch.scan().wanted()));
       }
-      source = requests;
+      source = requests();
       stages.add(context.profiler().assign(scans.fetch(fetch), fetch.scan(), true));
     } else {
       source = context.profiler().assign(source(at, filters, dependencies), at, true);
@@ -212,8 +221,16 @@ public final class PipelineBuilder {
   /// A pipeline that brings a scan's first column into memory.
   ///
   /// @param receiver is lent each cache entry, within a step, and perhaps more than once
-  public Pipeline preload(Relation.Scan scan, Consumer<CacheEntry> receiver) {
-    return new Pipeline(context, List.of(), scans.preload(scan, receiver), List.of());
+  /// @param pinned is given each piece; null if the entries are not kept
+  public Pipeline preload(
+      Relation.Scan scan, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
+    return new Pipeline(context, List.of(), scans.preload(scan, receiver, pinned), List.of());
+  }
+
+  /// As for a column, for the parts of an index of the first table that are stored.
+  public Pipeline preload(TableIndex index, Consumer<CacheEntry> receiver) {
+    Source source = new IndexPreload(index, tables.getFirst(), context, receiver);
+    return new Pipeline(context, List.of(), source, List.of());
   }
 
   private RowCounts countsOf(RowLimit rows) {

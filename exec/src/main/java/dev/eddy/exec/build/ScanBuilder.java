@@ -1,5 +1,7 @@
 package dev.eddy.exec.build;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.fetch.Fetch;
 import dev.eddy.exec.fetch.IndexedScan;
@@ -99,20 +101,26 @@ final class ScanBuilder {
     if (!scan.reversed()) {
       source =
           IndexedScan.around(
-              source, scan, plan, joins, table, () -> newScanContext(context), context);
+              source, scan, plan, joins, table, this::newFetchContext, context);
     }
     return new Built(source, own.operators());
   }
 
   Operator fetch(Relation.Fetch fetch) {
     Relation.Scan scan = fetch.scan();
+    ScanPlan plan = plans.apply(scan);
     return new Fetch(
-        plans.apply(scan), fetch.keepsMissing(), tableOf(scan), newScanContext(context), context);
+        scan, plan, plan.conjuncts(), fetch.keepsMissing(), tableOf(scan), newFetchContext(), context);
   }
 
-  Source preload(Relation.Scan scan, Consumer<CacheEntry> receiver) {
+  private ScanContext newFetchContext() {
+    shapes.expectFetches();
+    return newScanContext(context);
+  }
+
+  Source preload(Relation.Scan scan, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
     return new Preload(
-        plans.apply(scan).columns().getFirst(), tableOf(scan), newScanContext(context), receiver);
+        plans.apply(scan).columns().getFirst(), tableOf(scan), newScanContext(context), receiver, pinned);
   }
 
   private static ScanHints hintsOf(

@@ -42,8 +42,10 @@ public final class TaskContext {
 
   /// A context for another thread of the same executions. Its resources go with this one's.
   public TaskContext newSibling() {
-    return new TaskContext(
-        settings, scratch().memory(), stateMemory, resources.newChild(), profiler);
+    TaskContext sibling =
+        new TaskContext(settings, scratch().memory(), stateMemory, resources.newChild(), profiler);
+    sibling.reads.setBypassesCache(reads.bypassesCache());
+    return sibling;
   }
 
   public Settings settings() {

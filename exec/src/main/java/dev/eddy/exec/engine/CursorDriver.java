@@ -14,7 +14,7 @@ import dev.eddy.exec.pipeline.Pipeline;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.text.Sql;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -96,7 +96,7 @@ public final class CursorDriver {
     parameters.advise(query.advice);
 
     context = new TaskContext(engine.settings, memory, stateMemory, parameters);
-    batch = new LentBatch(handle, query.plan.schema(), context, engine.cursors.borrowedBytes);
+    batch = new LentBatch(handle, query.schema(), context, engine.cursors.borrowedBytes);
     wakeup = context.wakeup();
     wakeup.setCallback(this::runCallback);
     tracker = counted ? new Tracker(engine.meter, query.plan.sql()) : null;
@@ -230,12 +230,19 @@ public final class CursorDriver {
     }
   }
 
-  /// Runs a pipeline that yields no batch over all rows, to its end.
-  void run(Function<PipelineBuilder, Pipeline> job) {
+  /// Builds a pipeline for [#run].
+  Pipeline build(Function<PipelineBuilder, Pipeline> job) {
+    try (Call _ = enter()) {
+      return job.apply(inputs.pipelines.builder());
+    }
+  }
+
+  /// Runs a pipeline that yields no batch to its end, over a range of rows, deleted or not.
+  void run(Pipeline job, long beginRow, long endRow) {
     try (Call _ = enter()) {
       begin();
       try {
-        start(inputs.job(job));
+        start(inputs.job(job, beginRow, endRow));
       } finally {
         leaveUnlessStarted();
       }

@@ -12,7 +12,7 @@ public final class CursorHandle implements BatchOwner {
   private volatile @Nullable Runnable callback;
 
   CursorHandle(PreparedQuery query, boolean counted) {
-    view = query.engine.batches.newView(query.plan.schema(), this);
+    view = query.engine.batches.newView(query.schema(), this);
     driver = new CursorDriver(query, this, counted);
     driver.register();
   }

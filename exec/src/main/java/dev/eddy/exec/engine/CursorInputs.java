@@ -10,7 +10,7 @@ import dev.eddy.exec.rows.ChosenRows;
 import dev.eddy.exec.rows.TableInput;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.index.KeyIndex;
 import java.util.List;
 import java.util.function.Function;
@@ -37,7 +37,7 @@ public final class CursorInputs {
     this.query = query;
     this.parameters = parameters;
     MemoryAccount memory = parameters.memory();
-    keys = query.key == null ? null : new KeyList(query.key.path(), query.key.type(), memory);
+    keys = query.key == null ? null : new KeyList(query.key.columns(), query.key.types(), memory);
     chosen = new ChosenRows(memory);
     versions = new CursorVersions(query.sources);
     tables = query.sources.stream().map(_ -> new TableInput()).toList();
@@ -130,8 +130,7 @@ public final class CursorInputs {
       return range(0, Long.MAX_VALUE);
     }
     begin(0, Long.MAX_VALUE);
-    KeyIndex index = query.indexIn(versions.first());
-    keys.resolve(index, pipelines.builder().requests().reserve(keys.count()));
+    pipelines.builder().requests().lookUp(query.indexIn(versions.first()), keys.completed());
     return ready(pipelines.fetch(), query.selectsRowNumbers);
   }
 
@@ -168,10 +167,11 @@ public final class CursorInputs {
     return ready(pipelines.collect(narrow, wide), true);
   }
 
-  /// A pipeline of the caller's own, over all rows.
-  Pipeline job(Function<PipelineBuilder, Pipeline> job) {
-    begin(0, Long.MAX_VALUE);
-    return ready(job.apply(pipelines.builder()), false);
+  /// A pipeline of the caller's own, over a range of rows, deleted or not.
+  Pipeline job(Pipeline job, long beginRow, long endRow) {
+    begin(beginRow, endRow);
+    tables.getFirst().scope().set(null, null);
+    return ready(job, false);
   }
 
   /// Throws if the query is a lookup or a statement.

@@ -3,7 +3,7 @@ package dev.eddy.exec.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package dev.eddy.exec.engine;
 
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -18,8 +20,8 @@ import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.Snapshot;
-import dev.eddy.table.Storage;
+import dev.eddy.table.snapshot.Snapshot;
+import dev.eddy.table.snapshot.Storage;
 import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.rows.RowSet;
 import java.lang.ref.Reference;
@@ -84,96 +86,51 @@ public final class OpenTable implements AutoCloseable {
     });
   }
 
-  /// Builds an index on a column, unless there is one.
-  public void index(String column) {
-    ColumnPath key = resolve(column);
-    Type type = requireNonNull(key.typeIn(parts().columns()));
-    if (!KeyIndex.supports(type)) {
-      throw new BadQueryException(
-          "cannot index %s, which is %s: a key is an integer, text, bytes or a uuid"
-              .formatted(key, TypeNames.of(type)));
-    }
-    if (snapshot.index(key) != null) {
-      return;
-    }
-    MemoryAccount memory =
-        engine.pool.account(Purpose.TABLES, "the index on " + key + " of " + parts().name());
-    try {
-      run(
-          key,
-          (plan, builder) ->
-              builder.build(plan.root(), new IndexSink(key, snapshot, memory, builder.context())));
-    } catch (LimitReachedException e) {
-      throw new LimitReachedException("cannot index " + key + ": " + e.getMessage(), e);
-    }
+  /// Gives it an index on some columns, unless it has one.
+  ///
+  /// @param distinct whether two live rows with one key are an error
+  public void index(List<String> columns, boolean distinct) {
+    work(jobs -> jobs.index(QuerySource.keyOf(columns, parts().columns()), distinct));
   }
 
   /// Reads columns into the cache; with none, all columns.
   public void preload(String[] columns) {
-    for (ColumnPath column : resolve(columns)) {
-      run(column, (plan, builder) -> builder.preload(plan.scan(), OpenTable::useAgain));
-    }
-  }
-
-  /// A second use is what keeps an entry when a scan passes through the cache.
-  private static void useAgain(CacheEntry entry) {
-    if (entry.tryRetain()) {
-      entry.release();
-    }
+    work(jobs -> jobs.preload(resolve(columns)));
   }
 
   /// Keeps columns in memory; with none, all columns. If it fails, it has pinned nothing.
   public void pin(String[] columns) {
-    Storage storage = snapshot.storage();
-    List<ColumnPath> fresh = resolve(columns).stream().filter(c -> !storage.isPinned(c)).toList();
-    MemoryAccount memory =
-        engine.pool.account(Purpose.TABLES, "pinned columns of " + parts().name());
-    PinLimit limit = new PinLimit(memory);
-    try {
-      for (ColumnPath column : fresh) {
-        run(
-            column,
-            (plan, builder) ->
-                builder.preload(plan.scan(), entry -> limit.add(storage.pin(column, entry))));
-      }
-      limit.check();
-    } catch (RuntimeException e) {
-      fresh.forEach(storage::unpin);
-      throw e;
-    }
+    work(jobs -> jobs.pin(resolve(columns)));
   }
 
   /// With no columns, unpins all.
   public void unpin(String[] columns) {
-    if (columns.length == 0) {
-      source.checkOpen();
-      snapshot.storage().unpinAll();
-    } else {
-      resolve(columns).forEach(snapshot.storage()::unpin);
-    }
+    work(jobs -> jobs.unpin(columns.length == 0 ? _ -> true : resolve(columns)::contains));
   }
 
-  private ColumnPath resolve(String column) {
-    source.checkOpen();
-    return TableQuery.column(column, parts().columns());
+  /// Keeps a copy of columns, row by row; with none, of all columns.
+  public void pinRows(String[] columns) {
+    work(jobs -> jobs.pinRows(resolve(columns)));
+  }
+
+  public void unpinRows() {
+    work(TableJobs::unpinRows);
   }
 
   private List<ColumnPath> resolve(String[] columns) {
-    source.checkOpen();
     return columns.length > 0
-        ? Arrays.stream(columns).map(this::resolve).toList()
+        ? Arrays.stream(columns).map(name -> TableQuery.column(name, parts().columns())).toList()
         : TableQuery.allColumns(parts().columns());
   }
 
-  /// Runs a job on one column through a cursor, so that closing anything meanwhile is safe.
-  private void run(ColumnPath column, BiFunction<LogicalPlan, PipelineBuilder, Pipeline> job) {
-    PreparedQuery query = source.prepareColumns(List.of(column));
-    CursorHandle cursor = query.newCursor(false);
+  /// Its reference keeps the engine from closing while a job holds memory outside its cursor.
+  private void work(Consumer<TableJobs> job) {
+    source.checkOpen();
+    Snapshot held = source.snapshots.acquire();
     try {
-      cursor.driver().run(builder -> job.apply(query.plan, builder));
+      job.accept(new TableJobs(source, held));
     } finally {
-      query.close();
-      Reference.reachabilityFence(cursor);
+      held.release();
     }
   }
 

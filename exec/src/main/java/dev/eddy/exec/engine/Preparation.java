@@ -1,12 +1,14 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.table.index.KeyColumns;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.TypeAdvice;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,12 +94,10 @@ final class Preparation {
 
   /// For its one table.
   ///
-  /// @param key null unless the query is a lookup by that column
-  PreparedQuery select(LogicalPlan plan, @Nullable ColumnPath key) {
+  /// @param key null unless the query is a lookup by those columns
+  PreparedQuery select(LogicalPlan plan, @Nullable KeyColumns key) {
     PreparedQuery.Key lookup =
-        key == null
-            ? null
-            : new PreparedQuery.Key(key, requireNonNull(key.typeIn(parts(0).columns())));
+        key == null ? null : new PreparedQuery.Key(key, key.typesIn(parts(0).columns()));
     return new PreparedQuery(engine, List.copyOf(sources), plan, false, lookup, advice());
   }
 }

@@ -1,5 +1,8 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.index.TableIndex;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -20,7 +23,7 @@ import dev.eddy.plan.scan.ScanText;
 import dev.eddy.plan.term.Terms;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.TypeAdvice;
 import dev.eddy.table.files.SchemaUnion;
 import dev.eddy.table.index.KeyIndex;
@@ -41,6 +44,7 @@ public final class PreparedQuery {
   final List<QuerySource> sources;
 
   final LogicalPlan plan;
+  private final Fields schema;
   final boolean isStatement;
   public final ScanShapes shapes = new ScanShapes();
   final CursorSet cursors = new CursorSet();
@@ -59,8 +63,8 @@ public final class PreparedQuery {
   /// again would allocate.
   private final AtomicReferenceArray<@Nullable Fields> suited;
 
-  /// The column that a lookup's keys are values of.
-  record Key(ColumnPath path, Type type) {}
+  /// The columns that a lookup's keys are values of.
+  record Key(KeyColumns columns, List<Type> types) {}
 
   PreparedQuery(
       Engine engine,
@@ -74,6 +78,11 @@ public final class PreparedQuery {
     this.plan = plan;
     this.isStatement = isStatement;
     this.key = key;
+    schema =
+        key != null && plan.keepsRowOrder()
+            ? new Fields(
+                plan.schema().names(), plan.schema().types().stream().map(Type::nullable).toList())
+            : plan.schema();
     this.advice = advice;
     suited = new AtomicReferenceArray<>(2 * sources.size());
     scans = plan.scans();
@@ -82,6 +91,7 @@ public final class PreparedQuery {
     if (key != null) {
       checkTakesRows();
       plan.checkFetchable();
+      shapes.expectFetches();
     }
   }
 
@@ -89,6 +99,11 @@ public final class PreparedQuery {
     return scan.outputs().stream()
         .flatMap(output -> Terms.columns(output.term()).stream())
         .anyMatch(column -> scan.source(column).equals(ColumnPath.ROW_INDEX));
+  }
+
+  /// The columns of its batches. A lookup's are nullable if it has a row for each key, found or not.
+  public Fields schema() {
+    return schema;
   }
 
   public LogicalPlan plan() {
@@ -130,7 +145,9 @@ public final class PreparedQuery {
     Map<ColumnPath, Type> expected = columnsRead(source);
     if (key != null) {
       // Rows whose key is null are in no index.
-      expected.putIfAbsent(key.path(), key.type().nullable());
+      for (int i = 0; i < key.columns().size(); i++) {
+        expected.putIfAbsent(key.columns().path(i), key.types().get(i).nullable());
+      }
     }
     for (Map.Entry<ColumnPath, Type> used : expected.entrySet()) {
       Type found = used.getKey().typeIn(columns);
@@ -171,13 +188,16 @@ public final class PreparedQuery {
   }
 
   /// The index that this lookup needs.
-  KeyIndex indexIn(Snapshot snapshot) {
-    ColumnPath path = requireNonNull(key).path();
-    KeyIndex index = snapshot.index(path);
+  TableIndex indexIn(Snapshot snapshot) {
+    KeyColumns columns = requireNonNull(key).columns();
+    TableIndex index = snapshot.index(columns, true);
     if (index == null) {
       throw new BadQueryException(
-          "%s has no index on %s, which a lookup needs. Call Table.index first"
-              .formatted(snapshot.parts().name(), path));
+          (snapshot.index(columns, false) == null
+                  ? "%s has no index on %s, which a lookup needs. Call Table.index first"
+                  : "the index of %s on %s allows repeated keys, and a lookup gives one row for each"
+                      + " key. Use WHERE with = or IN; or if the keys are distinct, call Table.index")
+              .formatted(snapshot.parts().name(), columns));
     }
     return index;
   }
@@ -196,7 +216,7 @@ public final class PreparedQuery {
   public String explain(Function<Relation, String> notes) {
     String text =
         PlanText.of(key == null ? plan.root() : plan.fetching(), plan.shared(), this::draw, notes);
-    return key == null ? text : "Lookup by " + key.path() + "\n" + text.indent(2);
+    return key == null ? text : "Lookup by " + key.columns() + "\n" + text.indent(2);
   }
 
   /// A statement's plan leaves out how each column is read, so that its joins can be seen.

@@ -1,13 +1,15 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.table.index.KeyColumns;
+
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.bind.SelectClauses;
 import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
-import dev.eddy.table.Snapshot;
-import dev.eddy.table.SnapshotManager;
+import dev.eddy.table.snapshot.Snapshot;
+import dev.eddy.table.snapshot.SnapshotManager;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -37,16 +39,20 @@ public final class QuerySource {
 
   /// Binds and plans a query. Reads no data.
   ///
-  /// @param lookupKey null unless the query is a lookup by that column
-  public PreparedQuery prepare(SelectClauses clauses, @Nullable String lookupKey) {
+  /// @param lookupKey empty unless the query is a lookup by those columns
+  public PreparedQuery prepare(SelectClauses clauses, List<String> lookupKey) {
     return Preparation.run(
         engine,
         used -> {
           Fields columns = used.parts(used.add(this)).columns();
           LogicalPlan plan = TableQuery.plan(clauses, columns, engine.limits);
           return used.select(
-              plan, lookupKey == null ? null : TableQuery.column(lookupKey, columns));
+              plan, lookupKey.isEmpty() ? null : keyOf(lookupKey, columns));
         });
+  }
+
+  static KeyColumns keyOf(List<String> names, Fields columns) {
+    return new KeyColumns(names.stream().map(name -> TableQuery.column(name, columns)).toList());
   }
 
   /// A query of every row of some columns.

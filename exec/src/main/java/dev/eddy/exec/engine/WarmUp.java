@@ -1,10 +1,12 @@
 package dev.eddy.exec.engine;
 
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.io.index.KeyBuffer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.exec.fetch.KeyList;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
@@ -55,7 +57,7 @@ final class WarmUp {
     this.query = query;
     samples = query.sources.stream().map(_ -> new Sample()).toList();
     if (query.key != null) {
-      samples.getFirst().columns.add(query.key.path());
+      samples.getFirst().columns.addAll(query.key.columns().paths());
     }
     for (Relation.Scan scan : query.scans) {
       scan.conjuncts().forEach(conjunct -> Terms.tests(conjunct).forEach(test -> note(scan, test)));
@@ -167,12 +169,14 @@ final class WarmUp {
     CursorHandle sampler = requireNonNull(sample.cursor);
     try (CursorDriver.Call _ = sampler.driver().enter();
         CursorDriver.Call _ = cursor.enter()) {
-      Vector values = sampler.view().chunk().column(0);
-      KeyList keys = cursor.inputs().keys();
+      Chunk rows = sampler.view().chunk();
+      KeyBuffer keys = cursor.inputs().keys().buffer();
       keys.clear();
-      for (int row = 0; row <= run % sample.rows.length; row++) {
-        if (!values.isNull(row)) {
-          keys.add(values, row);
+      // Every other request has one key, which takes a path of its own.
+      int last = run % sample.rows.length;
+      for (int row = run % 2 == 0 ? last : 0; row <= last; row++) {
+        for (int column = 0; column < keys.format().columnCount(); column++) {
+          keys.add(rows.column(column), row);
         }
       }
     }

@@ -1,32 +1,37 @@
 package dev.eddy.exec.fetch;
 
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.exec.operator.ColumnEvaluator;
+import java.util.Comparator;
+import dev.eddy.exec.operator.Conjunction;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.table.index.KeyIndex;
+import java.util.List;
+import java.util.Map;
+import dev.eddy.memory.Mask;
+import org.jspecify.annotations.Nullable;
+import dev.eddy.exec.pipeline.Operator;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.memory.Rows;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.Span;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.Terms;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.encodings.workspace.Workspace;
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.pipeline.Operator;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.exec.rows.RowScope;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.scan.Gather;
-import dev.eddy.exec.scan.ScanHints;
-import dev.eddy.exec.scan.TableScan;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.memory.LongSort;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.table.index.KeyIndex;
-import dev.eddy.table.rows.RowSet;
-import org.jspecify.annotations.Nullable;
-
-/// Runs a [Relation.Fetch]: reads the rows whose numbers its input has.
+/// Runs a [Relation.Fetch]: reads the rows whose numbers its input has, in that order.
 ///
-/// It sorts a chunk's requests, drops those that fail the filter, gathers the rest, and puts them
-/// back in the order asked.
+/// It reads the filter's columns and drops the rows that fail, and then reads the other columns for
+/// the rows that are left. Terms are computed last, so it makes no difference where a column came from.
 public final class Fetch implements Operator {
   /// A request for a row that does not exist.
   private static final long MISSING = KeyIndex.ABSENT;
@@ -34,135 +39,177 @@ public final class Fetch implements Operator {
   private enum Phase {
     IDLE,
     FILTERING,
-    GATHERING
+    READING
   }
+
+  private record Filter(ColumnFetcher columns, Conjunction conjuncts) {}
 
   private final TaskContext context;
   private final TableInput table;
   private final boolean keepsMissing;
-  private final @Nullable TableScan filter;
-  private final RowSet candidates;
-  private final RowScope candidatesOnly;
-  private final Gather gather;
+  private final @Nullable Filter filter;
+  private final ColumnFetcher columns;
+  private final List<Type> types;
+
+  /// For each output: which of the columns it is, unless it has an evaluator.
+  private final int[] picks;
+
+  private final @Nullable ColumnEvaluator[] evaluators;
   private final Chunk output;
 
-  /// The distinct rows of the input that are still wanted, ascending.
+  /// The rows of the input that are still wanted, in its order.
   private final GrowableBuffer wanted;
+
+  /// Where each of those is in the input, as an i32.
+  private final GrowableBuffer positions;
 
   private int wantedCount;
   private Phase phase = Phase.IDLE;
 
+  /// @param conjuncts those of the plan that it must test
   public Fetch(
+      Relation.Scan scan,
       ScanPlan plan,
+      List<ScanPlan.Conjunct> conjuncts,
       boolean keepsMissing,
       TableInput table,
-      ScanContext scan,
+      ScanContext reads,
       TaskContext context) {
     this.context = context;
     this.table = table;
     this.keepsMissing = keepsMissing;
+    // As in a scan, those that can fail see only the rows that the others have kept.
+    List<Term> tests =
+        conjuncts.stream()
+            .sorted(Comparator.comparing(ScanPlan.Conjunct::canFail))
+            .map(ScanPlan.Conjunct::term)
+            .toList();
+    List<Term.Column> tested = columnsOf(tests);
     filter =
-        plan.conjuncts().isEmpty()
+        tests.isEmpty()
             ? null
-            : new TableScan(
-                plan.withoutColumns(), false, RowCounts.ALL, ScanHints.NONE, table, scan);
-    candidates = new RowSet(context.scratch().memory());
-    context.resources().onRelease(candidates::release);
-    candidatesOnly = new RowScope().set(null, candidates);
-    gather = new Gather(plan.columns(), table, scan);
-    output = new Chunk(plan.columns().size());
+            : new Filter(
+                new ColumnFetcher(tested, scan, plan, table, reads),
+                new Conjunction(tests, tested, context.parameters()));
+    List<Term> outputs = scan.outputs().stream().map(Relation.Definition::term).toList();
+    List<Term.Column> read = columnsOf(outputs);
+    columns = new ColumnFetcher(read, scan, plan, table, reads);
+    types = outputs.stream().map(Term::type).toList();
+    picks = new int[outputs.size()];
+    evaluators = new ColumnEvaluator[picks.length];
+    Map<Term.Column, Integer> known = ColumnEvaluator.positionsOf(read);
+    for (int i = 0; i < picks.length; i++) {
+      if (outputs.get(i) instanceof Term.Column column) {
+        picks[i] = requireNonNull(known.get(column));
+      } else {
+        evaluators[i] = new ColumnEvaluator(outputs.get(i), known, context.parameters());
+      }
+    }
+    output = new Chunk(picks.length);
     wanted = context.resources().newBuffer();
+    positions = context.resources().newBuffer();
+  }
+
+  private static List<Term.Column> columnsOf(List<Term> terms) {
+    return terms.stream().flatMap(term -> Terms.columns(term).stream()).distinct().toList();
   }
 
   @Override
   public Step accept(Chunk requests) {
     if (phase == Phase.IDLE) {
-      startOn(requests);
+      listWanted(requests);
+      if (filter != null && wantedCount > 0) {
+        phase = Phase.FILTERING;
+        filter.columns.start(wanted.span(), wantedCount);
+      }
     }
     if (phase == Phase.FILTERING) {
-      return stepFilter(requireNonNull(filter));
+      Step step = requireNonNull(filter).columns.step();
+      if (step != Step.FINISHED) {
+        return step;
+      }
+      keep(filter.conjuncts.test(filter.columns.values(), wantedCount, context.workspace()));
     }
-    Step step = gather.step();
-    if (step != Step.FINISHED) {
-      return step;
+    if (wantedCount > 0) {
+      if (phase != Phase.READING) {
+        phase = Phase.READING;
+        columns.start(wanted.span(), wantedCount);
+      }
+      Step step = columns.step();
+      if (step != Step.FINISHED) {
+        return step;
+      }
+      compute();
     }
     phase = Phase.IDLE;
-    return reorder(requests);
+    if (keepsMissing && wantedCount < requests.rowCount()) {
+      addMissing(requests.rowCount());
+      return Step.OUTPUT;
+    }
+    return wantedCount > 0 ? Step.OUTPUT : Step.NEED_INPUT;
   }
 
-  private void startOn(Chunk requests) {
+  private void listWanted(Chunk requests) {
     int count = requests.rowCount();
     Span rows = wanted.reserve(8L * count);
-    for (int i = 0; i < count; i++) {
-      rows.setLong(8L * i, requests.rowIndex(i));
-    }
-    LongSort.sort(rows, count);
+    Span places = positions.reserve(4L * count);
     wantedCount = 0;
-    long previous = MISSING;
     for (int i = 0; i < count; i++) {
-      long row = rows.getLong(8L * i);
-      if (row != previous && table.scope().contains(row)) {
+      long row = requests.rowIndex(i);
+      if (row != MISSING && table.scope().contains(row)) {
+        places.setInt(4L * wantedCount, i);
         rows.setLong(8L * wantedCount++, row);
       }
-      previous = row;
     }
-    if (filter == null) {
-      startGather();
-      return;
-    }
-    candidates.clear();
-    for (int i = 0; i < wantedCount; i++) {
-      candidates.add(rows.getLong(8L * i));
-    }
-    candidates.finish();
+  }
+
+  private void keep(Mask passed) {
     wantedCount = 0;
-    filter.start(0, previous + 1, false, candidatesOnly);
-    phase = Phase.FILTERING;
+    for (int i = passed.nextSet(0); i < passed.length(); i = passed.nextSet(i + 1)) {
+      positions.span().setInt(4L * wantedCount, positions.span().getInt(4L * i));
+      wanted.span().setLong(8L * wantedCount++, wanted.span().getLong(8L * i));
+    }
   }
 
-  private Step stepFilter(TableScan scan) {
-    Step step = scan.next();
-    if (step == Step.OUTPUT) {
-      Chunk passed = scan.output();
-      for (int row = 0; row < passed.rowCount(); row++) {
-        wanted.span().setLong(8L * wantedCount++, passed.rowIndex(row));
-      }
-    } else if (step == Step.FINISHED) {
-      startGather();
+  private void compute() {
+    Workspace w = context.workspace();
+    Vector[] values = columns.values();
+    for (int i = 0; i < picks.length; i++) {
+      ColumnEvaluator evaluator = evaluators[i];
+      output.setColumn(
+          i,
+          evaluator == null
+              ? values[picks[i]]
+              : evaluator.evaluate(values, w.scratch().mask(wantedCount).fill(true), w));
     }
-    return step.asUnfinished();
+    output.setRows(wantedCount, w.scratch().slice(wanted.span(), 0, 8L * wantedCount));
   }
 
-  private void startGather() {
-    gather.start(wanted.span(), wantedCount);
-    phase = Phase.GATHERING;
-  }
-
-  private Step reorder(Chunk requests) {
-    Rows picks = context.scratch().rows(requests.rowCount());
-    Span numbers = context.scratch().allocate(8L * requests.rowCount());
-    int count = 0;
-    boolean missing = false;
-    for (int i = 0; i < requests.rowCount(); i++) {
-      long row = requests.rowIndex(i);
-      int at = LongSort.firstAtLeast(wanted.span(), wantedCount, row);
-      boolean found = at < wantedCount && wanted.span().getLong(8L * at) == row;
-      if (found || keepsMissing) {
-        picks.set(count, found ? at : wantedCount);
-        numbers.setLong(8L * count++, found ? row : MISSING);
-        missing |= !found;
-      }
+  /// Spreads the output over `count` rows, with nulls in those that were not found.
+  private void addMissing(int count) {
+    Workspace w = context.workspace();
+    Scratch scratch = w.scratch();
+    Span numbers = scratch.allocate(8L * count);
+    numbers.fill(0, 8L * count, MISSING);
+    Span sources = scratch.allocate(4L * count);
+    sources.fill(0, 4L * count, 0);
+    Mask found = scratch.mask(count).fill(false);
+    for (int i = 0; i < wantedCount; i++) {
+      int position = positions.span().getInt(4L * i);
+      numbers.setLong(8L * position, wanted.span().getLong(8L * i));
+      sources.setInt(4L * position, i);
+      found.set(position);
     }
-    if (count == 0) {
-      return Step.NEED_INPUT;
-    }
-    picks.truncate(count);
-    for (int i = 0; i < output.columnCount(); i++) {
-      gather.column(i).appendNulls(missing ? 1 : 0);
-      output.setColumn(i, Vectors.take(gather.column(i).vector(), picks, context.workspace()));
+    Rows spread = scratch.rows(sources, count);
+    for (int i = 0; i < picks.length; i++) {
+      output.setColumn(
+          i,
+          wantedCount == 0
+              ? Vectors.nulls(types.get(i), count, scratch)
+              : Vectors.take(Vectors.flatten(output.column(i), w), spread, w)
+                  .addNulls(found, scratch));
     }
     output.setRows(count, numbers);
-    return Step.OUTPUT;
   }
 
   @Override
@@ -172,7 +219,12 @@ public final class Fetch implements Operator {
 
   @Override
   public void stop() {
+    if (phase == Phase.FILTERING) {
+      requireNonNull(filter).columns.stop();
+    }
+    if (phase != Phase.IDLE) {
+      columns.stop();
+    }
     phase = Phase.IDLE;
-    gather.stop();
   }
 }

@@ -1,87 +1,113 @@
 package dev.eddy.exec.fetch;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.eddy.encodings.predicate.KeySet;
-import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.encodings.predicate.SpanSet;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.eval.PreparedPredicate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.memory.GrowableBuffer;
+import java.util.HashMap;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.io.index.KeyFormat;
+import java.util.List;
+import dev.eddy.memory.LongSort;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.memory.LongSort;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Condition;
-import dev.eddy.plan.term.Term;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.index.KeyIndex;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.stream.Stream;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.context.TaskContext;
+import static java.util.Objects.requireNonNull;
 
 /// Stands in for a scan where an index can find the few rows that matter. As each execution starts,
-/// it looks for a column that has an index, and that a conjunct or a join confines to few keys. It
-/// then fetches their rows, in row order. Otherwise it runs the scan.
+/// it looks for an index whose every column a conjunct or a join confines to few values. It then
+/// fetches the rows of those keys, in row order. Otherwise, or if they turn out to be many, it runs the
+/// scan.
 public final class IndexedScan implements Source {
   private static final int MAX_KEYS = 4096;
+  private static final int MAX_ROWS = 32 * 1024;
 
-  /// Above one key in so many rows, a scan is quicker.
+  /// Above one row in so many, a scan is quicker.
   private static final int ROWS_PER_KEY = 32;
 
-  /// One way to find the rows.
-  private final class Path {
-    final ColumnPath column;
+  /// Bounds the ways of using one index that are compared.
+  private static final int MAX_ROUTES = 16;
 
-    /// Exactly one of these is given.
-    final ScanPlan.@Nullable Conjunct conjunct;
+  private static final Route[] NO_ROUTES = {};
 
-    final @Nullable JoinFilter join;
+  private enum Phase {
+    CHOOSING,
+    PROBING,
+    FETCHING,
+    SCANNING
+  }
 
-    // Built when the column first has an index.
-    @Nullable PreparedPredicate members;
+  /// One way to use an index: where each of its columns gets its values.
+  private final class Route {
+    final KeySource[] sources;
+
+    /// For each column, the first whose values go with its own, which may be itself.
+    final int[] partners;
+
+    final int[] counts;
+    final int[] picks;
+    final KeyBuffer keys;
     @Nullable Fetch fetch;
 
-    Path(ColumnPath column, ScanPlan.@Nullable Conjunct conjunct, @Nullable JoinFilter join) {
-      this.column = column;
-      this.conjunct = conjunct;
-      this.join = join;
-    }
-
-    /// The keys of the conjunct, as a set that holds them exactly.
-    Predicate members() {
-      if (members == null) {
-        Term.Test test = (Term.Test) requireNonNull(conjunct).term();
-        Condition set = new Condition.Members(test.condition().operands(), false);
-        members = new PreparedPredicate(new Term.Test(test.column(), set), context.parameters());
+    Route(KeyColumns columns, List<KeySource> chosen) {
+      sources = chosen.toArray(KeySource[]::new);
+      partners = new int[sources.length];
+      for (int i = 0; i < partners.length; i++) {
+        while (partners[i] < i && !sources[i].isPairedWith(sources[partners[i]])) {
+          partners[i]++;
+        }
       }
-      return members.predicate(context.workspace());
+      counts = new int[sources.length];
+      picks = new int[sources.length];
+      KeyFormat format = new KeyFormat(columns.typesIn(table.parts().columns()));
+      keys = new KeyBuffer(format, context.scratch().memory());
+      context.resources().onRelease(keys::release);
     }
 
-    int keyCount() {
-      return join != null
-          ? join.keyCount()
-          : members() instanceof KeySet keys ? keys.count() : ((SpanSet) members()).count();
+    /// Some number above [#MAX_KEYS] if there are more.
+    long keyCount() {
+      long product = 1;
+      for (int i = 0; i < sources.length; i++) {
+        counts[i] = sources[i].count();
+        product = Math.min(partners[i] == i ? product * counts[i] : product, MAX_KEYS + 1);
+      }
+      return product;
+    }
+
+    /// Every combination of the values.
+    KeyBuffer listKeys(int count) {
+      keys.clear();
+      for (int i = 0; count > 0 && i < sources.length; i++) {
+        sources[i].load();
+      }
+      for (int key = 0; key < count; key++) {
+        for (int i = 0, rest = key; i < sources.length; i++) {
+          picks[i] = partners[i] == i ? rest % counts[i] : picks[partners[i]];
+          rest /= partners[i] == i ? counts[i] : 1;
+          sources[i].addTo(keys, picks[i]);
+        }
+      }
+      return keys;
     }
 
     Fetch fetch() {
       if (fetch == null) {
         List<ScanPlan.Conjunct> others = new ArrayList<>(plan.conjuncts());
-        others.remove(conjunct);
-        ScanPlan rest = new ScanPlan(others, plan.columns(), plan.columnScans());
-        fetch =
-            context
-                .profiler()
-                .assign(new Fetch(rest, false, table, scans.get(), context), relation, true);
+        Arrays.stream(sources).forEach(source -> others.remove(source.conjunct));
+        Fetch made = new Fetch(relation, plan, others, false, table, scans.get(), context);
+        fetch = context.profiler().assign(made, relation, true);
       }
       return fetch;
     }
@@ -90,15 +116,20 @@ public final class IndexedScan implements Source {
   private final Source scan;
   private final Relation.Scan relation;
   private final ScanPlan plan;
+  private final List<KeySource> keySources;
   private final TableInput table;
   private final Supplier<ScanContext> scans;
   private final TaskContext context;
-  private final List<Path> paths = new ArrayList<>();
+
+  /// Built when a table first has an index on those columns.
+  private final Map<KeyColumns, Route[]> routes = new HashMap<>(0);
+
+  private final IndexProbe probe;
   private final GrowableBuffer rows;
   private final Chunk requests = new Chunk(0);
-
-  private boolean chosen;
-  private @Nullable Fetch fetch;
+  private Phase phase = Phase.CHOOSING;
+  private @Nullable Route route;
+  private int mostRows;
   private int rowCount;
   private int fetched;
 
@@ -106,15 +137,18 @@ public final class IndexedScan implements Source {
       Source scan,
       Relation.Scan relation,
       ScanPlan plan,
+      List<KeySource> keySources,
       TableInput table,
       Supplier<ScanContext> scans,
       TaskContext context) {
     this.relation = relation;
     this.scan = scan;
     this.plan = plan;
+    this.keySources = keySources;
     this.table = table;
     this.scans = scans;
     this.context = context;
+    probe = new IndexProbe(table, context, (_, row) -> found(row));
     rows = context.resources().newBuffer();
   }
 
@@ -127,48 +161,42 @@ public final class IndexedScan implements Source {
       TableInput table,
       Supplier<ScanContext> scans,
       TaskContext context) {
-    IndexedScan indexed = new IndexedScan(source, scan, plan, table, scans, context);
-    for (ScanPlan.Conjunct conjunct : plan.conjuncts()) {
-      if (conjunct.term() instanceof Term.Test test
-          && listsKeys(test.condition())
-          && KeyIndex.supports(test.column().type())) {
-        indexed.paths.add(indexed.new Path(scan.source(test.column()), conjunct, null));
-      }
-    }
-    for (JoinFilter.On join : joins) {
-      Term.Column column = (Term.Column) scan.outputs().get(join.column()).term();
-      indexed.paths.add(indexed.new Path(scan.source(column), null, join.filter()));
-    }
-    return indexed.paths.isEmpty() ? source : indexed;
-  }
-
-  private static boolean listsKeys(Condition condition) {
-    return !condition.negated()
-        && (condition instanceof Condition.Members
-            || (condition instanceof Condition.Interval(List<Condition.Bound> bounds, boolean _)
-                && bounds.size() == 1
-                && bounds.getFirst().comparison() == Comparison.EQ));
+    List<KeySource> sources = KeySource.of(scan, plan, joins, context);
+    return sources.isEmpty()
+        ? source
+        : new IndexedScan(source, scan, plan, sources, table, scans, context);
   }
 
   @Override
   public void start() {
-    chosen = false;
-    fetch = null;
+    phase = Phase.CHOOSING;
+    route = null;
     scan.start();
   }
 
   @Override
   public Step next() {
-    if (!chosen) {
+    if (phase == Phase.CHOOSING) {
       choose();
     }
-    if (fetch == null) {
-      return scan.next(context.profiler());
+    if (phase == Phase.PROBING) {
+      Step step = probe.step();
+      if (step != Step.FINISHED) {
+        return step;
+      }
+      phase = probe.gaveUp() ? Phase.SCANNING : Phase.FETCHING;
+      rowCount = phase == Phase.FETCHING ? LongSort.sortDistinct(rows.span(), rowCount) : 0;
+      fetched = 0;
     }
+    return phase == Phase.SCANNING ? scan.next(context.profiler()) : fetchNext();
+  }
+
+  private Step fetchNext() {
     int size = Math.min(context.settings().batchRows(), rowCount - fetched);
     if (size == 0) {
       return Step.FINISHED;
     }
+    Fetch fetch = requireNonNull(route).fetch();
     requests.setRows(size, context.scratch().slice(rows.span(), 8L * fetched, 8L * size));
     long began = context.profiler().begin();
     Step step = fetch.accept(requests);
@@ -178,63 +206,77 @@ public final class IndexedScan implements Source {
   }
 
   private void choose() {
-    chosen = true;
-    Path best = null;
-    long fewest = Math.clamp(table.parts().rowCount() / ROWS_PER_KEY, 1, MAX_KEYS) + 1L;
-    for (int i = 0; i < paths.size(); i++) {
-      Path path = paths.get(i);
-      if (table.index(path.column) != null && path.keyCount() < fewest) {
-        best = path;
-        fewest = path.keyCount();
+    phase = Phase.SCANNING;
+    mostRows = Math.clamp(table.parts().rowCount() / ROWS_PER_KEY, 1, MAX_ROWS);
+    TableIndex best = null;
+    long keyCount = 0;
+    long leastCost = Long.MAX_VALUE;
+    for (TableIndex index : table.indexes()) {
+      for (Route each : routesFor(index.columns())) {
+        long count = each.keyCount();
+        // Keys that may have many rows come second. Of two alike, the later index is the better.
+        long cost = index.isDistinct() ? count : count + MAX_KEYS;
+        if (count <= Math.min(mostRows, MAX_KEYS) && cost <= leastCost) {
+          best = index;
+          route = each;
+          keyCount = count;
+          leastCost = cost;
+        }
       }
     }
     if (best != null) {
-      findRows(best, (int) fewest, requireNonNull(table.index(best.column)));
-      fetch = best.fetch();
-      fetched = 0;
+      phase = Phase.PROBING;
+      rowCount = 0;
+      // So that the first execution makes it, whether or not that one finds a row.
+      requireNonNull(route).fetch();
+      probe.start(best, route.listKeys((int) keyCount));
     }
   }
 
-  /// Lists the rows of some keys, ascending and each once.
-  private void findRows(Path path, int count, KeyIndex index) {
-    Span found = rows.reserve(8L * count);
-    Vector keys = path.join == null ? null : path.join.keys(context.workspace());
-    Predicate members = keys == null ? path.members() : null;
-    for (int i = 0; i < count; i++) {
-      found.setLong(
-          8L * i, keys != null ? index.find(keys, i) : find(index, requireNonNull(members), i));
+  private Route[] routesFor(KeyColumns columns) {
+    Route[] known = routes.get(columns);
+    if (known == null) {
+      known = listRoutes(columns);
+      routes.put(columns, known);
     }
-    LongSort.sort(found, count);
-    rowCount = 0;
-    long previous = KeyIndex.ABSENT;
-    for (int i = 0; i < count; i++) {
-      long row = found.getLong(8L * i);
-      if (row != previous && row >= table.begin() && row < table.end()) {
-        found.setLong(8L * rowCount++, row);
+    return known;
+  }
+
+  private Route[] listRoutes(KeyColumns columns) {
+    List<List<KeySource>> choices = List.of(List.of());
+    for (ColumnPath column : columns.paths()) {
+      List<List<KeySource>> longer = new ArrayList<>();
+      for (List<KeySource> choice : choices) {
+        for (KeySource source : keySources) {
+          if (source.column.equals(column) && longer.size() < MAX_ROUTES) {
+            longer.add(Stream.concat(choice.stream(), Stream.of(source)).toList());
+          }
+        }
       }
-      previous = row;
+      choices = longer;
     }
+    return choices.stream().map(choice -> new Route(columns, choice)).toList().toArray(NO_ROUTES);
   }
 
-  private static long find(KeyIndex index, Predicate members, int i) {
-    if (members instanceof KeySet keys) {
-      return index.find(keys.key(i), index.hash(keys.key(i)));
+  private boolean found(long row) {
+    if (row >= table.begin() && row < table.end()) {
+      rows.reserve(8L * rowCount + 8).setLong(8L * rowCount++, row);
     }
-    SpanSet texts = (SpanSet) members;
-    Span bytes = texts.memberSpan(i);
-    long at = texts.memberOffset(i);
-    int length = texts.memberLength(i);
-    return index.find(bytes, at, length, index.hash(bytes, at, length));
+    return rowCount <= mostRows;
+  }
+
+  private boolean isFetching() {
+    return phase == Phase.FETCHING;
   }
 
   @Override
   public Chunk output() {
-    return fetch != null ? fetch.output() : scan.output();
+    return isFetching() ? requireNonNull(route).fetch().output() : scan.output();
   }
 
   @Override
   public int operatorsApplied() {
-    return fetch != null ? 0 : scan.operatorsApplied();
+    return isFetching() ? 0 : scan.operatorsApplied();
   }
 
   @Override
@@ -260,8 +302,9 @@ public final class IndexedScan implements Source {
   @Override
   public void stop() {
     scan.stop();
-    if (fetch != null) {
-      fetch.stop();
+    probe.stop();
+    if (isFetching()) {
+      requireNonNull(route).fetch().stop();
     }
   }
 }

@@ -1,115 +1,148 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.data.DataType.Kind;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.GrowableBuffer;
+import java.math.BigDecimal;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.data.DataType.Kind;
+import java.util.List;
+import dev.eddy.plan.term.Literals;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.Utf8;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.text.ValueText;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.vector.Views;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.index.KeyIndex;
 import java.lang.foreign.MemorySegment;
+import dev.eddy.memory.number.MutableInteger;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.text.Sql;
+import java.util.concurrent.TimeUnit;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.Utf8;
+import dev.eddy.memory.text.ValueText;
+import static java.util.Objects.requireNonNull;
 
-/// The keys that one cursor is to look up, copied off-heap. One thread at a time.
+/// The keys that one cursor is to look up, copied off-heap. Each value is for the key's next column,
+/// and one that is refused changes nothing. One thread at a time.
 public final class KeyList {
   private static final int UUID_BYTES = 16;
 
-  private final ColumnPath column;
-  private final Type type;
+  private final KeyColumns columns;
+  private final KeyBuffer keys;
 
-  /// An integer key; or where a key's bytes end.
-  private final GrowableBuffer words;
+  /// Null for a column that is not a number or a time.
+  private final @Nullable FixedPoint[] scales;
 
-  private final GrowableBuffer bytes;
-  private long byteCount;
-  private int count;
+  private final MutableInteger number = new MutableInteger();
+  private final Span wide = new Span();
 
-  /// Keeps loads that only warm the processor's cache from being optimized away.
-  @SuppressWarnings("unused")
-  private long warmed;
-
-  /// @param type one that [KeyIndex#supports]
-  public KeyList(ColumnPath column, Type type, MemoryAccount memory) {
-    this.column = column;
-    this.type = type;
-    words = new GrowableBuffer(memory);
-    bytes = new GrowableBuffer(memory);
+  public KeyList(KeyColumns columns, List<Type> types, MemoryAccount memory) {
+    this.columns = columns;
+    keys = new KeyBuffer(new KeyFormat(types), memory);
+    scales = new FixedPoint[types.size()];
+    for (int i = 0; i < scales.length; i++) {
+      scales[i] = FixedPoint.isExact(types.get(i)) ? new FixedPoint(types.get(i)) : null;
+    }
   }
 
-  public int count() {
-    return count;
+  /// The keys, which the caller may also add to.
+  public KeyBuffer buffer() {
+    return keys;
+  }
+
+  /// @throws BadQueryException if the last key lacks some of its values
+  public KeyBuffer completed() {
+    if (keys.column() != 0) {
+      throw new BadQueryException(
+          "the last key has no value for %s: each key of %s takes %d values"
+              .formatted(columns.path(keys.column()), columns, columns.size()));
+    }
+    return keys;
   }
 
   public void clear() {
-    count = 0;
-    byteCount = 0;
+    keys.clear();
+  }
+
+  private Type type() {
+    return keys.format().type(keys.column());
   }
 
   public void add(long key) {
-    require(type.isInteger(), "an integer");
-    append(key);
+    require(type().isInteger(), "an integer");
+    keys.addLong(key);
   }
 
   public void add(CharSequence key) {
-    if (type.kind() == Kind.UUID) {
+    if (type().kind() == Kind.UUID) {
       if (!ValueText.isUuid(key)) {
         throw refused(Sql.brief(Sql.text(key.toString())) + ", which is not a valid uuid");
       }
       add(ValueText.uuidHalf(key, 0), ValueText.uuidHalf(key, 1));
       return;
     }
-    require(type.kind() == Kind.UTF8, "text");
-    long end = Utf8.encode(key, bytes.reserve(byteCount + Utf8.roomFor(key)), byteCount);
+    require(type().kind() == Kind.UTF8, "text");
+    long end = Utf8.encode(key, keys.room(Utf8.roomFor(key)), keys.end());
     require(end >= 0, "half of a surrogate pair, which UTF-8 cannot encode");
-    appendBytes(end - byteCount);
+    keys.addWritten((int) (end - keys.end()));
   }
 
   /// Adds UTF-8 text, the bytes of a binary key, or the 16 bytes of a UUID.
   public void add(MemorySegment source, long offset, int length) {
-    require(type.shape() == Shape.VIEWS, "bytes");
-    require(type.kind() != Kind.UUID || length == UUID_BYTES, "other than 16 bytes");
+    require(type().shape() == Shape.VIEWS, "bytes");
+    require(type().kind() != Kind.UUID || length == UUID_BYTES, "other than 16 bytes");
     Objects.checkFromIndexSize(offset, length, source.byteSize());
-    bytes.reserve(byteCount + length).copyFrom(byteCount, source, offset, length);
-    appendBytes(length);
+    keys.room(length).copyFrom(keys.end(), source, offset, length);
+    keys.addWritten(length);
   }
 
   public void add(long high, long low) {
-    require(type.kind() == Kind.UUID, "a uuid");
-    Span out = bytes.reserve(byteCount + UUID_BYTES);
-    out.setLong(byteCount, Long.reverseBytes(high));
-    out.setLong(byteCount + 8, Long.reverseBytes(low));
-    appendBytes(UUID_BYTES);
+    require(type().kind() == Kind.UUID, "a uuid. Add the columns of a key one at a time");
+    Span out = keys.room(UUID_BYTES);
+    out.setLong(keys.end(), Long.reverseBytes(high));
+    out.setLong(keys.end() + 8, Long.reverseBytes(low));
+    keys.addWritten(UUID_BYTES);
   }
 
-  /// Adds a value of the column, which is not null.
-  public void add(Vector keys, int row) {
-    if (type.isInteger()) {
-      append(keys.longAt(row));
+  public void addDecimal(long unscaled, int scale) {
+    require(type().kind() == Kind.DECIMAL, "a decimal");
+    require(Math.abs((long) scale) <= Literals.MAX_DIGITS, "of so large a scale");
+    number.set(unscaled);
+    addNumber(scale);
+  }
+
+  /// It allocates.
+  public void addDecimal(BigDecimal value) {
+    require(type().kind() == Kind.DECIMAL, "a decimal");
+    number.set(Literals.checked(value).unscaledValue());
+    addNumber(value.scale());
+  }
+
+  /// @param kind a date, a time or a timestamp
+  public void addTemporal(Kind kind, long count, TimeUnit unit) {
+    require(
+        type().kind() == kind,
+        kind == Kind.DATE ? "a date" : kind == Kind.TIME ? "a time" : "a timestamp");
+    number.set(count).multiplyAdd((int) Math.max(1, unit.toSeconds(1)), 0);
+    addNumber(FixedPoint.scaleOf(unit));
+  }
+
+  /// A number that the column cannot hold exactly is no row's key.
+  private void addNumber(int scale) {
+    FixedPoint stored = requireNonNull(scales[keys.column()]);
+    int width = type().width();
+    if (!number.shiftDigits(stored.scale - scale)
+        || number.divide(stored.step) != 0
+        || !stored.contains(number)) {
+      keys.addVoid();
+    } else if (width <= Long.BYTES) {
+      keys.addLong(number.longValue());
     } else {
-      int length = keys.byteLength(row);
-      bytes
-          .reserve(byteCount + length)
-          .copyFrom(byteCount, keys.byteSpan(row), keys.byteOffset(row), length);
-      appendBytes(length);
+      number.store(wide.wrap(keys.room(width), keys.end(), width), width, 0);
+      keys.addWritten(width);
     }
-  }
-
-  private void appendBytes(long length) {
-    append(byteCount + Views.checkBufferSize(length));
-    byteCount += length;
-  }
-
-  private void append(long word) {
-    words.reserve(8L * VectorBuilder.checkLength(count + 1L)).setLong(8L * count++, word);
   }
 
   private void require(boolean suits, String given) {
@@ -119,52 +152,21 @@ public final class KeyList {
   }
 
   private BadQueryException refused(String given) {
+    String remedy =
+        switch (type().kind()) {
+          case DECIMAL -> ". Use addDecimalKey";
+          case DATE -> ". Use addDateKey";
+          case TIME -> ". Use addTimeKey";
+          case TIMESTAMP -> ". Use addTimestampKey";
+          default -> "";
+        };
     return new BadQueryException(
-        "a key of %s (%s) cannot be %s".formatted(column, TypeNames.of(type), given));
-  }
-
-  /// Writes the row of each key to `rows` as an i64, or [KeyIndex#ABSENT].
-  public void resolve(KeyIndex index, Span rows) {
-    boolean integers = type.isInteger();
-    for (int i = 0; i < count; i++) {
-      rows.setLong(
-          8L * i, integers ? index.hash(word(i)) : index.hash(bytes.span(), start(i), length(i)));
-    }
-    warm(index, rows);
-    for (int i = 0; i < count; i++) {
-      long hash = rows.getLong(8L * i);
-      rows.setLong(
-          8L * i,
-          integers
-              ? index.find(word(i), hash)
-              : index.find(bytes.span(), start(i), length(i), hash));
-    }
-  }
-
-  private void warm(KeyIndex index, Span hashes) {
-    long sum = 0;
-    for (int i = 0; i < count; i++) {
-      sum += index.firstRow(hashes.getLong(8L * i));
-    }
-    warmed = sum;
-  }
-
-  private long word(int key) {
-    return words.span().getLong(8L * key);
-  }
-
-  private long start(int key) {
-    return key == 0 ? 0 : word(key - 1);
-  }
-
-  private int length(int key) {
-    return (int) (word(key) - start(key));
+        "a key of %s (%s) cannot be %s%s"
+            .formatted(columns.path(keys.column()), TypeNames.of(type()), given, remedy));
   }
 
   /// Empties it, and gives its memory back.
   public void release() {
-    clear();
-    words.release();
-    bytes.release();
+    keys.release();
   }
 }

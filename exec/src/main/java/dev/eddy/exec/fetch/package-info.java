@@ -1,2 +1,2 @@
-/// Serves rows by number or by key, in the order asked.
+/// Finds rows by their keys or numbers, and reads just those.
 package dev.eddy.exec.fetch;

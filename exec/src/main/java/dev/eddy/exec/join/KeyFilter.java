@@ -50,6 +50,11 @@ final class KeyFilter implements JoinFilter {
   }
 
   @Override
+  public boolean isPairedWith(JoinFilter other) {
+    return other instanceof KeyFilter filter && filter.build == build;
+  }
+
+  @Override
   public Vector keys(Workspace w) {
     return key.take(w.scratch().range(0, keyCount()), w);
   }

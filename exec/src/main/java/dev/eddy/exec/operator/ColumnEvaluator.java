@@ -14,13 +14,13 @@ import java.util.List;
 import java.util.Map;
 
 /// Computes a term from some of the columns that an operator knows. One thread at a time.
-final class ColumnEvaluator {
+public final class ColumnEvaluator {
   private final Evaluator evaluator;
   private final int[] positions;
   private final Vector[] operands;
 
   /// @param known where each column lies among the vectors given to [#evaluate]
-  ColumnEvaluator(Term term, Map<Term.Column, Integer> known, Parameters parameters) {
+  public ColumnEvaluator(Term term, Map<Term.Column, Integer> known, Parameters parameters) {
     evaluator = new Evaluator(term, parameters);
     positions =
         Terms.columns(term).stream()
@@ -30,7 +30,7 @@ final class ColumnEvaluator {
   }
 
   /// Where each of `columns` first comes among them.
-  static Map<Term.Column, Integer> positionsOf(List<Term.Column> columns) {
+  public static Map<Term.Column, Integer> positionsOf(List<Term.Column> columns) {
     Map<Term.Column, Integer> positions = new HashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       positions.putIfAbsent(columns.get(i), i);
@@ -41,7 +41,7 @@ final class ColumnEvaluator {
   /// Returns a flat vector or a dictionary. It may flatten the columns that it reads, in place.
   ///
   /// @param rows the others raise no error, and hold anything
-  Vector evaluate(Vector[] columns, Mask rows, Workspace w) {
+  public Vector evaluate(Vector[] columns, Mask rows, Workspace w) {
     for (int i = 0; i < positions.length; i++) {
       operands[i] = columns[positions[i]];
     }

@@ -1,87 +1,82 @@
 package dev.eddy.exec.operator;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.Arrays;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.text.CastFormatter;
 import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.Snapshot;
-import dev.eddy.table.index.KeyIndex;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import java.util.HexFormat;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import dev.eddy.table.index.IndexBuilder;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.table.index.KeyIndex;
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.memory.text.Sql;
+import java.nio.charset.StandardCharsets;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.memory.compute.Vectors;
 
-/// Builds a [KeyIndex] from rows of one column, and adds it to a snapshot. Nulls are left out.
+/// Gives an [IndexBuilder] the keys of rows whose columns are those of the key. A key with a null is
+/// left out.
 public final class IndexSink implements Sink {
-  private final ColumnPath column;
-  private final Snapshot snapshot;
-  private final MemoryAccount memory;
+  private final IndexBuilder index;
   private final TaskContext context;
-  private @Nullable KeyIndex index;
+  private final KeyBuffer keys;
+  private final Vector[] columns;
 
-  /// Borrows `snapshot`, on which the execution runs.
-  public IndexSink(
-      ColumnPath column, Snapshot snapshot, MemoryAccount memory, TaskContext context) {
-    this.column = column;
-    this.snapshot = snapshot;
-    this.memory = memory;
+  /// Borrows `index`.
+  public IndexSink(IndexBuilder index, TaskContext context) {
+    this.index = index;
     this.context = context;
-  }
-
-  @Override
-  public void start() {
-    index = new KeyIndex(memory, snapshot.parts().rowCount());
+    keys = new KeyBuffer(index.format(), context.scratch().memory());
+    columns = new Vector[index.format().columnCount()];
   }
 
   @Override
   public Step accept(Chunk input) {
-    KeyIndex into = requireNonNull(index);
-    Vector keys = Vectors.flatten(input.column(0), context.workspace());
-    for (int i = 0; i < input.rowCount(); i++) {
-      long earlier = keys.isNull(i) ? KeyIndex.ABSENT : into.add(keys, i, input.rowIndex(i));
-      if (earlier != KeyIndex.ABSENT) {
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = Vectors.flatten(input.column(i), context.workspace());
+    }
+    keys.set(columns, input.rowCount());
+    for (int i = 0; i < keys.count(); i++) {
+      long other = keys.isVoid(i) ? KeyIndex.ABSENT : index.add(keys, i, input.rowIndex(i));
+      if (other != KeyIndex.ABSENT) {
         throw new BadQueryException(
-            "cannot index %s: rows %d and %d both have the key %s. An index needs distinct keys"
-                .formatted(column, earlier, input.rowIndex(i), Sql.brief(describe(keys, i))));
+            ("cannot index %s: rows %d and %d both have the key %s. An index needs distinct keys,"
+                    + " unless it is made by indexNonUnique")
+                .formatted(
+                    index.columns(),
+                    Math.min(other, input.rowIndex(i)),
+                    Math.max(other, input.rowIndex(i)),
+                    describe(i)));
       }
     }
     return Step.NEED_INPUT;
   }
 
-  @Override
-  public Step finish() {
-    snapshot.addIndex(column, requireNonNull(index));
-    return Step.FINISHED;
+  private String describe(int row) {
+    String values =
+        Arrays.stream(columns)
+            .map(column -> Sql.brief(describe(column, row)))
+            .collect(Collectors.joining(", "));
+    return columns.length == 1 ? values : "(" + values + ")";
   }
 
-  private static String describe(Vector keys, int row) {
-    if (keys.type().isInteger()) {
-      long key = keys.longAt(row);
-      return keys.type().isUnsigned() ? Long.toUnsignedString(key) : Long.toString(key);
+  private static String describe(Vector values, int row) {
+    Kind kind = values.type().kind();
+    if (kind != Kind.UTF8 && kind != Kind.BINARY) {
+      return new CastFormatter().write(values, row).toString();
     }
-    byte[] bytes = keys.byteSpan(row).toArray(keys.byteOffset(row), keys.byteLength(row));
-    ByteBuffer halves = ByteBuffer.wrap(bytes);
-    return switch (keys.type().kind()) {
-      case UTF8 -> Sql.text(new String(bytes, StandardCharsets.UTF_8));
-      case UUID -> new UUID(halves.getLong(), halves.getLong()).toString();
-      default -> "X'" + HexFormat.of().formatHex(bytes) + "'";
-    };
+    byte[] bytes = values.byteSpan(row).toArray(values.byteOffset(row), values.byteLength(row));
+    return kind == Kind.UTF8
+        ? Sql.text(new String(bytes, StandardCharsets.UTF_8))
+        : "X'" + HexFormat.of().formatHex(bytes) + "'";
   }
 
   @Override
   public void stop() {
-    if (index != null) {
-      index.release();
-      index = null;
-    }
+    keys.release();
   }
 }

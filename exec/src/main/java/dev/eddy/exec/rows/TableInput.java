@@ -1,10 +1,14 @@
 package dev.eddy.exec.rows;
 
+import dev.eddy.table.pin.Pinned;
+import dev.eddy.table.index.TableIndex;
+
+import dev.eddy.table.snapshot.Storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.Snapshot;
+import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.rows.RowSet;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +41,19 @@ public final class TableInput {
     return requireNonNull(snapshot).parts();
   }
 
-  /// Null if the column has none.
-  public @Nullable KeyIndex index(ColumnPath column) {
-    return requireNonNull(snapshot).index(column);
+  /// See [Snapshot#indexes].
+  public TableIndex[] indexes() {
+    return requireNonNull(snapshot).indexes();
+  }
+
+  /// See [Storage#acquirePinned].
+  public @Nullable Pinned acquirePinned() {
+    return requireNonNull(snapshot).storage().acquirePinned();
+  }
+
+  public boolean isDeleted(long row) {
+    RowSet deleted = requireNonNull(snapshot).deleted();
+    return deleted != null && deleted.contains(row);
   }
 
   public RowScope scope() {

@@ -29,6 +29,11 @@ public final class Gather {
   private final VectorBuilder[] values;
   private final Selection selection = new Selection();
 
+  /// The first [#wantedCount] are the columns to copy.
+  private final int[] wanted;
+
+  private int wantedCount;
+
   /// Ascending i64 row numbers, without repeats.
   private Span rows = new Span();
 
@@ -46,22 +51,27 @@ public final class Gather {
     this.context = context;
     this.input = input;
     columns = new NodeBuilder(context).forTable(plans);
+    wanted = new int[columns.length];
     values = new VectorBuilder[columns.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = context.resources().newBuilder(plans.get(i).type());
     }
   }
 
-  /// Borrows `count` row numbers that ascend.
+  /// Borrows `count` row numbers that ascend. No column is wanted yet.
   public void start(Span rows, int count) {
     this.rows = rows;
     this.count = count;
     position = 0;
     pieces = 0;
+    wantedCount = 0;
     context.pins().clear();
-    for (VectorBuilder column : values) {
-      column.clear();
-    }
+  }
+
+  /// Has it copy a column. Call this before the first step.
+  public void want(int column) {
+    wanted[wantedCount++] = column;
+    values[column].clear();
   }
 
   /// A value for each row, once a step has FINISHED.
@@ -70,7 +80,7 @@ public final class Gather {
   }
 
   private long total() {
-    return (long) count * columns.length;
+    return (long) count * wantedCount;
   }
 
   /// Answers PROGRESS, WAITING or FINISHED.
@@ -112,7 +122,7 @@ public final class Gather {
   }
 
   private ColumnNode<PartList> nodeAt(long at) {
-    return columns[(int) (at / count)];
+    return columns[wanted[(int) (at / count)]];
   }
 
   private long rowAt(long at) {
@@ -140,7 +150,7 @@ public final class Gather {
   private void copy(long end) {
     Scratch scratch = context.scratch();
     int mark = scratch.mark();
-    int column = (int) (position / count);
+    int column = wanted[(int) (position / count)];
     Rows distances = distances(position, end);
     Vector read =
         columns[column].read(input.parts(), rowAt(position), selection.listed(0, distances));

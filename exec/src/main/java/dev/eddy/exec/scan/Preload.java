@@ -1,5 +1,8 @@
 package dev.eddy.exec.scan;
 
+import org.jspecify.annotations.Nullable;
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
@@ -23,6 +26,7 @@ public final class Preload implements Source {
   private final TableInput input;
   private final ColumnNode<PartList> column;
   private final Consumer<CacheEntry> receiver;
+  private final @Nullable PinnedSegments pinned;
   private final Selection selection = new Selection();
   private final Proof proof = new Proof();
   private final Zone zone = new Zone();
@@ -30,8 +34,10 @@ public final class Preload implements Source {
   private long row;
 
   /// @param receiver is lent each entry, within a step, and perhaps more than once
+  /// @param pinned is given each piece; null if the entries are not kept
   public Preload(
-      PlanNode column, TableInput input, ScanContext context, Consumer<CacheEntry> receiver) {
+      PlanNode column, TableInput input, ScanContext context, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
+    this.pinned = pinned;
     this.context = context;
     this.input = input;
     this.receiver = receiver;
@@ -65,6 +71,9 @@ public final class Preload implements Source {
     long generation = row;
     for (; row < end; row = column.boundary(parts, row)) {
       column.read(parts, row, selection.all(0, 1));
+      if (pinned != null) {
+        pinned.add(column.pieceAt(parts, row, row));
+      }
     }
     context.pins().forEach(receiver);
     context.pins().finish(generation, end);

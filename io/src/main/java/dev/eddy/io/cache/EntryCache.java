@@ -27,6 +27,8 @@ public final class EntryCache implements MemoryCache {
 
   /// How much an entry's user may disturb the cache.
   enum Claim {
+    /// A pass that copies what it reads: the entry is not kept.
+    NONE,
     /// A scan that has read much: the entry is kept only if there is room.
     SPARE_ROOM,
     /// A scan that has mostly hit so far.
@@ -118,7 +120,8 @@ public final class EntryCache implements MemoryCache {
       queue.bytes += size - entry.cachedBytes;
       entry.cachedBytes = size;
       evictDownTo(limit);
-    } else if (size <= (claim == Claim.SPARE_ROOM ? limit - byteSize() : limit)
+    } else if (claim != Claim.NONE
+        && size <= (claim == Claim.SPARE_ROOM ? limit - byteSize() : limit)
         && !entry.owner.closed) {
       // Without this, a new working set that overflows probation could never displace an old one.
       if (claim == Claim.REUSE && entry.evictedAt >= admittedBytes - limit) {

@@ -27,6 +27,16 @@ public final class ReadBatch {
   private long bytesUsed;
   private long misses;
   private long bytesMissed;
+  private boolean bypassesCache;
+
+  /// Has the segments that it reads go when their last user is done, and not to the cache.
+  public void setBypassesCache(boolean bypasses) {
+    bypassesCache = bypasses;
+  }
+
+  public boolean bypassesCache() {
+    return bypassesCache;
+  }
 
   /// Counts a segment that the execution wants, and returns false if it has become a scan.
   boolean use(Segment segment) {
@@ -37,7 +47,9 @@ public final class ReadBatch {
   }
 
   void add(Segment segment, boolean isReuse) {
-    if (isReuse) {
+    if (bypassesCache) {
+      segment.claim = Claim.NONE;
+    } else if (isReuse) {
       segment.claim = Claim.REUSE;
     } else {
       segment.claim = bytesMissed <= segment.store.scanBytes ? Claim.PROBATION : Claim.SPARE_ROOM;

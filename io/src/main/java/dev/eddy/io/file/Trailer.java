@@ -28,6 +28,12 @@ public final class Trailer {
   /// The limit on the four blocks together: about 5 million segments.
   public static final int MAX_METADATA_BYTES = Limits.HIGHEST.metadataBytes();
 
+  /// A file that has [dev.eddy.io.index.FileKeys] says so just before its seal: with their distance
+  /// from the start of the metadata and their length, as a u32 each, and then this mark.
+  public static final long KEYS_MARK = 0x5359454B59444445L; // "EDDYKEYS"
+
+  private static final int KEYS_LOCATOR_BYTES = 16;
+
   public static final int MAGIC = 0x46585456; // "VTXF"
 
   private static final int PRERELEASE_MAGIC = 0x58545256; // "VRTX"
@@ -59,6 +65,7 @@ public final class Trailer {
   private Segment tail;
   private boolean hasChecksums;
   private long metadataStart;
+  private @Nullable Place keys;
 
   /// The bytes to read first, which hold all the metadata of most files.
   static Segment tail(SegmentStore store) {
@@ -116,9 +123,26 @@ public final class Trailer {
           Crc.of(metadata, 0, length) == seal.metadataCrc(), "the metadata fails its checksum");
       store.setChecksums(new Checksums(metadata, seal.segmentCount(), seal.blockShift()));
       hasChecksums = true;
+      keys = locateKeys(metadata, seal.metadataStart());
     } catch (CorruptFileException | LimitReachedException e) {
       throw Failures.at(store.name(), e);
     }
+  }
+
+  private static @Nullable Place locateKeys(Span metadata, long position) {
+    long at = metadata.length() - KEYS_LOCATOR_BYTES;
+    if (at < 0 || metadata.getLong(at + 8) != KEYS_MARK) {
+      return null;
+    }
+    long distance = Integer.toUnsignedLong(metadata.getInt(at));
+    long length = Integer.toUnsignedLong(metadata.getInt(at + 4));
+    Corrupt.unless(distance + length <= at, "the list of keys lies outside the metadata");
+    return new Place(position + distance, length);
+  }
+
+  /// The bytes of the file's [dev.eddy.io.index.FileKeys]; null if it has none.
+  @Nullable FlatBuffer keys() {
+    return keys == null ? null : new FlatBuffer(requireNonNull(bytesAt(keys)));
   }
 
   private void checkSize(long bytes) {

@@ -1,5 +1,8 @@
 package dev.eddy.io.file;
 
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.StoredIndex;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.wire.FlatBuffer;
@@ -30,6 +33,8 @@ public final class VortexFile implements AutoCloseable {
   private final Footer footer;
   private final Type storedType;
   private final Layout root;
+  private final FileKeys keys;
+  private final @Nullable StoredIndex[] indexes;
   private boolean closed;
 
   private VortexFile(SegmentStore store, Trailer trailer, @Nullable Type known, Limits limits) {
@@ -38,6 +43,17 @@ public final class VortexFile implements AutoCloseable {
     footer = new Footer(trailer.block(Trailer.FOOTER), store);
     storedType = known != null ? known : TypeReader.read(trailer.block(Trailer.DTYPE), limits);
     root = new LayoutReader(trailer.block(Trailer.LAYOUT), footer, store, limits).root(storedType);
+    FlatBuffer listed = trailer.keys();
+    keys = listed == null ? FileKeys.NONE : FileKeys.read(listed, columns(), rowCount());
+    indexes = new StoredIndex[listed == null ? 0 : FileKeys.MAX_INDEXES];
+    for (FileKeys.Index index : keys.indexes()) {
+      indexes[index.number()] =
+          new StoredIndex(
+              index,
+              requireNonNull(listed),
+              rowCount(),
+              number -> readMetadata(_ -> footer.segment(number)));
+    }
   }
 
   /// Reads the metadata, waiting for it. Takes ownership of `source`, even if it fails.
@@ -81,7 +97,7 @@ public final class VortexFile implements AutoCloseable {
 
   public FileSummary summary() {
     return new FileSummary(
-        storedType, columns(), rowCount(), trailer.metadataStart(), trailer.metadataCrc());
+        storedType, columns(), rowCount(), keys, trailer.metadataStart(), trailer.metadataCrc());
   }
 
   /// The file's statistics, for as many columns as fit in `maxBytes`. The caller releases them.
@@ -151,6 +167,15 @@ public final class VortexFile implements AutoCloseable {
   public Optional<byte[]> userMetadata(String key) {
     return readMetadata(
         _ -> Optional.ofNullable(new UserMetadata(trailer.postscript(), store).value(key)));
+  }
+
+  public FileKeys keys() {
+    return keys;
+  }
+
+  /// One of the indexes that its [#keys] list.
+  public StoredIndex index(FileKeys.Index description) {
+    return requireNonNull(indexes[description.number()]);
   }
 
   public long rowCount() {

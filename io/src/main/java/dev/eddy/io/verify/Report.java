@@ -10,6 +10,7 @@ import java.util.List;
 ///   opened
 /// @param values the values decoded, those of dictionaries and zone tables included
 /// @param statistics the bounds and counts, of zones and of the file, tested against the data
+/// @param indexes the stored indexes tested against the data
 /// @param problems the first hundred, each naming its column and place
 public record Report(
     boolean hasChecksums,
@@ -18,6 +19,7 @@ public record Report(
     long checksums,
     long values,
     long statistics,
+    int indexes,
     List<String> problems) {
   public boolean isSound() {
     return problems.isEmpty();

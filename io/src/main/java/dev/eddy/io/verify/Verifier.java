@@ -1,5 +1,7 @@
 package dev.eddy.io.verify;
 
+import dev.eddy.io.index.FileKeys;
+
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.dict.DictArray;
@@ -39,7 +41,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Reads a whole file: checks every checksum, decodes every value, and tests the bounds and counts
-/// of every zone and of the file against the data. It walks the layouts itself, trusting no
+/// of every zone and of the file, and its order and indexes, against the data. It walks the layouts itself, trusting no
 /// statistic, and holds one segment of data at a time.
 public final class Verifier {
   private static final int STEP_ROWS = 4096;
@@ -49,6 +51,7 @@ public final class Verifier {
   private final Scratch scratch;
   private final Workspace workspace;
   private final List<String> problems = new ArrayList<>();
+  private final List<KeyCheck> keyChecks = new ArrayList<>();
   private long segments;
   private long checksums;
   private long values;
@@ -70,6 +73,7 @@ public final class Verifier {
     try {
       return file.readMetadata(verifier::verify);
     } finally {
+      verifier.keyChecks.forEach(KeyCheck::release);
       verifier.scratch.release();
     }
   }
@@ -90,9 +94,18 @@ public final class Verifier {
         FlatBuffer flat = new FlatBuffer(claims.bytes());
         guarded("", () -> addFileChecks(flat, root.type(), checks));
       }
+      List<KeyCheck> started = startKeyChecks();
       IntFunction<ValueSink> sinks =
-          index -> index < checks.size() ? checks.get(index) : ValueSink.NONE;
+          index ->
+              started.stream()
+                  .map(check -> check.sinkFor(index))
+                  .reduce(index < checks.size() ? checks.get(index) : ValueSink.NONE, ValueSink::and);
+      int known = problems.size();
       guarded("", () -> scan(root, "", ValueSink.fields(sinks)));
+      // A damaged column has not given all its values.
+      if (problems.size() == known) {
+        started.forEach(check -> passes(check, check::finish));
+      }
       statistics += checks.stream().mapToLong(StatisticsCheck::tested).sum();
     } finally {
       if (claims != null) {
@@ -106,7 +119,34 @@ public final class Verifier {
         checksums,
         values,
         statistics,
+        file.keys().indexes().size(),
         List.copyOf(problems));
+  }
+
+  /// Returns those that have found nothing wrong so far.
+  private List<KeyCheck> startKeyChecks() {
+    if (!file.keys().order().isEmpty()) {
+      keyChecks.add(new OrderCheck(file, scratch.memory()));
+    }
+    for (FileKeys.Index index : file.keys().indexes()) {
+      keyChecks.add(new IndexCheck(file, index, scratch.memory(), this::count));
+    }
+    return keyChecks.stream().filter(check -> passes(check, check::start)).toList();
+  }
+
+  private boolean passes(KeyCheck check, Runnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (CorruptFileException e) {
+      report("", check.name() + ": " + e.getMessage());
+      return false;
+    }
+  }
+
+  private void count(Segment segment) {
+    segments++;
+    checksums += segment.checksumCount();
   }
 
   /// No query reads these bytes, so no checksum covers them.
@@ -181,8 +221,7 @@ public final class Verifier {
   private void scanSegment(FlatLayout flat, ValueSink sink) {
     Segment segment = file.store().readNow(flat.segment());
     try {
-      segments++;
-      checksums += segment.checksumCount();
+      count(segment);
       EncodedArray array =
           flat.serialized(segment.bytes()).parse(flat.type(), (int) flat.rowCount());
       for (int row = 0, count; row < array.length(); row += count) {

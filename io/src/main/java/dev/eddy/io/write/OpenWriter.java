@@ -21,6 +21,8 @@ public final class OpenWriter {
 
   private final WriterGroup group;
   private final FileWriter file;
+  private final RowArranger arranger;
+  private final RowArranger.Output output = this::appendToFile;
   private final MemoryAccount memory;
   private final long leafCount;
   private final RowInput rows;
@@ -38,7 +40,8 @@ public final class OpenWriter {
   /// This writer's part of the group's excess. Guarded by this.
   private long excessBytes;
 
-  OpenWriter(WriterGroup group, Fields columns, FileWriter file, MemoryAccount memory) {
+  OpenWriter(WriterGroup group, Fields columns, FileWriter file, RowArranger arranger, MemoryAccount memory) {
+    this.arranger = arranger;
     this.group = group;
     this.file = file;
     this.memory = memory;
@@ -55,6 +58,7 @@ public final class OpenWriter {
     rows.finish(
         () -> {
           followShare(false);
+          arranger.finish(output, file);
           file.commit();
         },
         "the writer has been committed");
@@ -123,6 +127,12 @@ public final class OpenWriter {
     }
   }
 
+  private void appendToFile(Vector columns, int count) {
+    file.writeDeferred();
+    followShare(false);
+    file.append(columns, count);
+  }
+
   private final class FileRows implements RowSink {
     @Override
     public long stepBytes() {
@@ -136,9 +146,7 @@ public final class OpenWriter {
 
     @Override
     public void append(Vector columns, int count) {
-      file.writeDeferred();
-      followShare(false);
-      file.append(columns, count);
+      arranger.append(columns, count, output);
     }
 
     @Override
@@ -156,8 +164,8 @@ public final class OpenWriter {
     @Override
     public void close() {
       group.remove(OpenWriter.this);
-      try {
-        file.close();
+      try (file) {
+        arranger.close();
       } finally {
         if (membership != null) {
           membership.release();

@@ -42,12 +42,14 @@ public final class WriterGroup {
   }
 
   /// Checks the columns, opens the target, and has the other writers make room.
-  public OpenWriter open(Fields columns, WriteSettings settings, WriteTarget target) {
+  ///
+  /// @param arranger holds no memory yet. The writer closes it
+  public OpenWriter open(Fields columns, WriteSettings settings, RowArranger arranger, WriteTarget target) {
     MemoryAccount memory =
         pool.account(MemoryAccount.Purpose.WRITERS, "the writer of " + target.name());
     FileWriter file =
         new FileWriter(columns, settings, memory, kernels, slots, helpers, target.opener());
-    OpenWriter writer = new OpenWriter(this, columns, file, memory);
+    OpenWriter writer = new OpenWriter(this, columns, file, arranger, memory);
     try {
       admit(writer);
       return writer;

@@ -56,6 +56,12 @@ public final class BytesHashTable {
     return Hash.ofBytes(bytes, at, length, slots.seed);
   }
 
+  /// As [LongHashTable#prefetch], for the entry of a key whose slot has been prefetched.
+  public long prefetchEntry(long hash, int length) {
+    long entry = length < Long.BYTES ? ABSENT : slots.get(hash);
+    return entry == ABSENT ? 0 : value(entry);
+  }
+
   /// The value of a key that has this [#hash], or [LongHashTable#ABSENT].
   public long get(Span bytes, long at, int length, long hash) {
     for (; ; hash = rehash(hash)) {
@@ -296,4 +302,6 @@ public final class BytesHashTable {
     slots.release();
     entries.release();
   }
+
+
 }

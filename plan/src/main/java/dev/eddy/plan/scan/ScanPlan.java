@@ -1,5 +1,7 @@
 package dev.eddy.plan.scan;
 
+import java.util.Map;
+
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
@@ -11,15 +13,22 @@ import java.util.List;
 /// @param conjuncts in the order written
 /// @param columns one for each output of the scan
 /// @param columnScans the leaves of both
+/// @param sources each column that the scan reads, as it is stored, for a fetch of a few rows
 public record ScanPlan(
-    List<Conjunct> conjuncts, List<PlanNode> columns, List<ColumnScan> columnScans) {
+    List<Conjunct> conjuncts,
+    List<PlanNode> columns,
+    List<ColumnScan> columnScans,
+    Map<Term.Column, PlanNode> sources) {
   /// One of the conditions that a row must meet.
   ///
   /// @param canFail whether it must see only rows that the conjuncts written before it have kept
   public record Conjunct(Term term, Filter filter, boolean canFail) {}
 
-  /// The filter alone.
-  public ScanPlan withoutColumns() {
-    return new ScanPlan(conjuncts, List.of(), columnScans);
+  /// The leaves that a fetch reads.
+  public List<ColumnScan> sourceScans() {
+    return sources.values().stream()
+        .filter(ColumnScan.class::isInstance)
+        .map(ColumnScan.class::cast)
+        .toList();
   }
 }

@@ -34,7 +34,18 @@ public final class ScanPlanner {
     }
     List<PlanNode> columns =
         scan.outputs().stream().map(output -> planner.values(output.term())).toList();
-    return new ScanPlan(List.copyOf(conjuncts), columns, List.copyOf(planner.leaves.values()));
+    List<ColumnScan> leaves = List.copyOf(planner.leaves.values());
+    Map<Term.Column, PlanNode> sources = new LinkedHashMap<>();
+    for (ColumnScan leaf : leaves) {
+      sources.computeIfAbsent(Terms.columns(leaf.term()).getFirst(), planner::values);
+    }
+    scan.sources()
+        .forEach((column, path) -> {
+          if (path.equals(ColumnPath.ROW_INDEX)) {
+            sources.put(column, new RowIdx());
+          }
+        });
+    return new ScanPlan(List.copyOf(conjuncts), columns, leaves, sources);
   }
 
   /// The plan that yields the values of `term`. A term of one stored column is left to each file,

@@ -1,5 +1,7 @@
 package dev.eddy.table.part;
 
+import dev.eddy.io.index.FileKeys;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.io.file.ColumnBounds;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class FilePart implements Part, AutoCloseable {
   private final VortexFile file;
   private final IntConsumer onGrowth;
+  private final Derived.Offers offers = new Derived.Offers();
   private final AtomicReference<@Nullable Object> attachment = new AtomicReference<>();
 
   public FilePart(VortexFile file) {
@@ -55,6 +58,16 @@ public final class FilePart implements Part, AutoCloseable {
   @Override
   public Fields columns() {
     return file.columns();
+  }
+
+  @Override
+  public FileKeys keys() {
+    return file.keys();
+  }
+
+  @Override
+  public Derived.Offers offers() {
+    return offers;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.eddy.table.part;
 
+import dev.eddy.io.index.FileKeys;
+
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.memory.type.Fields;
@@ -21,6 +23,12 @@ public sealed interface Part permits FilePart, StoredFile {
 
   /// Statistics of the whole part that need no read, or null if it keeps none.
   @Nullable ColumnBounds bounds();
+
+  /// The order and the indexes that it stores.
+  FileKeys keys();
+
+  /// See [Derived#offer].
+  Derived.Offers offers();
 
   /// Lends its file to `action`, opening it and waiting for that if need be.
   <T> T withFile(Function<VortexFile, T> action);

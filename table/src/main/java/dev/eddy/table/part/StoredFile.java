@@ -1,5 +1,7 @@
 package dev.eddy.table.part;
 
+import dev.eddy.io.index.FileKeys;
+
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.FileSummary;
 import dev.eddy.io.file.VortexFile;
@@ -17,6 +19,7 @@ public final class StoredFile implements Part {
   final FileSummary summary;
   private final ColumnBounds bounds;
   final FileRegistry registry;
+  private final Derived.Offers offers = new Derived.Offers();
   private final AtomicReference<@Nullable OpenedFile> opened = new AtomicReference<>();
 
   /// The tables that list it. Guarded by the registry.
@@ -38,6 +41,16 @@ public final class StoredFile implements Part {
   @Override
   public String name() {
     return stamp.path().toString();
+  }
+
+  @Override
+  public FileKeys keys() {
+    return summary.keys();
+  }
+
+  @Override
+  public Derived.Offers offers() {
+    return offers;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.memory.Mask;
@@ -47,6 +49,14 @@ public abstract class ColumnNode<S> {
   /// As [#read] for text, but gives the code points in each value as a flat i64 vector; or null
   /// unless that is quicker than reading the text.
   @Nullable Vector readLengths(S from, long begin, Selection selection) {
+    return null;
+  }
+
+  /// The fetched piece that starts at `row`, if it is one array or codes into one dictionary; or else
+  /// null. It allocates.
+  ///
+  /// @param start the table's number for that row
+  public PinnedSegments.@Nullable Piece pieceAt(S from, long row, long start) {
     return null;
   }
 

@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.io.layout.ChunkedLayout;
@@ -59,6 +61,12 @@ final class ConcatNode extends ColumnNode<Layout> {
   public Vector read(Layout layout, long begin, Selection selection) {
     Layout child = seek(layout, begin);
     return shape().read(child, begin - chunkStart, selection);
+  }
+
+  @Override
+  public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
+    Layout child = seek(layout, row);
+    return shape().pieceAt(child, row - chunkStart, start);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.io.layout.Layout;
@@ -41,6 +43,11 @@ final class FieldNode extends ColumnNode<Layout> {
   @Override
   public Vector read(Layout layout, long begin, Selection selection) {
     return validity.addNulls(value.read(child(layout), begin, selection), layout, begin, selection);
+  }
+
+  @Override
+  public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
+    return validity.exists() ? null : value.pieceAt(child(layout), row, start);
   }
 
   @Override

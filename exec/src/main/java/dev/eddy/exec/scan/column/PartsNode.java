@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.predicate.Predicate;
@@ -130,28 +132,11 @@ final class PartsNode extends ColumnNode<PartList> {
 
   /// The node for a part that has been pinned.
   private ColumnNode<Layout> readerOf(Part pinned) {
-    return readerOf(
-        pinned instanceof StoredFile lazy
-            ? requireNonNull(lazy.opened()).part()
-            : (FilePart) pinned);
+    return readerOf(Pins.fileOf(pinned));
   }
 
-  /// Pins a part's file, and returns false if its footer must be waited for.
   private boolean pin(Part sought, long row) {
-    if (!(sought instanceof StoredFile lazy)) {
-      return true;
-    }
-    Pins pins = context.pins();
-    OpenedFile opened = lazy.opened();
-    if (opened == null || !pins.pinIfLoaded(opened, end - row)) {
-      opened = lazy.retainOpened();
-      try {
-        pins.pinIfLoaded(opened, end - row);
-      } finally {
-        opened.release();
-      }
-    }
-    return opened.isParsed() || pins.pin(opened.metadata(), end - row);
+    return context.pins().pinFile(sought, end - row);
   }
 
   @Override
@@ -200,6 +185,12 @@ final class PartsNode extends ColumnNode<PartList> {
     return stored < 0
         ? constant().read(parts, number, selection.count())
         : readerOf(sought).read(root, begin - start, selection).setType(scan.type());
+  }
+
+  @Override
+  public PinnedSegments.@Nullable Piece pieceAt(PartList parts, long row, long start) {
+    Part sought = seek(parts, row);
+    return stored < 0 ? null : readerOf(sought).pieceAt(root, row - this.start, start);
   }
 
   @Override

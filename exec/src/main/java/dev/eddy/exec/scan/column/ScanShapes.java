@@ -1,5 +1,8 @@
 package dev.eddy.exec.scan.column;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.scan.FilePlanner;
@@ -20,6 +23,14 @@ public final class ScanShapes {
   private final Map<PlanShape, WeakReference<PlanShape>> known = new WeakHashMap<>();
 
   private long shapesMade;
+
+  /// Whether rows are fetched, and not only scanned.
+  private volatile boolean fetches;
+
+  /// Has [#planOpenFiles] also plan what a fetch reads.
+  public void expectFetches() {
+    fetches = true;
+  }
 
   /// The first shape that was equal to `shape`.
   synchronized PlanShape share(PlanShape shape) {
@@ -49,13 +60,15 @@ public final class ScanShapes {
   /// @throws UnsupportedException if a column has a layout that Eddy cannot read
   public Map<ColumnScan, Set<PlanShape>> planOpenFiles(ScanPlan plan, PartList parts) {
     Map<ColumnScan, Set<PlanShape>> shapes = new HashMap<>();
+    Set<ColumnScan> scans = new LinkedHashSet<>(plan.columnScans());
+    scans.addAll(fetches ? plan.sourceScans() : List.of());
     for (int i = 0; i < parts.partCount(); i++) {
       int number = i;
       parts
           .part(i)
           .ifOpen(file -> {
             long nodes = 0;
-            for (ColumnScan scan : plan.columnScans()) {
+            for (ColumnScan scan : scans) {
               if (parts.column(scan.path()).numberIn(file, number) >= 0) {
                 PlanShape shape = shapeOf(scan, file);
                 shapes.computeIfAbsent(scan, _ -> new HashSet<>()).add(shape);

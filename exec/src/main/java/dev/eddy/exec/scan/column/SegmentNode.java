@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Predicate;
@@ -175,6 +177,12 @@ final class SegmentNode extends ColumnNode<Layout> {
   }
 
   @Override
+  public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
+    FlatLayout flat = (FlatLayout) layout;
+    return new PinnedSegments.Piece(start, array(flat), flat.segment(), null, placeOf(flat));
+  }
+
+  @Override
   public void match(Layout layout, Predicate predicate, long begin, Mask mask) {
     FlatLayout flat = (FlatLayout) layout;
     try {
@@ -191,6 +199,10 @@ final class SegmentNode extends ColumnNode<Layout> {
   }
 
   private RuntimeException located(FlatLayout flat, RuntimeException failure) {
-    return Failures.at(place.place() + ", segment at byte " + flat.segment().position(), failure);
+    return Failures.at(placeOf(flat), failure);
+  }
+
+  private String placeOf(FlatLayout flat) {
+    return place.place() + ", segment at byte " + flat.segment().position();
   }
 }

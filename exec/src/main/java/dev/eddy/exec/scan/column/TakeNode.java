@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.dict.DictArray;
@@ -247,6 +249,16 @@ final class TakeNode extends ColumnNode<Layout> {
     return runEnds == null
         ? picked
         : stored.replaceValues(Vectors.flatten(picked, context.workspace()));
+  }
+
+  @Override
+  public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
+    DictLayout dict = (DictLayout) layout;
+    PinnedSegments.Piece picks = expression == null ? codes.pieceAt(dict.codes(), row, start) : null;
+    return picks == null || picks.dictionary() != null
+        ? null
+        : new PinnedSegments.Piece(
+            start, picks.array(), picks.segment(), dict.decodedValues().vector(), picks.place());
   }
 
   @Override

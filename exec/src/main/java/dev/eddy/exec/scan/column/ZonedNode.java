@@ -1,5 +1,7 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.table.pin.PinnedSegments;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.predicate.Predicate;
@@ -57,6 +59,11 @@ final class ZonedNode extends ColumnNode<Layout> {
   @Override
   public Vector read(Layout layout, long begin, Selection selection) {
     return data.read(dataOf(layout), begin, selection);
+  }
+
+  @Override
+  public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
+    return data.pieceAt(dataOf(layout), row, start);
   }
 
   @Override

@@ -20,6 +20,12 @@ public interface JoinFilter {
   /// Every value that passes, with any repeats and nulls, as a flat vector in scratch.
   Vector keys(Workspace w);
 
+  /// Whether the [#keys] of the two come from the same build rows, one from each, so that a row must
+  /// match both at the same place.
+  default boolean isPairedWith(JoinFilter other) {
+    return false;
+  }
+
   /// For one scan of a column of `type`. The result is called once in each execution, and gives the
   /// test, or null if there is none.
   Function<Workspace, @Nullable Predicate> newPredicates(Type type, Resources resources);

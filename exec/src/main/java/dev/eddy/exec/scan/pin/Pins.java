@@ -1,5 +1,10 @@
 package dev.eddy.exec.scan.pin;
 
+import dev.eddy.table.part.FilePart;
+import dev.eddy.table.part.OpenedFile;
+import dev.eddy.table.part.Part;
+import dev.eddy.table.part.StoredFile;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.array.EncodedArray;
@@ -121,6 +126,28 @@ public final class Pins {
     PartialReads.Held held = partialReads.find(layout);
     Pin whole = held == null ? null : find(layout.segment());
     return whole != null && layout.segment().hasEnded(whole.read) ? null : held;
+  }
+
+  /// Holds a part's file open for `rows` more rows, and returns false if its footer must be waited for.
+  public boolean pinFile(Part part, long rows) {
+    if (!(part instanceof StoredFile lazy)) {
+      return true;
+    }
+    OpenedFile opened = lazy.opened();
+    if (opened == null || !pinIfLoaded(opened, rows)) {
+      opened = lazy.retainOpened();
+      try {
+        pinIfLoaded(opened, rows);
+      } finally {
+        opened.release();
+      }
+    }
+    return opened.isParsed() || pin(opened.metadata(), rows);
+  }
+
+  /// The file of a part for which [#pinFile] has returned true.
+  public static FilePart fileOf(Part part) {
+    return part instanceof StoredFile lazy ? requireNonNull(lazy.opened()).part() : (FilePart) part;
   }
 
   public boolean holds(Segment segment) {

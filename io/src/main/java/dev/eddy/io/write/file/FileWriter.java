@@ -1,5 +1,9 @@
 package dev.eddy.io.write.file;
 
+import java.util.ArrayList;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.KeyFormat;
+
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.encodings.workspace.Workspace;
@@ -32,6 +36,9 @@ public final class FileWriter implements AutoCloseable {
   private final SegmentWriter segments;
   private final WriteContext context;
   private final StructWriter root;
+  private final List<IndexWriter> indexes = new ArrayList<>(0);
+  private List<FileKeys.SortColumn> order = List.of();
+  private boolean rowsEnded;
 
   /// Checks the columns, and only then opens the sink, which it owns. It starts with the budget of
   /// an engine's only writer.
@@ -118,12 +125,31 @@ public final class FileWriter implements AutoCloseable {
     return segments.isInSink();
   }
 
+  /// Has the file say that its rows are in this order.
+  public void recordOrder(List<FileKeys.SortColumn> sorted) {
+    order = sorted;
+  }
+
+  /// Starts an index of `keyCount` keys, once any earlier one has all its own. No row may follow.
+  public IndexWriter newIndex(List<Integer> columns, KeyFormat format, long keyCount) {
+    endRows();
+    indexes.add(new IndexWriter(context, columns, format, keyCount));
+    return indexes.getLast();
+  }
+
+  private void endRows() {
+    if (!rowsEnded) {
+      rowsEnded = true;
+      root.flush();
+      queue.finishAll();
+      root.finishZones();
+      queue.finishAll();
+    }
+  }
+
   /// Writes what is buffered and the metadata, and has the sink publish the file.
   public void commit() {
-    root.flush();
-    queue.finishAll();
-    root.finishZones();
-    queue.finishAll();
+    endRows();
     segments.start();
     writeMetadata();
     segments.commit();
@@ -135,6 +161,9 @@ public final class FileWriter implements AutoCloseable {
     long metadataStart = segments.position();
     segments.writeChecksums();
     long[] userStarts = writeUserMetadata();
+    long keysStart = segments.position();
+    writeKeys();
+    long keysLength = segments.position() - keysStart;
 
     // The four blocks, in the order of the postscript's slots.
     long[] starts = new long[5];
@@ -145,6 +174,11 @@ public final class FileWriter implements AutoCloseable {
     writeStatistics(startBlock(starts, 2));
     writeFooter(startBlock(starts, 3), layouts.ids);
     writePostscript(startBlock(starts, 4), starts, userStarts);
+    if (keysLength > 0) {
+      out.putInt((int) (keysStart - metadataStart));
+      out.putInt((int) keysLength);
+      out.putLong(Trailer.KEYS_MARK);
+    }
     if (out.length() - first >= Trailer.MAX_METADATA_BYTES - Seal.TAIL_BYTES) {
       throw new LimitReachedException(
           "the metadata of "
@@ -158,6 +192,21 @@ public final class FileWriter implements AutoCloseable {
     out.putInt(Trailer.MAGIC);
     new Seal(metadataStart, crc, segments.segmentCount(), Seal.VERSION, SegmentWriter.BLOCK_SHIFT)
         .write(out.span(), seal);
+  }
+
+  private void writeKeys() {
+    if (order.isEmpty() && indexes.isEmpty()) {
+      return;
+    }
+    FlatBuilder flat = new FlatBuilder(segments.out);
+    long keys = flat.root(flat.table(REFERENCE, REFERENCE));
+    List<Integer> sorted =
+        order.stream().map(key -> key.column() << 1 | (key.descending() ? 1 : 0)).toList();
+    flat.link(keys, FileKeys.ORDER, flat.ints(sorted));
+    long listed = flat.link(keys, FileKeys.INDEXES, flat.vector(indexes.size(), REFERENCE));
+    for (int i = 0; i < indexes.size(); i++) {
+      flat.linkAt(listed, i, indexes.get(i).describe(flat, segments.out));
+    }
   }
 
   private FlatBuilder startBlock(long[] starts, int block) {
@@ -242,6 +291,7 @@ public final class FileWriter implements AutoCloseable {
   public void close() {
     queue.release();
     root.release();
+    indexes.forEach(IndexWriter::release);
     segments.release();
     context.releaseScratch();
     try {

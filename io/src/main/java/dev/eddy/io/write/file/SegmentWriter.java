@@ -72,7 +72,19 @@ final class SegmentWriter {
   int write(Encoded array) {
     start();
     long start = out.length();
-    int alignment = ArraySerializer.write(array, out, arrayIds);
+    return endSegment(start, ArraySerializer.write(array, out, arrayIds));
+  }
+
+  /// Writes a segment that holds no array, and returns its number. No array may follow, since it
+  /// would not be aligned.
+  int write(Span bytes, long length) {
+    start();
+    long start = out.length();
+    out.put(bytes, 0, length);
+    return endSegment(start, 1);
+  }
+
+  private int endSegment(long start, int alignment) {
     specs.putLong(flushed + start);
     specs.putInt((int) (out.length() - start));
     specs.putInt(Integer.numberOfTrailingZeros(alignment));

@@ -1,4 +1,4 @@
-package dev.eddy.table;
+package dev.eddy.table.snapshot;
 
 /// Hands each execution the current snapshot of a table. It borrows that snapshot from an owner,
 /// who lets go only after publishing another or closing the table. Thread-safe.

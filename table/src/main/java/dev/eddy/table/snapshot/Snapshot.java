@@ -1,4 +1,9 @@
-package dev.eddy.table;
+package dev.eddy.table.snapshot;
+
+import java.util.Arrays;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.PartList;
+import dev.eddy.table.index.TableIndex;
 
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.table.index.KeyIndex;
@@ -19,13 +24,17 @@ public final class Snapshot {
 
   private final Storage storage;
   private final @Nullable RowSet deleted;
-  private final Map<ColumnPath, KeyIndex> indexes = new ConcurrentHashMap<>();
   private final Runnable afterFreeing;
   private final AtomicInteger references = new AtomicInteger(1);
+
+  /// Each stays until the snapshot is freed, since an execution may be using it. Written under this
+  /// monitor.
+  private volatile TableIndex[] indexes = {};
 
   /// Takes ownership of `parts`. The caller holds the first reference.
   public Snapshot(PartList parts, Runnable afterFreeing) {
     this(new Storage(parts), null, afterFreeing);
+    indexes = TableIndex.storedIn(parts).toArray(TableIndex[]::new);
   }
 
   private Snapshot(Storage storage, @Nullable RowSet deleted, Runnable afterFreeing) {
@@ -58,17 +67,36 @@ public final class Snapshot {
       throw e;
     }
     Snapshot derived = new Snapshot(storage.retain(), all, afterFreeing);
-    indexes.forEach(derived::addIndex);
+    for (TableIndex index : indexes) {
+      index.retain();
+      derived.addIndex(index);
+    }
     return derived;
   }
 
-  /// Takes a reference to `index`, unless its column has one already.
-  public void addIndex(ColumnPath column, KeyIndex index) {
-    indexes.computeIfAbsent(column, _ -> index.retain());
+  /// Takes over a reference to `index`. The caller holds one to this.
+  public synchronized void addIndex(TableIndex index) {
+    TableIndex[] more = Arrays.copyOf(indexes, indexes.length + 1);
+    more[more.length - 1] = index;
+    indexes = more;
   }
 
-  public @Nullable KeyIndex index(ColumnPath column) {
-    return indexes.get(column);
+  /// All its indexes, the latest last. The caller must not change the array.
+  public TableIndex[] indexes() {
+    return indexes;
+  }
+
+  /// The latest index on some columns, or null if there is none.
+  ///
+  /// @param distinct whether it must be [TableIndex#isDistinct]
+  public @Nullable TableIndex index(KeyColumns columns, boolean distinct) {
+    TableIndex[] all = indexes;
+    for (int i = all.length - 1; i >= 0; i--) {
+      if (all[i].columns().equals(columns) && (all[i].isDistinct() || !distinct)) {
+        return all[i];
+      }
+    }
+    return null;
   }
 
   /// Takes a reference, unless the last has gone.
@@ -102,7 +130,9 @@ public final class Snapshot {
   /// Gives up a reference. The last one closes the parts, and waits for their reads in flight.
   public void release() {
     if (references.decrementAndGet() == 0) {
-      indexes.values().forEach(KeyIndex::release);
+      for (TableIndex index : indexes) {
+        index.release();
+      }
       if (deleted != null) {
         deleted.release();
       }

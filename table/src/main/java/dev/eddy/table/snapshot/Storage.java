@@ -1,4 +1,9 @@
-package dev.eddy.table;
+package dev.eddy.table.snapshot;
+
+import org.jspecify.annotations.Nullable;
+import dev.eddy.table.PartList;
+import dev.eddy.table.pin.Pinned;
+import java.util.function.UnaryOperator;
 
 import dev.eddy.io.cache.CacheEntry;
 import java.util.HashMap;
@@ -8,12 +13,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/// A table's parts and its pinned segments, which the tables derived from it share. They are let go
+/// A table's parts and what it has pinned, which the tables derived from it share. They are let go
 /// with the last reference. Thread-safe.
 public final class Storage {
   private final PartList parts;
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
-  private final Map<ColumnPath, Set<CacheEntry>> pinned = new HashMap<>();
+
+  /// Replaced under this monitor. It holds a reference.
+  private volatile Pinned pinned = new Pinned();
+
   private int references = 1;
 
   /// Takes ownership of `parts`.
@@ -36,30 +44,29 @@ public final class Storage {
     return this;
   }
 
-  /// Keeps an entry that the caller holds, until its column is unpinned. Returns the bytes that
-  /// this adds to the column.
-  public synchronized long pin(ColumnPath column, CacheEntry entry) {
-    Set<CacheEntry> entries = pinned.computeIfAbsent(column, _ -> new HashSet<>());
-    if (entries.contains(entry) || !entry.tryRetain()) {
-      return 0;
+  /// What is pinned now, which the caller must release; or null if nothing is. It takes no lock.
+  public @Nullable Pinned acquirePinned() {
+    for (Pinned current = pinned; !current.isEmpty(); current = pinned) {
+      if (current.tryRetain()) {
+        return current;
+      }
     }
-    entries.add(entry);
-    return entry.byteSize();
+    return null;
   }
 
-  public synchronized boolean isPinned(ColumnPath column) {
-    return pinned.containsKey(column);
+  /// What is pinned now, without a reference. Only what describes it is safe to use.
+  public Pinned peekPinned() {
+    return pinned;
   }
 
-  public synchronized void unpin(ColumnPath column) {
-    Set<CacheEntry> entries = pinned.remove(column);
-    if (entries != null) {
-      entries.forEach(CacheEntry::release);
+  /// @param change is lent what is pinned, and gives the first reference to what will be
+  public void changePinned(UnaryOperator<Pinned> change) {
+    Pinned old;
+    synchronized (this) {
+      old = pinned;
+      pinned = change.apply(old);
     }
-  }
-
-  public synchronized void unpinAll() {
-    List.copyOf(pinned.keySet()).forEach(this::unpin);
+    old.release();
   }
 
   /// @param afterFreeing runs before [#whenClosed] completes, since what waits on that may wait for
@@ -71,7 +78,7 @@ public final class Storage {
     }
     try {
       if (last) {
-        unpinAll();
+        changePinned(_ -> new Pinned());
         parts.close();
       }
     } finally {

@@ -1,0 +1,270 @@
+package dev.eddy.exec.fetch;
+
+import dev.eddy.table.index.BuiltIndex;
+import dev.eddy.io.file.Failures;
+import dev.eddy.memory.GrowableBuffer;
+import java.util.IdentityHashMap;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.table.index.KeyIndex;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.eddy.table.part.Part;
+import dev.eddy.exec.scan.pin.Pins;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.memory.Span;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.io.index.StoredIndex;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.context.TaskContext;
+import static java.util.Objects.requireNonNull;
+
+/// Finds the rows of some keys in a [TableIndex]. Built indexes are searched at once, and stored ones
+/// in steps, through the cache. One thread at a time.
+final class IndexProbe {
+  /// The searches whose cache misses, or whose reads, overlap.
+  private static final int TILE = 128;
+
+  /// Bounds the work of a step.
+  private static final int FILTERINGS_PER_STEP = 32 * 1024;
+
+  /// Takes what is found, in no order.
+  interface Matches {
+    /// Takes a row, which may be deleted, or have been given already. Returns false to give up.
+    boolean add(int key, long row);
+  }
+
+  private final TableInput table;
+  private final TaskContext context;
+  private final Matches matches;
+  private final long[] hashes = new long[TILE];
+  private boolean gaveUp;
+
+  /// Made for the first index that has stored parts.
+  private @Nullable StoredSearch stored;
+
+  private boolean searchesStored;
+
+  /// Keeps loads that only warm the processor's cache from being optimized away.
+  @SuppressWarnings("unused")
+  private long touched;
+
+  IndexProbe(TableInput table, TaskContext context, Matches matches) {
+    this.table = table;
+    this.context = context;
+    this.matches = matches;
+  }
+
+  /// Borrows `index` until it stops, and `keys` for this call. Never blocks.
+  void start(TableIndex index, KeyBuffer keys) {
+    gaveUp = false;
+    for (int i = 0; i < index.builtCount(); i++) {
+      for (int from = 0; from < keys.count() && !gaveUp; from += TILE) {
+        search(index.built(i), keys, from, Math.min(TILE, keys.count() - from));
+      }
+    }
+    searchesStored = index.storedCount() > 0 && keys.count() > 0 && !gaveUp;
+    if (searchesStored) {
+      if (stored == null) {
+        stored = new StoredSearch();
+      }
+      stored.start(index, keys);
+    }
+  }
+
+  private void search(BuiltIndex built, KeyBuffer keys, int from, int count) {
+    KeyIndex index = built.keys();
+    for (int i = 0; i < count; i++) {
+      hashes[i] = keys.isVoid(from + i) ? 0 : index.hash(keys, from + i);
+    }
+    if (count > 1) {
+      touched = index.prefetch(keys, from, count, hashes);
+    }
+    for (int i = 0; i < count; i++) {
+      long own = keys.isVoid(from + i) ? KeyIndex.ABSENT : index.first(keys, from + i, hashes[i]);
+      for (; own != KeyIndex.ABSENT && !gaveUp; own = index.next(own)) {
+        long row = built.tableRow(own);
+        gaveUp = row != KeyIndex.ABSENT && !matches.add(from + i, row);
+      }
+    }
+  }
+
+  /// Answers PROGRESS, WAITING or FINISHED.
+  Step step() {
+    if (!searchesStored) {
+      return Step.FINISHED;
+    }
+    Step step = requireNonNull(stored).step();
+    searchesStored = step != Step.FINISHED;
+    return step;
+  }
+
+  /// Whether the matches have said to give up.
+  boolean gaveUp() {
+    return gaveUp;
+  }
+
+  void stop() {
+    if (searchesStored) {
+      requireNonNull(stored).pins.clear();
+      searchesStored = false;
+    }
+  }
+
+  /// Goes through the parts, and in each through the keys. It lists a tile of the pairs that neither
+  /// bounds nor filter rule out, asks for their blocks together, and then searches those.
+  private final class StoredSearch implements StoredIndex.Searcher {
+    final Pins pins = new Pins(context);
+
+    /// Copies, one for each format that it has met, since the caller's keys may change meanwhile.
+    private final Map<KeyFormat, KeyBuffer> copies = new IdentityHashMap<>(2);
+
+    private final GrowableBuffer keyHashes = context.resources().newBuffer();
+    private @Nullable TableIndex index;
+    private @Nullable KeyBuffer keys;
+
+    // The next pair to consider.
+    private int nextPart;
+    private int nextKey;
+
+    // The pairs of the tile. Those before `searched` are done.
+    private final int[] tileParts = new int[TILE];
+    private final int[] tileKeys = new int[TILE];
+    private final int[] tileBlocks = new int[TILE];
+    private final @Nullable StoredIndex[] tileIndexes = new StoredIndex[TILE];
+    private int listed;
+    private int searched;
+    private int asked;
+
+    /// The table's number for the first row of the part being searched.
+    private long firstRow;
+
+    void start(TableIndex searching, KeyBuffer given) {
+      KeyBuffer copy = copies.get(given.format());
+      if (copy == null) {
+        copy = new KeyBuffer(given.format(), context.scratch().memory());
+        context.resources().onRelease(copy::release);
+        copies.put(given.format(), copy);
+      }
+      copy.copy(given);
+      Span hashed = keyHashes.reserve(8L * copy.count());
+      for (int key = 0; key < copy.count(); key++) {
+        hashed.setLong(8L * key, copy.isVoid(key) ? 0 : copy.storedHash(key));
+      }
+      index = searching;
+      keys = copy;
+      nextPart = 0;
+      nextKey = 0;
+      listed = 0;
+      searched = 0;
+    }
+
+    Step step() {
+      if (searched == listed) {
+        listTile();
+      }
+      // Those that were asked for before, or else as many as fit within the bound on reading ahead.
+      int end = searched;
+      boolean ready = true;
+      while (end < listed
+          && (end <= Math.max(searched, asked - 1)
+              || pins.heldBytes() < context.settings().readAheadBytes())) {
+        ready &= ask(end++);
+      }
+      asked = end;
+      if (!ready) {
+        return Step.WAITING;
+      }
+      try {
+        if (!searchUpTo(end)) {
+          return Step.WAITING;
+        }
+      } catch (RuntimeException e) {
+        String file = table.parts().part(storedAt(searched).part()).name();
+        throw Failures.at(file + ", the index on " + requireNonNull(index).columns(), e);
+      }
+      pins.clear();
+      return gaveUp || (searched == listed && nextPart == requireNonNull(index).storedCount())
+          ? Step.FINISHED
+          : Step.PROGRESS;
+    }
+
+    private void listTile() {
+      TableIndex all = requireNonNull(index);
+      KeyBuffer wanted = requireNonNull(keys);
+      listed = 0;
+      searched = 0;
+      asked = 0;
+      for (int left = FILTERINGS_PER_STEP;
+          left > 0 && listed < TILE && nextPart < all.storedCount();
+          left--) {
+        TableIndex.Stored part = all.stored(nextPart);
+        if (!wanted.isVoid(nextKey)
+            && part.description().mayHold(wanted.word(nextKey))
+            && (part.filter() == null || part.filter().mayHold(hashOf(nextKey)))) {
+          tileParts[listed] = nextPart;
+          tileKeys[listed++] = nextKey;
+        }
+        if (++nextKey == wanted.count()) {
+          nextKey = 0;
+          nextPart++;
+        }
+      }
+    }
+
+    private long hashOf(int key) {
+      return keyHashes.span().getLong(8L * key);
+    }
+
+    private TableIndex.Stored storedAt(int pair) {
+      return requireNonNull(index).stored(tileParts[pair]);
+    }
+
+    /// Pins a pair's file and first block, and returns whether they have arrived.
+    private boolean ask(int pair) {
+      Part part = table.parts().part(storedAt(pair).part());
+      if (!pins.pinFile(part, 0)) {
+        return false;
+      }
+      StoredIndex opened = Pins.fileOf(part).file().index(storedAt(pair).description());
+      int block = opened.firstBlock(hashOf(tileKeys[pair]));
+      tileIndexes[pair] = opened;
+      tileBlocks[pair] = block;
+      return block == opened.blockCount() || pins.pin(opened.segment(block), 0);
+    }
+
+    private boolean searchUpTo(int end) {
+      int first = searched;
+      long sum = 0;
+      for (; end - first > 1 && searched < end; searched++) {
+        StoredIndex opened = requireNonNull(tileIndexes[searched]);
+        int block = tileBlocks[searched];
+        if (block < opened.blockCount()) {
+          sum += opened.prefetch(block, opened.segment(block).bytes(), hashOf(tileKeys[searched]));
+        }
+      }
+      touched = sum;
+      for (searched = first; searched < end && !gaveUp; searched++) {
+        int key = tileKeys[searched];
+        firstRow = table.parts().start(storedAt(searched).part());
+        if (!requireNonNull(tileIndexes[searched])
+            .search(requireNonNull(keys), key, hashOf(key), tileBlocks[searched], this)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public @Nullable Span bytesOf(Segment block) {
+      return pins.pin(block, 0) ? block.bytes() : null;
+    }
+
+    @Override
+    public boolean found(long row) {
+      gaveUp = !matches.add(tileKeys[searched], firstRow + row);
+      return !gaveUp;
+    }
+  }
+}
