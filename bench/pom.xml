@@ -53,6 +53,17 @@
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.lmdbjava</groupId>
+      <artifactId>lmdbjava</artifactId>
+      <version>0.9.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.rocksdb</groupId>
+      <artifactId>rocksdbjni</artifactId>
+      <version>11.8.1</version>
+      <classifier>linux64</classifier>
+    </dependency>
+    <dependency>
       <groupId>dev.vortex</groupId>
       <artifactId>vortex-jni</artifactId>
     </dependency>

@@ -1,5 +1,10 @@
 package dev.eddy.cli;
 
+import java.util.function.Consumer;
+import dev.eddy.data.Schema;
+import dev.eddy.WriteOptions;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
@@ -29,8 +34,9 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%n--null describes CSV input and output. --separator describes the input if that is CSV,"
           + " and otherwise the output.",
-      "%nExample:",
-      "  eddy convert january.csv february.csv.gz sales.vortex --type zip=utf8"
+      "%nExamples:",
+      "  eddy convert january.csv february.csv.gz sales.vortex --type zip=utf8",
+      "  eddy convert users.parquet users.vortex --sort-by tenant,uid --index tenant,uid"
     })
 final class ConvertCommand implements Action {
   private static final int BUFFER_BYTES = 64 * 1024;
@@ -48,6 +54,24 @@ final class ConvertCommand implements Action {
 
   @Option(names = "--compact", description = "Add zstd: a smaller Vortex file that reads slower.")
   boolean compact;
+
+  @Option(
+      names = "--sort-by",
+      paramLabel = "COLUMNS",
+      description = "Sort a Vortex file's rows by these columns, as in 'symbol, ts DESC'.")
+  List<String> sortBy = new ArrayList<>();
+
+  @Option(
+      names = "--index",
+      paramLabel = "COLUMNS",
+      description = "Store an index on these columns in a Vortex file. Repeat it for more indexes.")
+  List<String> indexes = new ArrayList<>();
+
+  @Option(
+      names = "--metadata",
+      paramLabel = "KEY=TEXT",
+      description = "Attach a text to a Vortex file.")
+  List<String> metadata = new ArrayList<>();
 
   @Mixin CsvOutput csv = new CsvOutput();
 
@@ -102,8 +126,14 @@ final class ConvertCommand implements Action {
   }
 
   private void checkFlagsSuit(FileFormat output) {
-    if (compact && output != FileFormat.VORTEX) {
-      throw new UsageException("--compact applies only to Vortex output");
+    String vortexOnly =
+        compact
+            ? "--compact"
+            : !sortBy.isEmpty()
+                ? "--sort-by"
+                : !indexes.isEmpty() ? "--index" : !metadata.isEmpty() ? "--metadata" : null;
+    if (vortexOnly != null && output != FileFormat.VORTEX) {
+      throw new UsageException(vortexOnly + " applies only to Vortex output");
     }
     if (output != FileFormat.CSV) {
       csv.refuse();
@@ -113,11 +143,42 @@ final class ConvertCommand implements Action {
   private long writeVortex(Inputs inputs, OutputFile output, Terminal terminal) throws IOException {
     Input rows = inputs.rows();
     try (Progress progress = new Progress(terminal, "Writing");
-        TableWriter writer = inputs.eddy.write(output, rows.schema()).compact(compact).open()) {
+        TableWriter writer = options(inputs.eddy, output, rows.schema()).open()) {
       rows.copier().accept(writer, progress);
       long count = writer.rowCount();
       writer.commit();
       return count;
+    }
+  }
+
+  private WriteOptions options(Eddy eddy, OutputFile output, Schema schema) {
+    WriteOptions options = eddy.write(output, schema).compact(compact);
+    apply("--sort-by", sortBy, list -> ColumnList.split(list, schema).forEach(options::sortBy));
+    apply(
+        "--index",
+        indexes,
+        list -> {
+          List<String> key = ColumnList.split(list, schema);
+          options.index(key.getFirst(), key.stream().skip(1).toArray(String[]::new));
+        });
+    apply(
+        "--metadata",
+        metadata,
+        pair -> {
+          String[] sides = pair.split("=", 2);
+          if (sides.length < 2) {
+            throw new IllegalArgumentException("it takes KEY=TEXT, and not '" + pair + "'");
+          }
+          options.metadata(sides[0], sides[1].getBytes(UTF_8));
+        });
+    return options;
+  }
+
+  private static void apply(String flag, List<String> values, Consumer<String> setter) {
+    try {
+      values.forEach(setter);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(flag + ": " + e.getMessage());
     }
   }
 

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "verify", description = "Check a Vortex file's checksums, values and statistics.")
+@Command(name = "verify", description = "Check a Vortex file's checksums, values, statistics and indexes.")
 final class VerifyCommand implements Action {
   @Parameters(paramLabel = "FILE", description = "A Vortex file.")
   Path file;
@@ -35,7 +35,11 @@ final class VerifyCommand implements Action {
             + Units.count(report.values(), "value")
             + " and "
             + Units.count(report.statistics(), "statistic")
-            + ".");
+            + (report.indexes() == 0
+                ? "."
+                : report.indexes() == 1
+                    ? ", and its index."
+                    : ", and its " + report.indexes() + " indexes."));
     if (!report.hasChecksums()) {
       terminal.print(
           "It has no checksums that Eddy knows, so a changed value could go unseen. 'eddy convert' adds them.");

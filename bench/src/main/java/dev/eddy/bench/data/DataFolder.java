@@ -83,6 +83,21 @@ public record DataFolder(Path folder, double scale) {
     return cached(subject, ".duckdb", file -> DuckDb.load(vortex(subject), file, "t", key));
   }
 
+  public Path vortex(KeyedTable table) throws IOException, SQLException {
+    return cached(table, ".vortex", file -> table.write(file, scale));
+  }
+
+  public Path lmdb(KeyedTable table) throws IOException, SQLException {
+    KeyedTable same = table == KeyedTable.STORED ? KeyedTable.F32 : table;
+    return cached(same, ".lmdb", file -> KeyValueStores.writeLmdb(same, scale, file));
+  }
+
+  /// A folder.
+  public Path rocksDb(KeyedTable table) throws IOException, SQLException {
+    KeyedTable same = table == KeyedTable.STORED ? KeyedTable.F32 : table;
+    return cached(same, ".rocksdb", file -> KeyValueStores.writeRocksDb(same, scale, file));
+  }
+
   public Path parquet(Subject subject) throws IOException, SQLException {
     return cached(subject, ".parquet", file -> DuckDb.export(duckDb(subject), file));
   }

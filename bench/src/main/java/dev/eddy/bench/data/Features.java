@@ -81,12 +81,12 @@ public final class Features implements GeneratedTable {
     for (int feature = 0; feature < FEATURES; feature++) {
       Float4Vector values = (Float4Vector) batch.getVector(feature + 1);
       for (int row = 0; row < rows; row++) {
-        values.setSafe(row, value(feature));
+        values.setSafe(row, value(feature, dice));
       }
     }
   }
 
-  private float value(int feature) {
+  static float value(int feature, Dice dice) {
     return switch (feature % 4) {
       case 0 -> dice.fraction();
       case 1 -> dice.below(1 + dice.below(200));

@@ -1,5 +1,9 @@
 package dev.eddy.cli.inspect;
 
+import dev.eddy.io.index.FileKeys;
+import java.util.stream.IntStream;
+import dev.eddy.io.index.StoredIndex;
+
 import dev.eddy.cli.text.Display;
 import dev.eddy.cli.text.Units;
 import dev.eddy.io.file.VortexFile;
@@ -27,6 +31,7 @@ public record Inspection(String text, @Nullable String damage) {
     } else {
       columns(file.type().fields(), survey, out);
     }
+    keys(file, out);
     encodings(survey, out);
     survey.outline.drawChildren("", false, out.append("\nLayout\n"));
     return new Inspection(out.toString(), survey.damage);
@@ -37,13 +42,15 @@ public record Inspection(String text, @Nullable String damage) {
   }
 
   private static void summary(VortexFile file, Survey survey, StringBuilder out) {
-    long rest = Math.max(0, file.byteSize() - survey.dataBytes - survey.zoneMapBytes);
+    long indexBytes = file.keys().indexes().stream().mapToLong(index -> byteSize(file, index)).sum();
+    long rest = Math.max(0, file.byteSize() - survey.dataBytes - survey.zoneMapBytes - indexBytes);
     out.append(Display.line(file.name()))
         .append(": " + Units.count(file.rowCount(), "row"))
         .append(", " + Units.count(survey.columns.size(), "column"))
         .append(", " + Units.bytes(file.byteSize()))
         .append(" (data " + Units.bytes(survey.dataBytes))
         .append(", zone maps " + Units.bytes(survey.zoneMapBytes))
+        .append(indexBytes == 0 ? "" : ", indexes " + Units.bytes(indexBytes))
         .append(", other " + Units.bytes(rest) + ")\n");
   }
 
@@ -78,6 +85,35 @@ public record Inspection(String text, @Nullable String damage) {
     if (!inFull.isEmpty()) {
       out.append("\nLong names and types in full\n").append(inFull);
     }
+  }
+
+  private static long byteSize(VortexFile file, FileKeys.Index description) {
+    StoredIndex index = file.index(description);
+    return IntStream.range(0, index.segmentCount()).mapToLong(i -> index.segment(i).length()).sum();
+  }
+
+  /// Its order, its indexes and the keys of its user's metadata.
+  private static void keys(VortexFile file, StringBuilder out) {
+    Fields columns = file.columns();
+    List<String> lines = new ArrayList<>();
+    if (!file.keys().order().isEmpty()) {
+      List<String> order = file.keys().order().stream().map(key -> key.describe(columns)).toList();
+      lines.add("Sorted by " + String.join(", ", order));
+    }
+    for (FileKeys.Index index : file.keys().indexes()) {
+      lines.add(
+          "Index on %s: %s, %s, %s"
+              .formatted(
+                  index.describe(columns),
+                  Units.count(index.keyCount(), "key"),
+                  index.distinct() ? "all distinct" : "some repeated",
+                  Units.bytes(byteSize(file, index))));
+    }
+    if (!file.userMetadataKeys().isEmpty()) {
+      lines.add("Metadata: " + String.join(", ", file.userMetadataKeys()));
+    }
+    out.append(lines.isEmpty() ? "" : "\n");
+    lines.forEach(line -> out.append(Display.line(line)).append('\n'));
   }
 
   private static void encodings(Survey survey, StringBuilder out) {

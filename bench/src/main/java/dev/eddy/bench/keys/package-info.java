@@ -1,0 +1,2 @@
+/// Rows by key, beside key-value stores.
+package dev.eddy.bench.keys;
