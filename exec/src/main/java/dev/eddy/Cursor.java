@@ -1,5 +1,7 @@
 package dev.eddy;
 
+import dev.eddy.data.DataType;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Batch;
@@ -165,6 +167,9 @@ public final class Cursor implements AutoCloseable {
 
   /// Forgets the keys of a [Select#lookup]. Like parameters, keys are copied, stay bound, and take
   /// effect at the next execution.
+  ///
+  /// A key of several columns is added by one call for each, in their order. A value that its column
+  /// cannot hold exactly is no row's key.
   public Cursor clearKeys() {
     try (Call _ = driver.enter()) {
       inputs.keys().clear();
@@ -200,6 +205,46 @@ public final class Cursor implements AutoCloseable {
   public Cursor addKey(long mostSignificantBits, long leastSignificantBits) {
     try (Call _ = driver.enter()) {
       inputs.keys().add(mostSignificantBits, leastSignificantBits);
+    }
+    return this;
+  }
+
+  /// Adds a key of a decimal column: `unscaled` times ten to the power of minus `scale`.
+  public Cursor addDecimalKey(long unscaled, int scale) {
+    try (Call _ = driver.enter()) {
+      inputs.keys().addDecimal(unscaled, scale);
+    }
+    return this;
+  }
+
+  /// Allocates.
+  public Cursor addDecimalKey(BigDecimal key) {
+    try (Call _ = driver.enter()) {
+      inputs.keys().addDecimal(key);
+    }
+    return this;
+  }
+
+  /// Adds a key of a date column.
+  public Cursor addDateKey(long epochDay) {
+    try (Call _ = driver.enter()) {
+      inputs.keys().addTemporal(DataType.Kind.DATE, epochDay, TimeUnit.DAYS);
+    }
+    return this;
+  }
+
+  /// Adds a key of a time column.
+  public Cursor addTimeKey(long sinceMidnight, TimeUnit unit) {
+    try (Call _ = driver.enter()) {
+      inputs.keys().addTemporal(DataType.Kind.TIME, sinceMidnight, unit);
+    }
+    return this;
+  }
+
+  /// Adds a key of a timestamp column.
+  public Cursor addTimestampKey(long sinceEpoch, TimeUnit unit) {
+    try (Call _ = driver.enter()) {
+      inputs.keys().addTemporal(DataType.Kind.TIMESTAMP, sinceEpoch, unit);
     }
     return this;
   }

@@ -1,5 +1,7 @@
 package dev.eddy;
 
+import java.math.BigDecimal;
+
 import dev.eddy.exec.engine.CursorDriver.Call;
 import dev.eddy.exec.engine.CursorHandle;
 import dev.eddy.exec.eval.parameter.Parameters;
@@ -53,6 +55,14 @@ public final class InList {
   public InList addDecimal(long unscaled, int scale) {
     try (Call _ = cursor.driver().enter()) {
       parameters.setDecimal(index, unscaled, scale);
+      return added();
+    }
+  }
+
+  /// Allocates.
+  public InList addDecimal(BigDecimal value) {
+    try (Call _ = cursor.driver().enter()) {
+      parameters.setDecimal(index, value);
       return added();
     }
   }

@@ -1,5 +1,7 @@
 package dev.eddy.fuzz.campaign;
 
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.Cursor;
@@ -67,6 +69,12 @@ class AnswerProperties implements Campaign.Counted {
   private static Table deleteSome(Table table, BitSet deleted, Random random) {
     if (random.nextInt(8) == 0) {
       table.pin(table.schema().name(random.nextInt(table.schema().size())));
+    }
+    if (random.nextInt(4) == 0) {
+      IntStream.range(0, table.schema().size())
+          .filter(_ -> random.nextInt(4) > 0)
+          .forEach(column -> table.pinRows(table.schema().name(column)));
+      Tally.add("tables with pinned rows");
     }
     if (random.nextInt(4) > 0) {
       return table;

@@ -99,7 +99,7 @@ final class Rig implements AutoCloseable {
   }
 
   Path save(byte[] file) {
-    return save(files.size() + ".vortex", file);
+    return save("%04d.vortex".formatted(files.size()), file);
   }
 
   private Path save(String name, byte[] file) {
@@ -143,12 +143,16 @@ final class Rig implements AutoCloseable {
   /// Starts an execution, and reads at most `batches` batches: by `next`, or by `poll` with reads
   /// finishing late and out of order.
   void run(Cursor cursor, Request request, int batches, Consumer<Batch> reader) {
+    run(cursor, () -> request.start(cursor), batches, reader);
+  }
+
+  void run(Cursor cursor, Runnable start, int batches, Consumer<Batch> reader) {
     boolean polling = random.nextBoolean();
     if (polling) {
       hold();
     }
     try {
-      request.start(cursor);
+      start.run();
       for (int left = batches; left > 0 && (polling ? poll(cursor) : cursor.next()); left--) {
         if (cursor.batch().rowCount() == 0) {
           throw new AssertionError("a batch is empty");

@@ -25,7 +25,7 @@ public final class ObjectReader {
     return values;
   }
 
-  private static Object value(Column column, int row) {
+  public static Object value(Column column, int row) {
     DataType type = column.type();
     if (column.isNull(row)) {
       return null;

@@ -1,5 +1,7 @@
 package dev.eddy.io.write.file;
 
+import java.util.Arrays;
+
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.io.index.FileKeys;
 import dev.eddy.encodings.wire.FlatBuilder;
@@ -137,17 +139,19 @@ public final class IndexWriter {
     flat.set(table, FileKeys.MIN_WORD, 8, minWord);
     flat.set(table, FileKeys.MAX_WORD, 8, maxWord);
     flat.link(table, FileKeys.COLUMNS, flat.ints(columns));
-    if (keyCount > 0) {
-      blockNumbers.put(pageNumbers.span(), 0, pageNumbers.length());
-      flat.link(table, FileKeys.LAST_HASHES, vector(flat, out, lastHashes, 8));
-      flat.link(table, FileKeys.SEGMENTS, vector(flat, out, blockNumbers, 4));
-    }
+    flat.link(table, FileKeys.LAST_HASHES, vector(flat, out, 8, lastHashes));
+    flat.link(table, FileKeys.SEGMENTS, vector(flat, out, 4, blockNumbers, pageNumbers));
     return table;
   }
 
-  private static long vector(FlatBuilder flat, ByteOutput out, ByteOutput values, int size) {
-    long vector = flat.vector((int) (values.length() / size), size);
-    out.span().copyFrom(vector + 4, values.span(), 0, values.length());
+  private static long vector(FlatBuilder flat, ByteOutput out, int size, ByteOutput... parts) {
+    long bytes = Arrays.stream(parts).mapToLong(ByteOutput::length).sum();
+    long vector = flat.vector((int) (bytes / size), size);
+    long at = vector + 4;
+    for (ByteOutput part : parts) {
+      out.span().copyFrom(at, part.span(), 0, part.length());
+      at += part.length();
+    }
     return vector;
   }
 
