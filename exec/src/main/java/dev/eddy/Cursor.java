@@ -155,6 +155,38 @@ public final class Cursor implements AutoCloseable {
     return this;
   }
 
+  /// Sets a list of floats, such as the `?` of `list_distance(embedding, ?)`.
+  public Cursor setFloats(int index, float[] values) {
+    try (Call _ = driver.enter()) {
+      parameter(index).setFloats(index, values);
+    }
+    return this;
+  }
+
+  /// As [#setFloats(int, float[])], from `count` little-endian floats that start at byte `offset`.
+  public Cursor setFloats(int index, MemorySegment values, long offset, int count) {
+    try (Call _ = driver.enter()) {
+      parameter(index).setFloats(index, values, offset, count);
+    }
+    return this;
+  }
+
+  /// As [#setFloats(int, float[])]. The values are rounded if the list's elements are narrower.
+  public Cursor setDoubles(int index, double[] values) {
+    try (Call _ = driver.enter()) {
+      parameter(index).setDoubles(index, values);
+    }
+    return this;
+  }
+
+  /// As [#setDoubles(int, double[])], from `count` little-endian doubles that start at byte `offset`.
+  public Cursor setDoubles(int index, MemorySegment values, long offset, int count) {
+    try (Call _ = driver.enter()) {
+      parameter(index).setDoubles(index, values, offset, count);
+    }
+    return this;
+  }
+
   private Parameters parameter(int index) {
     return inputs.parameters().expect(index, false);
   }

@@ -1,5 +1,6 @@
 package dev.eddy.memory;
 
+import org.jspecify.annotations.Nullable;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -30,12 +31,26 @@ public final class Rows {
   private final Span distances = new Span();
   private int count;
   private int base;
+  private @Nullable Rows stretchEnds;
 
   /// Views the start of `storage` as `count` distances from `base`.
   public Rows wrap(Span storage, int count, int base) {
     distances.wrap(storage, 0, 4L * count);
     this.count = count;
     this.base = base;
+    stretchEnds = null;
+    return this;
+  }
+
+  /// The index after each stretch of rows that follow one another; null unless the list's maker has
+  /// said so.
+  public @Nullable Rows stretchEnds() {
+    return stretchEnds;
+  }
+
+  /// Borrows `ends`, which ascend from above 0 to the count. No row may be set afterwards.
+  public Rows setStretchEnds(@Nullable Rows ends) {
+    stretchEnds = ends;
     return this;
   }
 
@@ -109,6 +124,7 @@ public final class Rows {
 
   public void truncate(int count) {
     this.count = Objects.checkFromToIndex(count, this.count, this.count);
+    stretchEnds = null;
   }
 
   /// The total, where the values are sizes.

@@ -1,5 +1,6 @@
 package dev.eddy.bench.board;
 
+import dev.eddy.bench.question.Nearest;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
@@ -36,7 +37,7 @@ enum Kind {
   DUCKDB_VORTEX;
 
   boolean runs(Workload workload) {
-    if (workload instanceof Question || workload instanceof SqlQuestion) {
+    if (workload instanceof Question || workload instanceof SqlQuestion || workload instanceof Nearest) {
       return this == EDDY || this == DUCKDB;
     }
     Scan scan = workload instanceof Scan it ? it : null;
@@ -67,6 +68,7 @@ enum Kind {
         switch (workload) {
           case Lookup lookup -> lookup.subject;
           case Question question -> question.subject();
+          case Nearest _ -> Subject.EMBEDDINGS;
           default -> Subject.LINEITEM;
         };
     return switch (this) {
@@ -88,6 +90,9 @@ enum Kind {
       return this == EDDY
           ? EddyQuestion.of(question, data, setup)
           : new DuckDbQuestion(question, data.scale(), file);
+    }
+    if (workload instanceof Nearest nearest) {
+      return this == EDDY ? nearest.eddy(file, setup) : nearest.duckDb(file);
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {

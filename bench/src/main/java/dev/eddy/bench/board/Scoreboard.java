@@ -1,5 +1,6 @@
 package dev.eddy.bench.board;
 
+import dev.eddy.bench.question.Nearest;
 import static dev.eddy.bench.board.Kind.DUCKDB;
 import static dev.eddy.bench.board.Kind.VORTEX_DATA;
 import static dev.eddy.bench.board.Kind.VORTEX_JNI;
@@ -69,7 +70,14 @@ enum Scoreboard {
               SqlQuestion.WINDOWS.stream().map(query -> new Entry(query, new Target(1.5, DUCKDB))),
               Stream.of(new Entry(SqlQuestion.KEYS_JOINED, new Target(20, DUCKDB))))
           .flatMap(entries -> entries)
-          .toList());
+          .toList()),
+  F(
+      "Key lookups",
+      null,
+      List.of("duckdb"),
+      List.of(
+          new Entry(Nearest.ALL, new Target(2, DUCKDB)),
+          new Entry(Nearest.TENTH, new Target(2, DUCKDB))));
 
   /// So many times the speed of the fastest of these peers.
   record Target(double speed, List<Kind> peers) {
@@ -109,7 +117,7 @@ enum Scoreboard {
   /// have each family.
   List<Entry> sample() {
     return IntStream.range(0, entries.size())
-        .filter(i -> this == A || this == C || i % 5 == 0)
+        .filter(i -> this == A || this == C || this == F || i % 5 == 0)
         .mapToObj(entries::get)
         .toList();
   }

@@ -36,6 +36,7 @@ public record DataFolder(Path folder, double scale) {
             case EVENTS_2M -> Events.write(file, 2_000_000, scale);
             case EVENTS_ALL -> Events.write(file, Long.MAX_VALUE, scale);
             case H2O -> H2o.write(file, scale);
+            case EMBEDDINGS -> Embeddings.write(file, scale);
           }
         });
   }

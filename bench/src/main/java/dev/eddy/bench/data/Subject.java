@@ -14,5 +14,7 @@ public enum Subject {
   EVENTS_2M,
   EVENTS_ALL,
   /// See [H2o].
-  H2O
+  H2O,
+  /// See [Embeddings].
+  EMBEDDINGS
 }

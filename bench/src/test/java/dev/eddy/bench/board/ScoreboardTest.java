@@ -81,7 +81,7 @@ class ScoreboardTest {
   @Tag("slow")
   void duckDbAgreesOnEveryQuestion() throws Exception {
     List<Engine> engines = List.of(Engine.parse("duckdb"), Engine.parse("eddy:warm=off"));
-    for (Workload question : Scoreboard.workloads(List.of("d", "asof", "window@*", "keys"))) {
+    for (Workload question : Scoreboard.workloads(List.of("d", "asof", "window@*", "keys", "nearest@*"))) {
       Race.Pace once = new Race.Pace(Duration.ZERO, Duration.ZERO, 1);
       assertThat(Engine.race(engines, question, new DataFolder(folder, 0.004), once))
           .as(question.toString())

@@ -13,6 +13,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
@@ -94,23 +95,22 @@ public final class AlpRdArray extends EncodedArray {
   }
 
   private Vector highParts(Workspace w, Vector picked) {
-    Span table = w.scratch().allocate(2L * MAX_ENTRIES);
+    if (!Kernels.allBelow(2, picked.data(), picked.length(), dictionary.length)) {
+      // This throws unless every stray code lies under a null.
+      DictArray.checkedCodes(picked, dictionary.length, w);
+    }
+    Span table = w.scratch().allocate(Kernels.SLACK);
     for (int i = 0; i < dictionary.length; i++) {
       table.setShort(2L * i, dictionary[i]);
     }
-    return picked.setData(
-        Vectors.lookup(
-            2, table, MAX_ENTRIES, DictArray.checkedCodes(picked, dictionary.length, w), w));
+    Span out = Vectors.targetFor(picked, w.scratch());
+    w.kernels().highParts(picked.data(), table, picked.length(), out);
+    return picked.setData(out);
   }
 
   private Vector join(Workspace w, Vector high, Vector low) {
     Span out = Vectors.targetFor(low, w.scratch());
-    Span highs = high.data();
-    Span lows = low.data();
-    int width = type.width();
-    for (int i = 0, count = low.length(); i < count; i++) {
-      out.setAt(width, i, (highs.getShort(2L * i) & 0xFFFFL) << lowBits | lows.signedAt(width, i));
-    }
+    w.kernels().joinParts(type.width(), high.data(), lowBits, low.data(), low.length(), out);
     return low.setType(type).setData(out).setValidity(high.validity());
   }
 

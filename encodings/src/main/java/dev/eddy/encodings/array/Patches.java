@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Exceptions that replace some rows of an array: ascending positions, and a value for each.
 public final class Patches {
-  /// Rows that follow one another for this long, as the elements of lists do, share a search.
-  private static final int LONG_STRETCH = 32;
-
   private final EncodedArray positions;
   private final SortedArray search;
   private final EncodedArray values;
@@ -107,9 +104,10 @@ public final class Patches {
     Rows places = w.scratch().rows(rows.count());
     Rows numbers;
     int hits;
-    if (rows.hasAtMostStretches(rows.count() / LONG_STRETCH)) {
+    Rows ends = rows.stretchEnds();
+    if (ends != null) {
       numbers = w.scratch().rows(rows.count());
-      hits = listInStretches(w, rows, numbers, places);
+      hits = listInStretches(w, rows, ends, numbers, places);
     } else {
       numbers = find(w, rows);
       hits = keepFound(numbers, places);
@@ -132,19 +130,22 @@ public final class Patches {
     return hits;
   }
 
-  /// Lists the patches on `rows`, and their places there, with one search for each stretch.
-  private int listInStretches(Workspace w, Rows rows, Rows numbers, Rows places) {
+  /// Lists the patches on `rows`, and their places there, by searching for the ends of stretches.
+  private int listInStretches(Workspace w, Rows rows, Rows ends, Rows numbers, Rows places) {
+    Rows bounds = w.scratch().rows(2 * ends.count());
+    for (int stretch = 0, from = 0; stretch < ends.count(); from = ends.get(stretch++)) {
+      bounds.set(2 * stretch, rows.get(from) - 1);
+      bounds.set(2 * stretch + 1, rows.get(from) - 1 + ends.get(stretch) - from);
+    }
+    Rows counts = search.countAtMost(w, bounds);
     int hits = 0;
-    for (int from = 0, to; from < rows.count(); from = to) {
-      to = rows.stretchEnd(from);
-      int first = rows.get(from);
+    for (int stretch = 0, from = 0; stretch < ends.count(); from = ends.get(stretch++)) {
       long previous = -1;
-      for (int number = countBefore(w, first); number < positions.length(); number++) {
-        long distance = search.rowAt(w, number) - first;
-        if (distance >= to - from) {
-          break;
-        }
-        Corrupt.unless(distance > previous, "patch positions are out of order");
+      for (int number = counts.get(2 * stretch); number < counts.get(2 * stretch + 1); number++) {
+        long distance = search.rowAt(w, number) - bounds.get(2 * stretch) - 1;
+        Corrupt.unless(
+            distance > previous && distance < ends.get(stretch) - from,
+            "patch positions are out of order");
         previous = distance;
         numbers.set(hits, number);
         places.set(hits++, from + (int) distance);

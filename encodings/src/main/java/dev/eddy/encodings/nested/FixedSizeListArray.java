@@ -1,5 +1,6 @@
 package dev.eddy.encodings.nested;
 
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
@@ -35,13 +36,13 @@ public final class FixedSizeListArray extends EncodedArray {
 
   @Override
   public boolean locate(Workspace w, Rows rows, Footprint bytes) {
-    Rows wanted = Vectors.elementRows(rows, type.listSize(), w.scratch());
+    Rows wanted = ElementRows.of(rows, type.listSize(), w.scratch());
     return validity.locate(bytes) & (wanted.count() == 0 || elements.locate(w, wanted, bytes));
   }
 
   @Override
   protected Vector gatherRows(Workspace w, Rows rows) {
-    Vector values = elements.gather(w, Vectors.elementRows(rows, type.listSize(), w.scratch()));
+    Vector values = elements.gather(w, ElementRows.of(rows, type.listSize(), w.scratch()));
     return w.scratch()
         .vector(type, rows.count())
         .addChild(values)

@@ -1,5 +1,6 @@
 package dev.eddy.encodings.nested;
 
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
@@ -116,7 +117,10 @@ public final class ListArray extends EncodedArray {
       }
     }
     low = Math.min(low, high);
-    if (high - low > 4 * elementCount(lists) || w.isReadingPartially()) {
+    long used = elementCount(lists);
+    // Long lists are gathered a stretch at a time, which pays at a smaller share of gaps.
+    int worthDecoding = used >= (long) ElementRows.LONG_STRETCH * lists.length() ? 2 : 4;
+    if (high - low > worthDecoding * used || w.isReadingPartially()) {
       return lists.addChild(elements.gather(w, listElements(w, lists)));
     }
     for (int row = 0; row < lists.length(); row++) {
@@ -127,13 +131,11 @@ public final class ListArray extends EncodedArray {
 
   /// Lists the elements in use, and points the offsets of `lists` at their places in that list.
   private static Rows listElements(Workspace w, Vector lists) {
-    Rows wanted = w.scratch().rows(VectorBuilder.checkLength(elementCount(lists)));
-    int next = 0;
-    for (int row = 0; row < lists.length(); row++) {
-      int size = lists.listSize(row);
-      wanted.setRange(next, lists.listOffset(row), size);
+    Scratch scratch = w.scratch();
+    Rows sizes = scratch.rows(lists.sizes(), lists.length());
+    Rows wanted = ElementRows.of(scratch.rows(lists.data(), lists.length()), sizes, scratch);
+    for (int row = 0, next = 0; row < lists.length(); next += sizes.get(row++)) {
       lists.data().setInt(4L * row, next);
-      next += size;
     }
     return wanted;
   }

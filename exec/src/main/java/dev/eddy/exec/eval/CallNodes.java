@@ -1,5 +1,7 @@
 package dev.eddy.exec.eval;
 
+import dev.eddy.exec.eval.function.DistanceNode;
+import dev.eddy.plan.term.DistanceFunction;
 import dev.eddy.exec.eval.function.BitNodes;
 import dev.eddy.exec.eval.function.CalendarNode;
 import dev.eddy.exec.eval.function.ExtremeNode;
@@ -45,6 +47,7 @@ final class CallNodes {
       case BitFunction function -> BitNodes.of(call, function, operands);
       case TimeFunction function -> TimeNodes.of(call, function, operands);
       case ListFunction function -> ListNodes.of(call, function, operands);
+      case DistanceFunction function -> new DistanceNode(call, function, operands, parameters);
       case ScalarFunction.Calendar _ ->
           operands.length == 1
               ? new CalendarNode(call, operands[0])

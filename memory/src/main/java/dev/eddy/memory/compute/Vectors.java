@@ -122,7 +122,7 @@ public final class Vectors {
               .setSizes(lookup(4, source.sizes(), source.length(), rows, w))
               .addChild(source.child(0));
       case FIXED_LIST ->
-          taken.addChild(take(source.child(0), elementRows(rows, type.listSize(), scratch), w));
+          taken.addChild(take(source.child(0), ElementRows.of(rows, type.listSize(), scratch), w));
     }
     return taken;
   }
@@ -198,17 +198,6 @@ public final class Vectors {
       bits.setWord(start >>> 6, word);
     }
     return bits;
-  }
-
-  /// The rows of the elements of the listed fixed-size lists.
-  public static Rows elementRows(Rows lists, int size, Scratch scratch) {
-    Rows elements = scratch.rows(VectorBuilder.checkLength((long) lists.count() * size));
-    for (int i = 0; i < lists.count(); i++) {
-      for (int j = 0, first = lists.get(i) * size; j < size; j++) {
-        elements.set(i * size + j, first + j);
-      }
-    }
-    return elements;
   }
 
   /// Row 0 of `source`, `count` times.

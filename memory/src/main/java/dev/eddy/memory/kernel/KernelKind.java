@@ -4,12 +4,15 @@ package dev.eddy.memory.kernel;
 enum KernelKind {
   UNPACK(1, 8),
   UNPACK_MATCH(1, 8),
+  UNPACK_STRETCHES(2, 8),
   MATCH(1, 8),
   MATCH_SET(1, 1),
   ADD(1, 8),
   WIDEN(4, 8),
   NARROW(2, 8),
   ALP(4, 8),
+  HIGH_PARTS(2, 2),
+  JOIN_PARTS(4, 8),
   LOOKUP(4, 8),
   LOOKUP_PAIRS(8, 8),
   COMPACT(1, 8),
@@ -19,7 +22,8 @@ enum KernelKind {
   COMBINE_CONSTANT(4, 8),
   COMPARE(4, 8),
   SUM_BY_GROUP(8, 8),
-  COUNT_BY_GROUP(4, 4);
+  COUNT_BY_GROUP(4, 4),
+  SUM_PRODUCTS(4, 8);
 
   /// One slot for each family and width.
   static final int SLOTS = 4 * values().length;

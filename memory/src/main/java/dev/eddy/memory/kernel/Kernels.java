@@ -1,5 +1,7 @@
 package dev.eddy.memory.kernel;
 
+import java.lang.foreign.ValueLayout;
+import java.lang.foreign.MemorySegment;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
@@ -34,6 +36,10 @@ public final class Kernels {
   /// The most blocks that one call may unpack.
   public static final int MAX_BLOCKS = 1 << 16;
 
+  /// More than a batch of plain values has, as the elements of lists do.
+  private static final int MANY_BLOCKS = 16;
+
+  private static final int LINE_BYTES = 64;
   private static final int BYTE_VALUES = 256;
 
   /// Which twins run.
@@ -48,6 +54,10 @@ public final class Kernels {
   private final Mode mode;
   private final SimdGate gate = new SimdGate();
   private long simdCalls;
+
+  /// The sum of the bytes that [#prefetch] has read, without which C2 would drop those reads.
+  @SuppressWarnings("unused")
+  private int prefetched;
 
   public Kernels(Mode mode) {
     if (mode == Mode.SIMD && !Simd.isAvailable()) {
@@ -94,8 +104,22 @@ public final class Kernels {
 
   /// See [Lanes#unpack]. At most [#MAX_BLOCKS] blocks.
   public void unpack(int width, Span packed, int bitWidth, int blocks, long reference, Span out) {
+    if (blocks >= MANY_BLOCKS) {
+      prefetched += prefetch(packed, (long) FastLanes.ROW_BYTES * bitWidth * blocks);
+    }
     twin(KernelKind.UNPACK, width, blocks * FastLanes.BLOCK)
         .unpack(packed, bitWidth, blocks, reference, out);
+  }
+
+  /// Reads a byte of each cache line in order, and returns their sum. Unpacking jumps about within a
+  /// block, so by itself it waits for each line that is in main memory.
+  private static int prefetch(Span packed, long bytes) {
+    MemorySegment source = packed.segment();
+    int sum = 0;
+    for (long at = packed.offset(), end = at + bytes; at < end; at += LINE_BYTES) {
+      sum += source.get(ValueLayout.JAVA_BYTE, at);
+    }
+    return sum;
   }
 
   /// See [Lanes#unpackMatch]. At most [#MAX_BLOCKS] blocks.
@@ -108,7 +132,27 @@ public final class Kernels {
   /// See [Lanes#gatherPacked].
   public void gatherPacked(
       int width, Span packed, int bitWidth, int offset, Rows rows, long reference, Span out) {
-    Simd.scalar(width).gatherPacked(packed, bitWidth, offset, rows, reference, out);
+    Rows ends = rows.stretchEnds();
+    if (ends == null) {
+      Simd.scalar(width).gatherPacked(packed, bitWidth, offset, rows, reference, out);
+      return;
+    }
+    int done = 0;
+    if (useSimd(KernelKind.UNPACK_STRETCHES, width, rows.count())) {
+      // The SIMD twin reads and writes past a stretch, so it stops short of the end of either span.
+      long lastBlock = packed.length() / ((long) FastLanes.ROW_BYTES * bitWidth) - 1;
+      while (done < ends.count()
+          && (long) width * ends.get(done) + SLACK <= out.length()
+          && (long) offset + rows.get(ends.get(done) - 1) < lastBlock * FastLanes.BLOCK) {
+        done++;
+      }
+    }
+    if (done > 0) {
+      Simd.vector(KernelKind.UNPACK_STRETCHES, width)
+          .unpackStretches(packed, bitWidth, offset, rows, ends, 0, done, reference, out);
+    }
+    Simd.scalar(width)
+        .unpackStretches(packed, bitWidth, offset, rows, ends, done, ends.count(), reference, out);
   }
 
   /// See [Lanes#match]. `span` has no bit set above the width.
@@ -195,6 +239,25 @@ public final class Kernels {
     Simd.scalar(width).alp(in, done, count, first, second, out);
   }
 
+  /// See [Lanes#highParts]. `codes` may be `out`.
+  public void highParts(Span codes, Span table, int count, Span out) {
+    int done = simdShare(KernelKind.HIGH_PARTS, 2, count);
+    if (done > 0) {
+      Simd.vector(KernelKind.HIGH_PARTS, 2).highParts(codes, table, 0, done, out);
+    }
+    Simd.scalar(2).highParts(codes, table, done, count, out);
+  }
+
+  /// See [Lanes#joinParts]. `low` may be `out`.
+  public void joinParts(int width, Span high, int lowBits, Span low, int count, Span out) {
+    boolean overReads = Simd.VECTOR_BYTES / width * 2 < 8;
+    int done = simdShare(KernelKind.JOIN_PARTS, width, overReads ? count - 2 : count);
+    if (done > 0) {
+      Simd.vector(KernelKind.JOIN_PARTS, width).joinParts(high, lowBits, low, 0, done, out);
+    }
+    Simd.scalar(width).joinParts(high, lowBits, low, done, count, out);
+  }
+
   /// The bits of the float that [#alp] makes of one integer. Every step rounds in the float's
   /// width.
   public static long alpBits(int width, long encoded, double first, double second) {
@@ -206,6 +269,14 @@ public final class Kernels {
   /// Writes the value of a table of `size` at each of `rows`. Here `width` may also be 16 or 32.
   public void lookup(int width, Span table, int size, Rows rows, Span out, Scratch scratch) {
     int count = rows.count();
+    Rows ends = rows.stretchEnds();
+    if (ends != null) {
+      for (int stretch = 0, from = 0; stretch < ends.count(); from = ends.get(stretch++)) {
+        long bytes = (long) width * (ends.get(stretch) - from);
+        out.copyFrom((long) width * from, table, (long) width * rows.get(from), bytes);
+      }
+      return;
+    }
     if (width == 16) {
       twin(KernelKind.LOOKUP_PAIRS, 8, count).lookupPairs(table, rows, out);
       return;
@@ -371,6 +442,22 @@ public final class Kernels {
           .countByGroup(groups.distances(), 0, done, groupCount, counts);
     }
     Simd.scalar(4).countByGroup(groups.distances(), done, count, groupCount, counts);
+  }
+
+  /// As [Lanes#sumProducts], but of all the elements, for the first `count` pairs.
+  public void sumProducts(int width, boolean differences, ListPairs pairs, int count, Span out) {
+    long elements = 0;
+    int sizeBits = 0;
+    for (int pair = 0; pair < count; pair++) {
+      int size = pairs.sizes.getInt(4L * pair);
+      elements += size;
+      sizeBits |= size;
+    }
+    twin(KernelKind.SUM_PRODUCTS, width, (int) Math.min(elements, Integer.MAX_VALUE))
+        .sumProducts(differences, pairs, 0, count, out);
+    if (sizeBits % (ListPairs.GROUP_BYTES / width) != 0) {
+      Simd.scalar(width).addLastProducts(differences, pairs, 0, count, out);
+    }
   }
 
   /// Whether each of `count` values of up to 4 bytes is below `bound`, and has its top bit clear.

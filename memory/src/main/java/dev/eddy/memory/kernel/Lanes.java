@@ -24,6 +24,12 @@ interface Lanes {
     throw new UnsupportedOperationException("gatherPacked has no SIMD twin");
   }
 
+  /// As [#gatherPacked], for the stretches of `rows` numbered `from` to `to`, which end at `ends`.
+  /// It may overwrite what follows them in `out`. The SIMD twin takes any `from` and `to`, but needs
+  /// [Kernels#SLACK] bytes after each stretch, in `out` and after its last block in `packed`.
+  void unpackStretches(
+      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out);
+
   /// Clears the bit of each value that, less `low` and unsigned, is above `span`. A negative value
   /// is first XORed with `flip`, which turns float bits into keys that order as integers.
   void match(Span values, int from, int to, long flip, long low, long span, Mask mask);
@@ -45,6 +51,13 @@ interface Lanes {
 
   /// Turns integers into floats of the same width (4 or 8), multiplied by `first`, then `second`.
   void alp(Span in, int from, int to, double first, double second, Span out);
+
+  /// For width 2: writes the entry of `table` that the low three bits of each code pick. The table
+  /// has [Kernels#SLACK] bytes.
+  void highParts(Span codes, Span table, int from, int to, Span out);
+
+  /// Writes each of the u16 values of `high`, shifted left by `lowBits`, ORed with that of `low`. The SIMD twin may read up to four bytes past the last high part.
+  void joinParts(Span high, int lowBits, Span low, int from, int to, Span out);
 
   /// Writes the table's value at each row. The SIMD twin, for widths 4 and 8, needs a table of
   /// exactly four vectors, whose first `size` values are those in use.
@@ -86,4 +99,17 @@ interface Lanes {
   /// As [#sumByGroup], for a 1 in each row. The SIMD twin, for width 4, makes a pass for each
   /// group.
   void countByGroup(Span groups, int from, int to, int groupCount, GroupSums counts);
+
+  /// For the pairs of lists of floats numbered `from` to `to`, writes the sum of the products of
+  /// their elements, or else of the squares of their `differences`. It takes any `from` and `to`.
+  ///
+  /// It adds only whole groups of [ListPairs#GROUP_BYTES], and in one order, so that any vector width
+  /// gives the same bits. Each place in a group has its own sum. The upper half of those sums is
+  /// then added to the lower half, until one is left.
+  void sumProducts(boolean differences, ListPairs pairs, int from, int to, Span out);
+
+  /// Adds the elements that [#sumProducts] has left to its sums, one by one in a double. Always scalar.
+  default void addLastProducts(boolean differences, ListPairs pairs, int from, int to, Span sums) {
+    throw new UnsupportedOperationException("addLastProducts has no SIMD twin");
+  }
 }

@@ -28,6 +28,8 @@ final class ScalarLanes implements Lanes {
   /// The bytes of one row whose result bits fit a long.
   private static final int UNIT_BYTES = Math.min(FastLanes.ROW_BYTES, 64 * WIDTH);
 
+  private static final int GROUP = ListPairs.GROUP_BYTES / WIDTH;
+
   /// So many byte codes repay making a table of their set.
   private static final int BYTES_PER_TABLE = 256;
 
@@ -132,6 +134,46 @@ final class ScalarLanes implements Lanes {
               ? first >>> firstBit | last << -firstBit
               : (first | last << BITS) >>> (firstBit & BITS - 1);
       setLane(target, targetAt + (long) WIDTH * i, (bits & valueBits) + reference);
+    }
+  }
+
+  @Override
+  public void unpackStretches(
+      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out) {
+    long references = (reference & LANE) * EACH_LANE;
+    for (int stretch = from, i = from == 0 ? 0 : ends.get(from - 1); stretch < to; stretch++) {
+      long position = (long) offset + rows.get(i);
+      for (int end = ends.get(stretch), count; i < end; i += count, position += count) {
+        int inRow = (int) position * WIDTH & FastLanes.ROW_BYTES - 1;
+        count = Math.min(end - i, (FastLanes.ROW_BYTES - inRow) / WIDTH);
+        long lane = (position >>> 10) * FastLanes.ROW_BYTES * bitWidth + inRow;
+        int firstBit = ROWS[(int) position >>> 4 & 63] * bitWidth;
+        unpackLanes(packed, lane, firstBit, bitWidth, references, out, i, count);
+      }
+    }
+  }
+
+  /// Unpacks `count` neighbours within one row of a block, to `out` from value `first`.
+  private static void unpackLanes(
+      Span packed, long lane, int firstBit, int bitWidth, long references, Span out, int first, int count) {
+    int shift = firstBit & BITS - 1;
+    MemorySegment source = packed.segment();
+    MemorySegment target = out.segment();
+    long firstWord = packed.offset() + lane + wordStart(firstBit);
+    long lastWord = packed.offset() + lane + wordStart(firstBit + bitWidth - 1);
+    long fromFirst = Mask.lowBits(Math.min(bitWidth, BITS - shift)) * EACH_LANE;
+    long fromLast = Mask.lowBits(bitWidth) * EACH_LANE ^ fromFirst;
+    long targetAt = out.offset() + (long) first * WIDTH;
+    int at = 0;
+    for (; at <= count * WIDTH - 8; at += 8) {
+      long low = source.get(Span.I64, firstWord + at) >>> shift & fromFirst;
+      long high = source.get(Span.I64, lastWord + at) << (BITS - shift) & fromLast;
+      target.set(Span.I64, targetAt + at, addLanes(low | high, references));
+    }
+    for (; at < count * WIDTH; at += WIDTH) {
+      long low = laneAt(source, firstWord + at) >>> shift & fromFirst;
+      long high = laneAt(source, lastWord + at) << (BITS - shift) & fromLast;
+      setLane(target, targetAt + at, (low | high) + references);
     }
   }
 
@@ -425,5 +467,95 @@ final class ScalarLanes implements Lanes {
     for (int i = from; i < to; i++) {
       copies[GroupSums.place(groups.getInt(4L * i), i)]++;
     }
+  }
+
+  @Override
+  public void highParts(Span codes, Span table, int from, int to, Span out) {
+    for (int i = from; i < to; i++) {
+      out.setShort(2L * i, table.getShort(2L * (codes.getShort(2L * i) & 7)));
+    }
+  }
+
+  @Override
+  public void joinParts(Span high, int lowBits, Span low, int from, int to, Span out) {
+    for (int i = from; i < to; i++) {
+      out.setAt(WIDTH, i, (high.getShort(2L * i) & 0xFFFFL) << lowBits | load(low, i));
+    }
+  }
+
+  @Override
+  public void sumProducts(boolean differences, ListPairs pairs, int from, int to, Span out) {
+    for (int pair = from; pair < to; pair++) {
+      double sum = sumOfFour(differences, pairs, pair, 0);
+      if (WIDTH == 4) {
+        double even = round(sum + sumOfFour(differences, pairs, pair, 2));
+        sum = even + round(sumOfFour(differences, pairs, pair, 1) + sumOfFour(differences, pairs, pair, 3));
+      } else {
+        sum += sumOfFour(differences, pairs, pair, 1);
+      }
+      setFloat(out, pair, sum);
+    }
+  }
+
+  /// The total of the sums of four places in a group, which lie a quarter of it apart.
+  private static double sumOfFour(boolean differences, ListPairs pairs, int pair, int place) {
+    Span x = pairs.x;
+    Span y = pairs.y;
+    long xAt = (long) pairs.xStarts.getInt(4L * pair) + place;
+    long yAt = (long) pairs.yStarts.getInt(4L * pair) + place;
+    int quarter = GROUP / 4;
+    double a = 0;
+    double b = 0;
+    double c = 0;
+    double d = 0;
+    for (int left = pairs.sizes.getInt(4L * pair) / GROUP; left > 0; left--) {
+      a = round(a + product(differences, x, xAt, y, yAt));
+      b = round(b + product(differences, x, xAt + quarter, y, yAt + quarter));
+      c = round(c + product(differences, x, xAt + 2 * quarter, y, yAt + 2 * quarter));
+      d = round(d + product(differences, x, xAt + 3 * quarter, y, yAt + 3 * quarter));
+      xAt += GROUP;
+      yAt += GROUP;
+    }
+    return round(round(a + c) + round(b + d));
+  }
+
+  @Override
+  public void addLastProducts(boolean differences, ListPairs pairs, int from, int to, Span sums) {
+    for (int pair = from; pair < to; pair++) {
+      long xAt = pairs.xStarts.getInt(4L * pair);
+      long yAt = pairs.yStarts.getInt(4L * pair);
+      int size = pairs.sizes.getInt(4L * pair);
+      double sum = getFloat(sums, pair);
+      for (int i = size & -GROUP; i < size; i++) {
+        sum += product(differences, pairs.x, xAt + i, pairs.y, yAt + i);
+      }
+      setFloat(sums, pair, sum);
+    }
+  }
+
+  private static double product(boolean differences, Span x, long xAt, Span y, long yAt) {
+    if (WIDTH == 4) {
+      float a = Float.intBitsToFloat(x.getInt(4 * xAt));
+      float b = Float.intBitsToFloat(y.getInt(4 * yAt));
+      return differences ? (a - b) * (a - b) : a * b;
+    }
+    double a = getFloat(x, xAt);
+    double b = getFloat(y, yAt);
+    return differences ? (a - b) * (a - b) : a * b;
+  }
+
+  /// Rounding the double sum of two floats gives just what adding them as floats does.
+  private static double round(double value) {
+    return WIDTH == 4 ? (float) value : value;
+  }
+
+  private static double getFloat(Span values, long index) {
+    return WIDTH == 4
+        ? Float.intBitsToFloat(values.getInt(4 * index))
+        : Double.longBitsToDouble(values.getLong(8 * index));
+  }
+
+  private static void setFloat(Span values, long index, double value) {
+    values.setAt(WIDTH, index, WIDTH == 4 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
   }
 }

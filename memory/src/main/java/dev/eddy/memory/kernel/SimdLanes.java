@@ -1,5 +1,7 @@
 package dev.eddy.memory.kernel;
 
+import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.ShortVector;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
@@ -111,6 +113,30 @@ final class SimdLanes implements Lanes {
 
   private static final long MAGIC_BITS = Double.doubleToRawLongBits(MAGIC);
 
+  private static final VectorSpecies<Short> SHORTS = VectorSpecies.of(short.class, SHAPE);
+  private static final VectorSpecies<Number> FLOATS = floats();
+
+  // Each swaps neighbouring pieces of so many bytes. They move ints, since x86 cannot shuffle a
+  // vector of two doubles.
+  private static final VectorShuffle<Integer> SWAP_32 = swap(32);
+  private static final VectorShuffle<Integer> SWAP_16 = swap(16);
+  private static final VectorShuffle<Integer> SWAP_8 = swap(8);
+  private static final VectorShuffle<Integer> SWAP_4 = swap(4);
+
+  @SuppressWarnings("unchecked")
+  private static VectorSpecies<Number> floats() {
+    Class<?> type = WIDTH == 4 ? float.class : double.class;
+    return (VectorSpecies<Number>) VectorSpecies.of(type, SHAPE);
+  }
+
+  private static VectorShuffle<Integer> swap(int bytes) {
+    int[] sources = new int[BYTES / 4];
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] = (i ^ bytes / 4) % sources.length;
+    }
+    return VectorShuffle.fromArray(INTS, sources, 0);
+  }
+
   /// Integers of `width` bytes, as nearly [#COUNT] of them as a vector can hold.
   @SuppressWarnings("unchecked")
   private static VectorSpecies<Number> species(int width) {
@@ -214,6 +240,53 @@ final class SimdLanes implements Lanes {
             .reinterpretShape(LANES, 0)
             .add(addend)
             .intoMemorySegment(target, to + at, LITTLE_ENDIAN);
+      }
+    }
+  }
+
+  // A vector may run past the end of its row of the block. The next one overwrites those lanes.
+  @Override
+  public void unpackStretches(
+      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out) {
+    if (from == to) {
+      discard(new Object());
+      return;
+    }
+    MemorySegment source = packed.segment();
+    MemorySegment target = out.segment();
+    MemorySegment distances = rows.distances().segment();
+    MemorySegment limits = ends.distances().segment();
+    long distancesAt = rows.distances().offset();
+    long limitsAt = ends.distances().offset();
+    long sourceAt = packed.offset();
+    long targetAt = out.offset();
+    long base = (long) offset + rows.base();
+    Vector<Number> addend = LONGS.broadcast(inEachLane(reference)).reinterpretShape(LANES, 0);
+    LongVector valueBits = LongVector.broadcast(LONGS, Mask.lowBits(bitWidth) * EACH_LANE);
+    int i = limits.get(I32_AT, limitsAt + 4L * Math.max(from - 1, 0)) & -from >> 31;
+    for (int stretch = from; stretch < to; stretch++) {
+      int end = limits.get(I32_AT, limitsAt + 4L * stretch);
+      long position = base + distances.get(I32_AT, distancesAt + 4L * i);
+      while (i < end) {
+        int inBlock = ((int) position & FastLanes.BLOCK - 1) * WIDTH;
+        int inRow = inBlock & FastLanes.ROW_BYTES - 1;
+        int firstBit = ROWS[inBlock / FastLanes.ROW_BYTES] * bitWidth;
+        int shift = firstBit & BITS - 1;
+        long lane = sourceAt + (position >>> 10) * FastLanes.ROW_BYTES * bitWidth + inRow;
+        long first = lane + (firstBit & -BITS) * (FastLanes.ROW_BYTES / BITS);
+        long last = lane + (firstBit + bitWidth - 1 & -BITS) * (FastLanes.ROW_BYTES / BITS);
+        LongVector.fromMemorySegment(LONGS, source, last, LITTLE_ENDIAN)
+            .lanewise(LSHL, BITS - shift)
+            .bitwiseBlend(
+                LongVector.fromMemorySegment(LONGS, source, first, LITTLE_ENDIAN).lanewise(LSHR, shift),
+                (LANE >>> shift) * EACH_LANE)
+            .and(valueBits)
+            .reinterpretShape(LANES, 0)
+            .add(addend)
+            .intoMemorySegment(target, targetAt + (long) i * WIDTH, LITTLE_ENDIAN);
+        int count = Math.min(Math.min(COUNT, end - i), (FastLanes.ROW_BYTES - inRow) / WIDTH);
+        i += count;
+        position += count;
       }
     }
   }
@@ -474,6 +547,51 @@ final class SimdLanes implements Lanes {
             .mul(second)
             .intoMemorySegment(target, into, LITTLE_ENDIAN);
       }
+    }
+  }
+
+  @Override
+  public void highParts(Span codes, Span table, int from, int to, Span out) {
+    if (from == to) {
+      discard(new Object());
+      return;
+    }
+    MemorySegment source = codes.segment();
+    MemorySegment target = out.segment();
+    long sourceAt = codes.offset();
+    long targetAt = out.offset();
+    ShortVector entries =
+        ShortVector.fromMemorySegment(SHORTS, table.segment(), table.offset(), LITTLE_ENDIAN);
+    for (long at = 2L * from; at < 2L * to; at += BYTES) {
+      ShortVector.fromMemorySegment(SHORTS, source, sourceAt + at, LITTLE_ENDIAN)
+          .and((short) 7)
+          .selectFrom(entries)
+          .intoMemorySegment(target, targetAt + at, LITTLE_ENDIAN);
+    }
+  }
+
+  @Override
+  public void joinParts(Span high, int lowBits, Span low, int from, int to, Span out) {
+    if (from == to) {
+      discard(new Object());
+      return;
+    }
+    MemorySegment highs = high.segment();
+    MemorySegment lows = low.segment();
+    MemorySegment target = out.segment();
+    long highsAt = high.offset();
+    long lowsAt = low.offset();
+    long targetAt = out.offset();
+    // Shifting whole longs is safe once the bits that would leave a lane are cleared.
+    long kept = inEachLane(0xFFFF & LANE >>> lowBits);
+    for (long i = from; i < to; i += COUNT) {
+      I16.fromMemorySegment(highs, highsAt + 2 * i, LITTLE_ENDIAN)
+          .convertShape(FROM_I16, LANES, 0)
+          .reinterpretAsLongs()
+          .and(kept)
+          .lanewise(LSHL, lowBits)
+          .or(LongVector.fromMemorySegment(LONGS, lows, lowsAt + WIDTH * i, LITTLE_ENDIAN))
+          .intoMemorySegment(target, targetAt + WIDTH * i, LITTLE_ENDIAN);
     }
   }
 
@@ -783,6 +901,66 @@ final class SimdLanes implements Lanes {
         count = count.sub(found.eq(wanted).toVector());
       }
       counts.copies[GroupSums.COPIES * group] += count.reduceLanes(VectorOperators.ADD);
+    }
+  }
+
+  @Override
+  public void sumProducts(boolean differences, ListPairs pairs, int from, int to, Span out) {
+    if (from == to) {
+      discard(new Object());
+      return;
+    }
+    MemorySegment x = pairs.x.segment();
+    MemorySegment y = pairs.y.segment();
+    MemorySegment xStarts = pairs.xStarts.segment();
+    MemorySegment yStarts = pairs.yStarts.segment();
+    MemorySegment sizes = pairs.sizes.segment();
+    MemorySegment target = out.segment();
+    long xStartsAt = pairs.xStarts.offset();
+    long yStartsAt = pairs.yStarts.offset();
+    long sizesAt = pairs.sizes.offset();
+    long xBase = pairs.x.offset();
+    long yBase = pairs.y.offset();
+    long targetAt = out.offset();
+    for (long pair = from; pair < to; pair++) {
+      long xAt = xBase + (long) WIDTH * xStarts.get(I32_AT, xStartsAt + 4 * pair);
+      long yAt = yBase + (long) WIDTH * yStarts.get(I32_AT, yStartsAt + 4 * pair);
+      long bytes = (long) WIDTH * sizes.get(I32_AT, sizesAt + 4 * pair) & -ListPairs.GROUP_BYTES;
+      // The sums of a group take one, two or four vectors, which take turns as `a`.
+      Vector<Number> a = FLOATS.broadcast(0);
+      Vector<Number> b = a;
+      Vector<Number> c = a;
+      Vector<Number> d = a;
+      for (long at = 0; at < bytes; at += BYTES) {
+        Vector<Number> left = FLOATS.fromMemorySegment(x, xAt + at, LITTLE_ENDIAN);
+        Vector<Number> right = FLOATS.fromMemorySegment(y, yAt + at, LITTLE_ENDIAN);
+        Vector<Number> difference = left.sub(right);
+        Vector<Number> sum = (differences ? difference.mul(difference) : left.mul(right)).add(a);
+        a = BYTES == 64 ? sum : b;
+        b = BYTES == 32 ? sum : c;
+        c = d;
+        d = sum;
+      }
+      // C2 does not know the class of a vector that a loop carries, so none is the receiver of a call.
+      a = FLOATS.broadcast(0).add(a);
+      if (BYTES == 32) {
+        a = a.add(b);
+      } else if (BYTES == 16) {
+        a = a.add(c).add(FLOATS.broadcast(0).add(b).add(d));
+      }
+      if (BYTES > 32) {
+        a = a.add(a.reinterpretAsInts().rearrange(SWAP_32).reinterpretShape(FLOATS, 0));
+      }
+      if (BYTES > 16) {
+        a = a.add(a.reinterpretAsInts().rearrange(SWAP_16).reinterpretShape(FLOATS, 0));
+      }
+      a = a.add(a.reinterpretAsInts().rearrange(SWAP_8).reinterpretShape(FLOATS, 0));
+      if (WIDTH == 4) {
+        a = a.add(a.reinterpretAsInts().rearrange(SWAP_4).reinterpretShape(FLOATS, 0));
+        target.set(I32_AT, targetAt + 4 * pair, a.reinterpretAsInts().lane(0));
+      } else {
+        target.set(I64_AT, targetAt + 8 * pair, a.reinterpretAsLongs().lane(0));
+      }
     }
   }
 }

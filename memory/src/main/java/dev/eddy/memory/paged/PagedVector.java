@@ -1,5 +1,6 @@
 package dev.eddy.memory.paged;
 
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
@@ -166,7 +167,7 @@ public final class PagedVector {
       case LIST -> takeLists(rows, taken, scratch);
       case FIXED_LIST ->
           taken.addChild(
-              children[0].take(Vectors.elementRows(rows, type.listSize(), scratch), scratch));
+              children[0].take(ElementRows.of(rows, type.listSize(), scratch), scratch));
     }
     return taken;
   }

@@ -31,6 +31,15 @@ public final class TypeNames {
     return type.withNullability(false).toString();
   }
 
+  /// As [#of], but a list is written as a CAST takes it: `f32[]` or `f32[3]`.
+  public static String inCast(Type type) {
+    return switch (type.kind()) {
+      case LIST -> inCast(type.element()) + "[]";
+      case FIXED_SIZE_LIST -> inCast(type.element()) + "[" + type.listSize() + "]";
+      default -> of(type);
+    };
+  }
+
   /// @param name in upper case, with one space between words
   public static Type require(String name, List<String> arguments) {
     String written =

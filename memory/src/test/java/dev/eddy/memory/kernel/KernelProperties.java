@@ -1,5 +1,6 @@
 package dev.eddy.memory.kernel;
 
+import dev.eddy.memory.compute.ElementRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.memory.Mask;
@@ -375,5 +376,115 @@ class KernelProperties {
         Kernels.SLACK,
         (twin, out) ->
             twin.expandRuns(width, harness.span(width, values), harness.rows(ends, 0), out));
+  }
+
+  @Property
+  void stretchesAreUnpackedAndCopied(@ForAll long seed) {
+    start(seed, 1);
+    int bitWidth = bitWidth(8 * width);
+    long[] values = LongStream.of(values(3072)).map(value -> value & Mask.lowBits(bitWidth)).toArray();
+    Span packed = harness.span(Packing.pack(values, width, bitWidth));
+    long reference = signed(value(), width);
+    int offset = random.nextInt(64);
+    int size = KernelHarness.pick(List.of(12, 17, 64, 100, 333), random);
+    int[] lists = random.ints(random.nextInt(1, 8), 0, (values.length - offset) / size).toArray();
+    Rows rows = ElementRows.of(harness.rows(lists, 2), size, scratch);
+    assertThat(rows.stretchEnds()).isNotNull();
+    long[] wanted =
+        IntStream.range(0, lists.length * size)
+            .mapToLong(i -> values[offset + lists[i / size] * size + i % size])
+            .toArray();
+    assertWrites(
+        LongStream.of(wanted).map(value -> value + reference),
+        0,
+        (twin, out) -> twin.gatherPacked(width, packed, bitWidth, offset, rows, reference, out));
+    Span table = harness.span(width, values);
+    assertWrites(
+        LongStream.of(wanted),
+        0,
+        (twin, out) -> twin.lookup(width, table, values.length, scratch.shift(rows, offset), out, scratch));
+  }
+
+  @Property
+  void highParts(@ForAll long seed) {
+    start(seed, 2);
+    width = 2;
+    lane = 0xFFFF;
+    long[] codes = values(count);
+    long[] table = values(Kernels.SLACK / 2);
+    assertWrites(
+        LongStream.of(codes).map(code -> table[(int) code & 7]),
+        0,
+        (twin, out) -> twin.highParts(input(codes, out), harness.span(2, table), count, out));
+  }
+
+  @Property
+  void joinParts(@ForAll long seed) {
+    start(seed, 4);
+    long[] high = random.longs(count, 0, 1 << 16).toArray();
+    long[] low = values(count);
+    int lowBits = random.nextInt(8 * width);
+    assertWrites(
+        IntStream.range(0, count).mapToLong(i -> high[i] << lowBits | low[i]),
+        0,
+        (twin, out) -> twin.joinParts(width, harness.span(2, high), lowBits, input(low, out), count, out));
+  }
+
+  @Property
+  void sumProductsAddsInOneOrder(@ForAll long seed) {
+    start(seed, 4);
+    boolean differences = random.nextBoolean();
+    double[] x = floats(count);
+    double[] y = floats(count);
+    long[] sizes = random.longs(random.nextInt(1, 6), 0, count + 1).toArray();
+    long[] xStarts = LongStream.of(sizes).map(size -> random.nextLong(count - size + 1)).toArray();
+    long[] yStarts = LongStream.of(sizes).map(size -> count - size).toArray();
+    long[] sums = new long[sizes.length];
+    for (int pair = 0; pair < sums.length; pair++) {
+      double[] terms = new double[(int) sizes[pair]];
+      for (int i = 0; i < terms.length; i++) {
+        double a = x[(int) xStarts[pair] + i];
+        double b = y[(int) yStarts[pair] + i];
+        terms[i] = round(differences ? round(a - b) * round(a - b) : a * b);
+      }
+      sums[pair] = bits(sumInOrder(terms));
+    }
+    ListPairs pairs =
+        new ListPairs()
+            .wrap(
+                harness.span(width, Arrays.stream(x).mapToLong(this::bits).toArray()),
+                harness.span(4, xStarts),
+                harness.span(width, Arrays.stream(y).mapToLong(this::bits).toArray()),
+                harness.span(4, yStarts),
+                harness.span(4, sizes));
+    assertWrites(
+        LongStream.of(sums), 0, (twin, out) -> twin.sumProducts(width, differences, pairs, sums.length, out));
+  }
+
+  /// Of many magnitudes, so that another order of summation gives other bits.
+  private double[] floats(int length) {
+    return random.doubles(length).map(value -> round(Math.scalb(value - 0.5, random.nextInt(12)))).toArray();
+  }
+
+  private double sumInOrder(double[] terms) {
+    double[] sums = new double[64 / width];
+    int whole = terms.length & -sums.length;
+    for (int i = 0; i < whole; i++) {
+      sums[i % sums.length] = round(sums[i % sums.length] + terms[i]);
+    }
+    for (int half = sums.length / 2; half > 0; half /= 2) {
+      for (int i = 0; i < half; i++) {
+        sums[i] = round(sums[i] + sums[i + half]);
+      }
+    }
+    return Arrays.stream(terms, whole, terms.length).reduce(sums[0], Double::sum);
+  }
+
+  private double round(double value) {
+    return width == 4 ? (float) value : value;
+  }
+
+  private long bits(double value) {
+    return width == 4 ? Float.floatToIntBits((float) value) : Double.doubleToLongBits(value);
   }
 }

@@ -113,6 +113,18 @@ final class Coercion {
       throw at.error("a parameter cannot be a " + TypeNames.of(type));
     }
     int index = ((Term.Parameter) term).index();
+    declare(index, type, context, at);
+    return new Term.Parameter(index, type.nullable());
+  }
+
+  /// Types an untyped parameter as a list of floats. Its value is held as its first use types it.
+  Term floatList(Term parameter, Type type, String context, Syntax at) {
+    int index = ((Term.Parameter) parameter).index();
+    declare(index, type, context, at);
+    return cast(new Term.Parameter(index, parameters.get(index).type()), type);
+  }
+
+  private void declare(int index, Type type, String context, Syntax at) {
     Type earlier = parameters.get(index).type();
     if (earlier.kind() == Kind.NULL) {
       parameters.set(index, new ParameterInfo(index, type.nullable(), context, false));
@@ -123,7 +135,6 @@ final class Coercion {
               + " and "
               + TypeNames.of(type));
     }
-    return new Term.Parameter(index, type.nullable());
   }
 
   /// Returns a term of exactly the kind of `type`, which `what` needs. Only NULL and `?` are

@@ -18,6 +18,7 @@ final class Functions {
     TextFunctions.addTo(TABLE);
     TimeFunctions.addTo(TABLE);
     NestedFunctions.addTo(TABLE);
+    DistanceFunctions.addTo(TABLE);
   }
 
   private final Coercion coercion;

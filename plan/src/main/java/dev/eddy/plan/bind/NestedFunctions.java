@@ -1,5 +1,6 @@
 package dev.eddy.plan.bind;
 
+import dev.eddy.plan.term.TypeRules;
 import static dev.eddy.plan.bind.Arguments.call;
 import static dev.eddy.plan.bind.FunctionTable.ANY;
 
@@ -57,7 +58,7 @@ final class NestedFunctions {
 
   /// Whether the first argument is a list.
   private static boolean isList(Arguments in) {
-    return in.kind(0) == Kind.LIST || in.kind(0) == Kind.FIXED_SIZE_LIST;
+    return TypeRules.isList(in.value(0).type());
   }
 
   private static Term map(Arguments in) {

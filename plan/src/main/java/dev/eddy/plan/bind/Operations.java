@@ -180,7 +180,16 @@ final class Operations {
     return negative ? new Term.Negate(value, value.type()) : value;
   }
 
-  Term convert(Term operand, Type type, boolean lenient, Syntax at) {
+  /// A cast may leave any element of a list null.
+  private static Type withNullElements(Type type) {
+    return TypeRules.isList(type) ? TypeRules.listLike(type, withNullElements(type.element())) : type;
+  }
+
+  Term convert(Term operand, Type written, boolean lenient, Syntax at) {
+    Type type = withNullElements(written);
+    if (Coercion.isUntyped(operand) && TypeRules.isList(type) && type.element().isFloat()) {
+      return coercion.floatList(operand, type, "in a CAST", at);
+    }
     Term value = Coercion.typed(coercion.parameter(operand, type, "in a CAST", at), at);
     if (!TypeRules.converts(value.type(), type)) {
       throw at.error(

@@ -42,6 +42,11 @@ public final class Parser {
   /// The highest number that `$n` may have.
   private static final int MAX_PARAMETER = 1_000_000;
 
+  /// The most elements that a cast may fix a list at, as in DuckDB.
+  private static final int MAX_LIST_SIZE = 100_000;
+
+  private static final int MAX_LIST_DEPTH = 16;
+
   /// Words that continue a type's name, as in `DOUBLE PRECISION` and `TIMESTAMP WITH TIME ZONE`.
   private static final Set<String> TYPE_WORDS =
       Set.of("PRECISION", "VARYING", "WITH", "WITHOUT", "TIME", "ZONE");
@@ -148,7 +153,7 @@ public final class Parser {
       case "IS", "ISNULL", "NOTNULL" -> IS;
       case "=", "==", "<>", "!=", "<", "<=", ">", ">=" -> COMPARE;
       case "NOT", "BETWEEN", "IN", "LIKE", "ILIKE", "SIMILAR" -> MATCH;
-      case "||", "&", "|", "<<", ">>", "~", "!~" -> OTHER;
+      case "||", "&", "|", "<<", ">>", "~", "!~", "<->", "<=>" -> OTHER;
       case "+", "-" -> SUM;
       case "*", "/", "//", "%" -> PRODUCT;
       case "^", "**" -> POWER;
@@ -547,7 +552,25 @@ public final class Parser {
     while (TYPE_WORDS.contains(in.current().key())) {
       name.append(' ').append(in.advance().key());
     }
-    return located(first, () -> TypeNames.require(name.toString(), arguments));
+    Type type = located(first, () -> TypeNames.require(name.toString(), arguments));
+    for (int lists = 1; in.accept("["); lists++) {
+      if (lists > MAX_LIST_DEPTH) {
+        throw in.place().error("a type may have lists " + MAX_LIST_DEPTH + " deep");
+      }
+      type = in.at("]") ? Type.list(type) : Type.fixedSizeList(type, listSize());
+      in.expect("]");
+    }
+    return type;
+  }
+
+  private int listSize() {
+    String digits = in.current().text();
+    int size = in.at(Kind.NUMBER) && digits.matches("\\d{1,9}") ? Integer.parseInt(digits) : 0;
+    if (size < 1 || size > MAX_LIST_SIZE) {
+      throw in.expected("] or a size from 1 to " + MAX_LIST_SIZE);
+    }
+    in.advance();
+    return size;
   }
 
   private static Syntax literal(Token at, Supplier<Term.Literal> reader) {

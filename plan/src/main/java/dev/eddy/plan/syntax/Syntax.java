@@ -654,7 +654,7 @@ public abstract sealed class Syntax implements Expr {
 
     @Override
     public String toString() {
-      return (lenient ? "TRY_CAST(" : "CAST(") + operand() + " AS " + TypeNames.of(type) + ")";
+      return (lenient ? "TRY_CAST(" : "CAST(") + operand() + " AS " + TypeNames.inCast(type) + ")";
     }
   }
 
@@ -663,7 +663,7 @@ public abstract sealed class Syntax implements Expr {
     public static final String NOT_DISTINCT = "IS NOT DISTINCT FROM";
 
     private static final Set<String> OPERATORS =
-        Set.of("||", "&", "|", "<<", ">>", "AT TIME ZONE", NOT_DISTINCT);
+        Set.of("||", "&", "|", "<<", ">>", "<->", "<=>", "AT TIME ZONE", NOT_DISTINCT);
 
     private final String name;
     private final int argumentCount;

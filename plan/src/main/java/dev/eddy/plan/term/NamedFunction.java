@@ -13,6 +13,7 @@ public sealed interface NamedFunction extends ScalarFunction
         BitFunction,
         TimeFunction,
         ListFunction,
+        DistanceFunction,
         SketchFunction {
   String name();
 

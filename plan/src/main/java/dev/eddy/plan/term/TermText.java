@@ -67,7 +67,7 @@ final class TermText {
           (cast.lenient() ? "TRY_CAST(" : "CAST(")
               + text(cast.operand())
               + " AS "
-              + TypeNames.of(cast.type())
+              + TypeNames.inCast(cast.type())
               + ")";
       case Term.Aggregate aggregate ->
           aggregate.function()

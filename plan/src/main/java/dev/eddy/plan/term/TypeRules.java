@@ -21,6 +21,18 @@ public final class TypeRules {
     return a.nullable().equals(b.nullable());
   }
 
+  /// Whether it is a list of either kind. A map is not.
+  public static boolean isList(Type type) {
+    return type.kind() == Kind.LIST || type.kind() == Kind.FIXED_SIZE_LIST;
+  }
+
+  /// A list of `element` or nulls, which has a fixed size if `model` has.
+  public static Type listLike(Type model, Type element) {
+    return model.kind() == Kind.FIXED_SIZE_LIST
+        ? Type.fixedSizeList(element.nullable(), model.listSize())
+        : Type.list(element.nullable());
+  }
+
   public static boolean isIntegerLiteral(Term term) {
     return term instanceof Term.Literal literal
         && literal.value() != null
@@ -141,6 +153,9 @@ public final class TypeRules {
         || (from.kind() == Kind.VARIANT && target == Family.TEXT)) {
       return true;
     }
+    if (isList(from) && isList(to)) {
+      return converts(from.element(), to.element());
+    }
     if (source == Family.NESTED || target == Family.NESTED || target == Family.NULL) {
       return false;
     }
@@ -160,6 +175,10 @@ public final class TypeRules {
   static boolean alwaysConverts(Type from, Type to) {
     if (to.kind() == Kind.UTF8 || from.kind() == Kind.NULL || from.kind() == Kind.UUID) {
       return true;
+    }
+    if (isList(from)) {
+      return (to.kind() == Kind.LIST || (from.kind() == to.kind() && from.listSize() == to.listSize()))
+          && (same(from.element(), to.element()) || alwaysConverts(from.element(), to.element()));
     }
     if (from.kind() == Kind.BOOL) {
       return to.kind() != Kind.DECIMAL || wholeDigits(to) > 0;

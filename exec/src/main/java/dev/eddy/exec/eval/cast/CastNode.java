@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.cast;
 
+import dev.eddy.plan.term.TypeRules;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.LongLoops;
@@ -32,6 +33,9 @@ public abstract class CastNode extends UnaryBlockNode {
     // A variant is already held as the text that it is cast to.
     if (from.nullable().equals(to.nullable()) || from.kind() == Kind.VARIANT) {
       return operand;
+    }
+    if (TypeRules.isList(to)) {
+      return new ListCast(cast, operand);
     }
     if (to.shape() == Shape.VIEWS) {
       return to.kind() == Kind.UTF8 && from.kind() != Kind.UTF8 && from.kind() != Kind.BINARY

@@ -20,6 +20,11 @@ public final class Broadcast extends ExprNode {
     isNested = Family.of(type) == Family.NESTED;
   }
 
+  /// The term itself, which yields a single row.
+  public ExprNode constant() {
+    return constant;
+  }
+
   @Override
   public Vector evaluateCompact(Mask reached, Workspace w) {
     return isNested ? evaluate(reached, w) : compact(reached, w);

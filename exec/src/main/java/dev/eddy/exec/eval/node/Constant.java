@@ -1,5 +1,6 @@
 package dev.eddy.exec.eval.node;
 
+import dev.eddy.plan.term.TypeRules;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.parameter.Scalar;
@@ -43,6 +44,9 @@ public final class Constant extends ExprNode {
       // A parameter of any type, of which only IS NULL asks anything.
       return scratch.vector(type, 1);
     }
+    if (TypeRules.isList(type)) {
+      return floatList(type, scratch);
+    }
     Vector result = ResultVectors.allocate(type, 1, scratch);
     boolean fits = true;
     if (fixedPoint != null) {
@@ -66,5 +70,13 @@ public final class Constant extends ExprNode {
               : Sql.brief(term) + " is out of range for " + name);
     }
     return result;
+  }
+
+  private Vector floatList(Type type, Scratch scratch) {
+    Span floats = value.bytes(scratch);
+    int size = (int) floats.length() / type.element().width();
+    Vector list = ResultVectors.emptyLists(type, 1, scratch);
+    ResultVectors.setList(list, 0, 0, size);
+    return list.addChild(scratch.vector(type.element(), size).setData(floats));
   }
 }

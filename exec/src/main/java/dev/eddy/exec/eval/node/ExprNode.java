@@ -11,7 +11,7 @@ public abstract class ExprNode {
   public abstract Vector evaluate(Mask reached, Workspace w);
 
   /// As [#evaluate], but a constant that is not null may come as a single row, with no validity.
-  /// Lists, maps and structs never do.
+  /// Lists, maps and structs do only from a [KeptList].
   public Vector evaluateCompact(Mask reached, Workspace w) {
     return evaluate(reached, w);
   }

@@ -30,7 +30,7 @@ public final class LetNode extends ExprNode {
   public static final class Subject extends ExprNode {
     private @Nullable Vector values;
 
-    void set(Vector values) {
+    public void set(Vector values) {
       this.values = values;
     }
 

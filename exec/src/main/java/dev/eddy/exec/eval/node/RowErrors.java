@@ -57,7 +57,7 @@ public final class RowErrors {
         "cannot cast "
             + show(values, row)
             + " to "
-            + TypeNames.of(cast.type())
+            + TypeNames.inCast(cast.type())
             + " in "
             + Sql.brief(cast)
             + ". TRY_CAST gives null for such values");
@@ -67,6 +67,7 @@ public final class RowErrors {
     return switch (values.type().kind()) {
       case UTF8 -> Sql.brief(Sql.text(new AsciiText().wrap(values, row).toString()));
       case BINARY -> "a value of " + values.byteLength(row) + " bytes";
+      case LIST, FIXED_SIZE_LIST -> "a list of " + values.listSize(row) + " elements";
       default -> new CastFormatter().write(values, row).toString();
     };
   }

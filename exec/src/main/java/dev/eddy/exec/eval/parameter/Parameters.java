@@ -1,5 +1,10 @@
 package dev.eddy.exec.eval.parameter;
 
+import java.nio.ByteOrder;
+import java.lang.foreign.ValueLayout;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.number.Doubles;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType.Kind;
@@ -33,6 +38,11 @@ import org.jspecify.annotations.Nullable;
 /// Setters copy their values, which take effect at the next [#commit] and then stay bound. It also
 /// keeps track of the off-heap memory of every predicate and evaluator made with it.
 public final class Parameters {
+  private static final ValueLayout F32 =
+      ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout F64 =
+      ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
   private final MemoryAccount memory;
   private final Slot[] slots;
 
@@ -40,6 +50,8 @@ public final class Parameters {
   private final GrowableBuffer staging;
 
   private final AsciiText stagedText;
+  private final Vector givenFloats = new Vector();
+  private final Vector stagedFloats = new Vector();
   private final List<Runnable> releases = new ArrayList<>();
 
   /// The parameters that this is a view of, or else itself.
@@ -57,6 +69,10 @@ public final class Parameters {
     final GrowableBuffer pendingBytes;
     final GrowableBuffer currentBytes;
     final @Nullable ListParameter list;
+
+    /// The length of a sample, if this is a list of floats of no fixed size.
+    volatile int sampleLength;
+
     boolean bound;
     boolean changed;
 
@@ -124,9 +140,22 @@ public final class Parameters {
       slot.next().copy(new Scalar().load(values, row), slot.pendingBytes);
     } else if (FixedPoint.isExact(slot.info.type()) || slot.info.type().isFloat()) {
       slot.next().setExact(0).set(1);
+    } else if (slot.family == Family.NESTED) {
+      Type type = slot.info.type();
+      Vector ones = stageFloats(slot, type.shape() == Shape.LIST ? slot.sampleLength : type.listSize());
+      for (int i = 0; i < ones.length(); i++) {
+        Doubles.store(1, ones, i);
+      }
+      keepStaged(slot, ones.length() * ones.type().width());
     } else {
       slot.next().setNull();
     }
+  }
+
+  /// Has later samples of a list of floats be as long as the lists that it has met. Any thread may
+  /// call this.
+  public void setSampleLength(int index, int length) {
+    slots[index].sampleLength = length;
   }
 
   public void setNull(int index) {
@@ -228,6 +257,57 @@ public final class Parameters {
     Slot slot = slot(index, Family.BINARY, "setBytes");
     staging.reserve(bytes.length).copyFrom(0, bytes, 0, bytes.length);
     keepStaged(slot, bytes.length);
+  }
+
+  public void setFloats(int index, float[] values) {
+    Span bytes = staging.reserve(4L * values.length);
+    MemorySegment.copy(values, 0, bytes.segment(), F32, bytes.offset(), values.length);
+    keepFloats(slot(index, Family.NESTED, "setFloats"), Type.F32, values.length);
+  }
+
+  public void setFloats(int index, MemorySegment values, long offset, int count) {
+    stage(values, offset, Math.multiplyExact(4, count));
+    keepFloats(slot(index, Family.NESTED, "setFloats"), Type.F32, count);
+  }
+
+  public void setDoubles(int index, double[] values) {
+    Span bytes = staging.reserve(8L * values.length);
+    MemorySegment.copy(values, 0, bytes.segment(), F64, bytes.offset(), values.length);
+    keepFloats(slot(index, Family.NESTED, "setDoubles"), Type.F64, values.length);
+  }
+
+  public void setDoubles(int index, MemorySegment values, long offset, int count) {
+    stage(values, offset, Math.multiplyExact(8, count));
+    keepFloats(slot(index, Family.NESTED, "setDoubles"), Type.F64, count);
+  }
+
+  /// Keeps `count` staged floats of type `given`, as the slot's own type of element.
+  private void keepFloats(Slot slot, Type given, int count) {
+    Type type = slot.info.type();
+    if (type.shape() == Shape.FIXED_LIST && count != type.listSize()) {
+      throw refused(slot, "needs " + type.listSize() + " values, but was given " + count);
+    }
+    Type element = slot.family == Family.NULL ? given : type.element();
+    if (element.width() != given.width()) {
+      Vector kept = stageFloats(slot, count);
+      givenFloats.reset(given, count).setData(kept.data());
+      // Both lie in the same bytes, so wider values are written from the last to the first.
+      boolean widens = element.width() > given.width();
+      for (int done = 0; done < count; done++) {
+        int i = widens ? count - 1 - done : done;
+        double value = givenFloats.doubleAt(i);
+        if (!Doubles.store(value, kept, i)) {
+          throw refused(slot, "cannot hold " + value);
+        }
+      }
+    }
+    keepStaged(slot, Math.multiplyExact(count, element.width()));
+  }
+
+  /// A view of the staged bytes as `count` elements of a list.
+  private Vector stageFloats(Slot slot, int count) {
+    Type element = slot.info.type().element();
+    return stagedFloats.reset(element, count).setData(staging.reserve((long) count * element.width()));
   }
 
   private Span stage(MemorySegment source, long offset, int length) {
@@ -365,7 +445,7 @@ public final class Parameters {
 
   private static String describe(Slot slot) {
     ParameterInfo info = slot.info;
-    String type = slot.family == Family.NULL ? "any type" : TypeNames.of(info.type());
+    String type = slot.family == Family.NULL ? "any type" : TypeNames.inCast(info.type());
     String context = info.context().isEmpty() ? "" : ", " + info.context();
     return "parameter " + info.index() + " (" + type + context + ")";
   }
@@ -381,6 +461,7 @@ public final class Parameters {
       case DATE -> "setDate";
       case TIME -> "setTime";
       case TIMESTAMP -> "setTimestamp";
+      case LIST, FIXED_SIZE_LIST -> "setFloats or setDoubles";
       case NULL -> "any setter";
       default -> "setLong";
     };

@@ -1,5 +1,6 @@
 package dev.eddy.exec.scan.column;
 
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.io.file.Failures;
@@ -120,14 +121,16 @@ final class ListPackNode extends ColumnNode<Layout> {
   public Vector read(Layout layout, long begin, Selection selection) {
     ListLayout list = (ListLayout) layout;
     Rows rows = selection.rows();
+    // Long lists are gathered a stretch at a time, which pays at a smaller share of gaps.
+    boolean areLong = list.elements().rowCount() / ElementRows.LONG_STRETCH >= list.rowCount();
     Vector lists =
-        rows != null && selection.denseMask() != null
+        rows != null && selection.denseMask() != null && (!areLong || 2L * rows.count() > selection.span())
             ? Vectors.take(assemble(list, begin, selection.span(), null), rows, context.workspace())
             : assemble(list, begin, selection.span(), rows);
     return validity.addNulls(lists, layout, begin, selection);
   }
 
-  /// The listed rows of the span from `begin`, or all of them. Neighbours are read together.
+  /// The listed rows of the span from `begin`, or all of them.
   private Vector assemble(ListLayout list, long begin, int span, @Nullable Rows rows) {
     Scratch scratch = context.scratch();
     Vector offsetParts = Concatenation.parts(list.offsets().type(), scratch);
@@ -143,26 +146,57 @@ final class ListPackNode extends ColumnNode<Layout> {
             .vector(type, count)
             .setData(scratch.allocate(4L * count))
             .setSizes(scratch.allocate(4L * count));
-    Vector parts = Concatenation.parts(type.element(), scratch);
-    long runStart = least;
-    long runEnd = least;
+    Rows starts = scratch.rows(count);
+    long previousEnd = least;
     int total = 0;
     for (int i = 0; i < count; i++) {
       int row = rows == null ? i : rows.get(i);
       long start = bounds.longAt(row);
       long end = bounds.longAt(row + 1);
-      check(runEnd, start, end, most);
-      if (start > runEnd) {
-        readRange(elements, list.elements(), runStart, runEnd, parts);
-        runStart = start;
-      }
-      runEnd = end;
+      check(previousEnd, start, end, most);
+      previousEnd = end;
+      starts.set(i, VectorBuilder.checkLength(end - least) - (int) (end - start));
       lists.data().setInt(4L * i, total);
-      total = VectorBuilder.checkLength(total + (end - start));
+      total += (int) (end - start);
       lists.sizes().setInt(4L * i, (int) (end - start));
     }
-    return lists.addChild(
-        Concatenation.join(readRange(elements, list.elements(), runStart, runEnd, parts), scratch));
+    Vector parts = Concatenation.parts(type.element(), scratch);
+    if (rows == null) {
+      readRange(elements, list.elements(), previousEnd - total, previousEnd, parts);
+    } else {
+      gatherElements(list.elements(), least, starts, scratch.rows(lists.sizes(), count), parts);
+    }
+    return lists.addChild(Concatenation.join(parts, scratch));
+  }
+
+  /// Adds the elements of some lists to `parts`, with one request for each piece.
+  ///
+  /// @param starts where the lists start, counted from `origin`. They ascend
+  private void gatherElements(Layout layout, long origin, Rows starts, Rows sizes, Vector parts) {
+    Scratch scratch = context.scratch();
+    for (int next = 0, done = 0; next < starts.count(); ) {
+      int begin = Math.max(done, starts.get(next));
+      if (begin == starts.get(next) + sizes.get(next)) {
+        next++;
+        continue;
+      }
+      done = (int) Math.min(elements.boundary(layout, origin + begin) - origin, Integer.MAX_VALUE);
+      int last = next;
+      while (last + 1 < starts.count() && starts.get(last + 1) < done) {
+        last++;
+      }
+      // The first list and the last may reach into other pieces.
+      Rows cutStarts = scratch.rows(last + 1 - next);
+      Rows cutSizes = scratch.rows(last + 1 - next);
+      for (int i = next; i <= last; i++) {
+        int start = Math.max(begin, starts.get(i));
+        cutStarts.set(i - next, start - begin);
+        cutSizes.set(i - next, Math.min(done, starts.get(i) + sizes.get(i)) - start);
+      }
+      run.listed(0, ElementRows.of(cutStarts, cutSizes, scratch));
+      parts.addChild(elements.readFlat(layout, origin + begin, run));
+      next = starts.get(last) + sizes.get(last) > done ? last : last + 1;
+    }
   }
 
   // The only test of a list is whether it is null.
