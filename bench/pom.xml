@@ -13,7 +13,7 @@
   <description>JMH benchmarks of the kernels, and scans and lookups side by side with other engines.</description>
 
   <properties>
-    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+    <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 

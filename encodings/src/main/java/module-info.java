@@ -14,7 +14,8 @@ module dev.eddy.encodings {
       dev.eddy,
       dev.eddy.cli,
       dev.eddy.io,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.encodings.compress to
       dev.eddy,
       dev.eddy.io;

@@ -1,10 +1,9 @@
 package dev.eddy;
 
-import dev.eddy.data.DataType;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Batch;
+import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.engine.CursorDriver;
@@ -179,7 +178,8 @@ public final class Cursor implements AutoCloseable {
     return this;
   }
 
-  /// As [#setDoubles(int, double[])], from `count` little-endian doubles that start at byte `offset`.
+  /// As [#setDoubles(int, double[])], from `count` little-endian doubles that start at byte
+  /// `offset`.
   public Cursor setDoubles(int index, MemorySegment values, long offset, int count) {
     try (Call _ = driver.enter()) {
       parameter(index).setDoubles(index, values, offset, count);
@@ -200,8 +200,8 @@ public final class Cursor implements AutoCloseable {
   /// Forgets the keys of a [Select#lookup]. Like parameters, keys are copied, stay bound, and take
   /// effect at the next execution.
   ///
-  /// A key of several columns is added by one call for each, in their order. A value that its column
-  /// cannot hold exactly is no row's key.
+  /// A key of several columns is added by one call for each, in their order. A value that its
+  /// column cannot hold exactly is no row's key.
   public Cursor clearKeys() {
     try (Call _ = driver.enter()) {
       inputs.keys().clear();

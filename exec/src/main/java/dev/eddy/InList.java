@@ -1,11 +1,10 @@
 package dev.eddy;
 
-import java.math.BigDecimal;
-
 import dev.eddy.exec.engine.CursorDriver.Call;
 import dev.eddy.exec.engine.CursorHandle;
 import dev.eddy.exec.eval.parameter.Parameters;
 import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
 import java.util.concurrent.TimeUnit;
 
 /// The values of a cursor's `IN ?` parameter, for the thread that drives the cursor.

@@ -1,7 +1,5 @@
 package dev.eddy;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.engine.QuerySource;
 import dev.eddy.expr.Expr;
@@ -9,7 +7,6 @@ import dev.eddy.plan.bind.SelectClauses;
 import dev.eddy.plan.bind.SelectClauses.Clause;
 import dev.eddy.plan.bind.SelectItem;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// A query being described. Immutable, and shared by threads: each method returns a new
 /// description.
@@ -131,8 +128,9 @@ public final class Select {
   }
 
   /// Has each execution read one row for each of its cursor's keys, in their order, through the
-  /// [Table#index] on `column`. The row of a missing key is all nulls, so the columns of the result are
-  /// nullable. The query may instead aggregate or sort the rows that are found. It cannot be reversed.
+  /// [Table#index] on `column`. The row of a missing key is all nulls, so the columns of the result
+  /// are nullable. The query may instead aggregate or sort the rows that are found. It cannot be
+  /// reversed.
   public Select lookup(String column) {
     return lookup(column, new String[0]);
   }

@@ -1,7 +1,5 @@
 package dev.eddy;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
@@ -12,6 +10,7 @@ import dev.eddy.io.file.VortexFile;
 import dev.eddy.plan.bind.SelectItem;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.ImmutableBitmapDataProvider;
 import org.roaringbitmap.longlong.ImmutableLongBitmapDataProvider;
@@ -76,14 +75,15 @@ public final class Table implements AutoCloseable {
     return new Table(open.without((reader, rows) -> reader.copy(deleted, rows)));
   }
 
-  /// Gives it an index on a column, for [Select#lookup], `=`, `IN` and joins, and waits for that. It
-  /// uses the index that a file stores, or that another open table has built on the same files, and
-  /// builds one off-heap for the rest. It does nothing if there is one.
+  /// Gives it an index on a column, for [Select#lookup], `=`, `IN` and joins, and waits for that.
+  /// It uses the index that a file stores, or that another open table has built on the same files,
+  /// and builds one off-heap for the rest. It does nothing if there is one.
   ///
   /// The column holds integers, text, bytes, UUIDs, decimals, dates or times. Nulls are left out.
   ///
   /// @throws BadQueryException if two rows that are not deleted have the same key, which it names.
-  ///   Where one is in a stored index and the other in another file, looking that key up throws instead
+  ///   Where one is in a stored index and the other in another file, looking that key up throws
+  ///   instead
   /// @throws LimitReachedException if the index does not fit within the memory limit
   public Table index(String column) {
     return index(column, new String[0]);
@@ -95,8 +95,8 @@ public final class Table implements AutoCloseable {
     return this;
   }
 
-  /// As [#index(String, String...)], for a key that may repeat. It serves `=`, `IN` and joins, but not
-  /// [Select#lookup], which gives one row for each key.
+  /// As [#index(String, String...)], for a key that may repeat. It serves `=`, `IN` and joins, but
+  /// not [Select#lookup], which gives one row for each key.
   public Table indexNonUnique(String column, String... more) {
     open.index(listOf(column, more), false);
     return this;
@@ -107,8 +107,8 @@ public final class Table implements AutoCloseable {
   }
 
   /// Reads columns into the cache, as far as they fit, and waits for them; with none, all columns.
-  /// Their first use then needs no read and makes no garbage, unless they have been evicted. A stored
-  /// index comes with its first column.
+  /// Their first use then needs no read and makes no garbage, unless they have been evicted. A
+  /// stored index comes with its first column.
   public Table preload(String... columns) {
     open.preload(columns);
     return this;
@@ -130,15 +130,15 @@ public final class Table implements AutoCloseable {
     return this;
   }
 
-  /// Keeps a decoded copy of these columns, row by row, until [#unpinRows] or [#close], and waits for
-  /// it; with none, of all columns. Lookups, takes and whatever else uses an index then read a row
-  /// from there, with about one cache miss. It also pins the table's stored indexes.
+  /// Keeps a decoded copy of these columns, row by row, until [#unpinRows] or [#close], and waits
+  /// for it; with none, of all columns. Lookups, takes and whatever else uses an index then read a
+  /// row from there, with about one cache miss. It also pins the table's stored indexes.
   ///
-  /// Columns that were copied before stay. A file that another open table has copied the same columns
-  /// of is not copied again.
+  /// Columns that were copied before stay. A file that another open table has copied the same
+  /// columns of is not copied again.
   ///
-  /// @throws LimitReachedException if the copy does not fit within the memory limit. Nothing has then
-  ///   changed
+  /// @throws LimitReachedException if the copy does not fit within the memory limit. Nothing has
+  ///   then changed
   public Table pinRows(String... columns) {
     open.pinRows(columns);
     return this;

@@ -1,14 +1,13 @@
 package dev.eddy;
 
-import dev.eddy.exec.write.KeyedRows;
-import dev.eddy.io.write.RowArranger;
-import dev.eddy.exec.write.WriteKeys;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Schema;
 import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.exec.engine.Engine;
+import dev.eddy.exec.write.KeyedRows;
+import dev.eddy.exec.write.WriteKeys;
+import dev.eddy.io.write.RowArranger;
 import dev.eddy.io.write.WriterGroup;
 import dev.eddy.io.write.file.WriteSettings;
 import dev.eddy.io.write.sink.WriteTarget;
@@ -78,8 +77,8 @@ public final class WriteOptions {
   }
 
   /// Stores an index on these columns in the file, which other readers of Vortex ignore. Each call
-  /// adds one, up to 16. A table of such files has the index as soon as it is open: see [Table#index].
-  /// Keys may repeat, but [Select#lookup] needs distinct ones.
+  /// adds one, up to 16. A table of such files has the index as soon as it is open: see
+  /// [Table#index]. Keys may repeat, but [Select#lookup] needs distinct ones.
   ///
   /// The keys are held until the commit, as for [#sortBy].
   public WriteOptions index(String column, String... more) {

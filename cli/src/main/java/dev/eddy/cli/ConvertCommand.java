@@ -1,17 +1,16 @@
 package dev.eddy.cli;
 
-import java.util.function.Consumer;
-import dev.eddy.data.Schema;
-import dev.eddy.WriteOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
+import dev.eddy.WriteOptions;
 import dev.eddy.arrow.ArrowOutput;
 import dev.eddy.cli.text.CsvWriter;
 import dev.eddy.cli.text.Units;
+import dev.eddy.data.Schema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "verify", description = "Check a Vortex file's checksums, values, statistics and indexes.")
+@Command(
+    name = "verify",
+    description = "Check a Vortex file's checksums, values, statistics and indexes.")
 final class VerifyCommand implements Action {
   @Parameters(paramLabel = "FILE", description = "A Vortex file.")
   Path file;

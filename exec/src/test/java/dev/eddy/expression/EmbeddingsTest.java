@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EmbeddingsTest {
   private static final int ROWS = 600;
   private static final int SIZE = 50;
-  private static final List<String> LISTS = List.of("fixed", "varying", "rounded", "halves", "doubles");
+  private static final List<String> LISTS =
+      List.of("fixed", "varying", "rounded", "halves", "doubles");
   private static final float[][] EMBEDDINGS = new float[ROWS + 1][SIZE];
   private static final float[] WANTED = EMBEDDINGS[ROWS];
 
@@ -98,7 +99,9 @@ class EmbeddingsTest {
         .boxed()
         .sorted(
             Comparator.comparingDouble(row ->
-                IntStream.range(0, SIZE).mapToDouble(i -> Math.pow(stored(column, row, i) - WANTED[i], 2)).sum()))
+                IntStream.range(0, SIZE)
+                    .mapToDouble(i -> Math.pow(stored(column, row, i) - WANTED[i], 2))
+                    .sum()))
         .limit(10)
         .map(Long::valueOf)
         .toList();
@@ -135,7 +138,9 @@ class EmbeddingsTest {
         byList.inList(0).addLong(row);
         byKeys.addKey(row);
       }
-      assertThat(ids(byList)).isEqualTo(ids(byKeys)).isEqualTo(nearest(column, row -> (ROWS - 1 - row) % 17 == 0));
+      assertThat(ids(byList))
+          .isEqualTo(ids(byKeys))
+          .isEqualTo(nearest(column, row -> (ROWS - 1 - row) % 17 == 0));
     }
   }
 
@@ -150,8 +155,10 @@ class EmbeddingsTest {
       Cursor cursor = query.cursor();
       assertThat(ids(cursor.setFloats(0, EMBEDDINGS[7])).getFirst()).isEqualTo(7);
       assertThat(ids(cursor.setDoubles(0, doubles))).isEqualTo(expected);
-      assertThat(ids(cursor.setFloats(0, MemorySegment.ofArray(padded), 4, SIZE))).isEqualTo(expected);
-      assertThat(ids(cursor.setDoubles(0, MemorySegment.ofArray(doubles), 0, SIZE))).isEqualTo(expected);
+      assertThat(ids(cursor.setFloats(0, MemorySegment.ofArray(padded), 4, SIZE)))
+          .isEqualTo(expected);
+      assertThat(ids(cursor.setDoubles(0, MemorySegment.ofArray(doubles), 0, SIZE)))
+          .isEqualTo(expected);
     }
   }
 
@@ -163,8 +170,10 @@ class EmbeddingsTest {
       Cursor cursor = query.cursor().setLong(0, 0).setFloats(1, WANTED);
       assertThatThrownBy(() -> cursor.setFloats(1, new float[3]))
           .hasMessage("parameter 1 (f32[50], beside fixed) needs 50 values, but was given 3");
-      assertThatThrownBy(() -> cursor.setDoubles(1, huge)).hasMessageEndingWith("cannot hold 1.0E300");
-      assertThatThrownBy(() -> cursor.setDouble(1, 1)).hasMessageEndingWith("Use setFloats or setDoubles");
+      assertThatThrownBy(() -> cursor.setDoubles(1, huge))
+          .hasMessageEndingWith("cannot hold 1.0E300");
+      assertThatThrownBy(() -> cursor.setDouble(1, 1))
+          .hasMessageEndingWith("Use setFloats or setDoubles");
       assertThatThrownBy(() -> cursor.setFloats(0, WANTED)).hasMessageEndingWith("Use setLong");
       assertThat(ids(cursor)).isEqualTo(nearest("fixed", _ -> true));
     }
@@ -188,7 +197,8 @@ class EmbeddingsTest {
     String order = "(fixed <-> ?) + (halves <=> ?::DOUBLE[50]) + list_dot_product(varying, %s)";
     try (Eddy scalar = Eddy.builder().simd(false).build()) {
       Cursor cursor =
-          scalar.open(file)
+          scalar
+              .open(file)
               .select("id")
               .where("id % 20 = 0")
               .orderBy(order.formatted(Arrays.toString(WANTED)))
@@ -201,7 +211,10 @@ class EmbeddingsTest {
           "a search",
           GarbageMeter.Run.SHORT,
           () -> {
-            cursor.setFloats(0, EMBEDDINGS[turn[0]++ % ROWS]).setFloats(1, segment, 0, SIZE).execute();
+            cursor
+                .setFloats(0, EMBEDDINGS[turn[0]++ % ROWS])
+                .setFloats(1, segment, 0, SIZE)
+                .execute();
             while (cursor.next()) {}
           });
     }

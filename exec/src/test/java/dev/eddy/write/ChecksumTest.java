@@ -163,7 +163,8 @@ class ChecksumTest {
     }
     ByteBuffer bytes = ByteBuffer.wrap(out.toByteArray()).order(ByteOrder.LITTLE_ENDIAN);
     try (Table table = eddy.open(MemorySegment.ofBuffer(bytes))) {
-      assertThat(WrittenFiles.verify(table)).isEqualTo(new Report(true, 6, 2, 2, 9, 16, 0, List.of()));
+      assertThat(WrittenFiles.verify(table))
+          .isEqualTo(new Report(true, 6, 2, 2, 9, 16, 0, List.of()));
     }
     bytes.putLong(bytes.capacity() - 16, 0).putDouble(64, Double.NaN).putDouble(64 + 16, 9);
     try (Table table = eddy.open(MemorySegment.ofBuffer(bytes))) {

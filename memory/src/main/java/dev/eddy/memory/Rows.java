@@ -1,9 +1,9 @@
 package dev.eddy.memory;
 
-import org.jspecify.annotations.Nullable;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /// A flyweight over an off-heap list of row numbers, in any order and with any repeats.
 ///

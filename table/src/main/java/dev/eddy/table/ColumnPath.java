@@ -1,7 +1,5 @@
 package dev.eddy.table;
 
-import java.util.stream.Stream;
-
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.type.Fields;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Names a column, or a field within one. It keeps its meaning in a table whose columns have been
@@ -37,7 +36,8 @@ public final class ColumnPath {
 
   /// The path of a field of the struct that this names.
   public ColumnPath field(String name) {
-    return new ColumnPath(Stream.concat(Arrays.stream(names), Stream.of(name)).toList(), occurrence);
+    return new ColumnPath(
+        Stream.concat(Arrays.stream(names), Stream.of(name)).toList(), occurrence);
   }
 
   public boolean isTopLevel() {

@@ -23,8 +23,8 @@ import java.util.Set;
 record Engine(String name, Kind kind, Map<String, String> general, EddySetup setup) {
   static final String HELP =
       """
-      An engine is eddy, vortex-jni, duckdb, duckdb-parquet, hardwood, vortex-data or
-      duckdb-vortex, with any settings after a colon: eddy:simd=off,batch=1024
+      An engine is eddy, vortex-jni, duckdb, duckdb-parquet, hardwood, vortex-data,
+      duckdb-vortex, lmdb or rocksdb, with any settings after a colon: eddy:simd=off,batch=1024
         Any engine's
           scale=N      runs on tables of another scale
           cold=on      drops its file from the page cache before each request

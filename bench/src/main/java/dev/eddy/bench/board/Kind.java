@@ -1,6 +1,9 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.bench.question.Nearest;
+import dev.eddy.bench.keys.RocksKeys;
+import dev.eddy.bench.keys.LmdbKeys;
+import dev.eddy.bench.keys.EddyKeys;
+import dev.eddy.bench.keys.KeyLookup;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
@@ -11,6 +14,7 @@ import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.lookup.Lookups;
 import dev.eddy.bench.question.DuckDbQuestion;
 import dev.eddy.bench.question.EddyQuestion;
+import dev.eddy.bench.question.Nearest;
 import dev.eddy.bench.question.Question;
 import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Draws;
@@ -34,10 +38,17 @@ enum Kind {
   DUCKDB_PARQUET,
   HARDWOOD,
   VORTEX_DATA,
-  DUCKDB_VORTEX;
+  DUCKDB_VORTEX,
+  LMDB,
+  ROCKSDB;
 
   boolean runs(Workload workload) {
-    if (workload instanceof Question || workload instanceof SqlQuestion || workload instanceof Nearest) {
+    if (workload instanceof KeyLookup) {
+      return this == EDDY || this == LMDB || this == ROCKSDB;
+    }
+    if (workload instanceof Question
+        || workload instanceof SqlQuestion
+        || workload instanceof Nearest) {
       return this == EDDY || this == DUCKDB;
     }
     Scan scan = workload instanceof Scan it ? it : null;
@@ -53,6 +64,7 @@ enum Kind {
       case HARDWOOD -> scan != null && ofLineitem && !aggregates;
       case VORTEX_DATA -> PythonScan.isInstalled() && ofLineitem && !aggregates;
       case DUCKDB_VORTEX -> PythonScan.isInstalled() && inSql;
+case LMDB, ROCKSDB -> false;
     };
   }
 
@@ -64,8 +76,14 @@ enum Kind {
           ? data.duckDb(database)
           : data.vortex(database, database.tables.getFirst());
     }
-    Subject subject =
-        switch (workload) {
+    if (workload instanceof KeyLookup lookup) {
+      return switch (this) {
+        case LMDB -> data.lmdb(lookup.table());
+        case ROCKSDB -> data.rocksDb(lookup.table());
+        default -> data.vortex(lookup.table());
+      };
+    }
+    Subject subject = switch (workload) {
           case Lookup lookup -> lookup.subject;
           case Question question -> question.subject();
           case Nearest _ -> Subject.EMBEDDINGS;
@@ -96,9 +114,7 @@ enum Kind {
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {
-      case EDDY ->
-          lookup != null
-              ? Lookups.eddy(lookup, data, setup)
+      case EDDY -> workload instanceof KeyLookup keys ? new EddyKeys(keys, file, data.scale(), setup) : lookup != null ? Lookups.eddy(lookup, data, setup)
               : new EddyScan((Scan) workload, file, setup);
       case VORTEX_JNI ->
           lookup != null
@@ -110,6 +126,8 @@ enum Kind {
               : DuckDbScan.onTable(draws(workload, data), file);
       case DUCKDB_PARQUET -> DuckDbScan.onParquet(draws(workload, data), file);
       case HARDWOOD -> new HardwoodScan((Scan) workload, file);
+case LMDB -> new LmdbKeys((KeyLookup) workload, file, data.scale());
+case ROCKSDB -> new RocksKeys((KeyLookup) workload, file, data.scale());
       case VORTEX_DATA, DUCKDB_VORTEX -> new PythonScan(toString(), draws(workload, data), file);
     };
   }

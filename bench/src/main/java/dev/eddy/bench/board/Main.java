@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Times Eddy and its peers side by side, and writes each scoreboard's table and chart.",
     footer =
-        "%nOther benchmarks, each with its own --help: bin/bench profile, cli, latency, soak, write and jmh.")
+        "%nOther benchmarks, each with its own --help: bin/bench profile, cli, keys, latency, soak, write and jmh.")
 public final class Main implements Callable<Integer> {
   private static final String UNCACHED = "eddy:cache=0";
   private static final String QUARTER_CACHED = "eddy:cache=quarter";
@@ -39,8 +39,8 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "A scoreboard (a to e), or a workload such as q6 or 'dict@*'. None means all, or"
-              + " with --quick a fifth of b, d and e.")
+          "A scoreboard (a to f), or a workload such as q6 or 'dict@*'. None means all, or"
+              + " with --quick a fifth of b, d, e and f.")
   private List<String> names = List.of();
 
   @Option(
@@ -99,12 +99,7 @@ public final class Main implements Callable<Integer> {
       standings.add(measure(entry, engines));
       show(row(standings.getLast(), engines), text);
     }
-    if (board.mean != null) {
-      show(
-          summary(
-              board.mean, standings.stream().filter(row -> board.averages(row.entry())).toList()),
-          text);
-    }
+    board.means.forEach(mean -> show(summary(mean, standings), text));
     if (pacing.data().scale() != 1) {
       show("\nThe targets are those for scale 1.\n", text);
     }
@@ -117,18 +112,18 @@ public final class Main implements Callable<Integer> {
         Chart.of(title, standings.stream().flatMap(Standing::bars).toList()));
   }
 
-  private static String summary(Target target, List<Standing> standings) {
+  private static String summary(Scoreboard.Mean wanted, List<Standing> standings) {
+Target target = wanted.target();
     String peer = target.peers().getFirst().toString();
     double mean =
         Figures.geometricMean(
-            standings.stream()
-                .flatMap(row -> row.scores().stream())
+            standings.stream().filter(row -> wanted.covers().test(row.entry().workload())).flatMap(row -> row.scores().stream())
                 .filter(score -> score.peer().equals(peer))
                 .mapToDouble(Score::speed));
     return Double.isNaN(mean)
         ? ""
-        : "\nThe geometric mean is %s %s, against a target of %s.\n"
-            .formatted(Figures.speed(mean), peer, Figures.target(target.speed()));
+        : "\nThe geometric mean of %s is %s %s, against a target of %s.\n"
+            .formatted(wanted.name(), Figures.speed(mean), peer, Figures.target(target.speed()));
   }
 
   private static void show(String lines, StringBuilder text) {

@@ -32,7 +32,7 @@ public final class Profile implements Callable<Integer> {
   @Parameters(
       index = "2..*",
       paramLabel = "WORKLOAD",
-      description = "A scoreboard (a to d), or a workload such as q6 or 'dict@*'. None means a.")
+      description = "A scoreboard (a to f), or a workload such as q6 or 'dict@*'. None means a.")
   private List<String> names = List.of("a");
 
   @Mixin private Pacing pacing = new Pacing();

@@ -1,6 +1,8 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.bench.question.Nearest;
+import dev.eddy.bench.data.KeyedTable;
+import dev.eddy.bench.keys.KeyLookup;
+import java.util.function.Predicate;
 import static dev.eddy.bench.board.Kind.DUCKDB;
 import static dev.eddy.bench.board.Kind.VORTEX_DATA;
 import static dev.eddy.bench.board.Kind.VORTEX_JNI;
@@ -8,6 +10,7 @@ import static dev.eddy.bench.board.Kind.VORTEX_JNI;
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.lookup.Lookup;
+import dev.eddy.bench.question.Nearest;
 import dev.eddy.bench.question.Questions;
 import dev.eddy.bench.question.SqlQuestion;
 import dev.eddy.bench.scan.Scans;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 enum Scoreboard {
   A(
       "TPC-H lineitem",
-      new Target(3.5, VORTEX_DATA),
+      Mean.ofAll(new Target(3.5, VORTEX_DATA)),
       List.of("vortex-jni", "vortex-data", "duckdb-vortex", "duckdb", "duckdb-parquet", "hardwood"),
       List.of(
           new Entry(
@@ -42,12 +45,11 @@ enum Scoreboard {
           new Entry(Lookup.TAKE, new Target(150, VORTEX_JNI)))),
   B(
       "Upstream's executor benchmark",
-      new Target(8, VORTEX_JNI),
+      Mean.ofAll(new Target(8, VORTEX_JNI)),
       List.of("vortex-jni"),
       Scans.CELLS.stream().map(cell -> new Entry(cell, new Target(2.5, VORTEX_JNI))).toList()),
   C(
-      "A service's tables",
-      null,
+      "A service's tables", List.of(),
       List.of("vortex-jni", "duckdb"),
       List.of(
           new Entry(Lookup.QUOTE, new Target(20, VORTEX_JNI, DUCKDB)),
@@ -56,13 +58,11 @@ enum Scoreboard {
           new Entry(Lookup.VOLUME, new Target(2, VORTEX_JNI, DUCKDB)),
           new Entry(Lookup.FEATURES, new Target(10, VORTEX_JNI, DUCKDB)))),
   D(
-      "Groups, sorts and expressions",
-      new Target(2, DUCKDB),
+      "Groups, sorts and expressions", Mean.ofAll(new Target(2, DUCKDB)),
       List.of("duckdb"),
       Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList()),
   E(
-      "Joins and windows",
-      new Target(1.5, DUCKDB),
+      "Joins and windows", List.of(new Mean("TPC-H", SqlQuestion.TPCH::contains, new Target(1.5, DUCKDB))),
       List.of("duckdb"),
       Stream.of(
               SqlQuestion.TPCH.stream().map(query -> new Entry(query, new Target(0.7, DUCKDB))),
@@ -73,11 +73,11 @@ enum Scoreboard {
           .toList()),
   F(
       "Key lookups",
-      null,
-      List.of("duckdb"),
-      List.of(
-          new Entry(Nearest.ALL, new Target(2, DUCKDB)),
-          new Entry(Nearest.TENTH, new Target(2, DUCKDB))));
+      KeyLookup.ALL.stream().filter(lookup -> lookup.table() == KeyedTable.F32).map(Scoreboard::meanOfShapes).toList(),
+ List.of("lmdb", "rocksdb", "duckdb"),
+ Stream.concat(
+   KeyLookup.ALL.stream().map(lookup -> new Entry(lookup, targetOf(lookup))),
+   Arrays.stream(Nearest.values()).map(nearest -> new Entry(nearest, new Target(2, DUCKDB)))).toList());
 
   /// So many times the speed of the fastest of these peers.
   record Target(double speed, List<Kind> peers) {
@@ -92,32 +92,45 @@ enum Scoreboard {
     }
   }
 
+  /// A target for the geometric mean of some workloads' scores.
+  record Mean(String name, Predicate<Workload> covers, Target target) {
+    static List<Mean> ofAll(Target target) {
+      return List.of(new Mean("all", _ -> true, target));
+    }
+  }
+
   final String title;
 
-  /// For the geometric mean of the scores against that peer; null if there is none.
-  final @Nullable Target mean;
+  final List<Mean> means;
 
   final List<String> peers;
   final List<Entry> entries;
 
-  Scoreboard(String title, @Nullable Target mean, List<String> peers, List<Entry> entries) {
-    this.mean = mean;
+  Scoreboard(String title, List<Mean> means, List<String> peers, List<Entry> entries) {
+    this.means = means;
     this.title = title;
     this.peers = peers;
     this.entries = entries;
   }
 
-  /// Whether an entry counts towards the [#mean]. That of E is TPC-H's.
-  boolean averages(Entry entry) {
-    return !(entry.workload() instanceof SqlQuestion question)
-        || SqlQuestion.TPCH.contains(question);
+  private static Target targetOf(KeyLookup lookup) {
+    return lookup.keys() == 1
+        ? new Target(lookup.pinsRows() ? 1 : 0.15, Kind.LMDB)
+        : new Target(lookup.pinsRows() ? 2 : 0.4, Kind.LMDB);
+  }
+
+  private static Mean meanOfShapes(KeyLookup like) {
+    return new Mean(
+        like.request(),
+        workload -> workload instanceof KeyLookup lookup && lookup.request().equals(like.request()),
+        targetOf(like));
   }
 
   /// What a quick run takes. Every fifth cell of B has each query, layout and split, and those of D
   /// have each family.
   List<Entry> sample() {
     return IntStream.range(0, entries.size())
-        .filter(i -> this == A || this == C || this == F || i % 5 == 0)
+        .filter(i -> this == A || this == C || i % 5 == 0)
         .mapToObj(entries::get)
         .toList();
   }

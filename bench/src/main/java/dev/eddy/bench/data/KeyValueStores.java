@@ -1,22 +1,21 @@
 package dev.eddy.bench.data;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.io.IOException;
 import java.nio.file.Path;
-
-import org.lmdbjava.Env;
 import org.lmdbjava.Dbi;
+import org.lmdbjava.Env;
 import org.lmdbjava.EnvFlags;
 import org.lmdbjava.Txn;
-import org.rocksdb.Options;
-import org.rocksdb.Cache;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
-import org.rocksdb.DataBlockIndexType;
+import org.rocksdb.Cache;
 import org.rocksdb.CompressionType;
-import org.rocksdb.RocksDB;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
 /// Loads a [KeyedTable] into LMDB or RocksDB, with each row as one value.
@@ -54,7 +53,8 @@ public final class KeyValueStores {
     }
   }
 
-  /// Uncompressed, with a Bloom filter and a hash index in each block. The caller closes the result.
+  /// Uncompressed, with a Bloom filter and a hash index in each block. The caller closes the
+  /// result.
   public static Options rocksOptions(Cache cache) {
     BlockBasedTableConfig blocks =
         new BlockBasedTableConfig()

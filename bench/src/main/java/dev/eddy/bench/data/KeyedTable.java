@@ -1,17 +1,17 @@
 package dev.eddy.bench.data;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import dev.eddy.data.DataType;
 import dev.eddy.Eddy;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.nio.file.Path;
-import dev.eddy.data.Schema;
-import java.util.stream.Stream;
 import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Made-up tables that are read by key, in which each row follows from its number. Keys are in no
 /// order. The floats are scores, counts, amounts and rare events, in turn.
@@ -95,8 +95,8 @@ public enum KeyedTable {
     }
   }
 
-  /// Fills a little-endian buffer with a row's other columns: the floats, and then any embedding and
-  /// text.
+  /// Fills a little-endian buffer with a row's other columns: the floats, and then any embedding
+  /// and text.
   public ByteBuffer value(long row, ByteBuffer out) {
     Dice dice = new Dice(row);
     out.clear();

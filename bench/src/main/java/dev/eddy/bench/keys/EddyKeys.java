@@ -1,20 +1,19 @@
 package dev.eddy.bench.keys;
 
-import java.util.Arrays;
-import dev.eddy.bench.checksum.BatchSums;
-import dev.eddy.bench.Contender;
 import dev.eddy.Cursor;
-import dev.eddy.bench.data.Dice;
 import dev.eddy.Eddy;
-import dev.eddy.bench.EddySetup;
-import dev.eddy.bench.data.Features;
-import java.io.IOException;
-import dev.eddy.bench.data.KeyedTable;
-import java.nio.file.Path;
 import dev.eddy.Query;
 import dev.eddy.Table;
-
+import dev.eddy.bench.Contender;
+import dev.eddy.bench.EddySetup;
+import dev.eddy.bench.checksum.BatchSums;
 import dev.eddy.bench.checksum.Tally;
+import dev.eddy.bench.data.Dice;
+import dev.eddy.bench.data.Features;
+import dev.eddy.bench.data.KeyedTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
 
 /// Eddy on a [KeyLookup], through the public API.
 public final class EddyKeys implements Contender {
@@ -42,7 +41,8 @@ public final class EddyKeys implements Contender {
       } else {
         table.pin(columns);
       }
-      Query query = table.select(columns).lookup(key.columns.getFirst(), key.laterColumns()).prepare();
+      Query query =
+          table.select(columns).lookup(key.columns.getFirst(), key.laterColumns()).prepare();
       setup.warmUp(query);
       cursor = query.cursor();
       sums = new BatchSums(query.schema());

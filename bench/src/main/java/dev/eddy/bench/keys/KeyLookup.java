@@ -1,12 +1,12 @@
 package dev.eddy.bench.keys;
 
-import java.util.Arrays;
-import dev.eddy.bench.data.Dice;
-import java.util.stream.IntStream;
-import dev.eddy.bench.data.KeyedTable;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.eddy.bench.Workload;
+import dev.eddy.bench.data.Dice;
+import dev.eddy.bench.data.KeyedTable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Reading every other column of the rows of some random keys.
 ///
@@ -18,7 +18,8 @@ public record KeyLookup(KeyedTable table, int keys, boolean pinsRows) implements
               IntStream.of(1, 100)
                   .boxed()
                   .flatMap(keys ->
-                      Arrays.stream(KeyedTable.values()).map(table -> new KeyLookup(table, keys, rows))))
+                      Arrays.stream(KeyedTable.values())
+                          .map(table -> new KeyLookup(table, keys, rows))))
           .toList();
 
   /// Chooses the rows of one request.
@@ -29,8 +30,13 @@ public record KeyLookup(KeyedTable table, int keys, boolean pinsRows) implements
     }
   }
 
+  /// Its name, less the table's.
+  public String request() {
+    return (pinsRows ? "rows@" : "columns@") + keys;
+  }
+
   @Override
   public String toString() {
-    return (pinsRows ? "rows@" : "columns@") + keys + "@" + table;
+    return request() + "@" + table;
   }
 }

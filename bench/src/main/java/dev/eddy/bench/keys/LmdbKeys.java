@@ -1,14 +1,13 @@
 package dev.eddy.bench.keys;
 
-import java.nio.ByteBuffer;
-import dev.eddy.bench.data.KeyValueStores;
-import java.nio.file.Path;
-
-import org.lmdbjava.Env;
-import org.lmdbjava.Dbi;
-import org.lmdbjava.CursorIterable;
-import org.lmdbjava.Txn;
 import dev.eddy.bench.checksum.Tally;
+import dev.eddy.bench.data.KeyValueStores;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.lmdbjava.CursorIterable;
+import org.lmdbjava.Dbi;
+import org.lmdbjava.Env;
+import org.lmdbjava.Txn;
 
 /// LMDB, which lends each value from its mapped file. Each request renews one read transaction.
 public final class LmdbKeys extends StoreKeys {

@@ -1,18 +1,17 @@
 package dev.eddy.bench.keys;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import dev.eddy.bench.data.KeyValueStores;
-import java.nio.file.Path;
-
-import org.rocksdb.Options;
-import org.rocksdb.Cache;
-import org.rocksdb.ReadOptions;
-import org.rocksdb.RocksIterator;
-import org.rocksdb.RocksDB;
-import org.rocksdb.LRUCache;
-import org.rocksdb.RocksDBException;
 import dev.eddy.bench.checksum.Tally;
+import dev.eddy.bench.data.KeyValueStores;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.rocksdb.Cache;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 
 /// RocksDB, with every block in its cache.
 public final class RocksKeys extends StoreKeys {

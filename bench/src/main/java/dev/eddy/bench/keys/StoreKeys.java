@@ -1,14 +1,13 @@
 package dev.eddy.bench.keys;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import dev.eddy.bench.Contender;
+import dev.eddy.bench.checksum.Tally;
 import dev.eddy.bench.data.Dice;
 import dev.eddy.bench.data.KeyValueStores;
 import dev.eddy.bench.data.KeyedTable;
-
-import dev.eddy.bench.checksum.Tally;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /// A key-value store on a [KeyLookup]. Its keys are made ready before the clock starts.
 abstract class StoreKeys implements Contender {

@@ -29,8 +29,9 @@ public enum Nearest implements Workload {
 
   Nearest(String title, String filter) {
     this.title = title;
-    sql = "SELECT id FROM t %s ORDER BY array_distance(embedding, ?::FLOAT[%d]) LIMIT 10"
-        .formatted(filter, Embeddings.DIMENSIONS);
+    sql =
+        "SELECT id FROM t %s ORDER BY array_distance(embedding, ?::FLOAT[%d]) LIMIT 10"
+            .formatted(filter, Embeddings.DIMENSIONS);
   }
 
   /// Eddy, on a file that stays in its cache.

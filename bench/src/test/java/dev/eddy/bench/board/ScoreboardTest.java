@@ -58,10 +58,10 @@ class ScoreboardTest {
       "a",
       "b",
       "c",
-      "h2o@10"
-    };
+      "h2o@10", "rows@100@*", "columns@1@mixed" };
     assertThat(CommonOptions.execute(new Main(), arguments)).isZero();
-    assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");
+    assertThat(folder.resolve("scoreboard-f.md")).content().contains("lmdb", "rocksdb", "mean of rows@100");
+assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");
     for (Scoreboard board : List.of(Scoreboard.A, Scoreboard.B, Scoreboard.C)) {
       String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
       assertThat(Files.readAllLines(folder.resolve(name + ".md")))
@@ -81,7 +81,8 @@ class ScoreboardTest {
   @Tag("slow")
   void duckDbAgreesOnEveryQuestion() throws Exception {
     List<Engine> engines = List.of(Engine.parse("duckdb"), Engine.parse("eddy:warm=off"));
-    for (Workload question : Scoreboard.workloads(List.of("d", "asof", "window@*", "keys", "nearest@*"))) {
+    for (Workload question :
+        Scoreboard.workloads(List.of("d", "asof", "window@*", "keys", "nearest@*"))) {
       Race.Pace once = new Race.Pace(Duration.ZERO, Duration.ZERO, 1);
       assertThat(Engine.race(engines, question, new DataFolder(folder, 0.004), once))
           .as(question.toString())

@@ -1,17 +1,16 @@
 package dev.eddy.cli.inspect;
 
-import dev.eddy.io.index.FileKeys;
-import java.util.stream.IntStream;
-import dev.eddy.io.index.StoredIndex;
-
 import dev.eddy.cli.text.Display;
 import dev.eddy.cli.text.Units;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.StoredIndex;
 import dev.eddy.memory.type.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// What a Vortex file holds and how it is stored, for people to read.
@@ -42,7 +41,8 @@ public record Inspection(String text, @Nullable String damage) {
   }
 
   private static void summary(VortexFile file, Survey survey, StringBuilder out) {
-    long indexBytes = file.keys().indexes().stream().mapToLong(index -> byteSize(file, index)).sum();
+    long indexBytes =
+        file.keys().indexes().stream().mapToLong(index -> byteSize(file, index)).sum();
     long rest = Math.max(0, file.byteSize() - survey.dataBytes - survey.zoneMapBytes - indexBytes);
     out.append(Display.line(file.name()))
         .append(": " + Units.count(file.rowCount(), "row"))

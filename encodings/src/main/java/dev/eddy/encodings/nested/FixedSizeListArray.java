@@ -1,6 +1,5 @@
 package dev.eddy.encodings.nested;
 
-import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
@@ -9,7 +8,7 @@ import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
-import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
 

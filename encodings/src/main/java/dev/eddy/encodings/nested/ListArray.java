@@ -1,6 +1,5 @@
 package dev.eddy.encodings.nested;
 
-import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
@@ -12,10 +11,10 @@ import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
 /// `vortex.list` and `vortex.listview`: ranges of a child of elements.

@@ -1,10 +1,9 @@
 package dev.eddy.encodings.wire;
 
-import java.util.List;
-
 import dev.eddy.memory.Span;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /// Appends one flatbuffer to an output, front to back: a parent is made first, and linked to each

@@ -1,14 +1,10 @@
 package dev.eddy.exec.build;
 
-import dev.eddy.exec.fetch.IndexPreload;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.pin.PinnedSegments;
-import dev.eddy.table.index.TableIndex;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.exec.aggregate.AggregateSink;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.fetch.IndexPreload;
 import dev.eddy.exec.fetch.RowRequests;
 import dev.eddy.exec.join.JoinBuild;
 import dev.eddy.exec.join.JoinProbe;
@@ -36,6 +32,8 @@ import dev.eddy.plan.logical.RowLimit;
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +41,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Builds one cursor's pipelines. Every kind of execution is a [Relation] run into some [Sink].
 ///

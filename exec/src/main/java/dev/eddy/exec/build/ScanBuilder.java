@@ -1,7 +1,5 @@
 package dev.eddy.exec.build;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.fetch.Fetch;
 import dev.eddy.exec.fetch.IndexedScan;
@@ -31,6 +29,7 @@ import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -99,9 +98,7 @@ final class ScanBuilder {
           new TailProbe(source, own.scan(), plan.columns().get(hints.boundColumn()), table, sort);
     }
     if (!scan.reversed()) {
-      source =
-          IndexedScan.around(
-              source, scan, plan, joins, table, this::newFetchContext, context);
+      source = IndexedScan.around(source, scan, plan, joins, table, this::newFetchContext, context);
     }
     return new Built(source, own.operators());
   }
@@ -110,7 +107,13 @@ final class ScanBuilder {
     Relation.Scan scan = fetch.scan();
     ScanPlan plan = plans.apply(scan);
     return new Fetch(
-        scan, plan, plan.conjuncts(), fetch.keepsMissing(), tableOf(scan), newFetchContext(), context);
+        scan,
+        plan,
+        plan.conjuncts(),
+        fetch.keepsMissing(),
+        tableOf(scan),
+        newFetchContext(),
+        context);
   }
 
   private ScanContext newFetchContext() {
@@ -118,9 +121,14 @@ final class ScanBuilder {
     return newScanContext(context);
   }
 
-  Source preload(Relation.Scan scan, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
+  Source preload(
+      Relation.Scan scan, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
     return new Preload(
-        plans.apply(scan).columns().getFirst(), tableOf(scan), newScanContext(context), receiver, pinned);
+        plans.apply(scan).columns().getFirst(),
+        tableOf(scan),
+        newScanContext(context),
+        receiver,
+        pinned);
   }
 
   private static ScanHints hintsOf(

@@ -1,7 +1,6 @@
 package dev.eddy.exec.engine;
 
 import dev.eddy.error.BadQueryException;
-import dev.eddy.exec.build.PipelineBuilder;
 import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.fetch.KeyList;
@@ -11,9 +10,7 @@ import dev.eddy.exec.rows.TableInput;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.table.snapshot.Snapshot;
-import dev.eddy.table.index.KeyIndex;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.BitmapDataProvider;
 import org.roaringbitmap.ImmutableBitmapDataProvider;

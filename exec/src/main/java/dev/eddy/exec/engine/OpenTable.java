@@ -1,30 +1,14 @@
 package dev.eddy.exec.engine;
 
-import java.util.function.Consumer;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.eddy.error.BadQueryException;
-import dev.eddy.error.LimitReachedException;
-import dev.eddy.exec.build.PipelineBuilder;
-import dev.eddy.exec.operator.IndexSink;
-import dev.eddy.exec.pipeline.Pipeline;
 import dev.eddy.exec.rows.BitmapReader;
-import dev.eddy.io.cache.CacheEntry;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.MemoryAccount.Purpose;
-import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.type.Type;
 import dev.eddy.plan.bind.TableQuery;
-import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.snapshot.Snapshot;
-import dev.eddy.table.snapshot.Storage;
-import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.rows.RowSet;
-import java.lang.ref.Reference;
+import dev.eddy.table.snapshot.Snapshot;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /// One reference to a snapshot, with the queries that are prepared on it alone. Thread-safe.

@@ -1,15 +1,11 @@
 package dev.eddy.exec.engine;
 
-import dev.eddy.table.index.KeyColumns;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.error.BadQueryException;
 import dev.eddy.plan.logical.LogicalPlan;
-import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.TypeAdvice;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

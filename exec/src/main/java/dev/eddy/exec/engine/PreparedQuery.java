@@ -1,8 +1,5 @@
 package dev.eddy.exec.engine;
 
-import dev.eddy.table.index.KeyColumns;
-import dev.eddy.table.index.TableIndex;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
@@ -23,10 +20,11 @@ import dev.eddy.plan.scan.ScanText;
 import dev.eddy.plan.term.Terms;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.TypeAdvice;
 import dev.eddy.table.files.SchemaUnion;
-import dev.eddy.table.index.KeyIndex;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.snapshot.Snapshot;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +99,8 @@ public final class PreparedQuery {
         .anyMatch(column -> scan.source(column).equals(ColumnPath.ROW_INDEX));
   }
 
-  /// The columns of its batches. A lookup's are nullable if it has a row for each key, found or not.
+  /// The columns of its batches. A lookup's are nullable if it has a row for each key, found or
+  /// not.
   public Fields schema() {
     return schema;
   }

@@ -1,13 +1,12 @@
 package dev.eddy.exec.engine;
 
-import dev.eddy.table.index.KeyColumns;
-
 import dev.eddy.error.BadQueryException;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.bind.SelectClauses;
 import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.plan.logical.LogicalPlan;
 import dev.eddy.table.ColumnPath;
+import dev.eddy.table.index.KeyColumns;
 import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.snapshot.SnapshotManager;
 import java.util.Collections;
@@ -46,8 +45,7 @@ public final class QuerySource {
         used -> {
           Fields columns = used.parts(used.add(this)).columns();
           LogicalPlan plan = TableQuery.plan(clauses, columns, engine.limits);
-          return used.select(
-              plan, lookupKey.isEmpty() ? null : keyOf(lookupKey, columns));
+          return used.select(plan, lookupKey.isEmpty() ? null : keyOf(lookupKey, columns));
         });
   }
 

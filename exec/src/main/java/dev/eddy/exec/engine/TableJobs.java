@@ -1,41 +1,40 @@
 package dev.eddy.exec.engine;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import dev.eddy.error.BadQueryException;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.util.BitSet;
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.part.Derived;
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.eddy.table.index.IndexBuilder;
-import dev.eddy.exec.operator.IndexSink;
-import dev.eddy.table.index.KeyColumns;
-import dev.eddy.io.index.KeyFormat;
 import dev.eddy.error.LimitReachedException;
-import java.util.List;
-import dev.eddy.plan.logical.LogicalPlan;
-import java.util.Map;
+import dev.eddy.exec.build.PipelineBuilder;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.operator.IndexSink;
+import dev.eddy.exec.operator.RowCopySink;
+import dev.eddy.exec.pipeline.Pipeline;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.io.index.KeyFormat;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.MemoryAccount.Purpose;
+import dev.eddy.plan.logical.LogicalPlan;
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
+import dev.eddy.table.index.IndexBuilder;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.part.Derived;
 import dev.eddy.table.pin.Pinned;
 import dev.eddy.table.pin.PinnedSegments;
-import dev.eddy.exec.pipeline.Pipeline;
-import dev.eddy.exec.build.PipelineBuilder;
-import dev.eddy.memory.MemoryAccount.Purpose;
-import java.lang.ref.Reference;
 import dev.eddy.table.pin.RowCopy;
-import dev.eddy.exec.operator.RowCopySink;
 import dev.eddy.table.pin.RowFormat;
-import dev.eddy.exec.pipeline.Sink;
 import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.snapshot.Storage;
-import dev.eddy.table.index.TableIndex;
-import dev.eddy.exec.context.TaskContext;
-
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /// Builds one table's indexes, and brings its data into memory. Each job runs through a cursor, so
@@ -144,8 +143,8 @@ final class TableJobs {
                 : columns.test((ColumnPath) owner)));
   }
 
-  /// Copies the rows of these columns and of any copied before, and pins the stored indexes that lead
-  /// to them. If it fails, nothing has changed.
+  /// Copies the rows of these columns and of any copied before, and pins the stored indexes that
+  /// lead to them. If it fails, nothing has changed.
   void pinRows(List<ColumnPath> columns) {
     RowFormat before = storage.peekPinned().rowFormat();
     List<ColumnPath> all = new ArrayList<>(before == null ? List.of() : before.paths());
@@ -186,7 +185,8 @@ final class TableJobs {
     unpin(column -> left.segmentsOf(column) == null);
   }
 
-  /// Gives a sink every row of some parts, deleted or not. What it reads does not stay in the cache.
+  /// Gives a sink every row of some parts, deleted or not. What it reads does not stay in the
+  /// cache.
   private void copy(List<ColumnPath> columns, BitSet chosen, Function<TaskContext, Sink> sink) {
     if (chosen.isEmpty()) {
       return;
@@ -195,7 +195,8 @@ final class TableJobs {
         columns,
         (plan, driver) -> {
           driver.context().reads().setBypassesCache(true);
-          Pipeline job = driver.build(builder -> builder.build(plan.root(), sink.apply(builder.context())));
+          Pipeline job =
+              driver.build(builder -> builder.build(plan.root(), sink.apply(builder.context())));
           for (int from = chosen.nextSetBit(0), to; from >= 0; from = chosen.nextSetBit(to)) {
             to = chosen.nextClearBit(from);
             driver.run(job, parts.start(from), parts.start(to));

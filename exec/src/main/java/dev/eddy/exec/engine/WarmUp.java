@@ -1,13 +1,12 @@
 package dev.eddy.exec.engine;
 
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.io.index.KeyBuffer;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.parameter.Parameters;
 import dev.eddy.exec.pipeline.Step;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.term.ParameterInfo;

@@ -1,9 +1,8 @@
 package dev.eddy.exec.eval;
 
-import dev.eddy.exec.eval.function.DistanceNode;
-import dev.eddy.plan.term.DistanceFunction;
 import dev.eddy.exec.eval.function.BitNodes;
 import dev.eddy.exec.eval.function.CalendarNode;
+import dev.eddy.exec.eval.function.DistanceNode;
 import dev.eddy.exec.eval.function.ExtremeNode;
 import dev.eddy.exec.eval.function.ListNodes;
 import dev.eddy.exec.eval.function.MathNodes;
@@ -24,6 +23,7 @@ import dev.eddy.exec.eval.text.TextSlice;
 import dev.eddy.exec.eval.text.TextSplit;
 import dev.eddy.plan.term.BitFunction;
 import dev.eddy.plan.term.Builtin;
+import dev.eddy.plan.term.DistanceFunction;
 import dev.eddy.plan.term.ListFunction;
 import dev.eddy.plan.term.MathFunction;
 import dev.eddy.plan.term.RegexFunction;

@@ -1,30 +1,31 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.table.ColumnPath;
-import dev.eddy.exec.scan.Gather;
-import dev.eddy.memory.GrowableBuffer;
-import java.util.List;
-import dev.eddy.memory.LongSort;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.pin.Pinned;
-import dev.eddy.table.pin.PinnedSegments;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.table.pin.RowCopyReader;
-import dev.eddy.memory.Rows;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
 import static java.util.Objects.requireNonNull;
 
-/// Reads some stored columns for rows that come in any order, each column in the quickest way that the
-/// table allows: from its pinned rows, from its pinned pieces, or through the cache. One thread at a
-/// time.
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.Gather;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.LongSort;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.plan.term.Term;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.pin.Pinned;
+import dev.eddy.table.pin.PinnedSegments;
+import dev.eddy.table.pin.RowCopyReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Reads some stored columns for rows that come in any order, each column in the quickest way that
+/// the table allows: from its pinned rows, from its pinned pieces, or through the cache. One thread
+/// at a time.
 final class ColumnFetcher {
   private final TableInput table;
   private final Workspace workspace;
@@ -110,7 +111,8 @@ final class ColumnFetcher {
     copies.setFormat(pinned == null ? null : pinned.rowFormat());
     copied = 0;
     for (int i = 0; i < paths.length; i++) {
-      PinnedSegments column = pinned == null || copies.reads(i) ? null : pinned.segmentsOf(paths[i]);
+      PinnedSegments column =
+          pinned == null || copies.reads(i) ? null : pinned.segmentsOf(paths[i]);
       pieces[i] = column != null && column.hasPieces() ? column : null;
       copied += copies.reads(i) ? 1 : 0;
     }
@@ -147,7 +149,12 @@ final class ColumnFetcher {
     }
     if (copied > 0) {
       copies.read(
-          table.parts(), requireNonNull(pinned).rowCopies(), rows, count, values, workspace.scratch());
+          table.parts(),
+          requireNonNull(pinned).rowCopies(),
+          rows,
+          count,
+          values,
+          workspace.scratch());
     }
     releasePinned();
     return Step.FINISHED;

@@ -1,37 +1,39 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.memory.batch.Chunk;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.operator.ColumnEvaluator;
-import java.util.Comparator;
 import dev.eddy.exec.operator.Conjunction;
-import dev.eddy.memory.GrowableBuffer;
-import dev.eddy.table.index.KeyIndex;
-import java.util.List;
-import java.util.Map;
-import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.exec.pipeline.Operator;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.memory.Rows;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.Span;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Mask;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.scan.ScanPlan;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.Terms;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.index.KeyIndex;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Runs a [Relation.Fetch]: reads the rows whose numbers its input has, in that order.
 ///
 /// It reads the filter's columns and drops the rows that fail, and then reads the other columns for
-/// the rows that are left. Terms are computed last, so it makes no difference where a column came from.
+/// the rows that are left. Terms are computed last, so it makes no difference where a column came
+/// from.
 public final class Fetch implements Operator {
   /// A request for a row that does not exist.
   private static final long MISSING = KeyIndex.ABSENT;

@@ -1,18 +1,18 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.memory.batch.Chunk;
-import java.util.function.Consumer;
-import dev.eddy.io.file.Failures;
-import dev.eddy.io.index.IndexBlock;
-import dev.eddy.table.part.Part;
-import dev.eddy.exec.scan.pin.Pins;
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.io.index.StoredIndex;
-import dev.eddy.table.index.TableIndex;
 import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.scan.pin.Pins;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.io.file.Failures;
+import dev.eddy.io.index.IndexBlock;
+import dev.eddy.io.index.StoredIndex;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.part.Part;
+import java.util.function.Consumer;
 
 /// Brings in the blocks of every stored part of an index. It never gives rows.
 public final class IndexPreload implements Source {

@@ -1,27 +1,28 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.table.index.BuiltIndex;
-import dev.eddy.io.file.Failures;
-import dev.eddy.memory.GrowableBuffer;
-import java.util.IdentityHashMap;
-import dev.eddy.io.index.KeyBuffer;
-import dev.eddy.io.index.KeyFormat;
-import dev.eddy.table.index.KeyIndex;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.part.Part;
-import dev.eddy.exec.scan.pin.Pins;
-import dev.eddy.io.cache.Segment;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.io.index.StoredIndex;
-import dev.eddy.table.index.TableIndex;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
 import static java.util.Objects.requireNonNull;
 
-/// Finds the rows of some keys in a [TableIndex]. Built indexes are searched at once, and stored ones
-/// in steps, through the cache. One thread at a time.
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.pin.Pins;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.io.file.Failures;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.io.index.StoredIndex;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Span;
+import dev.eddy.table.index.BuiltIndex;
+import dev.eddy.table.index.KeyIndex;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.part.Part;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the rows of some keys in a [TableIndex]. Built indexes are searched at once, and stored
+/// ones in steps, through the cache. One thread at a time.
 final class IndexProbe {
   /// The searches whose cache misses, or whose reads, overlap.
   private static final int TILE = 128;
@@ -112,8 +113,8 @@ final class IndexProbe {
     }
   }
 
-  /// Goes through the parts, and in each through the keys. It lists a tile of the pairs that neither
-  /// bounds nor filter rule out, asks for their blocks together, and then searches those.
+  /// Goes through the parts, and in each through the keys. It lists a tile of the pairs that
+  /// neither bounds nor filter rule out, asks for their blocks together, and then searches those.
   private final class StoredSearch implements StoredIndex.Searcher {
     final Pins pins = new Pins(context);
 

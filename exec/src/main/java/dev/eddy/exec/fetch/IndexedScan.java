@@ -1,35 +1,36 @@
 package dev.eddy.exec.fetch;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.memory.GrowableBuffer;
-import java.util.HashMap;
-import dev.eddy.exec.scan.filter.JoinFilter;
-import dev.eddy.io.index.KeyBuffer;
-import dev.eddy.table.index.KeyColumns;
-import dev.eddy.io.index.KeyFormat;
-import java.util.List;
-import dev.eddy.memory.LongSort;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.scan.column.ScanContext;
-import dev.eddy.plan.scan.ScanPlan;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.exec.context.TaskContext;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.eddy.table.index.TableIndex;
 import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.exec.scan.column.ScanContext;
+import dev.eddy.exec.scan.filter.JoinFilter;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.LongSort;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.index.TableIndex;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Stands in for a scan where an index can find the few rows that matter. As each execution starts,
 /// it looks for an index whose every column a conjunct or a join confines to few values. It then
-/// fetches the rows of those keys, in row order. Otherwise, or if they turn out to be many, it runs the
-/// scan.
+/// fetches the rows of those keys, in row order. Otherwise, or if they turn out to be many, it runs
+/// the scan.
 public final class IndexedScan implements Source {
   private static final int MAX_KEYS = 4096;
   private static final int MAX_ROWS = 32 * 1024;

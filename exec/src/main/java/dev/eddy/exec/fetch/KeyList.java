@@ -1,31 +1,32 @@
 package dev.eddy.exec.fetch;
 
-import dev.eddy.error.BadQueryException;
-import java.math.BigDecimal;
-import dev.eddy.memory.number.FixedPoint;
-import dev.eddy.io.index.KeyBuffer;
-import dev.eddy.table.index.KeyColumns;
-import dev.eddy.io.index.KeyFormat;
-import dev.eddy.data.DataType.Kind;
-import java.util.List;
-import dev.eddy.plan.term.Literals;
-import dev.eddy.memory.MemoryAccount;
-import java.lang.foreign.MemorySegment;
-import dev.eddy.memory.number.MutableInteger;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.text.Sql;
-import java.util.concurrent.TimeUnit;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.text.TypeNames;
-import dev.eddy.memory.Utf8;
-import dev.eddy.memory.text.ValueText;
 import static java.util.Objects.requireNonNull;
 
-/// The keys that one cursor is to look up, copied off-heap. Each value is for the key's next column,
-/// and one that is refused changes nothing. One thread at a time.
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.Utf8;
+import dev.eddy.memory.number.FixedPoint;
+import dev.eddy.memory.number.MutableInteger;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.text.ValueText;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.plan.term.Literals;
+import dev.eddy.table.index.KeyColumns;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// The keys that one cursor is to look up, copied off-heap. Each value is for the key's next
+/// column, and one that is refused changes nothing. One thread at a time.
 public final class KeyList {
   private static final int UUID_BYTES = 16;
 

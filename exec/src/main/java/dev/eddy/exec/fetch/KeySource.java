@@ -1,27 +1,28 @@
 package dev.eddy.exec.fetch;
 
-import java.util.ArrayList;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.plan.term.Comparison;
-import dev.eddy.plan.term.Condition;
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.encodings.predicate.KeySet;
+import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.predicate.SpanSet;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.eval.PreparedPredicate;
 import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
-import dev.eddy.encodings.predicate.KeySet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.encodings.predicate.Predicate;
-import dev.eddy.exec.eval.PreparedPredicate;
+import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.scan.ScanPlan;
-import dev.eddy.encodings.predicate.SpanSet;
-import dev.eddy.exec.context.TaskContext;
+import dev.eddy.plan.term.Comparison;
+import dev.eddy.plan.term.Condition;
 import dev.eddy.plan.term.Term;
-import dev.eddy.memory.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.ColumnPath;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/// The few values that one column of a scan is confined to, by a conjunct or by a join. One thread at
-/// a time.
+/// The few values that one column of a scan is confined to, by a conjunct or by a join. One thread
+/// at a time.
 final class KeySource {
   final ColumnPath column;
 

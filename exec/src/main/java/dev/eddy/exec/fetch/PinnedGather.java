@@ -1,21 +1,21 @@
 package dev.eddy.exec.fetch;
 
 import dev.eddy.encodings.dict.DictArray;
-import dev.eddy.io.file.Failures;
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.scan.Gather;
-import dev.eddy.memory.LongSort;
-import dev.eddy.table.pin.PinnedSegments;
-import dev.eddy.memory.Rows;
-import dev.eddy.memory.vector.Scratch;
 import dev.eddy.io.cache.Segment;
+import dev.eddy.io.file.Failures;
+import dev.eddy.memory.LongSort;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.memory.compute.Vectors;
-import dev.eddy.encodings.workspace.Workspace;
+import dev.eddy.table.pin.PinnedSegments;
 
-/// As a [Gather], for columns whose pieces are pinned. It goes straight to each array, and so takes no
-/// reference and never waits. One thread at a time.
+/// As a [Gather], for columns whose pieces are pinned. It goes straight to each array, and so takes
+/// no reference and never waits. One thread at a time.
 final class PinnedGather {
   /// Bounds the work of a step.
   private static final int VALUES_PER_STEP = 16 * 1024;

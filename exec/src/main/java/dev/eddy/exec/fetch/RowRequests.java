@@ -1,23 +1,23 @@
 package dev.eddy.exec.fetch;
 
 import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Source;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.exec.rows.RowCounts;
+import dev.eddy.exec.rows.TableInput;
 import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.table.PartList;
 import dev.eddy.table.index.KeyColumns;
 import dev.eddy.table.index.KeyIndex;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.PartList;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.exec.pipeline.Source;
-import dev.eddy.memory.Span;
-import dev.eddy.exec.pipeline.Step;
 import dev.eddy.table.index.TableIndex;
-import dev.eddy.exec.rows.TableInput;
-import dev.eddy.exec.context.TaskContext;
+import org.jspecify.annotations.Nullable;
 
-/// The row numbers that one execution is asked for, or finds for its keys. As a source, it gives them
-/// as rows of no columns, for a [Fetch].
+/// The row numbers that one execution is asked for, or finds for its keys. As a source, it gives
+/// them as rows of no columns, for a [Fetch].
 public final class RowRequests implements Source {
   private final TableInput table;
   private final TaskContext context;
@@ -51,8 +51,8 @@ public final class RowRequests implements Source {
     return numbers.reserve(8L * requests);
   }
 
-  /// Has the execution that is about to start ask for the live row of each key. It borrows `keys` for
-  /// this call.
+  /// Has the execution that is about to start ask for the live row of each key. It borrows `keys`
+  /// for this call.
   public void lookUp(TableIndex index, KeyBuffer keys) {
     reserve(keys.count()).fill(0, 8L * count, KeyIndex.ABSENT);
     key = index.columns();

@@ -1,25 +1,25 @@
 package dev.eddy.exec.operator;
 
-import java.util.Arrays;
-import dev.eddy.error.BadQueryException;
-import dev.eddy.memory.text.CastFormatter;
-import dev.eddy.memory.batch.Chunk;
-import java.util.stream.Collectors;
-import java.util.HexFormat;
-import dev.eddy.table.index.IndexBuilder;
-import dev.eddy.io.index.KeyBuffer;
-import dev.eddy.table.index.KeyIndex;
 import dev.eddy.data.DataType.Kind;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.memory.text.Sql;
-import java.nio.charset.StandardCharsets;
-import dev.eddy.exec.pipeline.Step;
+import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.context.TaskContext;
-import dev.eddy.memory.vector.Vector;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.exec.pipeline.Step;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.text.CastFormatter;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.table.index.IndexBuilder;
+import dev.eddy.table.index.KeyIndex;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
 
-/// Gives an [IndexBuilder] the keys of rows whose columns are those of the key. A key with a null is
-/// left out.
+/// Gives an [IndexBuilder] the keys of rows whose columns are those of the key. A key with a null
+/// is left out.
 public final class IndexSink implements Sink {
   private final IndexBuilder index;
   private final TaskContext context;

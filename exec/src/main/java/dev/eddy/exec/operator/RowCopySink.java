@@ -1,15 +1,15 @@
 package dev.eddy.exec.operator;
 
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.pipeline.Sink;
+import dev.eddy.exec.pipeline.Step;
 import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.table.pin.RowCopy;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.table.pin.RowCopy;
-import dev.eddy.exec.pipeline.Sink;
-import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
 
 /// Fills some [RowCopy]s, one after another, from all the rows of their parts.
 public final class RowCopySink implements Sink {

@@ -1,16 +1,12 @@
 package dev.eddy.exec.rows;
 
-import dev.eddy.table.pin.Pinned;
-import dev.eddy.table.index.TableIndex;
-
-import dev.eddy.table.snapshot.Storage;
 import static java.util.Objects.requireNonNull;
 
-import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
-import dev.eddy.table.snapshot.Snapshot;
-import dev.eddy.table.index.KeyIndex;
+import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.pin.Pinned;
 import dev.eddy.table.rows.RowSet;
+import dev.eddy.table.snapshot.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /// What one execution reads of a table. The cursor sets it before the execution starts, and the

@@ -1,8 +1,5 @@
 package dev.eddy.exec.scan;
 
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.pin.PinnedSegments;
-
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
@@ -17,7 +14,9 @@ import dev.eddy.io.cache.CacheEntry;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Brings in everything that reading or testing one column needs, once: its segments, their parsed
 /// descriptions, its dictionaries and its zone statistics.
@@ -36,7 +35,11 @@ public final class Preload implements Source {
   /// @param receiver is lent each entry, within a step, and perhaps more than once
   /// @param pinned is given each piece; null if the entries are not kept
   public Preload(
-      PlanNode column, TableInput input, ScanContext context, Consumer<CacheEntry> receiver, @Nullable PinnedSegments pinned) {
+      PlanNode column,
+      TableInput input,
+      ScanContext context,
+      Consumer<CacheEntry> receiver,
+      @Nullable PinnedSegments pinned) {
     this.pinned = pinned;
     this.context = context;
     this.input = input;

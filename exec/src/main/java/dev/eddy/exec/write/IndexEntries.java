@@ -1,25 +1,25 @@
 package dev.eddy.exec.write;
 
-import dev.eddy.memory.BufferPool;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.memory.type.Fields;
+import dev.eddy.exec.context.Settings;
 import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.write.file.FileWriter;
-import dev.eddy.io.write.file.IndexWriter;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
-import java.util.List;
+import dev.eddy.io.write.file.FileWriter;
+import dev.eddy.io.write.file.IndexWriter;
+import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.MemoryAccount.Purpose;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.exec.context.Settings;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
+import java.util.List;
 
-/// Collects the entries of one stored index as its file's rows go by, and then writes them in order.
-/// One thread at a time.
+/// Collects the entries of one stored index as its file's rows go by, and then writes them in
+/// order. One thread at a time.
 final class IndexEntries {
   // The columns that are sorted. Keys that are words need no bytes.
   private static final int HASH = 0;
@@ -36,7 +36,8 @@ final class IndexEntries {
   private long rowCount;
   private long keyCount;
 
-  IndexEntries(List<Integer> columns, Fields schema, String name, BufferPool pool, Settings settings) {
+  IndexEntries(
+      List<Integer> columns, Fields schema, String name, BufferPool pool, Settings settings) {
     this.columns = columns;
     format = new KeyFormat(columns.stream().map(schema::type).toList());
     MemoryAccount memory = pool.account(Purpose.CURSORS, name);

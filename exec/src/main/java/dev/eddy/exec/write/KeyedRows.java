@@ -1,18 +1,19 @@
 package dev.eddy.exec.write;
 
+import dev.eddy.exec.context.Settings;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.write.RowArranger;
+import dev.eddy.io.write.file.FileWriter;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.type.Fields;
-import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.write.file.FileWriter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.io.write.RowArranger;
-import dev.eddy.exec.context.Settings;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/// Sorts a writer's rows if it was asked to, and makes its indexes from the rows in their final order.
+/// Sorts a writer's rows if it was asked to, and makes its indexes from the rows in their final
+/// order.
 public final class KeyedRows implements RowArranger {
   private final Type type;
   private final List<FileKeys.SortColumn> order;

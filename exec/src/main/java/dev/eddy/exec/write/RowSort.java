@@ -1,30 +1,30 @@
 package dev.eddy.exec.write;
 
-import dev.eddy.exec.operator.BatchSink;
-import dev.eddy.memory.BufferPool;
 import dev.eddy.error.CancelledException;
-import dev.eddy.memory.batch.Chunk;
-import dev.eddy.plan.logical.ColumnIds;
-import dev.eddy.io.index.FileKeys;
-import java.util.List;
-import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.exec.eval.parameter.Parameters;
-import dev.eddy.exec.pipeline.Pipeline;
-import dev.eddy.memory.MemoryAccount.Purpose;
-import dev.eddy.plan.logical.Relation;
-import dev.eddy.exec.rows.RowCounts;
-import dev.eddy.plan.logical.RowLimit;
-import dev.eddy.memory.Rows;
 import dev.eddy.exec.context.Settings;
-import dev.eddy.exec.sort.SortSink;
+import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.operator.BatchSink;
+import dev.eddy.exec.pipeline.Pipeline;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
-import dev.eddy.exec.context.TaskContext;
-import dev.eddy.plan.term.Term;
+import dev.eddy.exec.rows.RowCounts;
+import dev.eddy.exec.sort.SortSink;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.memory.BufferPool;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.MemoryAccount.Purpose;
+import dev.eddy.memory.Rows;
+import dev.eddy.memory.batch.Chunk;
+import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.memory.compute.Vectors;
+import dev.eddy.plan.logical.ColumnIds;
+import dev.eddy.plan.logical.Relation;
+import dev.eddy.plan.logical.RowLimit;
+import dev.eddy.plan.term.Term;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Sorts rows that its caller gives it, with a [SortSink], which spills if the engine lets it. Its
 /// calls wait for that. One thread at a time.
@@ -43,7 +43,8 @@ final class RowSort {
     int count;
     boolean ended;
 
-    /// Whether it has been asked for rows that it does not have, so that the sort is done with the last.
+    /// Whether it has been asked for rows that it does not have, so that the sort is done with the
+    /// last.
     boolean starved;
 
     Input(int columnCount) {
@@ -84,14 +85,18 @@ final class RowSort {
     MemoryAccount memory = pool.account(Purpose.CURSORS, name);
     context =
         new TaskContext(
-            settings, memory, pool.account(Purpose.OPERATORS, name), new Parameters(List.of(), memory));
+            settings,
+            memory,
+            pool.account(Purpose.OPERATORS, name),
+            new Parameters(List.of(), memory));
     ColumnIds ids = new ColumnIds();
     List<Term.Column> columns = types.stream().map(type -> ids.named(name, type)).toList();
     List<Relation.SortKey> keys =
         order.stream()
             .map(key -> new Relation.SortKey(columns.get(key.column()), key.descending()))
             .toList();
-    Relation.Sort sort = new Relation.Sort(new Relation.Values(columns, List.of()), keys, RowLimit.NONE);
+    Relation.Sort sort =
+        new Relation.Sort(new Relation.Values(columns, List.of()), keys, RowLimit.NONE);
     SortSink sink = new SortSink(sort, RowCounts.ALL, context, null);
     input = new Input(types.size());
     output = new BatchSink(context, true);
@@ -110,8 +115,8 @@ final class RowSort {
     }
   }
 
-  /// The next rows in order, as flat vectors that last until the next call; or null after the last. No
-  /// row may be added any more.
+  /// The next rows in order, as flat vectors that last until the next call; or null after the last.
+  /// No row may be added any more.
   @Nullable Chunk next() {
     input.ended = true;
     Step step;

@@ -1,19 +1,19 @@
 package dev.eddy.exec.write;
 
-import java.util.ArrayList;
 import dev.eddy.error.BadQueryException;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.memory.type.Fields;
 import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.KeyFormat;
+import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.plan.bind.TableQuery;
+import dev.eddy.table.ColumnPath;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
-import dev.eddy.memory.text.Sql;
-import dev.eddy.plan.bind.TableQuery;
-import dev.eddy.memory.text.TypeNames;
 
 /// The order and the indexes that a file is to have. It refuses a column that does not suit with
 /// [IllegalArgumentException], and then changes nothing. One thread at a time.
@@ -75,7 +75,8 @@ public final class WriteKeys {
       objection = "a file has at most " + FileKeys.MAX_INDEXES + " indexes";
     }
     if (objection != null) {
-      throw new IllegalArgumentException("cannot index " + String.join(", ", names) + ": " + objection);
+      throw new IllegalArgumentException(
+          "cannot index " + String.join(", ", names) + ": " + objection);
     }
     indexes.add(columns);
   }

@@ -1,7 +1,5 @@
 package dev.eddy.fuzz.campaign;
 
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.Cursor;
@@ -18,6 +16,7 @@ import dev.eddy.testkit.model.Subject;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;

@@ -1,47 +1,47 @@
 package dev.eddy.fuzz.campaign;
 
-import net.jqwik.api.Arbitrary;
-import java.util.ArrayList;
-import dev.eddy.error.BadQueryException;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import net.jqwik.api.Combinators;
-import dev.eddy.error.CorruptFileException;
-import dev.eddy.Cursor;
-import net.jqwik.api.ForAll;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.eddy.InList;
-import java.util.stream.IntStream;
-import dev.eddy.Internals;
-import java.util.List;
-import java.util.Map;
-import dev.eddy.testkit.write.ObjectReader;
-import java.util.Objects;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import dev.eddy.Query;
-import java.util.Random;
-import org.roaringbitmap.RoaringBitmap;
-import dev.eddy.testkit.write.RoundTrip;
-import dev.eddy.data.Schema;
-import dev.eddy.io.cache.Segment;
-import dev.eddy.Select;
-import java.util.Set;
-import dev.eddy.io.index.StoredIndex;
-import java.util.stream.Stream;
-import dev.eddy.Table;
-import dev.eddy.io.file.VortexFile;
-import dev.eddy.testkit.write.WrittenFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.eddy.Cursor;
+import dev.eddy.InList;
+import dev.eddy.Internals;
+import dev.eddy.Query;
+import dev.eddy.Select;
+import dev.eddy.Table;
+import dev.eddy.data.Schema;
+import dev.eddy.error.BadQueryException;
+import dev.eddy.error.CorruptFileException;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.StoredIndex;
 import dev.eddy.testkit.model.Specimen;
+import dev.eddy.testkit.write.ObjectReader;
+import dev.eddy.testkit.write.RoundTrip;
+import dev.eddy.testkit.write.WrittenFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.roaringbitmap.RoaringBitmap;
 
-/// Whatever the key, the files, their indexes and what is pinned, a search by key gives the rows that a
-/// list in memory does. A damaged file gives those rows or an error.
+/// Whatever the key, the files, their indexes and what is pinned, a search by key gives the rows
+/// that a list in memory does. A damaged file gives those rows or an error.
 @Campaign
 class KeyProperties implements Campaign.Counted {
   record Case(long seed, Setup setup) {}
@@ -55,7 +55,8 @@ class KeyProperties implements Campaign.Counted {
   void keysFindTheirRows(@ForAll("cases") Case sample) {
     Random random = Specimen.seeded(sample.seed());
     try (Rig rig = new Rig(sample.setup(), 9000, random)) {
-      KeyedFiles files = KeyedFiles.of(rig.eddy, random.nextBoolean() ? 1 : random.nextInt(2, 13), random);
+      KeyedFiles files =
+          KeyedFiles.of(rig.eddy, random.nextBoolean() ? 1 : random.nextInt(2, 13), random);
       try {
         new Run(rig, files, random).all();
       } catch (RuntimeException | AssertionError e) {
@@ -111,7 +112,12 @@ class KeyProperties implements Campaign.Counted {
       try {
         Table table = withDeletions(open(tables), tables);
         try (Cursor all = table.select().prepare().cursor()) {
-          assertRows(all, IntStream.range(0, model.rows().size()).filter(row -> !deleted.get(row)).boxed().toList());
+          assertRows(
+              all,
+              IntStream.range(0, model.rows().size())
+                  .filter(row -> !deleted.get(row))
+                  .boxed()
+                  .toList());
         }
         pin(table);
         if (!model.rows().isEmpty()) {
@@ -225,13 +231,15 @@ class KeyProperties implements Campaign.Counted {
           List<List<Object>> keys = drawKeys(most);
           cursor.clearKeys();
           keys.forEach(key -> model.addKey(cursor, key));
-          List<List<Integer>> rows = keys.stream().map(key -> live.getOrDefault(key, List.of(-1))).toList();
+          List<List<Integer>> rows =
+              keys.stream().map(key -> live.getOrDefault(key, List.of(-1))).toList();
           if (rows.stream().anyMatch(found -> found.size() > 1)) {
             assertThatThrownBy(() -> read(cursor)).hasMessageContaining("has two rows");
             Tally.add("repeated keys refused by a lookup");
           } else {
             assertRows(cursor, rows.stream().map(List::getFirst).toList());
-            Tally.addIf(rows.stream().anyMatch(found -> found.getFirst() >= 0), "lookups with rows");
+            Tally.addIf(
+                rows.stream().anyMatch(found -> found.getFirst() >= 0), "lookups with rows");
           }
         }
       }
@@ -252,11 +260,13 @@ class KeyProperties implements Campaign.Counted {
             int at = i;
             InList list = cursor.inList(i).clear();
             sets.add(keys.stream().map(key -> key.get(at)).collect(Collectors.toSet()));
-            sets.getLast().forEach(value -> KeyedFiles.addTo(list, schema.type(model.key().get(at)), value));
+            sets.getLast()
+                .forEach(value -> KeyedFiles.addTo(list, schema.type(model.key().get(at)), value));
           }
           List<Integer> expected =
               IntStream.range(0, model.rows().size())
-                  .filter(row -> !deleted.get(row) && (Long) model.rows().get(row).getFirst() % 7 != 3)
+                  .filter(
+                      row -> !deleted.get(row) && (Long) model.rows().get(row).getFirst() % 7 != 3)
                   .filter(row -> isAmong(keyOf(row), sets))
                   .boxed()
                   .toList();
@@ -312,11 +322,13 @@ class KeyProperties implements Campaign.Counted {
         }
         StoredIndex index = file.index(file.keys().indexes().getFirst());
         Segment segment = index.segment(random.nextInt(index.segmentCount()));
-        bytes[(int) segment.position() + random.nextInt(segment.length())] ^= (byte) random.nextInt(1, 256);
+        bytes[(int) segment.position() + random.nextInt(segment.length())] ^=
+            (byte) random.nextInt(1, 256);
       }
       deleted.clear();
       try (Table table = rig.open(bytes)) {
-        assertThat(WrittenFiles.verify(table).problems()).anyMatch(problem -> problem.contains("the index on"));
+        assertThat(WrittenFiles.verify(table).problems())
+            .anyMatch(problem -> problem.contains("the index on"));
         search(table);
       } catch (CorruptFileException e) {
         assertThat(e).hasMessageContaining("the index on");

@@ -1,38 +1,38 @@
 package dev.eddy.fuzz.campaign;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.eddy.Cursor;
-import dev.eddy.data.DataType;
-import dev.eddy.Eddy;
-import dev.eddy.io.index.FileKeys;
-import java.util.HashSet;
-import dev.eddy.InList;
-import java.util.stream.IntStream;
-import dev.eddy.io.index.KeyFormat;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.eddy.testkit.write.ObjectWriter;
-import java.util.Objects;
-import java.util.Random;
-import dev.eddy.testkit.write.RandomValues;
-import dev.eddy.data.Schema;
-import java.util.Set;
-import dev.eddy.TableWriter;
-import dev.eddy.memory.type.Type;
-import java.util.UUID;
-import dev.eddy.WriteOptions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.eddy.Cursor;
+import dev.eddy.Eddy;
+import dev.eddy.InList;
+import dev.eddy.TableWriter;
+import dev.eddy.WriteOptions;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.memory.type.Type;
+import dev.eddy.testkit.write.ObjectWriter;
 import dev.eddy.testkit.write.RandomTable;
+import dev.eddy.testkit.write.RandomValues;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// A random table with a key of some of its columns, written as one or more files. Each file may be
 /// sorted, and may store the index. Column 0 tells the rows apart.
@@ -92,7 +92,8 @@ record KeyedFiles(Schema schema, List<Integer> key, List<List<Object>> rows, Lis
   }
 
   /// Now and then has the writer sort, and returns the order in which the rows will be.
-  private static Comparator<List<Object>> order(WriteOptions options, Schema schema, Random random) {
+  private static Comparator<List<Object>> order(
+      WriteOptions options, Schema schema, Random random) {
     Comparator<List<Object>> order = (_, _) -> 0;
     if (random.nextInt(3) > 0) {
       return order;
@@ -103,7 +104,8 @@ record KeyedFiles(Schema schema, List<Integer> key, List<List<Object>> rows, Lis
       Comparator<Object> values = order(schema.type(column));
       order =
           order.thenComparing(
-              row -> row.get(column), Comparator.nullsLast(descending ? values.reversed() : values));
+              row -> row.get(column),
+              Comparator.nullsLast(descending ? values.reversed() : values));
     }
     Tally.add("sorted files");
     return order;
@@ -202,6 +204,7 @@ record KeyedFiles(Schema schema, List<Integer> key, List<List<Object>> rows, Lis
 
   @Override
   public String toString() {
-    return "%d rows of %s in %d files, keyed by %s".formatted(rows.size(), schema, files.size(), key);
+    return "%d rows of %s in %d files, keyed by %s"
+        .formatted(rows.size(), schema, files.size(), key);
   }
 }

@@ -205,7 +205,8 @@ final class Session {
             .ints(random.nextInt(3), 0, table.schema().size())
             .mapToObj(table.schema()::name)
             .toArray(String[]::new);
-    List<Consumer<String[]>> calls = List.of(table::pin, table::unpin, table::preload, table::pinRows, _ -> table.unpinRows());
+    List<Consumer<String[]>> calls =
+        List.of(table::pin, table::unpin, table::preload, table::pinRows, _ -> table.unpinRows());
     rig.drain();
     Expect.unless(state.closed, () -> Values.pick(calls, random).accept(columns));
   }

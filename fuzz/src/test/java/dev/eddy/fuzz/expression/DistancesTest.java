@@ -23,7 +23,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /// The functions of embeddings and the casts of lists, with DuckDB as the judge.
 class DistancesTest {
   private static final List<String> NAMES =
-      List.of("distance", "inner_product", "dot_product", "negative_inner_product", "negative_dot_product", "cosine_similarity", "cosine_distance");
+      List.of(
+          "distance",
+          "inner_product",
+          "dot_product",
+          "negative_inner_product",
+          "negative_dot_product",
+          "cosine_similarity",
+          "cosine_distance");
 
   /// Every element is a double, which keeps the two engines' types alike.
   private static final String PAIRS =
@@ -63,10 +70,16 @@ class DistancesTest {
           assertThat(expected.next()).as(sql).isTrue();
           Number wanted = (Number) expected.getObject(1);
           Double found = column.isNull(row) ? null : column.asDoubles().get(row);
-          if (wanted == null || !Double.isFinite(wanted.doubleValue()) || wanted.doubleValue() == 0) {
-            assertThat(found).as(sql).isEqualTo(wanted == null ? null : Double.valueOf(wanted.doubleValue()));
+          if (wanted == null
+              || !Double.isFinite(wanted.doubleValue())
+              || wanted.doubleValue() == 0) {
+            assertThat(found)
+                .as(sql)
+                .isEqualTo(wanted == null ? null : Double.valueOf(wanted.doubleValue()));
           } else {
-            assertThat(found).as(sql).isCloseTo(wanted.doubleValue(), withinPercentage(single ? 1e-3 : 1e-11));
+            assertThat(found)
+                .as(sql)
+                .isCloseTo(wanted.doubleValue(), withinPercentage(single ? 1e-3 : 1e-11));
           }
         }
       }
@@ -128,11 +141,12 @@ class DistancesTest {
     try (Statement statement = duckDb.createStatement()) {
       assertThatThrownBy(() -> statement.executeQuery(sql).next()).isInstanceOf(SQLException.class);
     }
-    assertThatThrownBy(() -> {
-          try (Query prepared = eddy.catalog().prepare(sql)) {
-            prepared.cursor().execute().next();
-          }
-        })
+    assertThatThrownBy(
+            () -> {
+              try (Query prepared = eddy.catalog().prepare(sql)) {
+                prepared.cursor().execute().next();
+              }
+            })
         .isInstanceOf(BadQueryException.class);
   }
 }

@@ -1,8 +1,5 @@
 package dev.eddy.io.file;
 
-import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.index.StoredIndex;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.wire.FlatBuffer;
@@ -12,6 +9,8 @@ import dev.eddy.io.ByteSource;
 import dev.eddy.io.cache.Caches;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.cache.SegmentStore;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.StoredIndex;
 import dev.eddy.io.layout.Footer;
 import dev.eddy.io.layout.Layout;
 import dev.eddy.io.layout.LayoutReader;

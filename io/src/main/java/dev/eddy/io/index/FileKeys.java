@@ -1,15 +1,15 @@
 package dev.eddy.io.index;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.data.DataType;
-import dev.eddy.memory.type.Fields;
+import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
-import java.util.List;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.text.Sql;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /// What a file says about its keys: the order of its rows, and its indexes. Immutable.
 ///
@@ -45,7 +45,8 @@ public record FileKeys(List<SortColumn> order, List<Index> indexes) {
   public record SortColumn(int column, boolean descending) {
     /// Whether rows can be sorted by a column of this type.
     public static boolean supports(Type type) {
-      return type.shape() == Shape.BITS || (type.width() > 0 && type.kind() != DataType.Kind.VARIANT);
+      return type.shape() == Shape.BITS
+          || (type.width() > 0 && type.kind() != DataType.Kind.VARIANT);
     }
 
     /// As in SQL.

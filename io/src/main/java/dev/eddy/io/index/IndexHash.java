@@ -4,8 +4,8 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
 
 /// The hash and the Bloom filter of stored indexes. Both are part of the file format, so unlike the
-/// engine's other hashes they have no seed. An index is searched by bisection, so keys that are made
-/// to collide cost only logarithmic time.
+/// engine's other hashes they have no seed. An index is searched by bisection, so keys that are
+/// made to collide cost only logarithmic time.
 public final class IndexHash {
   /// A filter is an array of *cells* of two words. Each key sets four bits in both words of one.
   public static final int CELL_BYTES = 16;
@@ -54,6 +54,7 @@ public final class IndexHash {
 
   /// Whether the cell at `at` has all the bits of a hash.
   public static boolean isIn(Span cells, long at, long hash) {
-    return ((bitsOf(hash, 0) & ~cells.getLong(at)) | (bitsOf(hash, 1) & ~cells.getLong(at + 8))) == 0;
+    return ((bitsOf(hash, 0) & ~cells.getLong(at)) | (bitsOf(hash, 1) & ~cells.getLong(at + 8)))
+        == 0;
   }
 }

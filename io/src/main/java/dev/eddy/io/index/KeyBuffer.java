@@ -1,11 +1,11 @@
 package dev.eddy.io.index;
 
-import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.encodings.predicate.Keys;
+import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;

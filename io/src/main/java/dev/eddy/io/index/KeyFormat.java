@@ -1,19 +1,19 @@
 package dev.eddy.io.index;
 
 import dev.eddy.data.DataType;
+import dev.eddy.memory.Span;
+import dev.eddy.memory.text.TypeNames;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.text.TypeNames;
 
 /// How the values of a key's columns become one string of bytes. Equal keys, and only they, have
 /// equal bytes. Stored indexes hold these, so the format cannot change. Immutable.
 ///
-/// The values follow one another. An integer of up to 8 bytes is big-endian, counted from its type's
-/// least value, so that bytes sort as the values do. A wider decimal is little-endian. Text is its
-/// bytes, followed by their number as a little-endian u32 unless it is the key's first text.
+/// The values follow one another. An integer of up to 8 bytes is big-endian, counted from its
+/// type's least value, so that bytes sort as the values do. A wider decimal is little-endian. Text
+/// is its bytes, followed by their number as a little-endian u32 unless it is the key's first text.
 public final class KeyFormat {
   public static final int MAX_COLUMNS = 16;
 

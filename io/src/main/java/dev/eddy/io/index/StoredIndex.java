@@ -1,15 +1,15 @@
 package dev.eddy.io.index;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.memory.Span;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
-/// One index of an open file. Its segments are its [IndexBlock]s, in order, and then the pages of its
-/// filter. It does no IO, and lasts until the file closes. Thread-safe.
+/// One index of an open file. Its segments are its [IndexBlock]s, in order, and then the pages of
+/// its filter. It does no IO, and lasts until the file closes. Thread-safe.
 public final class StoredIndex {
   /// Each page of a filter but the last has this many cells.
   public static final int CELLS_PER_PAGE = 1 << 14;

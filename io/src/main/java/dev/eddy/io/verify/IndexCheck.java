@@ -1,22 +1,22 @@
 package dev.eddy.io.verify;
 
 import dev.eddy.encodings.wire.ByteOutput;
-import java.util.function.Consumer;
 import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.IndexBlock;
 import dev.eddy.io.index.IndexHash;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
-import java.util.List;
-import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.io.cache.Segment;
-import dev.eddy.memory.Span;
 import dev.eddy.io.index.StoredIndex;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
-import dev.eddy.io.file.VortexFile;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Tests a stored index: first by itself, and then against its columns. For each column, it adds up
 /// a digest of each row's number and value, once from the index and once from the data.
@@ -179,7 +179,8 @@ final class IndexCheck implements KeyCheck {
   public void finish() {
     for (long row = 0; row < file.rowCount(); row++) {
       if (indexed.get(row) == withNull.get(row)) {
-        throw Corrupt.because("it " + (indexed.get(row) ? "should not have" : "lacks") + " row " + row);
+        throw Corrupt.because(
+            "it " + (indexed.get(row) ? "should not have" : "lacks") + " row " + row);
       }
     }
     Corrupt.unless(

@@ -1,17 +1,18 @@
 package dev.eddy.io.verify;
 
-import dev.eddy.encodings.wire.Corrupt;
-import dev.eddy.io.index.FileKeys;
 import dev.eddy.encodings.predicate.Keys;
-import java.util.List;
+import dev.eddy.encodings.wire.Corrupt;
+import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
-import dev.eddy.io.file.VortexFile;
+import java.util.List;
 
-/// Tests the order that a file records. For each sort column it marks the rows that come before, and
-/// after, the row above them. The first column in which two neighbours differ must have them in order.
+/// Tests the order that a file records. For each sort column it marks the rows that come before,
+/// and after, the row above them. The first column in which two neighbours differ must have them in
+/// order.
 final class OrderCheck implements KeyCheck {
   private final List<Column> columns;
   private final long rowCount;

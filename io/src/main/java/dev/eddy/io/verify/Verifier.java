@@ -1,7 +1,5 @@
 package dev.eddy.io.verify;
 
-import dev.eddy.io.index.FileKeys;
-
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.dict.DictArray;
@@ -14,6 +12,7 @@ import dev.eddy.error.UnsupportedException;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.file.Trailer;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.layout.ChunkedLayout;
 import dev.eddy.io.layout.DictLayout;
 import dev.eddy.io.layout.FlatLayout;
@@ -41,8 +40,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /// Reads a whole file: checks every checksum, decodes every value, and tests the bounds and counts
-/// of every zone and of the file, and its order and indexes, against the data. It walks the layouts itself, trusting no
-/// statistic, and holds one segment of data at a time.
+/// of every zone and of the file, and its order and indexes, against the data. It walks the layouts
+/// itself, trusting no statistic, and holds one segment of data at a time.
 public final class Verifier {
   private static final int STEP_ROWS = 4096;
   private static final int MAX_PROBLEMS = 100;
@@ -99,7 +98,8 @@ public final class Verifier {
           index ->
               started.stream()
                   .map(check -> check.sinkFor(index))
-                  .reduce(index < checks.size() ? checks.get(index) : ValueSink.NONE, ValueSink::and);
+                  .reduce(
+                      index < checks.size() ? checks.get(index) : ValueSink.NONE, ValueSink::and);
       int known = problems.size();
       guarded("", () -> scan(root, "", ValueSink.fields(sinks)));
       // A damaged column has not given all its values.

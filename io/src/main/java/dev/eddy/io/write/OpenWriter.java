@@ -40,7 +40,12 @@ public final class OpenWriter {
   /// This writer's part of the group's excess. Guarded by this.
   private long excessBytes;
 
-  OpenWriter(WriterGroup group, Fields columns, FileWriter file, RowArranger arranger, MemoryAccount memory) {
+  OpenWriter(
+      WriterGroup group,
+      Fields columns,
+      FileWriter file,
+      RowArranger arranger,
+      MemoryAccount memory) {
     this.arranger = arranger;
     this.group = group;
     this.file = file;

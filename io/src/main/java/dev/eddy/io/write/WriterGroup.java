@@ -44,7 +44,8 @@ public final class WriterGroup {
   /// Checks the columns, opens the target, and has the other writers make room.
   ///
   /// @param arranger holds no memory yet. The writer closes it
-  public OpenWriter open(Fields columns, WriteSettings settings, RowArranger arranger, WriteTarget target) {
+  public OpenWriter open(
+      Fields columns, WriteSettings settings, RowArranger arranger, WriteTarget target) {
     MemoryAccount memory =
         pool.account(MemoryAccount.Purpose.WRITERS, "the writer of " + target.name());
     FileWriter file =

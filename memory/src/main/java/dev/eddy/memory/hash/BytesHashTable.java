@@ -302,6 +302,4 @@ public final class BytesHashTable {
     slots.release();
     entries.release();
   }
-
-
 }

@@ -1,12 +1,12 @@
 package dev.eddy.memory.kernel;
 
-import java.lang.foreign.ValueLayout;
-import java.lang.foreign.MemorySegment;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.OwnCompilation;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 
 /// One thread's entry point to the kernels of [Lanes]. Each kernel has a scalar and a SIMD version,
@@ -111,8 +111,8 @@ public final class Kernels {
         .unpack(packed, bitWidth, blocks, reference, out);
   }
 
-  /// Reads a byte of each cache line in order, and returns their sum. Unpacking jumps about within a
-  /// block, so by itself it waits for each line that is in main memory.
+  /// Reads a byte of each cache line in order, and returns their sum. Unpacking jumps about within
+  /// a block, so by itself it waits for each line that is in main memory.
   private static int prefetch(Span packed, long bytes) {
     MemorySegment source = packed.segment();
     int sum = 0;

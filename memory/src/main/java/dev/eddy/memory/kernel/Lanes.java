@@ -25,10 +25,18 @@ interface Lanes {
   }
 
   /// As [#gatherPacked], for the stretches of `rows` numbered `from` to `to`, which end at `ends`.
-  /// It may overwrite what follows them in `out`. The SIMD twin takes any `from` and `to`, but needs
-  /// [Kernels#SLACK] bytes after each stretch, in `out` and after its last block in `packed`.
+  /// It may overwrite what follows them in `out`. The SIMD twin takes any `from` and `to`, but
+  /// needs [Kernels#SLACK] bytes after each stretch, in `out` and after its last block in `packed`.
   void unpackStretches(
-      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out);
+      Span packed,
+      int bitWidth,
+      int offset,
+      Rows rows,
+      Rows ends,
+      int from,
+      int to,
+      long reference,
+      Span out);
 
   /// Clears the bit of each value that, less `low` and unsigned, is above `span`. A negative value
   /// is first XORed with `flip`, which turns float bits into keys that order as integers.
@@ -56,7 +64,8 @@ interface Lanes {
   /// has [Kernels#SLACK] bytes.
   void highParts(Span codes, Span table, int from, int to, Span out);
 
-  /// Writes each of the u16 values of `high`, shifted left by `lowBits`, ORed with that of `low`. The SIMD twin may read up to four bytes past the last high part.
+  /// Writes each of the u16 values of `high`, shifted left by `lowBits`, ORed with that of `low`.
+  /// The SIMD twin may read up to four bytes past the last high part.
   void joinParts(Span high, int lowBits, Span low, int from, int to, Span out);
 
   /// Writes the table's value at each row. The SIMD twin, for widths 4 and 8, needs a table of
@@ -103,12 +112,13 @@ interface Lanes {
   /// For the pairs of lists of floats numbered `from` to `to`, writes the sum of the products of
   /// their elements, or else of the squares of their `differences`. It takes any `from` and `to`.
   ///
-  /// It adds only whole groups of [ListPairs#GROUP_BYTES], and in one order, so that any vector width
-  /// gives the same bits. Each place in a group has its own sum. The upper half of those sums is
-  /// then added to the lower half, until one is left.
+  /// It adds only whole groups of [ListPairs#GROUP_BYTES], and in one order, so that any vector
+  /// width gives the same bits. Each place in a group has its own sum. The upper half of those sums
+  /// is then added to the lower half, until one is left.
   void sumProducts(boolean differences, ListPairs pairs, int from, int to, Span out);
 
-  /// Adds the elements that [#sumProducts] has left to its sums, one by one in a double. Always scalar.
+  /// Adds the elements that [#sumProducts] has left to its sums, one by one in a double. Always
+  /// scalar.
   default void addLastProducts(boolean differences, ListPairs pairs, int from, int to, Span sums) {
     throw new UnsupportedOperationException("addLastProducts has no SIMD twin");
   }

@@ -139,7 +139,15 @@ final class ScalarLanes implements Lanes {
 
   @Override
   public void unpackStretches(
-      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out) {
+      Span packed,
+      int bitWidth,
+      int offset,
+      Rows rows,
+      Rows ends,
+      int from,
+      int to,
+      long reference,
+      Span out) {
     long references = (reference & LANE) * EACH_LANE;
     for (int stretch = from, i = from == 0 ? 0 : ends.get(from - 1); stretch < to; stretch++) {
       long position = (long) offset + rows.get(i);
@@ -155,7 +163,14 @@ final class ScalarLanes implements Lanes {
 
   /// Unpacks `count` neighbours within one row of a block, to `out` from value `first`.
   private static void unpackLanes(
-      Span packed, long lane, int firstBit, int bitWidth, long references, Span out, int first, int count) {
+      Span packed,
+      long lane,
+      int firstBit,
+      int bitWidth,
+      long references,
+      Span out,
+      int first,
+      int count) {
     int shift = firstBit & BITS - 1;
     MemorySegment source = packed.segment();
     MemorySegment target = out.segment();
@@ -489,7 +504,11 @@ final class ScalarLanes implements Lanes {
       double sum = sumOfFour(differences, pairs, pair, 0);
       if (WIDTH == 4) {
         double even = round(sum + sumOfFour(differences, pairs, pair, 2));
-        sum = even + round(sumOfFour(differences, pairs, pair, 1) + sumOfFour(differences, pairs, pair, 3));
+        sum =
+            even
+                + round(
+                    sumOfFour(differences, pairs, pair, 1)
+                        + sumOfFour(differences, pairs, pair, 3));
       } else {
         sum += sumOfFour(differences, pairs, pair, 1);
       }
@@ -556,6 +575,9 @@ final class ScalarLanes implements Lanes {
   }
 
   private static void setFloat(Span values, long index, double value) {
-    values.setAt(WIDTH, index, WIDTH == 4 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
+    values.setAt(
+        WIDTH,
+        index,
+        WIDTH == 4 ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value));
   }
 }

@@ -1,7 +1,5 @@
 package dev.eddy.memory.kernel;
 
-import jdk.incubator.vector.VectorShuffle;
-import jdk.incubator.vector.ShortVector;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.ASHR;
@@ -27,11 +25,13 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorOperators.Conversion;
 import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /// The Vector API twins, as a [Template]. `Number` stands for the lane's type.
@@ -247,7 +247,15 @@ final class SimdLanes implements Lanes {
   // A vector may run past the end of its row of the block. The next one overwrites those lanes.
   @Override
   public void unpackStretches(
-      Span packed, int bitWidth, int offset, Rows rows, Rows ends, int from, int to, long reference, Span out) {
+      Span packed,
+      int bitWidth,
+      int offset,
+      Rows rows,
+      Rows ends,
+      int from,
+      int to,
+      long reference,
+      Span out) {
     if (from == to) {
       discard(new Object());
       return;
@@ -278,7 +286,8 @@ final class SimdLanes implements Lanes {
         LongVector.fromMemorySegment(LONGS, source, last, LITTLE_ENDIAN)
             .lanewise(LSHL, BITS - shift)
             .bitwiseBlend(
-                LongVector.fromMemorySegment(LONGS, source, first, LITTLE_ENDIAN).lanewise(LSHR, shift),
+                LongVector.fromMemorySegment(LONGS, source, first, LITTLE_ENDIAN)
+                    .lanewise(LSHR, shift),
                 (LANE >>> shift) * EACH_LANE)
             .and(valueBits)
             .reinterpretShape(LANES, 0)
@@ -941,7 +950,8 @@ final class SimdLanes implements Lanes {
         c = d;
         d = sum;
       }
-      // C2 does not know the class of a vector that a loop carries, so none is the receiver of a call.
+      // C2 does not know the class of a vector that a loop carries, so none is the receiver of a
+      // call.
       a = FLOATS.broadcast(0).add(a);
       if (BYTES == 32) {
         a = a.add(b);

@@ -25,7 +25,6 @@ final class WarmupCalls {
   private static final Rows ENDS =
       new Rows().wrap(new Span().wrap(MEMORY, 2L * REGION_BYTES + 64, 64), 16, 0);
 
-
   /// The ends of runs serve as sizes, so some lists are too short for the loop and some are not.
   private static final ListPairs PAIRS = new ListPairs().wrap(IN, IN, IN, IN, ENDS.distances());
 
@@ -71,7 +70,8 @@ final class WarmupCalls {
       case UNPACK -> lanes.unpack(IN, bitWidth, blocks, variant, OUT);
       case UNPACK_MATCH -> lanes.unpackMatch(IN, bitWidth, blocks, 1, 0, OUT);
       case UNPACK_STRETCHES ->
-          lanes.unpackStretches(IN, bitWidth, variant, ZEROS, ENDS, 0, Math.min(values, 10), variant, OUT);
+          lanes.unpackStretches(
+              IN, bitWidth, variant, ZEROS, ENDS, 0, Math.min(values, 10), variant, OUT);
       case HIGH_PARTS -> lanes.highParts(IN, IN, 0, values, OUT);
       case JOIN_PARTS -> lanes.joinParts(IN, bitWidth, IN, 0, values, OUT);
       case SUM_PRODUCTS -> lanes.sumProducts(variant % 2 == 0, PAIRS, 0, Math.min(values, 10), OUT);

@@ -1,11 +1,11 @@
 package dev.eddy.memory.paged;
 
-import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
@@ -166,8 +166,7 @@ public final class PagedVector {
       }
       case LIST -> takeLists(rows, taken, scratch);
       case FIXED_LIST ->
-          taken.addChild(
-              children[0].take(ElementRows.of(rows, type.listSize(), scratch), scratch));
+          taken.addChild(children[0].take(ElementRows.of(rows, type.listSize(), scratch), scratch));
     }
     return taken;
   }

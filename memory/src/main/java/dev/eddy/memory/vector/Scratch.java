@@ -136,7 +136,10 @@ public final class Scratch {
 
   /// A view of `rows` with `distance` added to each.
   public Rows shift(Rows rows, int distance) {
-    return rowLists.next().wrap(rows.distances(), rows.count(), rows.base() + distance).setStretchEnds(rows.stretchEnds());
+    return rowLists
+        .next()
+        .wrap(rows.distances(), rows.count(), rows.base() + distance)
+        .setStretchEnds(rows.stretchEnds());
   }
 
   /// A vector with no nulls and no content yet.

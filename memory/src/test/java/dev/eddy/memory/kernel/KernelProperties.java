@@ -1,11 +1,11 @@
 package dev.eddy.memory.kernel;
 
-import dev.eddy.memory.compute.ElementRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.testkit.kernels.KernelHarness;
 import dev.eddy.testkit.kernels.Packing;
@@ -382,7 +382,8 @@ class KernelProperties {
   void stretchesAreUnpackedAndCopied(@ForAll long seed) {
     start(seed, 1);
     int bitWidth = bitWidth(8 * width);
-    long[] values = LongStream.of(values(3072)).map(value -> value & Mask.lowBits(bitWidth)).toArray();
+    long[] values =
+        LongStream.of(values(3072)).map(value -> value & Mask.lowBits(bitWidth)).toArray();
     Span packed = harness.span(Packing.pack(values, width, bitWidth));
     long reference = signed(value(), width);
     int offset = random.nextInt(64);
@@ -402,7 +403,8 @@ class KernelProperties {
     assertWrites(
         LongStream.of(wanted),
         0,
-        (twin, out) -> twin.lookup(width, table, values.length, scratch.shift(rows, offset), out, scratch));
+        (twin, out) ->
+            twin.lookup(width, table, values.length, scratch.shift(rows, offset), out, scratch));
   }
 
   @Property
@@ -427,7 +429,8 @@ class KernelProperties {
     assertWrites(
         IntStream.range(0, count).mapToLong(i -> high[i] << lowBits | low[i]),
         0,
-        (twin, out) -> twin.joinParts(width, harness.span(2, high), lowBits, input(low, out), count, out));
+        (twin, out) ->
+            twin.joinParts(width, harness.span(2, high), lowBits, input(low, out), count, out));
   }
 
   @Property
@@ -458,12 +461,17 @@ class KernelProperties {
                 harness.span(4, yStarts),
                 harness.span(4, sizes));
     assertWrites(
-        LongStream.of(sums), 0, (twin, out) -> twin.sumProducts(width, differences, pairs, sums.length, out));
+        LongStream.of(sums),
+        0,
+        (twin, out) -> twin.sumProducts(width, differences, pairs, sums.length, out));
   }
 
   /// Of many magnitudes, so that another order of summation gives other bits.
   private double[] floats(int length) {
-    return random.doubles(length).map(value -> round(Math.scalb(value - 0.5, random.nextInt(12)))).toArray();
+    return random
+        .doubles(length)
+        .map(value -> round(Math.scalb(value - 0.5, random.nextInt(12))))
+        .toArray();
   }
 
   private double sumInOrder(double[] terms) {

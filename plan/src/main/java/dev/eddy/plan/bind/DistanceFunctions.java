@@ -36,7 +36,8 @@ final class DistanceFunctions {
   private static Term bind(DistanceFunction function, Arguments in) {
     Type left = element(in, 0);
     Type right = element(in, 1);
-    Type result = left.isFloat() || right.isFloat() ? TypeRules.commonNumber(left, right) : Type.F64;
+    Type result =
+        left.isFloat() || right.isFloat() ? TypeRules.commonNumber(left, right) : Type.F64;
     return Arguments.call(
         function,
         result.withNullability(function.isCosine()),
@@ -62,7 +63,8 @@ final class DistanceFunctions {
     if (Coercion.isUntyped(value)) {
       Term other = in.value(1 - index);
       String context = other instanceof Term.Column ? "beside " + other : "of " + in.node.name();
-      return in.coercion.floatList(value, TypeRules.listLike(other.type(), element), context, in.node);
+      return in.coercion.floatList(
+          value, TypeRules.listLike(other.type(), element), context, in.node);
     }
     return value.type().kind() != Kind.NULL && TypeRules.same(value.type().element(), element)
         ? value

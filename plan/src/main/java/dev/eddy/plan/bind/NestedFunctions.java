@@ -1,6 +1,5 @@
 package dev.eddy.plan.bind;
 
-import dev.eddy.plan.term.TypeRules;
 import static dev.eddy.plan.bind.Arguments.call;
 import static dev.eddy.plan.bind.FunctionTable.ANY;
 
@@ -12,6 +11,7 @@ import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.ScalarFunction;
 import dev.eddy.plan.term.Term;
 import dev.eddy.plan.term.TextFunction;
+import dev.eddy.plan.term.TypeRules;
 import java.util.List;
 
 /// Binds the functions of lists, maps and structs. Some of them take text too.

@@ -182,7 +182,9 @@ final class Operations {
 
   /// A cast may leave any element of a list null.
   private static Type withNullElements(Type type) {
-    return TypeRules.isList(type) ? TypeRules.listLike(type, withNullElements(type.element())) : type;
+    return TypeRules.isList(type)
+        ? TypeRules.listLike(type, withNullElements(type.element()))
+        : type;
   }
 
   Term convert(Term operand, Type written, boolean lenient, Syntax at) {

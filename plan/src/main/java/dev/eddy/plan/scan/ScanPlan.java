@@ -1,12 +1,11 @@
 package dev.eddy.plan.scan;
 
-import java.util.Map;
-
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.Filter;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.plan.term.Term;
 import java.util.List;
+import java.util.Map;
 
 /// How to filter and read the rows of a [Relation.Scan], in any version of its table. Immutable.
 ///

@@ -2,7 +2,8 @@ package dev.eddy.plan.term;
 
 import dev.eddy.memory.type.Type;
 
-/// The functions of two lists of one length, whose elements have the type of the result: f32 or f64.
+/// The functions of two lists of one length, whose elements have the type of the result: f32 or
+/// f64.
 public enum DistanceFunction implements NamedFunction {
   LIST_INNER_PRODUCT,
   LIST_NEGATIVE_INNER_PRODUCT,

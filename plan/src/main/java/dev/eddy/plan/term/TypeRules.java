@@ -177,7 +177,8 @@ public final class TypeRules {
       return true;
     }
     if (isList(from)) {
-      return (to.kind() == Kind.LIST || (from.kind() == to.kind() && from.listSize() == to.listSize()))
+      return (to.kind() == Kind.LIST
+              || (from.kind() == to.kind() && from.listSize() == to.listSize()))
           && (same(from.element(), to.element()) || alwaysConverts(from.element(), to.element()));
     }
     if (from.kind() == Kind.BOOL) {

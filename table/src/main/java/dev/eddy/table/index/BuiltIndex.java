@@ -1,9 +1,9 @@
 package dev.eddy.table.index;
 
+import dev.eddy.table.PartList;
+import dev.eddy.table.part.Part;
 import java.util.Arrays;
 import java.util.Map;
-import dev.eddy.table.part.Part;
-import dev.eddy.table.PartList;
 
 /// A [KeyIndex], and where its rows lie in one table. Immutable.
 public final class BuiltIndex {

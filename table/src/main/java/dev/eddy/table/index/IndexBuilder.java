@@ -1,31 +1,33 @@
 package dev.eddy.table.index;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.KeyBuffer;
+import dev.eddy.io.index.KeyFormat;
+import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.type.Type;
+import dev.eddy.table.PartList;
+import dev.eddy.table.part.Derived;
+import dev.eddy.table.part.Part;
+import dev.eddy.table.rows.RowSet;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
-import dev.eddy.table.part.Derived;
-import dev.eddy.io.index.FileKeys;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import dev.eddy.io.index.KeyBuffer;
-import dev.eddy.io.index.KeyFormat;
 import java.util.List;
 import java.util.Map;
-import dev.eddy.memory.MemoryAccount;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.eddy.table.part.Part;
-import dev.eddy.table.PartList;
-import dev.eddy.table.rows.RowSet;
 import java.util.Set;
-import dev.eddy.memory.type.Type;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
-/// Makes a [TableIndex]. It takes the indexes that parts store, and those that other tables have built
-/// on the same parts. The caller then adds the keys of the parts that are left. One thread at a time.
+/// Makes a [TableIndex]. It takes the indexes that parts store, and those that other tables have
+/// built on the same parts. The caller then adds the keys of the parts that are left. One thread at
+/// a time.
 public final class IndexBuilder implements AutoCloseable {
-  /// Each key is searched for in every built index, so beyond this many the smallest are built again
-  /// as one.
+  /// Each key is searched for in every built index, so beyond this many the smallest are built
+  /// again as one.
   private static final int MOST_BUILT = 8;
 
   /// A table's filters may fill this fraction of the memory limit.
@@ -120,7 +122,8 @@ public final class IndexBuilder implements AutoCloseable {
 
   /// Another table may give the same file other folders.
   private boolean isShareable() {
-    return recipe.columns().paths().stream().allMatch(path -> parts.column(path).partition() == null);
+    return recipe.columns().paths().stream()
+        .allMatch(path -> parts.column(path).partition() == null);
   }
 
   private void takeShared() {
@@ -165,8 +168,8 @@ public final class IndexBuilder implements AutoCloseable {
     return present;
   }
 
-  /// Adds the key of a row, which comes after those so far and is not void. Returns another live row
-  /// that has that key if that is an error, and otherwise [KeyIndex#ABSENT].
+  /// Adds the key of a row, which comes after those so far and is not void. Returns another live
+  /// row that has that key if that is an error, and otherwise [KeyIndex#ABSENT].
   public long add(KeyBuffer keys, int key, long row) {
     BuiltIndex into = requireNonNull(fresh);
     while (into.ownRow(freshPart, row) >= into.keys().start(freshPart + 1)) {

@@ -1,16 +1,17 @@
 package dev.eddy.table.index;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.memory.type.Fields;
-import dev.eddy.io.index.FileKeys;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.part.Part;
-import dev.eddy.table.PartList;
-import dev.eddy.memory.type.Type;
 import static java.util.Objects.requireNonNull;
+
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Type;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.PartList;
+import dev.eddy.table.part.Part;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// The columns of a key, in order. Immutable, and compared without garbage.
 public final class KeyColumns {

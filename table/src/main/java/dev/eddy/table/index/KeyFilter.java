@@ -1,17 +1,17 @@
 package dev.eddy.table.index;
 
 import dev.eddy.error.CorruptFileException;
-import dev.eddy.table.part.Derived;
+import dev.eddy.io.cache.Segment;
 import dev.eddy.io.file.Failures;
+import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.IndexHash;
-import java.util.List;
+import dev.eddy.io.index.StoredIndex;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.table.part.Derived;
 import dev.eddy.table.part.Part;
-import dev.eddy.io.cache.Segment;
-import dev.eddy.io.index.StoredIndex;
-import dev.eddy.io.file.VortexFile;
+import java.util.List;
 
 /// The Bloom filter of a stored index, in memory. It tells that a file lacks a key without opening
 /// it, for about 499 of 500 such keys.

@@ -1,16 +1,16 @@
 package dev.eddy.table.index;
 
-import java.util.Arrays;
-import dev.eddy.memory.hash.BytesHashTable;
-import dev.eddy.table.part.Derived;
+import dev.eddy.error.LimitReachedException;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
-import dev.eddy.error.LimitReachedException;
-import java.util.List;
-import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.hash.BytesHashTable;
+import dev.eddy.memory.hash.LongHashTable;
 import dev.eddy.memory.paged.PagedBuffer;
+import dev.eddy.table.part.Derived;
 import dev.eddy.table.part.Part;
+import java.util.Arrays;
+import java.util.List;
 
 /// An off-heap hash table from keys to the rows of some parts, which it numbers one part after
 /// another. One thread fills it, and any may then read it.
@@ -46,7 +46,8 @@ public final class KeyIndex extends Derived {
     if (mostlyDistinct) {
       memory.checkRoom(LongHashTable.expectedBytes(rowCount()));
     }
-    words = mostlyDistinct ? LongHashTable.expecting(memory, rowCount()) : new LongHashTable(memory);
+    words =
+        mostlyDistinct ? LongHashTable.expecting(memory, rowCount()) : new LongHashTable(memory);
     strings = new BytesHashTable(memory, words);
     links = new PagedBuffer(memory, Long.BYTES);
   }

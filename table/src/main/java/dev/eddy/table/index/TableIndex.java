@@ -1,18 +1,18 @@
 package dev.eddy.table.index;
 
-import java.util.ArrayList;
-import dev.eddy.table.ColumnPath;
-import java.util.function.Consumer;
-import dev.eddy.table.part.Derived;
 import dev.eddy.io.index.FileKeys;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.table.part.Part;
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
+import dev.eddy.table.part.Derived;
+import dev.eddy.table.part.Part;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Finds the rows of a table by a key. Each part is covered either by the index that it stores, or by
-/// one of a few that were built in memory. Deleted rows are still in those. Immutable.
+/// Finds the rows of a table by a key. Each part is covered either by the index that it stores, or
+/// by one of a few that were built in memory. Deleted rows are still in those. Immutable.
 public final class TableIndex extends Derived {
   /// The index that a part stores.
   ///
@@ -43,7 +43,8 @@ public final class TableIndex extends Derived {
 
   /// The indexes that every part with rows stores. It reads nothing.
   public static List<TableIndex> storedIn(PartList parts) {
-    int[] filled = IntStream.range(0, parts.partCount()).filter(i -> parts.part(i).rowCount() > 0).toArray();
+    int[] filled =
+        IntStream.range(0, parts.partCount()).filter(i -> parts.part(i).rowCount() > 0).toArray();
     Part first = parts.part(filled.length == 0 ? 0 : filled[0]);
     List<TableIndex> found = new ArrayList<>();
     for (FileKeys.Index candidate : first.keys().indexes()) {

@@ -1,11 +1,10 @@
 package dev.eddy.table.part;
 
-import dev.eddy.io.index.FileKeys;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.memory.type.Fields;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;

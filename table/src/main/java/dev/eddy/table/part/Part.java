@@ -1,9 +1,8 @@
 package dev.eddy.table.part;
 
-import dev.eddy.io.index.FileKeys;
-
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.memory.type.Fields;
 import java.util.function.Consumer;
 import java.util.function.Function;

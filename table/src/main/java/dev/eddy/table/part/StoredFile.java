@@ -1,10 +1,9 @@
 package dev.eddy.table.part;
 
-import dev.eddy.io.index.FileKeys;
-
 import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.FileSummary;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.source.FileStamp;
 import dev.eddy.memory.type.Fields;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,16 +1,13 @@
 package dev.eddy.table.pin;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
 import dev.eddy.table.part.Derived;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import dev.eddy.table.ColumnPath;
-import dev.eddy.table.index.KeyColumns;
+import org.jspecify.annotations.Nullable;
 
 /// All that a table has pinned at one moment. A reader takes one reference to the whole. Immutable.
 public final class Pinned extends Derived {
@@ -24,7 +21,8 @@ public final class Pinned extends Derived {
   }
 
   /// Takes a reference to each part of its content.
-  private Pinned(Map<Object, PinnedSegments> segments, @Nullable RowFormat format, RowCopy[] copies) {
+  private Pinned(
+      Map<Object, PinnedSegments> segments, @Nullable RowFormat format, RowCopy[] copies) {
     this.segments = segments;
     this.format = format;
     this.copies = copies;

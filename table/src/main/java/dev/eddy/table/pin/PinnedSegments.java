@@ -1,18 +1,18 @@
 package dev.eddy.table.pin;
 
-import java.util.ArrayList;
-import dev.eddy.io.cache.CacheEntry;
-import dev.eddy.table.part.Derived;
 import dev.eddy.encodings.array.EncodedArray;
+import dev.eddy.io.cache.CacheEntry;
+import dev.eddy.io.cache.Segment;
+import dev.eddy.memory.vector.Vector;
+import dev.eddy.table.part.Derived;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.io.cache.Segment;
 import java.util.Set;
-import dev.eddy.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
-/// The cache entries of one column or one stored index, kept in memory. One thread fills it, and any
-/// may then read it.
+/// The cache entries of one column or one stored index, kept in memory. One thread fills it, and
+/// any may then read it.
 ///
 /// For a column whose every piece is one array, or the codes of one dictionary, it also lists the
 /// pieces. A row is then read with no walk through layouts, and no reference of its own.

@@ -1,17 +1,17 @@
 package dev.eddy.table.pin;
 
-import java.util.ArrayList;
 import dev.eddy.memory.Buffer;
-import dev.eddy.table.part.Derived;
-import java.util.List;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Span;
 import dev.eddy.memory.paged.PagedBytes;
 import dev.eddy.memory.paged.Pages;
-import dev.eddy.table.part.Part;
-import dev.eddy.memory.Span;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
+import dev.eddy.table.part.Derived;
+import dev.eddy.table.part.Part;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Some columns of one part, decoded and laid out row by row, so that reading a row misses the
 /// processor's cache about once. One thread fills it, and any may then read it.
@@ -33,7 +33,8 @@ public final class RowCopy extends Derived {
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<VectorBuilder> builders = new ArrayList<>();
 
-  /// The lists of the block that is being filled. They grow, so each is then copied to its own size.
+  /// The lists of the block that is being filled. They grow, so each is then copied to its own
+  /// size.
   private final List<VectorBuilder> growing;
 
   private long filled;
@@ -60,8 +61,8 @@ public final class RowCopy extends Derived {
     return filled == rowCount;
   }
 
-  /// Copies the next rows, from row `from` of a flat vector for each column. Returns how many it took,
-  /// which is at most `count`, and ends with a block.
+  /// Copies the next rows, from row `from` of a flat vector for each column. Returns how many it
+  /// took, which is at most `count`, and ends with a block.
   public int append(Vector[] columns, int from, int count) {
     int block = (int) (filled >>> blockShift);
     long start = (long) block << blockShift;
@@ -99,7 +100,14 @@ public final class RowCopy extends Derived {
       }
       case FIXED ->
           RowFormat.copyValues(
-              width, count, values.data(), (long) from * width, width, block, start + slot.offset, stride);
+              width,
+              count,
+              values.data(),
+              (long) from * width,
+              width,
+              block,
+              start + slot.offset,
+              stride);
       case VIEWS -> {
         for (int i = 0; i < count; i++) {
           putString(values, from + i, block, start + (long) i * stride + slot.offset);

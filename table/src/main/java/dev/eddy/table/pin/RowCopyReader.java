@@ -1,21 +1,22 @@
 package dev.eddy.table.pin;
 
-import java.util.Arrays;
-import dev.eddy.table.ColumnPath;
-import java.util.function.Function;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.memory.Mask;
-import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.paged.PagedBytes;
-import dev.eddy.table.PartList;
-import dev.eddy.memory.vector.Scratch;
-import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.paged.PagedBytes;
+import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
+import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
-import static java.util.Objects.requireNonNull;
+import dev.eddy.table.ColumnPath;
+import dev.eddy.table.PartList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Turns rows of a table's [RowCopy]s back into vectors. One thread at a time.
 ///
@@ -179,7 +180,14 @@ public final class RowCopyReader {
     int width = type.width();
     if (width > 0) {
       RowFormat.copyValues(
-          width, size, tile, slot.offset - low, high - low, vector.data(), (long) from * width, width);
+          width,
+          size,
+          tile,
+          slot.offset - low,
+          high - low,
+          vector.data(),
+          (long) from * width,
+          width);
     }
     putBits(slot, vector, tile, from, size, scratch);
     for (Target field : target.fields) {

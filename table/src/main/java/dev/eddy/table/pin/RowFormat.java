@@ -1,24 +1,25 @@
 package dev.eddy.table.pin;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.eddy.memory.Span;
+import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
+import dev.eddy.table.ColumnPath;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.eddy.table.ColumnPath;
 import java.util.Comparator;
-import dev.eddy.memory.type.Fields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.Span;
-import dev.eddy.memory.type.Type;
-import static java.util.Objects.requireNonNull;
 
 /// Where some columns lie in a row of a [RowCopy]. Immutable, and equal if its columns are.
 ///
 /// A row has its fixed-width values and string views, the widest first so that each is aligned, and
-/// then a bit for each bool and each value that may be null. A struct is its fields. A list stays in a
-/// column beside the rows.
+/// then a bit for each bool and each value that may be null. A struct is its fields. A list stays
+/// in a column beside the rows.
 public final class RowFormat {
   static final int NONE = -1;
 

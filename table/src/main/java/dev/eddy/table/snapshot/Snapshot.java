@@ -1,15 +1,11 @@
 package dev.eddy.table.snapshot;
 
-import java.util.Arrays;
-import dev.eddy.table.index.KeyColumns;
-import dev.eddy.table.PartList;
-import dev.eddy.table.index.TableIndex;
-
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.table.index.KeyIndex;
+import dev.eddy.table.PartList;
+import dev.eddy.table.index.KeyColumns;
+import dev.eddy.table.index.TableIndex;
 import dev.eddy.table.rows.RowSet;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,10 @@
 package dev.eddy.table.snapshot;
 
-import org.jspecify.annotations.Nullable;
 import dev.eddy.table.PartList;
 import dev.eddy.table.pin.Pinned;
-import java.util.function.UnaryOperator;
-
-import dev.eddy.io.cache.CacheEntry;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// A table's parts and what it has pinned, which the tables derived from it share. They are let go
 /// with the last reference. Thread-safe.

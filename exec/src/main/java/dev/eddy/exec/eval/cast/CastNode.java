@@ -1,6 +1,5 @@
 package dev.eddy.exec.eval.cast;
 
-import dev.eddy.plan.term.TypeRules;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.exec.eval.block.Block;
 import dev.eddy.exec.eval.block.LongLoops;
@@ -13,6 +12,7 @@ import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TypeRules;
 
 /// Converts values to another type: a block at a time where that cannot go wrong, else row by row.
 public abstract class CastNode extends UnaryBlockNode {

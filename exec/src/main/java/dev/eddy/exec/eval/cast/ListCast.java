@@ -1,11 +1,11 @@
 package dev.eddy.exec.eval.cast;
 
+import dev.eddy.data.DataType.Kind;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.eval.node.ExprNode;
 import dev.eddy.exec.eval.node.LetNode;
 import dev.eddy.exec.eval.node.ResultVectors;
 import dev.eddy.exec.eval.node.RowErrors;
-import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.ElementRows;

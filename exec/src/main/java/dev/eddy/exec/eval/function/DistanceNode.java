@@ -33,7 +33,8 @@ public final class DistanceNode extends CallNode {
     width = call.type().width();
   }
 
-  private static ExprNode[] keepingConstants(Term.Call call, ExprNode[] operands, Parameters parameters) {
+  private static ExprNode[] keepingConstants(
+      Term.Call call, ExprNode[] operands, Parameters parameters) {
     ExprNode[] kept = operands.clone();
     for (int i = 0; i < kept.length; i++) {
       if (kept[i] instanceof Broadcast broadcast) {
@@ -59,7 +60,9 @@ public final class DistanceNode extends CallNode {
     Span yStarts = starts(y, count, scratch);
     Vector result = scratch.fixed(call.type(), count);
     pairs.wrap(x.child(0).data(), xStarts, y.child(0).data(), yStarts, sizes);
-    w.kernels().sumProducts(width, function == DistanceFunction.LIST_DISTANCE, pairs, count, result.data());
+    w.kernels()
+        .sumProducts(
+            width, function == DistanceFunction.LIST_DISTANCE, pairs, count, result.data());
     if (function.isCosine()) {
       Vector xSquares = squares(x, xStarts, sizes, count, w);
       Vector ySquares =
@@ -76,7 +79,10 @@ public final class DistanceNode extends CallNode {
     Span sizes = ResultVectors.zeroRows(live.length(), scratch).distances();
     Vector left = arguments[0];
     Vector right = arguments[1];
-    if (live.count() == live.length() && hasOneSize(left) && hasOneSize(right) && left.listSize(0) == right.listSize(0)) {
+    if (live.count() == live.length()
+        && hasOneSize(left)
+        && hasOneSize(right)
+        && left.listSize(0) == right.listSize(0)) {
       sizes.fill(0, 4L * live.length(), left.listSize(0) * 0x1_0000_0001L);
     } else {
       for (int row = 0; row < live.length(); row++) {
@@ -105,7 +111,8 @@ public final class DistanceNode extends CallNode {
         parameters.setSampleLength(parameter.index(), i == 0 ? right : left);
       }
     }
-    return RowErrors.invalid(call, "the lists must have one length, but have " + left + " and " + right + " elements");
+    return RowErrors.invalid(
+        call, "the lists must have one length, but have " + left + " and " + right + " elements");
   }
 
   private void refuseNullElements(Vector lists, Mask live, String which) {
@@ -162,7 +169,8 @@ public final class DistanceNode extends CallNode {
   }
 
   /// Turns the inner products in `result` into cosines.
-  private void finishCosines(Mask live, Vector x, Vector xSquares, Vector y, Vector ySquares, Vector result) {
+  private void finishCosines(
+      Mask live, Vector x, Vector xSquares, Vector y, Vector ySquares, Vector result) {
     // Between these, no square that matters was lost, and a product of two sums is a normal double.
     double least = width == 4 ? 0x1p-100 : 0x1p-500;
     double most = width == 4 ? 0x1p126 : 0x1p500;

@@ -1,6 +1,5 @@
 package dev.eddy.exec.eval.node;
 
-import dev.eddy.plan.term.TypeRules;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.eval.parameter.Scalar;
@@ -18,6 +17,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Term;
+import dev.eddy.plan.term.TypeRules;
 import org.jspecify.annotations.Nullable;
 
 /// A literal or a parameter, as a single row of its type.

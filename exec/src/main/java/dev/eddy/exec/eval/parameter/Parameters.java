@@ -1,10 +1,5 @@
 package dev.eddy.exec.eval.parameter;
 
-import java.nio.ByteOrder;
-import java.lang.foreign.ValueLayout;
-import dev.eddy.memory.type.Shape;
-import dev.eddy.memory.type.Type;
-import dev.eddy.memory.number.Doubles;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.DataType.Kind;
@@ -13,11 +8,14 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
+import dev.eddy.memory.number.Doubles;
 import dev.eddy.memory.number.FixedPoint;
 import dev.eddy.memory.text.AsciiText;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.text.ValueText;
+import dev.eddy.memory.type.Shape;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.plan.term.Family;
@@ -25,8 +23,10 @@ import dev.eddy.plan.term.Literals;
 import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.table.TypeAdvice;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -142,7 +142,8 @@ public final class Parameters {
       slot.next().setExact(0).set(1);
     } else if (slot.family == Family.NESTED) {
       Type type = slot.info.type();
-      Vector ones = stageFloats(slot, type.shape() == Shape.LIST ? slot.sampleLength : type.listSize());
+      Vector ones =
+          stageFloats(slot, type.shape() == Shape.LIST ? slot.sampleLength : type.listSize());
       for (int i = 0; i < ones.length(); i++) {
         Doubles.store(1, ones, i);
       }
@@ -307,7 +308,9 @@ public final class Parameters {
   /// A view of the staged bytes as `count` elements of a list.
   private Vector stageFloats(Slot slot, int count) {
     Type element = slot.info.type().element();
-    return stagedFloats.reset(element, count).setData(staging.reserve((long) count * element.width()));
+    return stagedFloats
+        .reset(element, count)
+        .setData(staging.reserve((long) count * element.width()));
   }
 
   private Span stage(MemorySegment source, long offset, int length) {

@@ -138,7 +138,8 @@ public final class Scalar {
     return this;
   }
 
-  /// Exactly the bytes of a text, binary or UUID value, or of a list's floats, perhaps copied into `scratch`.
+  /// Exactly the bytes of a text, binary or UUID value, or of a list's floats, perhaps copied into
+  /// `scratch`.
   public Span bytes(Scratch scratch) {
     if (literalBytes == null) {
       return borrowed();

@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.memory.Mask;
@@ -9,6 +7,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +51,8 @@ public abstract class ColumnNode<S> {
     return null;
   }
 
-  /// The fetched piece that starts at `row`, if it is one array or codes into one dictionary; or else
-  /// null. It allocates.
+  /// The fetched piece that starts at `row`, if it is one array or codes into one dictionary; or
+  /// else null. It allocates.
   ///
   /// @param start the table's number for that row
   public PinnedSegments.@Nullable Piece pieceAt(S from, long row, long start) {

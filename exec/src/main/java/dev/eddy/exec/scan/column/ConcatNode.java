@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.io.layout.ChunkedLayout;
@@ -10,6 +8,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.node.Concat;
+import dev.eddy.table.pin.PinnedSegments;
 import org.jspecify.annotations.Nullable;
 
 /// Hands each call to the chunk that holds its row. Pieces end where chunks do, so nothing is

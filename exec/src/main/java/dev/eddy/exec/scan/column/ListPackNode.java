@@ -1,6 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.io.file.Failures;
@@ -9,6 +8,7 @@ import dev.eddy.io.layout.ListLayout;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Concatenation;
+import dev.eddy.memory.compute.ElementRows;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
@@ -124,7 +124,9 @@ final class ListPackNode extends ColumnNode<Layout> {
     // Long lists are gathered a stretch at a time, which pays at a smaller share of gaps.
     boolean areLong = list.elements().rowCount() / ElementRows.LONG_STRETCH >= list.rowCount();
     Vector lists =
-        rows != null && selection.denseMask() != null && (!areLong || 2L * rows.count() > selection.span())
+        rows != null
+                && selection.denseMask() != null
+                && (!areLong || 2L * rows.count() > selection.span())
             ? Vectors.take(assemble(list, begin, selection.span(), null), rows, context.workspace())
             : assemble(list, begin, selection.span(), rows);
     return validity.addNulls(lists, layout, begin, selection);

@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.predicate.Predicate;
@@ -21,6 +19,7 @@ import dev.eddy.table.part.FilePart;
 import dev.eddy.table.part.OpenedFile;
 import dev.eddy.table.part.Part;
 import dev.eddy.table.part.StoredFile;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

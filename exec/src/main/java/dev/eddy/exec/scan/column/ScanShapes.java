@@ -1,8 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import java.util.LinkedHashSet;
-import java.util.List;
-
 import dev.eddy.plan.node.ColumnScan;
 import dev.eddy.plan.node.PlanShape;
 import dev.eddy.plan.scan.FilePlanner;
@@ -12,6 +9,8 @@ import dev.eddy.table.part.FilePart;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;

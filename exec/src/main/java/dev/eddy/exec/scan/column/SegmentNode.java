@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Predicate;
@@ -19,6 +17,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
+import dev.eddy.table.pin.PinnedSegments;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a flat layout's array, or one field of it, straight from the encoded bytes.

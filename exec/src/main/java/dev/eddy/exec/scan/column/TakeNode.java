@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.dict.DictArray;
@@ -22,6 +20,7 @@ import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.node.Eval;
 import dev.eddy.plan.node.Take;
 import dev.eddy.plan.term.Terms;
+import dev.eddy.table.pin.PinnedSegments;
 import org.jspecify.annotations.Nullable;
 
 /// Reads a dictionary layout. The table keeps the values. This node keeps what it works out from
@@ -254,7 +253,8 @@ final class TakeNode extends ColumnNode<Layout> {
   @Override
   public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
     DictLayout dict = (DictLayout) layout;
-    PinnedSegments.Piece picks = expression == null ? codes.pieceAt(dict.codes(), row, start) : null;
+    PinnedSegments.Piece picks =
+        expression == null ? codes.pieceAt(dict.codes(), row, start) : null;
     return picks == null || picks.dictionary() != null
         ? null
         : new PinnedSegments.Piece(

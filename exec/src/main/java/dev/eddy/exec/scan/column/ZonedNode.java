@@ -1,7 +1,5 @@
 package dev.eddy.exec.scan.column;
 
-import dev.eddy.table.pin.PinnedSegments;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.predicate.Predicate;
@@ -16,6 +14,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.node.Zoned;
 import dev.eddy.plan.zone.ZoneProofs;
+import dev.eddy.table.pin.PinnedSegments;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -20,8 +20,8 @@ public interface JoinFilter {
   /// Every value that passes, with any repeats and nulls, as a flat vector in scratch.
   Vector keys(Workspace w);
 
-  /// Whether the [#keys] of the two come from the same build rows, one from each, so that a row must
-  /// match both at the same place.
+  /// Whether the [#keys] of the two come from the same build rows, one from each, so that a row
+  /// must match both at the same place.
   default boolean isPairedWith(JoinFilter other) {
     return false;
   }

@@ -1,10 +1,5 @@
 package dev.eddy.exec.scan.pin;
 
-import dev.eddy.table.part.FilePart;
-import dev.eddy.table.part.OpenedFile;
-import dev.eddy.table.part.Part;
-import dev.eddy.table.part.StoredFile;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.encodings.array.EncodedArray;
@@ -16,6 +11,10 @@ import dev.eddy.io.cache.ReadBatch;
 import dev.eddy.io.cache.Resident;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.layout.FlatLayout;
+import dev.eddy.table.part.FilePart;
+import dev.eddy.table.part.OpenedFile;
+import dev.eddy.table.part.Part;
+import dev.eddy.table.part.StoredFile;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -128,7 +127,8 @@ public final class Pins {
     return whole != null && layout.segment().hasEnded(whole.read) ? null : held;
   }
 
-  /// Holds a part's file open for `rows` more rows, and returns false if its footer must be waited for.
+  /// Holds a part's file open for `rows` more rows, and returns false if its footer must be waited
+  /// for.
   public boolean pinFile(Part part, long rows) {
     if (!(part instanceof StoredFile lazy)) {
       return true;

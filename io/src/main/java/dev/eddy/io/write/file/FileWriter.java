@@ -1,9 +1,5 @@
 package dev.eddy.io.write.file;
 
-import java.util.ArrayList;
-import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.index.KeyFormat;
-
 import dev.eddy.encodings.wire.ByteOutput;
 import dev.eddy.encodings.wire.FlatBuilder;
 import dev.eddy.encodings.workspace.Workspace;
@@ -12,6 +8,8 @@ import dev.eddy.io.ByteSink;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.file.Seal;
 import dev.eddy.io.file.Trailer;
+import dev.eddy.io.index.FileKeys;
+import dev.eddy.io.index.KeyFormat;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Fields;
@@ -19,6 +17,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

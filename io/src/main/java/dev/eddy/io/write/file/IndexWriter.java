@@ -1,18 +1,17 @@
 package dev.eddy.io.write.file;
 
-import java.util.Arrays;
-
 import dev.eddy.encodings.wire.ByteOutput;
-import dev.eddy.io.index.FileKeys;
 import dev.eddy.encodings.wire.FlatBuilder;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.IndexBlock;
 import dev.eddy.io.index.IndexHash;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
-import java.util.List;
+import dev.eddy.io.index.StoredIndex;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
-import dev.eddy.io.index.StoredIndex;
+import java.util.Arrays;
+import java.util.List;
 
 /// Writes one stored index, from keys that come in the order of an [IndexBlock]. For the writer's
 /// thread.
