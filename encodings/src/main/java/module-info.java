@@ -39,5 +39,6 @@ module dev.eddy.encodings {
   exports dev.eddy.encodings.workspace to
       dev.eddy,
       dev.eddy.io,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
 }

@@ -1,15 +1,15 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.bench.keys.RocksKeys;
-import dev.eddy.bench.keys.LmdbKeys;
-import dev.eddy.bench.keys.EddyKeys;
-import dev.eddy.bench.keys.KeyLookup;
 import dev.eddy.bench.Contender;
 import dev.eddy.bench.EddySetup;
 import dev.eddy.bench.Workload;
 import dev.eddy.bench.data.DataFolder;
 import dev.eddy.bench.data.Database;
 import dev.eddy.bench.data.Subject;
+import dev.eddy.bench.keys.EddyKeys;
+import dev.eddy.bench.keys.KeyLookup;
+import dev.eddy.bench.keys.LmdbKeys;
+import dev.eddy.bench.keys.RocksKeys;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.lookup.Lookups;
 import dev.eddy.bench.question.DuckDbQuestion;
@@ -64,7 +64,7 @@ enum Kind {
       case HARDWOOD -> scan != null && ofLineitem && !aggregates;
       case VORTEX_DATA -> PythonScan.isInstalled() && ofLineitem && !aggregates;
       case DUCKDB_VORTEX -> PythonScan.isInstalled() && inSql;
-case LMDB, ROCKSDB -> false;
+      case LMDB, ROCKSDB -> false;
     };
   }
 
@@ -83,7 +83,8 @@ case LMDB, ROCKSDB -> false;
         default -> data.vortex(lookup.table());
       };
     }
-    Subject subject = switch (workload) {
+    Subject subject =
+        switch (workload) {
           case Lookup lookup -> lookup.subject;
           case Question question -> question.subject();
           case Nearest _ -> Subject.EMBEDDINGS;
@@ -114,8 +115,12 @@ case LMDB, ROCKSDB -> false;
     }
     Lookup lookup = workload instanceof Lookup it ? it : null;
     return switch (this) {
-      case EDDY -> workload instanceof KeyLookup keys ? new EddyKeys(keys, file, data.scale(), setup) : lookup != null ? Lookups.eddy(lookup, data, setup)
-              : new EddyScan((Scan) workload, file, setup);
+      case EDDY ->
+          workload instanceof KeyLookup keys
+              ? new EddyKeys(keys, file, data.scale(), setup)
+              : lookup != null
+                  ? Lookups.eddy(lookup, data, setup)
+                  : new EddyScan((Scan) workload, file, setup);
       case VORTEX_JNI ->
           lookup != null
               ? Lookups.reference(lookup, data)
@@ -126,8 +131,8 @@ case LMDB, ROCKSDB -> false;
               : DuckDbScan.onTable(draws(workload, data), file);
       case DUCKDB_PARQUET -> DuckDbScan.onParquet(draws(workload, data), file);
       case HARDWOOD -> new HardwoodScan((Scan) workload, file);
-case LMDB -> new LmdbKeys((KeyLookup) workload, file, data.scale());
-case ROCKSDB -> new RocksKeys((KeyLookup) workload, file, data.scale());
+      case LMDB -> new LmdbKeys((KeyLookup) workload, file, data.scale());
+      case ROCKSDB -> new RocksKeys((KeyLookup) workload, file, data.scale());
       case VORTEX_DATA, DUCKDB_VORTEX -> new PythonScan(toString(), draws(workload, data), file);
     };
   }

@@ -113,11 +113,13 @@ public final class Main implements Callable<Integer> {
   }
 
   private static String summary(Scoreboard.Mean wanted, List<Standing> standings) {
-Target target = wanted.target();
+    Target target = wanted.target();
     String peer = target.peers().getFirst().toString();
     double mean =
         Figures.geometricMean(
-            standings.stream().filter(row -> wanted.covers().test(row.entry().workload())).flatMap(row -> row.scores().stream())
+            standings.stream()
+                .filter(row -> wanted.covers().test(row.entry().workload()))
+                .flatMap(row -> row.scores().stream())
                 .filter(score -> score.peer().equals(peer))
                 .mapToDouble(Score::speed));
     return Double.isNaN(mean)

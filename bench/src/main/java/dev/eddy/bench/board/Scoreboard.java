@@ -1,14 +1,13 @@
 package dev.eddy.bench.board;
 
-import dev.eddy.bench.data.KeyedTable;
-import dev.eddy.bench.keys.KeyLookup;
-import java.util.function.Predicate;
 import static dev.eddy.bench.board.Kind.DUCKDB;
 import static dev.eddy.bench.board.Kind.VORTEX_DATA;
 import static dev.eddy.bench.board.Kind.VORTEX_JNI;
 
 import dev.eddy.bench.CommonOptions;
 import dev.eddy.bench.Workload;
+import dev.eddy.bench.data.KeyedTable;
+import dev.eddy.bench.keys.KeyLookup;
 import dev.eddy.bench.lookup.Lookup;
 import dev.eddy.bench.question.Nearest;
 import dev.eddy.bench.question.Questions;
@@ -17,10 +16,10 @@ import dev.eddy.bench.scan.Scans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The workloads, their peers, and the speed that Eddy aims for on each.
 enum Scoreboard {
@@ -49,7 +48,8 @@ enum Scoreboard {
       List.of("vortex-jni"),
       Scans.CELLS.stream().map(cell -> new Entry(cell, new Target(2.5, VORTEX_JNI))).toList()),
   C(
-      "A service's tables", List.of(),
+      "A service's tables",
+      List.of(),
       List.of("vortex-jni", "duckdb"),
       List.of(
           new Entry(Lookup.QUOTE, new Target(20, VORTEX_JNI, DUCKDB)),
@@ -58,11 +58,13 @@ enum Scoreboard {
           new Entry(Lookup.VOLUME, new Target(2, VORTEX_JNI, DUCKDB)),
           new Entry(Lookup.FEATURES, new Target(10, VORTEX_JNI, DUCKDB)))),
   D(
-      "Groups, sorts and expressions", Mean.ofAll(new Target(2, DUCKDB)),
+      "Groups, sorts and expressions",
+      Mean.ofAll(new Target(2, DUCKDB)),
       List.of("duckdb"),
       Questions.ALL.stream().map(cell -> new Entry(cell, new Target(1, DUCKDB))).toList()),
   E(
-      "Joins and windows", List.of(new Mean("TPC-H", SqlQuestion.TPCH::contains, new Target(1.5, DUCKDB))),
+      "Joins and windows",
+      List.of(new Mean("TPC-H", SqlQuestion.TPCH::contains, new Target(1.5, DUCKDB))),
       List.of("duckdb"),
       Stream.of(
               SqlQuestion.TPCH.stream().map(query -> new Entry(query, new Target(0.7, DUCKDB))),
@@ -73,11 +75,16 @@ enum Scoreboard {
           .toList()),
   F(
       "Key lookups",
-      KeyLookup.ALL.stream().filter(lookup -> lookup.table() == KeyedTable.F32).map(Scoreboard::meanOfShapes).toList(),
- List.of("lmdb", "rocksdb", "duckdb"),
- Stream.concat(
-   KeyLookup.ALL.stream().map(lookup -> new Entry(lookup, targetOf(lookup))),
-   Arrays.stream(Nearest.values()).map(nearest -> new Entry(nearest, new Target(2, DUCKDB)))).toList());
+      KeyLookup.ALL.stream()
+          .filter(lookup -> lookup.table() == KeyedTable.F32)
+          .map(Scoreboard::meanOfShapes)
+          .toList(),
+      List.of("lmdb", "rocksdb", "duckdb"),
+      Stream.concat(
+              KeyLookup.ALL.stream().map(lookup -> new Entry(lookup, targetOf(lookup))),
+              Arrays.stream(Nearest.values())
+                  .map(nearest -> new Entry(nearest, new Target(2, DUCKDB))))
+          .toList());
 
   /// So many times the speed of the fastest of these peers.
   record Target(double speed, List<Kind> peers) {

@@ -40,19 +40,32 @@ public final class BatchSums {
     int rows = batch.rowCount();
     tally.addRows(rows);
     for (int column = 0; column < kinds.length; column++) {
-      long sum =
-          switch (kinds[column]) {
-            case UTF8 -> sum(batch.strings(column), rows);
-            case F32 -> sum(batch.floats(column), 0, rows);
-            case F64 ->
-                doubleScale == 0
-                    ? sum(batch.doubles(column), rows)
-                    : sum(batch.doubles(column), rows, doubleScale);
-            case LIST -> sum(batch.lists(column), rows);
-            default ->
-                wide[column] ? sum(batch.decimals(column), rows) : sum(batch.longs(column), rows);
-          };
-      tally.addSum(column, sum);
+      tally.addSum(column, sum(batch, column, rows));
+    }
+  }
+
+  private long sum(Batch batch, int column, int rows) {
+    return switch (kinds[column]) {
+      case UTF8 -> sum(batch.strings(column), rows);
+      case F32 -> sum(batch.floats(column), 0, rows);
+      case F64 ->
+          doubleScale == 0
+              ? sum(batch.doubles(column), rows)
+              : sum(batch.doubles(column), rows, doubleScale);
+      case LIST -> sum(batch.lists(column), rows);
+      default -> wide[column] ? sum(batch.decimals(column), rows) : sum(batch.longs(column), rows);
+    };
+  }
+
+  /// As [#add], for a batch of one row, whose floats need no loop.
+  public void addOne(Batch batch, Tally tally) {
+    tally.addRows(1);
+    for (int column = 0; column < kinds.length; column++) {
+      tally.addSum(
+          column,
+          kinds[column] == DataType.Kind.F32
+              ? Float.floatToRawIntBits(batch.floats(column).get(0))
+              : sum(batch, column, 1));
     }
   }
 

@@ -72,7 +72,11 @@ public final class EddyKeys implements Contender {
     }
     cursor.execute();
     while (cursor.next()) {
-      sums.add(cursor.batch(), tally);
+      if (rows.length == 1) {
+        sums.addOne(cursor.batch(), tally);
+      } else {
+        sums.add(cursor.batch(), tally);
+      }
     }
   }
 

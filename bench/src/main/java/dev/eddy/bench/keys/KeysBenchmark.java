@@ -20,7 +20,8 @@ import picocli.CommandLine.Mixin;
 /// What keys cost apart from their requests: memory, and the time to the first answer.
 @Command(
     name = "bin/bench keys",
-    description = "Weighs pinned rows beside LMDB's file, and times opening a file to answer one key.")
+    description =
+        "Weighs pinned rows beside LMDB's file, and times opening a file to answer one key.")
 public final class KeysBenchmark implements Callable<Integer> {
   private static final int OPENINGS = 1000;
 
@@ -37,7 +38,9 @@ public final class KeysBenchmark implements Callable<Integer> {
     for (KeyedTable table : KeyedTable.values()) {
       System.out.printf(
           "| %s | %,d | %,d |%n",
-          table, pinnedBytes(table, data.vortex(table)) / 1_000_000, Files.size(data.lmdb(table)) / 1_000_000);
+          table,
+          pinnedBytes(table, data.vortex(table)) / 1_000_000,
+          Files.size(data.lmdb(table)) / 1_000_000);
     }
     timeOpenings(data, new DataFolder(data.folder(), 10 * data.scale()));
     return 0;
@@ -46,7 +49,9 @@ public final class KeysBenchmark implements Callable<Integer> {
   /// With no cache, so that what was read to build them does not count.
   private static long pinnedBytes(KeyedTable shape, Path file) {
     try (Eddy eddy = Eddy.builder().memoryLimit(8L << 30).cacheLimit(0).build()) {
-      eddy.open(file).index(shape.key.columns.getFirst(), shape.key.laterColumns()).pinRows(shape.valueColumns());
+      eddy.open(file)
+          .index(shape.key.columns.getFirst(), shape.key.laterColumns())
+          .pinRows(shape.valueColumns());
       return eddy.memoryUsed();
     }
   }
@@ -59,20 +64,23 @@ public final class KeysBenchmark implements Callable<Integer> {
       for (int round = 0; round < 2 * OPENINGS; round++) {
         for (int i = 0; i < sizes.length; i++) {
           Path file = sizes[i].vortex(KeyedTable.STORED);
-          nanos[i][round % OPENINGS] = open(eddy, file, dice.below(KeyedTable.rowCount(sizes[i].scale())));
+          nanos[i][round % OPENINGS] =
+              open(eddy, file, dice.below(KeyedTable.rowCount(sizes[i].scale())));
         }
       }
     }
     System.out.println("\n| Rows | Opening, preparing and one key, µs |\n|--:|--:|");
     for (int i = 0; i < sizes.length; i++) {
-      System.out.printf("| %,d | %,d |%n", KeyedTable.rowCount(sizes[i].scale()), Race.median(nanos[i]) / 1000);
+      System.out.printf(
+          "| %,d | %,d |%n", KeyedTable.rowCount(sizes[i].scale()), Race.median(nanos[i]) / 1000);
     }
   }
 
   private static long open(Eddy eddy, Path file, long row) {
     long start = System.nanoTime();
     try (Table table = eddy.open(file).index("id");
-        Cursor cursor = table.select(KeyedTable.STORED.valueColumns()).lookup("id").prepare().cursor()) {
+        Cursor cursor =
+            table.select(KeyedTable.STORED.valueColumns()).lookup("id").prepare().cursor()) {
       cursor.addKey(KeyedTable.id(row)).execute();
       if (!cursor.next() || cursor.batch().rowIndex(0) != row) {
         throw new Disagreement("the key of row " + row + " did not find it");

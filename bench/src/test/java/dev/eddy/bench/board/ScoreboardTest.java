@@ -58,10 +58,15 @@ class ScoreboardTest {
       "a",
       "b",
       "c",
-      "h2o@10", "rows@100@*", "columns@1@mixed" };
+      "h2o@10",
+      "rows@100@*",
+      "columns@1@mixed"
+    };
     assertThat(CommonOptions.execute(new Main(), arguments)).isZero();
-    assertThat(folder.resolve("scoreboard-f.md")).content().contains("lmdb", "rocksdb", "mean of rows@100");
-assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");
+    assertThat(folder.resolve("scoreboard-f.md"))
+        .content()
+        .contains("lmdb", "rocksdb", "mean of rows@100");
+    assertThat(folder.resolve("scoreboard-d.md")).content().contains("h2o@10", "geometric mean");
     for (Scoreboard board : List.of(Scoreboard.A, Scoreboard.B, Scoreboard.C)) {
       String name = "scoreboard-" + board.name().toLowerCase(Locale.ROOT);
       assertThat(Files.readAllLines(folder.resolve(name + ".md")))

@@ -16,6 +16,7 @@ import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// `vortex.alp`: floats that are short decimals, stored as integers and two powers of ten. The rest
@@ -100,6 +101,36 @@ public final class AlpArray extends EncodedArray implements Range.Monotone {
   @Override
   public long keyOf(long integer) {
     return Keys.ofFloatBits(type.width(), Kernels.alpBits(type.width(), integer, power, inverse));
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    integers.prefetch(w, row);
+    Patches.prefetch(patches, w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    integers.forEachPatches(action);
+    if (patches != null) {
+      action.accept(patches);
+    }
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return integers.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return integers.isNullAt(w, row);
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    return Patches.longAt(
+        patches, w, row, Kernels.alpBits(type.width(), integers.longAt(w, row), power, inverse));
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// `vortex.alprd`: floats cut in two. The high bits come from a small dictionary, or from a patch.
@@ -112,6 +113,37 @@ public final class AlpRdArray extends EncodedArray {
     Span out = Vectors.targetFor(low, w.scratch());
     w.kernels().joinParts(type.width(), high.data(), lowBits, low.data(), low.length(), out);
     return low.setType(type).setData(out).setValidity(high.validity());
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    codes.prefetch(w, row);
+    lowParts.prefetch(w, row);
+    Patches.prefetch(patches, w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    if (patches != null) {
+      action.accept(patches);
+    }
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return codes.readsRowsAlone() && lowParts.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return codes.isNullAt(w, row);
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    int code = DictArray.checkedCode(codes, row, dictionary.length, w);
+    long high = Patches.longAt(patches, w, row, code < 0 ? 0 : dictionary[code] & 0xFFFF);
+    return high << lowBits | lowParts.longAt(w, row);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.eddy.encodings.array;
 
 import dev.eddy.encodings.predicate.Keys;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.predicate.Range;
 import dev.eddy.encodings.predicate.Verdict;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
@@ -24,6 +25,8 @@ final class AscendingRuns {
 
   /// The search ends at this many rows, which are decoded and tested.
   private static final int LEAF_ROWS = 8;
+
+  private static final int INTERPOLATIONS = 5;
 
   // A block ascends if it has no null, and none of its values is below the one before, even across
   // its start.
@@ -57,7 +60,9 @@ final class AscendingRuns {
       }
       to = (int) Math.min((long) block << blockBits, end);
       int mark = w.scratch().mark();
-      if (ascends) {
+      if (ascends && predicate instanceof Range range && array.type().isIntegerBacked()) {
+        searchKeys(w, range, from, to, begin, mask);
+      } else if (ascends) {
         search(
             w, predicate, from, array.probe(w, from), to - 1, array.probe(w, to - 1), begin, mask);
       } else if (from == first && to == end && end - first > mask.length() / 2) {
@@ -69,6 +74,54 @@ final class AscendingRuns {
       }
       w.scratch().rewind(mark);
     }
+  }
+
+  /// Settles the integers of `[from, to)` by finding where the range starts and ends among them.
+  private void searchKeys(Workspace w, Range range, int from, int to, int begin, Mask mask) {
+    long least = array.longAt(w, from);
+    long width = array.longAt(w, to - 1) - least;
+    // Counted from the least value, keys ascend as unsigned numbers whatever their type.
+    long first = range.first() - least;
+    long last = range.last() - least;
+    int start = first == 0 ? from : firstAbove(w, first - 1, least, width, from, to);
+    if (Long.compareUnsigned(first, last) <= 0) {
+      // A narrow range ends near its start.
+      int below = Math.max(start - 1, from);
+      long passed = array.longAt(w, below) - least;
+      int end = firstAbove(w, last - passed, least + passed, width - passed, below, to);
+      mask.fill(from - begin, start - begin, false);
+      mask.fill(end - begin, to - begin, false);
+    } else {
+      mask.fill(firstAbove(w, last, least, width, from, to) - begin, start - begin, false);
+    }
+  }
+
+  /// The first row of `[from, to)` that is more than `distance` above `least`, or `to`. It
+  /// interpolates for a few steps, which is enough for evenly spread values, and then bisects.
+  private int firstAbove(Workspace w, long distance, long least, long width, int from, int to) {
+    if (Long.compareUnsigned(distance, width) >= 0) {
+      return to;
+    }
+    int low = from;
+    int high = to - 1;
+    long lowValue = 0;
+    long highValue = width;
+    for (int step = 0; high - low > 1; step++) {
+      int middle = (low + high) >>> 1;
+      if (step < INTERPOLATIONS && width > 0) {
+        double share = (double) (distance - lowValue) / (double) (highValue - lowValue);
+        middle = Math.clamp(low + (long) (share * (high - low) + 0.5), low + 1, high - 1);
+      }
+      long value = array.longAt(w, middle) - least;
+      if (Long.compareUnsigned(value, distance) <= 0) {
+        low = middle;
+        lowValue = value;
+      } else {
+        high = middle;
+        highValue = value;
+      }
+    }
+    return high;
   }
 
   /// Settles the rows from `low` to `high`, both included, whose values are `least` and `greatest`.

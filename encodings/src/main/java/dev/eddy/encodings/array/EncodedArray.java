@@ -15,6 +15,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// An immutable, validated description of an array within a segment. Any threads may share it.
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class EncodedArray {
   /// Rows decoded at a time on the way to a test: few enough to stay in the processor's cache.
   protected static final int STEP = 4096;
+
+  /// So few rows are read one by one, with no vector for each child.
+  private static final int FEW_ROWS = 4;
 
   protected final Type type;
   protected final int length;
@@ -82,7 +86,27 @@ public abstract class EncodedArray {
 
   /// The listed rows, which are within the array, at a cost that follows their number.
   public final Vector gather(Workspace w, Rows rows) {
-    return rows.count() == 0 ? Vectors.nulls(type, 0, w.scratch()) : gatherRows(w, rows);
+    if (rows.count() == 0) {
+      return Vectors.nulls(type, 0, w.scratch());
+    }
+    return rows.count() <= FEW_ROWS
+            && type.shape() == Shape.FIXED
+            && type.width() <= 8
+            && readsRowsAlone()
+        ? gatherEach(w, rows)
+        : gatherRows(w, rows);
+  }
+
+  private Vector gatherEach(Workspace w, Rows rows) {
+    Vector values = w.scratch().fixed(type, rows.count());
+    for (int i = 0; i < rows.count(); i++) {
+      boolean isNull = type.isNullable() && isNullAt(w, rows.get(i));
+      values.data().setAt(type.width(), i, isNull ? 0 : longAt(w, rows.get(i)));
+      if (isNull) {
+        values.setOwnNull(i, w.scratch());
+      }
+    }
+    return values;
   }
 
   /// Asks for every byte that [#gather] reads for these rows, of which there is at least one, or
@@ -181,10 +205,35 @@ public abstract class EncodedArray {
     }
   }
 
-  /// The value of one row of an integer-backed array, whether or not it is null.
+  /// Lists the first bytes that reading a row waits for with the workspace's prefetcher, and reads
+  /// none itself.
+  public void prefetch(Workspace w, int row) {}
+
+  /// Gives the patches that reading any row looks at.
+  public void forEachPatches(Consumer<Patches> action) {}
+
+  /// Whether [#isNullAt] and [#longAt] reach a row with no decoding of others, so that scattered
+  /// rows are best read by those.
+  public boolean readsRowsAlone() {
+    return false;
+  }
+
+  public boolean isNullAt(Workspace w, int row) {
+    if (!type.isNullable()) {
+      return false;
+    }
+    int mark = w.scratch().mark();
+    boolean isNull = decode(w, row, 1).isNull(0);
+    w.scratch().rewind(mark);
+    return isNull;
+  }
+
+  /// The value of one row of an integer-backed array, whether or not it is null. A float gives its
+  /// bits, in the low bytes, and a bool 0 or 1.
   public long longAt(Workspace w, int row) {
     int mark = w.scratch().mark();
-    long value = decode(w, row, 1).longAt(0);
+    Vector one = decode(w, row, 1);
+    long value = type.shape() != Shape.BITS ? one.longAt(0) : one.bits().get(0) ? 1 : 0;
     w.scratch().rewind(mark);
     return value;
   }

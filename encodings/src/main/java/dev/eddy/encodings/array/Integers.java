@@ -46,7 +46,7 @@ public final class Integers {
     for (int i = 0; i < count; i++) {
       long value = integers.isNull(i) ? 0 : integers.longAt(i);
       if ((value < 0 || value > greatest) && !integers.isNull(i)) {
-        throw Corrupt.because(what + " is " + value + ", outside the range from 0 to " + greatest);
+        throw outside(what, value, greatest);
       }
       rows.set(i, (int) value);
     }
@@ -70,5 +70,9 @@ public final class Integers {
     boolean all = below.count() == count;
     w.scratch().rewind(mark);
     return all;
+  }
+
+  public static RuntimeException outside(String what, long value, long greatest) {
+    return Corrupt.because(what + " is " + value + ", outside the range from 0 to " + greatest);
   }
 }

@@ -1,8 +1,11 @@
 package dev.eddy.encodings.array;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.Proto;
+import dev.eddy.encodings.workspace.PatchIndex;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
@@ -14,10 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /// Exceptions that replace some rows of an array: ascending positions, and a value for each.
 public final class Patches {
+  /// With more rows than this for each patch, the positions stay in the processor's cache anyway.
+  private static final int MOST_ROWS_PER_INDEXED_PATCH = 2048;
+
   private final EncodedArray positions;
   private final SortedArray search;
   private final EncodedArray values;
   private final long offset;
+  private final int rowCount;
 
   /// Reads the two children from `firstChild`. The index over them, if any, is not needed.
   public Patches(ArrayNode node, Proto metadata, int firstChild, Type valueType) {
@@ -26,6 +33,7 @@ public final class Patches {
     node.check(
         count <= node.length() && offset >= 0 && offset < 1L << 62, "has more patches than rows");
     positions = node.searchedChild(firstChild, metadata.integerType(3), count);
+    rowCount = node.length();
     search = new SortedArray(positions, offset, node.length());
     values = node.child(firstChild + 1, valueType, count);
   }
@@ -67,14 +75,72 @@ public final class Patches {
     return rows;
   }
 
+  /// The bytes that [#index] needs, or 0 if one would not repay them.
+  public long indexBytes() {
+    return positions.length() > rowCount / MOST_ROWS_PER_INDEXED_PATCH
+        ? PatchIndex.byteSize(rowCount)
+        : 0;
+  }
+
+  /// Makes an index in `words`, which it borrows.
+  public PatchIndex index(Workspace w, Span words, @Nullable PatchIndex next) {
+    PatchIndex index = new PatchIndex(this, words, next);
+    words.fill(0, words.length(), 0);
+    int previous = -1;
+    for (int begin = 0, count; begin < rowCount; begin += count) {
+      count = Math.min(EncodedArray.STEP, rowCount - begin);
+      int mark = w.scratch().mark();
+      int first = countBefore(w, begin);
+      Rows rows = positions(w, first, begin, count);
+      for (int i = 0; i < rows.count(); i++) {
+        Corrupt.unless(begin + rows.get(i) > previous, "patch positions are out of order");
+        previous = begin + rows.get(i);
+        index.add(previous, first + i);
+      }
+      w.scratch().rewind(mark);
+    }
+    return index;
+  }
+
+  /// See [EncodedArray#prefetch].
+  public static void prefetch(@Nullable Patches patches, Workspace w, int row) {
+    if (patches == null) {
+      return;
+    }
+    PatchIndex index = w.indexOf(patches);
+    if (index != null) {
+      w.prefetcher().add(index.words(), PatchIndex.placeOf(row));
+    } else if (patches.positions.length() > 0) {
+      patches.positions.prefetch(w, patches.search.guess(row));
+    }
+  }
+
+  /// The [EncodedArray#longAt] of the patch on `row`, or `otherwise` if it has none.
+  public static long longAt(@Nullable Patches patches, Workspace w, int row, long otherwise) {
+    int patch = patches == null ? -1 : patches.find(w, row);
+    return patch < 0 ? otherwise : requireNonNull(patches).values.longAt(w, patch);
+  }
+
   /// The number of the patch on `row`, or -1.
   public int find(Workspace w, int row) {
+    PatchIndex index = w.indexOf(this);
+    if (index != null) {
+      return index.find(row);
+    }
     int last = search.countAtMost(w, row) - 1;
     return last >= 0 && search.rowAt(w, last) == row ? last : -1;
   }
 
   /// The number of the patch on each of `rows`, or -1.
   public Rows find(Workspace w, Rows rows) {
+    PatchIndex index = w.indexOf(this);
+    if (index != null) {
+      Rows numbers = w.scratch().rows(rows.count());
+      for (int i = 0; i < rows.count(); i++) {
+        numbers.set(i, index.find(rows.get(i)));
+      }
+      return numbers;
+    }
     Rows found = search.countAtMost(w, rows);
     int checked = 0;
     long position = -1;

@@ -43,6 +43,11 @@ public final class SortedArray {
     return sorted.longAt(w, index) - offset;
   }
 
+  /// Where a search for `row` starts, among at least one number.
+  public int guess(int row) {
+    return corrected(0, 0, row, 0, sorted.length());
+  }
+
   /// How many of the numbers are at most `row`.
   public int countAtMost(Workspace w, int row) {
     return countAtMost(w, 0, sorted.length(), row, row);
@@ -115,7 +120,7 @@ public final class SortedArray {
   private void searchTogether(Workspace w, Rows rows, Rows counts) {
     int length = sorted.length();
     for (int i = 0; i < rows.count(); i++) {
-      counts.set(i, corrected(0, 0, rows.get(i), 0, length));
+      counts.set(i, guess(rows.get(i)));
     }
     for (int round = 0; round < CORRECTIONS; round++) {
       int mark = w.scratch().mark();

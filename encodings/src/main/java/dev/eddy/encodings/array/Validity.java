@@ -39,4 +39,20 @@ public final class Validity {
       mask.and(bits.decode(w, begin, mask.length()).bits());
     }
   }
+
+  public boolean isNull(Workspace w, int row) {
+    return bits != null && bits.longAt(w, row) == 0;
+  }
+
+  /// See [EncodedArray#prefetch].
+  public void prefetch(Workspace w, int row) {
+    if (bits != null) {
+      bits.prefetch(w, row);
+    }
+  }
+
+  /// See [EncodedArray#readsRowsAlone].
+  public boolean readsRowsAlone() {
+    return bits == null || bits.readsRowsAlone();
+  }
 }

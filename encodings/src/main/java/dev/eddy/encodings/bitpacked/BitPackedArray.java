@@ -1,7 +1,5 @@
 package dev.eddy.encodings.bitpacked;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
@@ -20,6 +18,7 @@ import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// `fastlanes.bitpacked`: integers cut to their low bits, in [FastLanes] blocks, with patches for
@@ -151,13 +150,37 @@ public final class BitPackedArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    validity.prefetch(w, row);
+    Patches.prefetch(patches, w, row);
+    if (bitWidth > 0) {
+      FastLanes.prefetch(
+          w.bytes(), at, type.width(), bitWidth, (long) offset + row, w.prefetcher());
+    }
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    if (patches != null) {
+      action.accept(patches);
+    }
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return validity.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return validity.isNull(w, row);
+  }
+
+  @Override
   public long longAt(Workspace w, int row) {
     long packed = packedAt(w.bytes(), Objects.checkIndex(row, length));
-    int patch = patches == null ? -1 : patches.find(w, row);
-    if (patch >= 0) {
-      return requireNonNull(patches).values().longAt(w, patch);
-    }
-    return bitWidth == 8 * type.width() ? Keys.wrap(type, packed) : packed;
+    return Patches.longAt(
+        patches, w, row, bitWidth == 8 * type.width() ? Keys.wrap(type, packed) : packed);
   }
 
   @Override

@@ -38,6 +38,16 @@ public final class ConstantArray extends EncodedArray {
   }
 
   @Override
+  public boolean readsRowsAlone() {
+    return true;
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return value.isAllNull();
+  }
+
+  @Override
   public long longAt(Workspace w, int row) {
     return value.firstLong();
   }

@@ -38,6 +38,23 @@ public final class DateTimePartsArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    days.prefetch(w, row);
+    seconds.prefetch(w, row);
+    subseconds.prefetch(w, row);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return days.readsRowsAlone() && seconds.readsRowsAlone() && subseconds.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return days.isNullAt(w, row);
+  }
+
+  @Override
   public long longAt(Workspace w, int row) {
     return ticks(days.longAt(w, row), seconds.longAt(w, row), subseconds.longAt(w, row));
   }

@@ -5,6 +5,7 @@ import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
 import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.plain.PrimitiveArray;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.predicate.WideRange;
@@ -17,6 +18,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 
 /// `vortex.decimal` and `vortex.decimal_byte_parts`: unscaled values, stored in a width that the
 /// writer chose for this array alone. Decoding brings them to the width of their type.
@@ -100,6 +102,31 @@ public final class DecimalArray extends EncodedArray {
       }
     }
     return stored.setType(type).setData(out);
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    unscaled.prefetch(w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    unscaled.forEachPatches(action);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return type.width() == 8 && unscaled.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return unscaled.isNullAt(w, row);
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    return unscaled.type().width() <= 8 ? unscaled.longAt(w, row) : super.longAt(w, row);
   }
 
   @Override

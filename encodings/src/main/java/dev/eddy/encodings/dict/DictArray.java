@@ -4,6 +4,7 @@ import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
 import dev.eddy.encodings.array.Integers;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.wire.Proto;
 import dev.eddy.encodings.workspace.Workspace;
@@ -11,6 +12,7 @@ import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 
 /// `vortex.dict`: a code for each row, which picks one of the values. Either may be null.
 public final class DictArray extends EncodedArray {
@@ -30,6 +32,18 @@ public final class DictArray extends EncodedArray {
   /// Checks codes against a dictionary of `size` values. A null code gives row 0.
   public static Rows checkedCodes(Vector codes, int size, Workspace w) {
     return Integers.toRows(codes, size, "a dictionary code", w);
+  }
+
+  /// As [#checkedCodes] for one row, but a null gives -1 or any valid code.
+  public static int checkedCode(EncodedArray codes, int row, int size, Workspace w) {
+    long code = codes.longAt(w, row);
+    if (code >= 0 && code < size) {
+      return (int) code;
+    }
+    if (!codes.isNullAt(w, row)) {
+      throw Integers.outside("a dictionary code", code, size - 1L);
+    }
+    return -1;
   }
 
   @Override
@@ -75,6 +89,34 @@ public final class DictArray extends EncodedArray {
             ? Vectors.take(values.decode(w, 0, values.length()), rows, w)
             : values.gather(w, rows);
     return result.addNulls(picked.validity(), w.scratch());
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    codes.prefetch(w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    codes.forEachPatches(action);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return codes.readsRowsAlone() && values.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return type.isNullable()
+        && (codes.isNullAt(w, row)
+            || values.isNullAt(w, checkedCode(codes, row, values.length(), w)));
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    int code = checkedCode(codes, row, values.length(), w);
+    return code < 0 ? 0 : values.longAt(w, code);
   }
 
   @Override

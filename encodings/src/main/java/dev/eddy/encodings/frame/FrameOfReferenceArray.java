@@ -3,6 +3,7 @@ package dev.eddy.encodings.frame;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.bitpacked.BitPackedArray;
 import dev.eddy.encodings.plain.RelabelledArray;
 import dev.eddy.encodings.predicate.Keys;
@@ -17,6 +18,7 @@ import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 
 /// `fastlanes.for`: integers stored as their distance from one reference value.
 public final class FrameOfReferenceArray extends EncodedArray {
@@ -69,6 +71,26 @@ public final class FrameOfReferenceArray extends EncodedArray {
     Span out = Vectors.targetFor(values, w.scratch());
     w.kernels().add(type.width(), values.data(), values.length(), reference, out);
     return values.setData(out);
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    distances.prefetch(w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    distances.forEachPatches(action);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return distances.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return distances.isNullAt(w, row);
   }
 
   @Override

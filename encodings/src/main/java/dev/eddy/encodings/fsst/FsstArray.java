@@ -143,6 +143,12 @@ public final class FsstArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    lengths.prefetch(w, row);
+    offsets.prefetch(w, row);
+  }
+
+  @Override
   protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
     validity.dropNulls(w, begin, mask);
     if (predicate instanceof BytesRange range) {

@@ -10,6 +10,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.vector.Vector;
+import java.util.Objects;
 
 /// `vortex.bool`: a bitmap. Its bits are copied, to align them to words.
 public final class BoolArray extends EncodedArray {
@@ -45,6 +46,22 @@ public final class BoolArray extends EncodedArray {
         .vector(type, rows.count())
         .setBits(bits)
         .setValidity(validity.gather(w, rows));
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    w.prefetch(at + ((long) offset + row >>> 3));
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return true;
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    long bit = (long) offset + Objects.checkIndex(row, length);
+    return w.bytes().getByte(at + (bit >>> 3)) >>> (bit & 7) & 1;
   }
 
   @Override

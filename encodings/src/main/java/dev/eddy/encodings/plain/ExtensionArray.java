@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.eddy.encodings.array.ArrayNode;
 import dev.eddy.encodings.array.EncodedArray;
 import dev.eddy.encodings.array.Footprint;
+import dev.eddy.encodings.array.Patches;
 import dev.eddy.encodings.predicate.Predicate;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 
 /// `vortex.ext`: an extension type's values, held as its storage type.
 public final class ExtensionArray extends EncodedArray {
@@ -44,6 +46,31 @@ public final class ExtensionArray extends EncodedArray {
   @Override
   protected Vector gatherRows(Workspace w, Rows rows) {
     return Vectors.fromStorage(type, storage.gather(w, rows), w.scratch());
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    storage.prefetch(w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    storage.forEachPatches(action);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return storage.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return storage.isNullAt(w, row);
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    return storage.longAt(w, row);
   }
 
   @Override

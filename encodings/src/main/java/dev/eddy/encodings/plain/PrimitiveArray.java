@@ -63,6 +63,22 @@ public final class PrimitiveArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    validity.prefetch(w, row);
+    w.prefetch(at + (long) row * type.width());
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return type.width() <= 8 && validity.readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    return validity.isNull(w, row);
+  }
+
+  @Override
   public long longAt(Workspace w, int row) {
     int unused = 64 - 8 * type.width();
     long top =

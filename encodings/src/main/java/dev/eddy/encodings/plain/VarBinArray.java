@@ -106,6 +106,11 @@ public final class VarBinArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    offsets.prefetch(w, row);
+  }
+
+  @Override
   protected boolean matchEncoded(Workspace w, Predicate predicate, int begin, Mask mask) {
     validity.dropNulls(w, begin, mask);
     return passesEveryValue(predicate);

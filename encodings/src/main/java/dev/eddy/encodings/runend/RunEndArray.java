@@ -99,6 +99,14 @@ public final class RunEndArray extends EncodedArray {
   }
 
   @Override
+  public void prefetch(Workspace w, int row) {
+    if (ends.length() > 0) {
+      ends.prefetch(w, search.guess(row));
+      values.prefetch(w, search.guess(row));
+    }
+  }
+
+  @Override
   public long longAt(Workspace w, int row) {
     return values.longAt(w, runOf(w, Objects.checkIndex(row, length)));
   }

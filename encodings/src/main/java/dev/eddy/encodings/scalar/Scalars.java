@@ -92,7 +92,7 @@ public final class Scalars {
     children = parseChildren(nested);
   }
 
-  private boolean isAllNull() {
+  public boolean isAllNull() {
     for (boolean present : valid) {
       if (present) {
         return false;
@@ -224,9 +224,9 @@ public final class Scalars {
     return fields;
   }
 
-  /// The key of the first value, which is integer-backed.
+  /// The first value, as `EncodedArray.longAt` gives it.
   public long firstLong() {
-    return words[0];
+    return type.shape() == Shape.BITS && words[0] != 0 ? 1 : words[0];
   }
 
   /// Writes the values to scratch memory. `declared` is the type that they were parsed as.

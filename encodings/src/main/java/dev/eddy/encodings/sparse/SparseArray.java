@@ -12,6 +12,7 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.compute.Concatenation;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.vector.Vector;
+import java.util.function.Consumer;
 
 /// `vortex.sparse`: one value for most rows, and patches for the rest.
 public final class SparseArray extends EncodedArray {
@@ -65,6 +66,32 @@ public final class SparseArray extends EncodedArray {
     }
     Vector parts = Concatenation.parts(type, w.scratch()).addChild(one).addChild(patchValues);
     return Vectors.take(Concatenation.join(parts, w.scratch()), picks, w);
+  }
+
+  @Override
+  public void prefetch(Workspace w, int row) {
+    Patches.prefetch(patches, w, row);
+  }
+
+  @Override
+  public void forEachPatches(Consumer<Patches> action) {
+    action.accept(patches);
+  }
+
+  @Override
+  public boolean readsRowsAlone() {
+    return patches.values().readsRowsAlone();
+  }
+
+  @Override
+  public boolean isNullAt(Workspace w, int row) {
+    int patch = type.isNullable() ? patches.find(w, row) : -1;
+    return patch < 0 ? fill.isAllNull() : patches.values().isNullAt(w, patch);
+  }
+
+  @Override
+  public long longAt(Workspace w, int row) {
+    return Patches.longAt(patches, w, row, fill.firstLong());
   }
 
   @Override

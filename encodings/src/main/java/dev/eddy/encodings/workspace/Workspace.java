@@ -16,6 +16,7 @@ public final class Workspace extends VectorContext {
   private Span segment = new Span();
   private Span bytes = segment;
   private @Nullable Expansions expansions;
+  private @Nullable PatchIndex patchIndexes;
   private boolean partial;
   private long partsExpanded;
 
@@ -39,6 +40,7 @@ public final class Workspace extends VectorContext {
     this.segment = bytes;
     this.bytes = bytes;
     this.expansions = expansions;
+    patchIndexes = null;
     partial = false;
     return this;
   }
@@ -48,6 +50,25 @@ public final class Workspace extends VectorContext {
   public Workspace readingPartially(Span bytes) {
     reading(bytes).partial = true;
     return this;
+  }
+
+  /// Borrows the indexes of an array's patches, until it reads other bytes.
+  public Workspace knowing(@Nullable PatchIndex indexes) {
+    patchIndexes = indexes;
+    return this;
+  }
+
+  public @Nullable PatchIndex indexOf(Object patches) {
+    PatchIndex index = patchIndexes;
+    while (index != null && index.patches() != patches) {
+      index = index.next();
+    }
+    return index;
+  }
+
+  /// Lists a byte of the segment with the [#prefetcher].
+  public void prefetch(long at) {
+    prefetcher().add(bytes, at);
   }
 
   public boolean isReadingPartially() {

@@ -105,11 +105,12 @@ final class TableJobs {
 
   private void pin(List<ColumnPath> columns, List<TableIndex> indexes) {
     Pinned before = storage.peekPinned();
-    PinLimit limit = new PinLimit(account("pinned columns"));
+    MemoryAccount memory = account("pinned columns");
+    PinLimit limit = new PinLimit(memory);
     Map<Object, PinnedSegments> fresh = new HashMap<>();
     try {
       for (ColumnPath column : columns) {
-        PinnedSegments kept = new PinnedSegments();
+        PinnedSegments kept = new PinnedSegments(memory);
         if (before.segmentsOf(column) == null && fresh.putIfAbsent(column, kept) == null) {
           run(
               column,
@@ -119,7 +120,7 @@ final class TableJobs {
         }
       }
       for (TableIndex index : indexes) {
-        PinnedSegments kept = new PinnedSegments();
+        PinnedSegments kept = new PinnedSegments(memory);
         if (before.segmentsOf(index.columns()) == null
             && fresh.putIfAbsent(index.columns(), kept) == null) {
           run(

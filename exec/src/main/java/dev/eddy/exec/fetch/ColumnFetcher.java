@@ -12,6 +12,7 @@ import dev.eddy.memory.LongSort;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.compute.Vectors;
+import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.scan.ScanPlan;
@@ -20,6 +21,7 @@ import dev.eddy.table.ColumnPath;
 import dev.eddy.table.pin.Pinned;
 import dev.eddy.table.pin.PinnedSegments;
 import dev.eddy.table.pin.RowCopyReader;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +35,27 @@ final class ColumnFetcher {
   private final RowCopyReader copies;
   private final Gather gather;
   private final PinnedGather pinnedGather;
+  private final PinnedValues pinnedValues;
+  private final Type[] types;
   private final Vector[] values;
 
   /// Held from the start of a read to its end.
   private @Nullable Pinned pinned;
 
-  /// What was pinned when [#pieces] and [#copied] were worked out.
+  /// What was pinned when the way to read each column was chosen.
   private @Nullable Pinned planned;
 
   private final @Nullable PinnedSegments[] pieces;
 
   /// How many of the columns the pinned rows have.
   private int copied;
+
+  // The columns that the pinned rows lack, and those of them that `pinnedValues` cannot read.
+  private final BitSet uncopied = new BitSet();
+  private final BitSet unsuited = new BitSet();
+
+  /// One of those two: the columns that this read gathers, from rows that ascend.
+  private BitSet inOrder = uncopied;
 
   private Span rows = new Span();
   private int count;
@@ -76,6 +87,9 @@ final class ColumnFetcher {
             table,
             context);
     pinnedGather = new PinnedGather(paths.length, gather, workspace);
+    pinnedValues = new PinnedValues(paths.length, workspace);
+    types = columns.stream().map(Term::type).toArray(Type[]::new);
+    uncopied.set(0, paths.length);
     values = new Vector[paths.length];
     pieces = new PinnedSegments[paths.length];
     sortedRows = context.resources().newBuffer();
@@ -89,18 +103,19 @@ final class ColumnFetcher {
     if (pinned != planned) {
       plan();
     }
-    gathered = copied == paths.length;
+    inOrder = pinnedValues.isQuickerFor(count) ? unsuited : uncopied;
+    gathered = inOrder.isEmpty();
     if (gathered) {
       return;
     }
     sort();
     gather.start(ascending, ascendingCount);
     pinnedGather.start();
-    for (int i = 0; i < paths.length; i++) {
+    for (int i = inOrder.nextSetBit(0); i >= 0; i = inOrder.nextSetBit(i + 1)) {
       PinnedSegments column = pieces[i];
       if (column != null) {
         pinnedGather.want(i, column);
-      } else if (!copies.reads(i)) {
+      } else {
         gather.want(i);
       }
     }
@@ -110,11 +125,18 @@ final class ColumnFetcher {
     planned = pinned;
     copies.setFormat(pinned == null ? null : pinned.rowFormat());
     copied = 0;
+    pinnedValues.clear();
     for (int i = 0; i < paths.length; i++) {
       PinnedSegments column =
           pinned == null || copies.reads(i) ? null : pinned.segmentsOf(paths[i]);
-      pieces[i] = column != null && column.hasPieces() ? column : null;
+      pieces[i] = column != null && column.pieceCount() > 0 ? column : null;
       copied += copies.reads(i) ? 1 : 0;
+      boolean alone = column != null && PinnedValues.suits(column, types[i]);
+      if (column != null && alone) {
+        pinnedValues.add(i, types[i], column);
+      }
+      uncopied.set(i, !copies.reads(i));
+      unsuited.set(i, !copies.reads(i) && !alone);
     }
   }
 
@@ -141,20 +163,18 @@ final class ColumnFetcher {
       }
       gathered = true;
     }
-    if (copied < paths.length) {
+    if (!inOrder.isEmpty()) {
       if (!pinnedGather.step(ascending, ascendingCount)) {
         return Step.PROGRESS;
       }
       takeGathered();
     }
+    if (inOrder == unsuited) {
+      pinnedValues.read(rows, count, values);
+    }
     if (copied > 0) {
       copies.read(
-          table.parts(),
-          requireNonNull(pinned).rowCopies(),
-          rows,
-          count,
-          values,
-          workspace.scratch());
+          table.parts(), requireNonNull(pinned).rowCopies(), rows, count, values, workspace);
     }
     releasePinned();
     return Step.FINISHED;
@@ -166,11 +186,9 @@ final class ColumnFetcher {
     for (int i = 0; picks != null && i < count; i++) {
       picks.set(i, LongSort.firstAtLeast(ascending, ascendingCount, rows.getLong(8L * i)));
     }
-    for (int i = 0; i < paths.length; i++) {
-      if (!copies.reads(i)) {
-        Vector column = gather.column(i).vector();
-        values[i] = picks == null ? column : Vectors.take(column, picks, workspace);
-      }
+    for (int i = inOrder.nextSetBit(0); i >= 0; i = inOrder.nextSetBit(i + 1)) {
+      Vector column = gather.column(i).vector();
+      values[i] = picks == null ? column : Vectors.take(column, picks, workspace);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.eddy.exec.fetch;
 import dev.eddy.encodings.dict.DictArray;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.exec.scan.Gather;
-import dev.eddy.io.cache.Segment;
 import dev.eddy.io.file.Failures;
 import dev.eddy.memory.LongSort;
 import dev.eddy.memory.Rows;
@@ -18,7 +17,7 @@ import dev.eddy.table.pin.PinnedSegments;
 /// no reference and never waits. One thread at a time.
 final class PinnedGather {
   /// Bounds the work of a step.
-  private static final int VALUES_PER_STEP = 16 * 1024;
+  static final int VALUES_PER_STEP = 16 * 1024;
 
   private final Workspace workspace;
   private final Gather builders;
@@ -77,10 +76,10 @@ final class PinnedGather {
   }
 
   private Vector read(PinnedSegments.Piece piece, Rows rows) {
-    Segment segment = piece.segment();
+
     Vector values = piece.dictionary();
     try {
-      Workspace w = workspace.reading(segment.bytes(), segment.expansions());
+      Workspace w = piece.readBy(workspace);
       Vector stored = Vectors.flatten(piece.array().gather(w, rows), w);
       if (values == null) {
         return stored;

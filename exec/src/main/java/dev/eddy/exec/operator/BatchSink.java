@@ -25,7 +25,9 @@ public final class BatchSink implements Operator {
   @Override
   public Step accept(Chunk input) {
     for (int i = 0; i < input.columnCount(); i++) {
-      input.setColumn(i, Vectors.flatten(input.column(i), context.workspace()));
+      if (!input.column(i).isFlat()) {
+        input.setColumn(i, Vectors.flatten(input.column(i), context.workspace()));
+      }
     }
     if (!numbered) {
       Span none = context.scratch().allocate(8L * input.rowCount());

@@ -85,8 +85,13 @@ public final class Gather {
 
   /// Answers PROGRESS, WAITING or FINISHED.
   public Step step() {
-    if (!askForPieces()) {
-      return Step.WAITING;
+    context.workspace().prefetcher().invite();
+    try {
+      if (!askForPieces()) {
+        return Step.WAITING;
+      }
+    } finally {
+      context.workspace().prefetcher().flush();
     }
     for (int piece = 0; piece < pieces; piece++) {
       copy(pieceEnds[piece]);

@@ -75,7 +75,7 @@ public final class Preload implements Source {
     for (; row < end; row = column.boundary(parts, row)) {
       column.read(parts, row, selection.all(0, 1));
       if (pinned != null) {
-        pinned.add(column.pieceAt(parts, row, row));
+        pinned.add(column.pieceAt(parts, row, row), context.workspace());
       }
     }
     context.pins().forEach(receiver);

@@ -86,8 +86,13 @@ final class Projection {
       if (only != null) {
         mask.list(at, mask.length(), only);
       }
-      for (ColumnNode<PartList> column : columns) {
-        ready &= column.fetch(input.parts(), split.begin + at, only);
+      context.workspace().prefetcher().invite();
+      try {
+        for (ColumnNode<PartList> column : columns) {
+          ready &= column.fetch(input.parts(), split.begin + at, only);
+        }
+      } finally {
+        context.workspace().prefetcher().flush();
       }
       context.scratch().rewind(mark);
     }

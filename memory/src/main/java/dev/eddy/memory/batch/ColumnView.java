@@ -20,6 +20,7 @@ import dev.eddy.memory.vector.Scratch;
 import dev.eddy.memory.vector.Vector;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /// The public face of a flat vector. It is made once, and pointed at each batch's vector in turn.
@@ -44,6 +45,9 @@ public abstract sealed class ColumnView implements Column
 
   /// Another typed view of the same vector, where a type has two.
   private final @Nullable ColumnView alternative;
+
+  /// The same once it has been asked for. Until then it is not kept up to date.
+  private @Nullable ColumnView shownAlternative;
 
   Vector vector = UNBOUND;
   int rowCount;
@@ -104,28 +108,33 @@ public abstract sealed class ColumnView implements Column
     if (valid != null && (type.shape() == Shape.FIXED || type.shape() == Shape.VIEWS)) {
       data = ZeroedNulls.of(data, type.width(), valid, rowCount, scratch);
     }
-    show(vector, rowCount, data);
-    if (alternative != null) {
-      alternative.show(vector, rowCount, data);
-    }
-  }
-
-  private void show(Vector vector, int rowCount, Span data) {
     this.vector = vector;
     this.rowCount = rowCount;
     values = data.segment();
     valuesOffset = data.offset();
-    Mask valid = vector.validity();
     validity = valid == null ? null : valid.words().segment();
     validityOffset = valid == null ? 0 : valid.words().offset();
     bound = true;
+    if (shownAlternative != null) {
+      shownAlternative.mirror(this);
+    }
+  }
+
+  private void mirror(ColumnView main) {
+    vector = main.vector;
+    rowCount = main.rowCount;
+    values = main.values;
+    valuesOffset = main.valuesOffset;
+    validity = main.validity;
+    validityOffset = main.validityOffset;
+    bound = main.bound;
   }
 
   void unbind() {
     rowCount = 0;
     bound = false;
-    if (alternative != null) {
-      alternative.unbind();
+    if (shownAlternative != null) {
+      shownAlternative.unbind();
     }
   }
 
@@ -227,9 +236,20 @@ public abstract sealed class ColumnView implements Column
       return view.cast(this);
     }
     if (alternative != null && view.isInstance(alternative)) {
-      return view.cast(alternative);
+      return view.cast(shown(alternative));
     }
     throw wrongType(wanted);
+  }
+
+  /// Readers of a retained batch may race here, but all write the same values.
+  private ColumnView shown(ColumnView other) {
+    if (shownAlternative == null) {
+      other.mirror(this);
+      VarHandle.storeStoreFence();
+      shownAlternative = other;
+    }
+    VarHandle.loadLoadFence();
+    return other;
   }
 
   private IllegalArgumentException wrongType(String wanted) {

@@ -1,5 +1,6 @@
 package dev.eddy.memory.compute;
 
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.vector.Scratch;
 
@@ -8,6 +9,7 @@ import dev.eddy.memory.vector.Scratch;
 public class VectorContext {
   private final Scratch scratch;
   private final Kernels kernels;
+  private final Prefetcher prefetcher = new Prefetcher();
 
   public VectorContext(Scratch scratch, Kernels kernels) {
     this.scratch = scratch;
@@ -20,5 +22,9 @@ public class VectorContext {
 
   public final Kernels kernels() {
     return kernels;
+  }
+
+  public final Prefetcher prefetcher() {
+    return prefetcher;
   }
 }

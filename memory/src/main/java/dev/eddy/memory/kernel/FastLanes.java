@@ -1,6 +1,7 @@
 package dev.eddy.memory.kernel;
 
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.Span;
 
 /// The geometry of a FastLanes block: 1,024 values of `T` bits, seen as `T` rows of 128 bytes.
@@ -39,10 +40,8 @@ public final class FastLanes {
   public static long valueAt(Span packed, long at, int width, int bitWidth, long position) {
     int laneShift = 3 + Integer.numberOfTrailingZeros(width);
     int laneBits = 1 << laneShift;
-    int inBlock = (int) position & BLOCK - 1;
-    int lane = inBlock & (BLOCK >>> laneShift) - 1;
-    int row = 8 * groupOrder(((inBlock & 127) - lane) >>> 4) + (inBlock >>> 7);
-    int firstBit = row * bitWidth;
+    int lane = (int) position & (BLOCK >>> laneShift) - 1;
+    int firstBit = rowOf(position, lane) * bitWidth;
     int shift = firstBit & laneBits - 1;
     // Whole aligned longs are loaded, so that no width needs a branch and none reads past the
     // block.
@@ -54,5 +53,21 @@ public final class FastLanes {
     long high =
         packed.getLong(base + ROW_BYTES * ((firstBit + bitWidth - 1) >>> laneShift)) >>> inLong;
     return (low >>> shift | high << 1 << (laneBits - 1 - shift)) & Mask.lowBits(bitWidth);
+  }
+
+  /// Lists what [#valueAt] reads.
+  public static void prefetch(
+      Span packed, long at, int width, int bitWidth, long position, Prefetcher into) {
+    int laneShift = 3 + Integer.numberOfTrailingZeros(width);
+    int lane = (int) position & (BLOCK >>> laneShift) - 1;
+    int firstBit = rowOf(position, lane) * bitWidth;
+    long base = at + (position >>> 10) * ROW_BYTES * bitWidth + (long) lane * width;
+    into.add(packed, base + (long) ROW_BYTES * (firstBit >>> laneShift));
+    into.add(packed, base + (long) ROW_BYTES * ((firstBit + bitWidth - 1) >>> laneShift));
+  }
+
+  private static int rowOf(long position, int lane) {
+    int inBlock = (int) position & BLOCK - 1;
+    return 8 * groupOrder(((inBlock & 127) - lane) >>> 4) + (inBlock >>> 7);
   }
 }

@@ -30,6 +30,10 @@ public final class Vector {
   private Mask bits = NO_BITS;
   private final List<Span> buffers = new ArrayList<>(4);
   private final List<Vector> children = new ArrayList<>(4);
+
+  /// False if both lists are empty, which spares looking at them.
+  private boolean hasParts;
+
   private @Nullable Rows codes;
   private @Nullable Object dictionary;
   private @Nullable Rows runEnds;
@@ -41,8 +45,11 @@ public final class Vector {
     validity = null;
     codes = null;
     runEnds = null;
-    buffers.clear();
-    children.clear();
+    if (hasParts) {
+      buffers.clear();
+      children.clear();
+      hasParts = false;
+    }
     return this;
   }
 
@@ -88,6 +95,14 @@ public final class Vector {
       }
     }
     return this;
+  }
+
+  /// Makes one row null, in a vector whose validity only this method has set.
+  public void setOwnNull(int row, Scratch scratch) {
+    if (validity == null) {
+      validity = scratch.mask(length).fill(true);
+    }
+    validity.clear(row);
   }
 
   public boolean isNull(int row) {
@@ -140,6 +155,7 @@ public final class Vector {
   }
 
   public Vector addBuffer(Span buffer) {
+    hasParts = true;
     buffers.add(buffer);
     return this;
   }
@@ -147,7 +163,7 @@ public final class Vector {
   /// Borrows all the string buffers of `source`, so that its views mean the same here.
   public Vector addBuffers(Vector source) {
     for (int i = 0; i < source.buffers.size(); i++) {
-      buffers.add(source.buffers.get(i));
+      addBuffer(source.buffers.get(i));
     }
     return this;
   }
@@ -177,6 +193,7 @@ public final class Vector {
   }
 
   public Vector addChild(Vector child) {
+    hasParts = true;
     children.add(child);
     return this;
   }

@@ -3,7 +3,9 @@ package dev.eddy.table.pin;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.memory.Mask;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.memory.paged.PagedBytes;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
@@ -13,6 +15,8 @@ import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.memory.vector.Views;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 /// Several rows are split into columns from there, a tile at a time.
 public final class RowCopyReader {
   private static final int TILE_ROWS = 64;
-  private static final int CACHE_LINE = 64;
+
+  /// Only the start of a longer string or list is prefetched. The processor follows on by itself.
+  private static final int PREFETCHED_BYTES = 512;
 
   /// One column or field that is wanted, and its vector during a read.
   private final class Target {
@@ -33,6 +39,11 @@ public final class RowCopyReader {
     final @Nullable VectorBuilder lists;
     RowFormat.@Nullable Slot slot;
     Vector vector = new Vector();
+
+    // For a number in one row.
+    final Vector one = new Vector();
+    final Span bytes = new Span();
+    boolean isNullable;
 
     Target(Type type, Function<Type, VectorBuilder> builders) {
       this.type = type;
@@ -44,6 +55,10 @@ public final class RowCopyReader {
 
     void bind(RowFormat.Slot found) {
       slot = found;
+      isNullable = found.validBit != RowFormat.NONE;
+      if (lists != null || type.shape() == Shape.VIEWS) {
+        outside.add(this);
+      }
       cover(found.offset, type.width());
       cover(found.validBit >> 3, 1);
       cover(found.valueBit >> 3, 1);
@@ -66,19 +81,26 @@ public final class RowCopyReader {
   private int block;
   private int rowInBlock;
 
-  // For each row of a tile.
-  private final Span[] tileBlocks = new Span[TILE_ROWS];
-  private final int[] tileOffsets = new int[TILE_ROWS];
+  /// The wanted columns that are numbers, which one row needs only to point at; and the rest.
+  private final int[] numbers;
 
-  /// Keeps loads that only warm the processor's cache from being optimized away.
-  @SuppressWarnings("unused")
-  private long touched;
+  private final int[] others;
+  private int numberCount;
+  private int otherCount;
+
+  /// Where one row was last copied to. The spans of [#numbers] still point into it.
+  private final Span lastRow = new Span();
+
+  /// The strings and lists among the wanted columns and their fields.
+  private final List<Target> outside = new ArrayList<>();
 
   /// @param builders gives builders that the caller owns
   public RowCopyReader(
       List<ColumnPath> paths, List<Type> types, Function<Type, VectorBuilder> builders) {
     this.paths = paths.toArray(ColumnPath[]::new);
     targets = types.stream().map(type -> new Target(type, builders)).toArray(Target[]::new);
+    numbers = new int[targets.length];
+    others = new int[targets.length];
   }
 
   /// Has later reads be of rows in this format, or of none.
@@ -86,11 +108,20 @@ public final class RowCopyReader {
     format = next;
     low = Integer.MAX_VALUE;
     high = 0;
+    outside.clear();
+    numberCount = 0;
+    otherCount = 0;
+    lastRow.wrap(MemorySegment.NULL, 0, 0);
     for (int i = 0; i < targets.length; i++) {
       RowFormat.Slot slot = next == null ? null : next.slot(paths[i]);
       targets[i].slot = null;
       if (slot != null) {
         targets[i].bind(slot);
+        if (targets[i].type.shape() == Shape.FIXED) {
+          numbers[numberCount++] = i;
+        } else {
+          others[otherCount++] = i;
+        }
       }
     }
     // So that a value is as well aligned in a copy as in its row.
@@ -114,21 +145,43 @@ public final class RowCopyReader {
   ///
   /// @param rows at least one i64 row number of the table
   public void read(
-      PartList parts, RowCopy[] copies, Span rows, int count, Vector[] out, Scratch scratch) {
+      PartList parts, RowCopy[] copies, Span rows, int count, Vector[] out, VectorContext w) {
+    Scratch scratch = w.scratch();
     int stride = high - low;
     Span tile = scratch.allocate((long) Math.min(count, TILE_ROWS) * stride);
     for (int from = 0; from < count; from += TILE_ROWS) {
       int size = Math.min(TILE_ROWS, count - from);
-      stage(parts, copies, rows, from, size, tile);
+      stage(parts, copies, rows, from, size, tile, w.prefetcher());
       for (int i = 0; count > 1 && i < targets.length; i++) {
         if (reads(i)) {
           split(targets[i], tile, from, size, count, scratch);
         }
       }
     }
-    for (int i = 0; i < targets.length; i++) {
-      if (reads(i)) {
-        out[i] = finish(targets[i], parts, copies, rows, count, tile, scratch);
+    if (count == 1) {
+      pointAtNumbers(tile, out, scratch);
+    }
+    for (int i = 0; count > 1 && i < numberCount; i++) {
+      out[numbers[i]] = targets[numbers[i]].vector;
+    }
+    for (int i = 0; i < otherCount; i++) {
+      out[others[i]] = finish(targets[others[i]], parts, copies, rows, count, tile, scratch);
+    }
+  }
+
+  private void pointAtNumbers(Span row, Vector[] out, Scratch scratch) {
+    if (row.segment() != lastRow.segment() || row.offset() != lastRow.offset()) {
+      lastRow.wrap(row, 0, 0);
+      for (int i = 0; i < numberCount; i++) {
+        Target target = targets[numbers[i]];
+        target.bytes.wrap(row, requireNonNull(target.slot).offset - low, target.type.width());
+      }
+    }
+    for (int i = 0; i < numberCount; i++) {
+      Target target = targets[numbers[i]];
+      out[numbers[i]] = target.one.reset(target.type, 1).setData(target.bytes);
+      if (target.isNullable) {
+        putBits(requireNonNull(target.slot), target.one, row, 0, 1, scratch);
       }
     }
   }
@@ -142,28 +195,63 @@ public final class RowCopyReader {
     return copy;
   }
 
-  private void stage(PartList parts, RowCopy[] copies, Span rows, int from, int size, Span tile) {
+  /// Copies some rows to `tile`, and prefetches their strings and lists.
+  private void stage(
+      PartList parts,
+      RowCopy[] copies,
+      Span rows,
+      int from,
+      int size,
+      Span tile,
+      Prefetcher lines) {
     int rowBytes = requireNonNull(format).rowBytes;
     int stride = high - low;
-    for (int i = 0; i < size; i++) {
-      tileBlocks[i] = seek(parts, copies, rows.getLong(8L * (from + i))).blocks[block];
-      tileOffsets[i] = rowInBlock * rowBytes + low;
+    for (int i = 0; (size > 1 || !outside.isEmpty()) && i < size; i++) {
+      RowCopy copy = seek(parts, copies, rows.getLong(8L * (from + i)));
+      lines.add(copy.blocks[block], (long) rowInBlock * rowBytes + low, stride);
+      for (int j = 0; j < outside.size(); j++) {
+        prefetchRange(requireNonNull(outside.get(j).slot), copy, lines);
+      }
     }
-    for (int at = 0; size > 1 && stride > 0 && at < stride + CACHE_LINE - 1; at += CACHE_LINE) {
-      touch(size, Math.min(at, stride - 1));
-    }
+    lines.flush();
     for (int i = 0; i < size; i++) {
-      tile.copyFrom((long) i * stride, tileBlocks[i], tileOffsets[i], stride);
+      RowCopy copy = seek(parts, copies, rows.getLong(8L * (from + i)));
+      tile.copyFrom(
+          (long) i * stride, copy.blocks[block], (long) rowInBlock * rowBytes + low, stride);
+      for (int j = 0; j < outside.size(); j++) {
+        prefetchContent(requireNonNull(outside.get(j).slot), copy, tile, (long) i * stride, lines);
+      }
+    }
+    lines.flush();
+  }
+
+  /// Where the list in the row that was last sought starts and ends.
+  private void prefetchRange(RowFormat.Slot slot, RowCopy copy, Prefetcher lines) {
+    if (slot.type.shape() == Shape.LIST) {
+      Vector lists = copy.lists[block][slot.list];
+      lines.add(lists.data(), 4L * rowInBlock);
+      lines.add(lists.sizes(), 4L * rowInBlock);
     }
   }
 
-  /// The shorter this loop is, the more of its cache misses overlap.
-  private void touch(int size, int at) {
-    long sum = 0;
-    for (int i = 0; i < size; i++) {
-      sum += tileBlocks[i].getByte(tileOffsets[i] + at);
+  /// The string or list of the row that was last sought, whose copy starts `at` in the tile.
+  private void prefetchContent(
+      RowFormat.Slot slot, RowCopy copy, Span tile, long at, Prefetcher lines) {
+    if (slot.list != RowFormat.NONE) {
+      Vector lists = copy.lists[block][slot.list];
+      long width = slot.type.element().width();
+      long bytes = Math.min(width * lists.listSize(rowInBlock), PREFETCHED_BYTES);
+      lines.add(lists.child(0).data(), width * lists.listOffset(rowInBlock), bytes);
+      return;
     }
-    touched = sum;
+    int length = tile.getInt(at + slot.offset - low);
+    if (length > Views.INLINE_BYTES) {
+      long address = tile.getLong(at + slot.offset - low + 8);
+      lines.add(
+          copy.strings.page(address),
+          PagedBytes.offset(address),
+          Math.min(length, PREFETCHED_BYTES));
+    }
   }
 
   /// Moves a tile's values to rows `from` on of a vector of `count` rows.

@@ -68,7 +68,24 @@ final class SegmentNode extends ColumnNode<Layout> {
         context.scratch().rewind(mark);
       }
     }
-    return pins.pin(flat.segment(), layout.rowCount() - row);
+    boolean ready = pins.pin(flat.segment(), layout.rowCount() - row);
+    if (ready && only != null && context.workspace().prefetcher().isInvited() && flat.isParsed()) {
+      prefetch(flat, (int) row, only);
+    }
+    return ready;
+  }
+
+  private void prefetch(FlatLayout flat, int row, Rows distances) {
+    try {
+      EncodedArray array = array(flat);
+      for (int i = 0; i < distances.count() && distances.get(i) < array.length() - row; i++) {
+        if (i == 0 || distances.get(i) - distances.get(i - 1) > 1) {
+          array.prefetch(context.workspace(), row + distances.get(i));
+        }
+      }
+    } catch (RuntimeException e) {
+      throw located(flat, e);
+    }
   }
 
   /// The rows at `distances` from `row` that lie in this segment.
@@ -178,7 +195,7 @@ final class SegmentNode extends ColumnNode<Layout> {
   @Override
   public PinnedSegments.@Nullable Piece pieceAt(Layout layout, long row, long start) {
     FlatLayout flat = (FlatLayout) layout;
-    return new PinnedSegments.Piece(start, array(flat), flat.segment(), null, placeOf(flat));
+    return new PinnedSegments.Piece(start, array(flat), flat.segment(), null, null, placeOf(flat));
   }
 
   @Override

@@ -258,7 +258,12 @@ final class TakeNode extends ColumnNode<Layout> {
     return picks == null || picks.dictionary() != null
         ? null
         : new PinnedSegments.Piece(
-            start, picks.array(), picks.segment(), dict.decodedValues().vector(), picks.place());
+            start,
+            picks.array(),
+            picks.segment(),
+            dict.decodedValues().vector(),
+            null,
+            picks.place());
   }
 
   @Override
