@@ -223,4 +223,44 @@ class ConvertTest {
         .contains(expected);
     assertThat(listing()).hasSize(5);
   }
+
+  @Test
+  void itSortsIndexesAndAttachesMetadata() throws IOException {
+    Path csv = file("in.csv", "tenant,user id,age\nb,1,30\na,2,41\na,1,52\n");
+    Path out = file("out.vortex");
+    Run.piped(
+            "convert",
+            csv,
+            out,
+            "--sort-by",
+            "tenant, age DESC",
+            "--index",
+            "tenant,user id",
+            "--index",
+            "tenant",
+            "--metadata",
+            "owner=a=b")
+        .succeeded();
+    assertThat(Run.piped("query", out).succeeded().lines())
+        .containsExactly("tenant,user id,age", "a,1,52", "a,2,41", "b,1,30");
+    assertThat(Run.piped("inspect", out).succeeded())
+        .contains(
+            "Sorted by tenant, age DESC",
+            "Index on tenant, \"user id\": 3 keys, all distinct",
+            "Index on tenant: 3 keys, some repeated",
+            "Metadata: owner");
+    assertThat(Run.piped("verify", out).succeeded()).contains("2 indexes");
+  }
+
+  @Test
+  void keysThatCannotBeWrittenAreRefusedByName() throws IOException {
+    Path csv = file("in.csv", "id,price\n1,2.5\n");
+    assertThat(Run.piped("convert", csv, file("out.vortex"), "--index", "price").failedWith(2))
+        .contains("--index", "price is f64");
+    assertThat(Run.piped("convert", csv, file("out.vortex"), "--sort-by", "prise").failedWith(2))
+        .contains("--sort-by", "prise");
+    assertThat(Run.piped("convert", csv, file("out.csv"), "--index", "id").failedWith(2))
+        .contains("only to Vortex output");
+    assertThat(listing()).containsExactly("in.csv");
+  }
 }

@@ -89,7 +89,9 @@ class IndexTest {
   void misuseIsNamed() {
     assertThatThrownBy(() -> ticks.select().lookup("id").prepare())
         .hasMessageContaining("has no index on id");
-    assertThatThrownBy(() -> ticks.index("ts")).hasMessageContaining("a key is an integer, text");
+    assertThatThrownBy(() -> eddy.open(Trades.file()).index("price"))
+        .hasMessageContaining("a key is an integer, text");
+    assertThatThrownBy(() -> ticks.index("id", "id")).hasMessageContaining("names id twice");
     assertThatThrownBy(() -> ticks.index("id + 1")).hasMessageContaining("the name of a column");
     assertThatThrownBy(() -> ticks.select().prepare().cursor().addKey(1))
         .hasMessageContaining("only a query with lookup");

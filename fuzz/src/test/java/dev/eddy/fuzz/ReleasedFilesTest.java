@@ -8,9 +8,13 @@ import dev.eddy.Eddy;
 import dev.eddy.Internals;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
+import dev.eddy.WriteOptions;
+import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.io.index.KeyFormat;
 import dev.eddy.io.verify.Report;
 import dev.eddy.io.verify.Verifier;
+import dev.eddy.memory.type.Type;
 import dev.eddy.testkit.tables.NormalForm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +23,8 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -58,10 +64,12 @@ class ReleasedFilesTest {
       try (Eddy eddy = Eddy.create()) {
         Table source = eddy.open(SOURCES.resolve(file));
         Cursor cursor = source.select(writable(source.schema())).prepare().cursor().execute();
-        TableWriter writer =
-            eddy.write(release.resolve(file), cursor.schema())
-                .compact(name.endsWith("compact"))
-                .open();
+        WriteOptions options =
+            eddy.write(release.resolve(file), cursor.schema()).compact(name.endsWith("compact"));
+        if (name.startsWith("types")) {
+          addIndexes(options, cursor.schema());
+        }
+        TableWriter writer = options.open();
         while (cursor.next()) {
           writer.append(cursor.batch());
         }
@@ -70,6 +78,21 @@ class ReleasedFilesTest {
       }
     }
     Files.write(release.resolve("rows.txt"), lines);
+  }
+
+  /// Two keys that between them have every kind of column. The verifier compares them with the
+  /// rows.
+  private static void addIndexes(WriteOptions options, Schema schema) {
+    Map<DataType.Kind, String> byKind = new TreeMap<>();
+    for (int i = 0; i < schema.size(); i++) {
+      if (KeyFormat.supports((Type) schema.type(i))) {
+        byKind.putIfAbsent(schema.type(i).kind(), schema.name(i));
+      }
+    }
+    List<String> names = List.copyOf(byKind.values());
+    options
+        .index(names.getFirst())
+        .index(names.getLast(), names.subList(0, names.size() - 1).toArray(String[]::new));
   }
 
   private static String[] writable(Schema schema) {

@@ -141,7 +141,10 @@ public enum KeyedTable {
       for (int i = 0; i < DIMENSIONS; i++) {
         writer.setDouble(i, value.getFloat());
       }
-      writer.endList().setString(column, value.array(), value.position(), value.remaining());
+      writer
+          .endList()
+          .setString(
+              column, value.array(), value.arrayOffset() + value.position(), value.remaining());
     }
   }
 

@@ -50,7 +50,7 @@ public final class BoolArray extends EncodedArray {
 
   @Override
   public void prefetch(Workspace w, int row) {
-    w.prefetch(at + ((long) offset + row >>> 3));
+    w.prefetch(at + (((long) offset + row) >>> 3));
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.eddy.data.DataType;
 import dev.eddy.encodings.Encodings;
 import dev.eddy.encodings.predicate.NotNull;
 import dev.eddy.encodings.predicate.Predicate;
+import dev.eddy.encodings.workspace.PatchIndex;
 import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Rows;
@@ -109,6 +110,7 @@ class ConformanceProperties {
       check(seed, seed % 20 == 0 ? simd : scalar);
     }
     assertThat(roots).containsAll(readableEncodings());
+    assertThat(shortcuts).contains("patches indexed");
     assertThat(shortcuts)
         .containsAll(
             SHORTCUTS
@@ -228,6 +230,37 @@ class ConformanceProperties {
         assertThat(array.longAt(harness.workspace, rows[i])).isEqualTo(value.longValue());
       }
     }
+    if (array.type().shape() == Shape.FIXED && array.type().width() <= 8) {
+      checkRowsAlone(rows, listed);
+    }
+  }
+
+  /// As for a pinned array, whose patches are indexed.
+  private void checkRowsAlone(int[] rows, Rows listed) {
+    Workspace w = harness.workspace;
+    List<Patches> all = new ArrayList<>();
+    array.forEachPatches(all::add);
+    PatchIndex indexes = null;
+    for (Patches patches : all) {
+      if (patches.indexBytes() > 0) {
+        indexes = patches.index(w, w.scratch().allocate(patches.indexBytes()), indexes);
+        shortcuts.add("patches indexed");
+      }
+    }
+    w.knowing(indexes);
+    Vector alone = w.scratch().fixed(array.type(), rows.length);
+    for (int i = 0; i < rows.length; i++) {
+      array.prefetch(w, rows[i]);
+      alone.data().setAt(array.type().width(), i, array.longAt(w, rows[i]));
+      if (array.isNullAt(w, rows[i])) {
+        alone.setOwnNull(i, w.scratch());
+      }
+    }
+    w.prefetcher().flush();
+    List<Object> expected = IntStream.of(rows).mapToObj(values::get).toList();
+    assertRows(alone, expected);
+    assertRows(array.gather(w, listed), expected);
+    w.knowing(null);
   }
 
   /// Gathers some of `rows` from noise, into which only the bytes that they ask for are copied.

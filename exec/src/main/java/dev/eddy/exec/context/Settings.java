@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param readAheadBytes later splits start no reads while an execution holds this many bytes
 /// @param spillDirectory null if nothing may spill
 /// @param operatorLimit the memory that a sort or an aggregate plans for: the engine's limit,
-///   unless a test wants a few rows to spill
+///   unless it is one of a writer's, or a test wants a few rows to spill
 public record Settings(
     int batchRows,
     int splitRows,
@@ -26,5 +26,17 @@ public record Settings(
     Set<Mechanism> switchedOff) {
   public boolean uses(Mechanism mechanism) {
     return !switchedOff.contains(mechanism);
+  }
+
+  public Settings withOperatorLimit(long bytes) {
+    return new Settings(
+        batchRows,
+        splitRows,
+        denseThreshold,
+        readAheadBytes,
+        spillDirectory,
+        bytes,
+        kernels,
+        switchedOff);
   }
 }

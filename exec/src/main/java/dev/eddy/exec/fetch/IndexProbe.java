@@ -18,7 +18,6 @@ import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.index.TableIndex;
 import dev.eddy.table.part.Part;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the rows of some keys in a [TableIndex]. Built indexes are searched at once, and stored
@@ -119,7 +118,7 @@ final class IndexProbe {
     final Pins pins = new Pins(context);
 
     /// Copies, one for each format that it has met, since the caller's keys may change meanwhile.
-    private final Map<KeyFormat, KeyBuffer> copies = new IdentityHashMap<>(2);
+    private final IdentityHashMap<KeyFormat, KeyBuffer> copies = new IdentityHashMap<>(2);
 
     private final GrowableBuffer keyHashes = context.resources().newBuffer();
     private @Nullable TableIndex index;

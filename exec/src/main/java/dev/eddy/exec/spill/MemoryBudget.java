@@ -20,7 +20,9 @@ public final class MemoryBudget {
   /// Giving up less than this would gain nothing.
   private final long floor;
 
+  /// What it was last found to have room for, with what it held then.
   private long granted;
+
   private int calls;
 
   /// @param limit see [dev.eddy.exec.context.Settings#operatorLimit]
@@ -51,12 +53,12 @@ public final class MemoryBudget {
       return false;
     }
     long wanted = Math.max(held / 2, extra) + extra / 4;
-    if (wanted <= granted && ++calls < CALLS_PER_ASK) {
+    if (held + wanted <= granted && ++calls < CALLS_PER_ASK) {
       return false;
     }
     calls = 0;
     long asked = wanted + limit / 256;
-    granted = held + asked <= limit && memory.room(asked) == asked ? asked : 0;
+    granted = held + asked <= limit && memory.room(asked) == asked ? held + asked : 0;
     return granted == 0;
   }
 

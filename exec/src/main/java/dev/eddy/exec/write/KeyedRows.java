@@ -22,10 +22,15 @@ public final class KeyedRows implements RowArranger {
   private final Vector[] columns;
 
   /// @param name what messages call the file
-  public KeyedRows(WriteKeys keys, String name, BufferPool pool, Settings settings) {
+  public KeyedRows(WriteKeys keys, String name, BufferPool pool, Settings engine) {
     Fields schema = keys.schema();
     type = Type.struct(schema);
     order = keys.order();
+    // The sorts run together, and one cannot make another spill. So they divide half the limit, and
+    // leave the rest to the writer.
+    int sorts = keys.indexes().size() + (order.isEmpty() ? 0 : 1);
+    Settings settings =
+        engine.withOperatorLimit(Math.min(engine.operatorLimit(), pool.limit() / 2 / sorts));
     sort =
         order.isEmpty()
             ? null

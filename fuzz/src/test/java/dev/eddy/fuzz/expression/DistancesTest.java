@@ -96,12 +96,13 @@ class DistancesTest {
         "array_$([0.5, 3]::DOUBLE[2], b::FLOAT[2]) FROM # WHERE n <= 9",
         "list_$(a::FLOAT[], [1.5, 2]) FROM # WHERE n <= 9",
         "list_$(a, NULL) FROM #",
-        "CASE WHEN n <= 10 THEN list_$(a::FLOAT[], b) END FROM #",
-        "list_$(TRY_CAST(b AS DOUBLE[2]), [1, 2]) FROM #"
+        "CASE WHEN n <= 10 THEN list_$(a::FLOAT[], b) END FROM #"
       })
   void everyFunctionAgreesOnAwkwardLists(String query) throws SQLException {
+    // DuckDB refuses a null element even in a row that it does not compute.
+    String pairs = PAIRS.replace("[1e0, NULL]", "[1e0, 0e0]");
     for (String name : NAMES) {
-      assertAgree("SELECT " + query.replace("$", name).replace("#", PAIRS) + " ORDER BY n");
+      assertAgree("SELECT " + query.replace("$", name).replace("#", pairs) + " ORDER BY n");
     }
   }
 
@@ -114,6 +115,8 @@ class DistancesTest {
         "[1, 2]::FLOAT[] <-> [3e0, 4e0]",
         "[1.4, 2.6]::INT[2] <-> ['3', '4']::TINYINT[]",
         "[] <-> []",
+        "(TRY_CAST([1, 2, 3] AS DOUBLE[2]))[1]",
+        "TRY_CAST([1, 2] AS DOUBLE[2]) <-> [0, 0]",
         "([[1, 2], [3, 4]]::FLOAT[2][])[2] <-> [0, 0]",
         "(TRY_CAST([1e300, 1] AS FLOAT[]))[1]",
         "if([1, 2] <-> [3, 4] < 5, 1e0, 2e0)"

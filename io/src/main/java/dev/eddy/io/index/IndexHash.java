@@ -48,7 +48,7 @@ public final class IndexHash {
 
   /// The bits that a hash sets in word 0 or 1 of its cell.
   public static long bitsOf(long hash, int word) {
-    long picks = ofWord(hash) >>> 32 * word;
+    long picks = ofWord(hash) >>> (32 * word);
     return 1L << picks | 1L << (picks >>> 6) | 1L << (picks >>> 12) | 1L << (picks >>> 18);
   }
 

@@ -130,7 +130,7 @@ public final class KeyBuffer {
   private void endValue() {
     if (++column == format.columnCount()) {
       long at = ENTRY_BYTES * (long) count++;
-      entries.span().setLong(at, format.isWord() ? word << -8 * format.wordBytes() : start);
+      entries.span().setLong(at, format.isWord() ? word << (-8 * format.wordBytes()) : start);
       entries.span().setInt(at + 8, isVoid ? VOID : (int) (byteCount - start));
       startKey();
     }

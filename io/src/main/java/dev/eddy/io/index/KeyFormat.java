@@ -115,6 +115,6 @@ public final class KeyFormat {
 
   /// For the integer at the top of a word.
   private long digest(long word, int column) {
-    return IndexHash.ofWord(word & -1L << -8 * types[column].width());
+    return IndexHash.ofWord(word & (-1L << (-8 * types[column].width())));
   }
 }

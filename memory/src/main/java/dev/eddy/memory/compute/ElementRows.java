@@ -41,7 +41,7 @@ public final class ElementRows {
       return stretches;
     }
     Span rows = elements.distances();
-    long two = first + (first + 1L << 32);
+    long two = first + ((first + 1L) << 32);
     for (long byteAt = 4L * at, end = byteAt + 4L * (size - 1); byteAt < end; byteAt += 8) {
       rows.setLong(byteAt, two);
       two += 2 + (2L << 32);

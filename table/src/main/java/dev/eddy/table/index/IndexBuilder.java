@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ public final class IndexBuilder implements AutoCloseable {
   private final Recipe recipe;
   private final KeyFormat format;
   private final MemoryAccount memory;
-  private final Map<Part, Integer> numbers = new IdentityHashMap<>();
+  private final IdentityHashMap<Part, Integer> numbers = new IdentityHashMap<>();
   private final BitSet covered = new BitSet();
   private final List<TableIndex.Stored> stored = new ArrayList<>();
   private final List<BuiltIndex> shared = new ArrayList<>();

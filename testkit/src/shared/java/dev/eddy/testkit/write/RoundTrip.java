@@ -27,6 +27,10 @@ public final class RoundTrip {
             .segmentBytes(new int[] {0, 20_000, 1 << 20}[random.nextInt(3)])
             .zoneMaps(random.nextInt(5) > 0)
             .compact(random.nextInt(5) == 0);
+    if (rows.rowCount() % 2 == 0) {
+      // The rows are in this order already. Every other reader must pass over the index.
+      options.sortBy("row").index("row");
+    }
     try (TableWriter writer = Internals.force(options, forced).open()) {
       ObjectWriter.write(rows, writer, random);
       writer.commit();
