@@ -57,6 +57,7 @@ public abstract class Surroundings {
   protected final Cursor cursor =
       users.select("age").lookup("user_id").prepare().cursor().addKey("u-4");
   protected final long now = 50;
+  protected final float[] wanted = {42};
   protected final String token = "token";
   protected final ForkJoinPool forkJoinPool = ForkJoinPool.commonPool();
   protected final Runnable wakeEventLoop = () -> {};
