@@ -100,9 +100,9 @@ public abstract class EncodedArray {
   private Vector gatherEach(Workspace w, Rows rows) {
     Vector values = w.scratch().fixed(type, rows.count());
     for (int i = 0; i < rows.count(); i++) {
-      boolean isNull = type.isNullable() && isNullAt(w, rows.get(i));
-      values.data().setAt(type.width(), i, isNull ? 0 : longAt(w, rows.get(i)));
-      if (isNull) {
+      // A parent such as a delta array needs the values under nulls too.
+      values.data().setAt(type.width(), i, longAt(w, rows.get(i)));
+      if (type.isNullable() && isNullAt(w, rows.get(i))) {
         values.setOwnNull(i, w.scratch());
       }
     }
