@@ -5,8 +5,8 @@ import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// A flyweight over the values of one column for a run of rows. It owns no memory.
@@ -28,11 +28,12 @@ public final class Vector {
   private Span data = NO_BYTES;
   private Span sizes = NO_BYTES;
   private Mask bits = NO_BITS;
-  private final List<Span> buffers = new ArrayList<>(4);
-  private final List<Vector> children = new ArrayList<>(4);
 
-  /// False if both lists are empty, which spares looking at them.
-  private boolean hasParts;
+  // Arrays, since lists would double the size of a flyweight, and a wide scan has very many.
+  private Span[] buffers = new Span[4];
+  private Vector[] children = new Vector[4];
+  private int bufferCount;
+  private int childCount;
 
   private @Nullable Rows codes;
   private @Nullable Object dictionary;
@@ -45,10 +46,11 @@ public final class Vector {
     validity = null;
     codes = null;
     runEnds = null;
-    if (hasParts) {
-      buffers.clear();
-      children.clear();
-      hasParts = false;
+    if ((bufferCount | childCount) != 0) {
+      Arrays.fill(buffers, 0, bufferCount, null);
+      Arrays.fill(children, 0, childCount, null);
+      bufferCount = 0;
+      childCount = 0;
     }
     return this;
   }
@@ -90,8 +92,8 @@ public final class Vector {
       validity.and(valid);
     }
     if (type.shape() == Shape.STRUCT && isFlat()) {
-      for (int i = 0; i < children.size(); i++) {
-        children.get(i).addNulls(valid, scratch);
+      for (int i = 0; i < childCount; i++) {
+        children[i].addNulls(valid, scratch);
       }
     }
     return this;
@@ -146,24 +148,26 @@ public final class Vector {
   }
 
   public int bufferCount() {
-    return buffers.size();
+    return bufferCount;
   }
 
   /// A buffer that string views point into.
   public Span buffer(int index) {
-    return buffers.get(index);
+    return buffers[Objects.checkIndex(index, bufferCount)];
   }
 
   public Vector addBuffer(Span buffer) {
-    hasParts = true;
-    buffers.add(buffer);
+    if (bufferCount == buffers.length) {
+      buffers = Arrays.copyOf(buffers, 2 * bufferCount);
+    }
+    buffers[bufferCount++] = buffer;
     return this;
   }
 
   /// Borrows all the string buffers of `source`, so that its views mean the same here.
   public Vector addBuffers(Vector source) {
-    for (int i = 0; i < source.buffers.size(); i++) {
-      addBuffer(source.buffers.get(i));
+    for (int i = 0; i < source.bufferCount; i++) {
+      addBuffer(source.buffers[i]);
     }
     return this;
   }
@@ -175,7 +179,7 @@ public final class Vector {
 
   /// The span that holds a value's bytes, at [#byteOffset].
   public Span byteSpan(int row) {
-    return byteLength(row) <= Views.INLINE_BYTES ? data : buffers.get(data.getInt(16L * row + 8));
+    return byteLength(row) <= Views.INLINE_BYTES ? data : buffer(data.getInt(16L * row + 8));
   }
 
   public long byteOffset(int row) {
@@ -185,16 +189,18 @@ public final class Vector {
   /// A struct's field, or as child 0 the elements of a list or the values of a dictionary or of
   /// runs.
   public Vector child(int index) {
-    return children.get(index);
+    return children[Objects.checkIndex(index, childCount)];
   }
 
   public int childCount() {
-    return children.size();
+    return childCount;
   }
 
   public Vector addChild(Vector child) {
-    hasParts = true;
-    children.add(child);
+    if (childCount == children.length) {
+      children = Arrays.copyOf(children, 2 * childCount);
+    }
+    children[childCount++] = child;
     return this;
   }
 
@@ -234,7 +240,7 @@ public final class Vector {
 
   /// Gives a dictionary or runs as many other values, and their type.
   public Vector replaceValues(Vector values) {
-    children.set(0, values);
+    children[0] = values;
     return setType(values.type());
   }
 
