@@ -30,12 +30,14 @@ module dev.eddy.encodings {
   exports dev.eddy.encodings.predicate to
       dev.eddy,
       dev.eddy.io,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.table;
   exports dev.eddy.encodings.scalar to
       dev.eddy.io;
   exports dev.eddy.encodings.wire to
       dev.eddy,
-      dev.eddy.io;
+      dev.eddy.io,
+      dev.eddy.table;
   exports dev.eddy.encodings.workspace to
       dev.eddy,
       dev.eddy.io,

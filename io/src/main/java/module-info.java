@@ -39,10 +39,15 @@ module dev.eddy.io {
   exports dev.eddy.io.write to
       dev.eddy;
   exports dev.eddy.io.write.file to
-      dev.eddy;
+      dev.eddy,
+      dev.eddy.table;
   exports dev.eddy.io.write.sink to
       dev.eddy,
       dev.eddy.cli;
   exports dev.eddy.io.write.stage to
       dev.eddy;
+  exports dev.eddy.io.store to
+      dev.eddy,
+      dev.eddy.cli,
+      dev.eddy.table;
 }

@@ -32,7 +32,8 @@ module dev.eddy.memory {
   exports dev.eddy.memory.kernel to
       dev.eddy,
       dev.eddy.encodings,
-      dev.eddy.io;
+      dev.eddy.io,
+      dev.eddy.table;
   exports dev.eddy.memory.number to
       dev.eddy,
       dev.eddy.csv,

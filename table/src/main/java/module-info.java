@@ -24,4 +24,9 @@ module dev.eddy.table {
       dev.eddy;
   exports dev.eddy.table.snapshot to
       dev.eddy;
+  exports dev.eddy.table.tail to
+      dev.eddy;
+  exports dev.eddy.table.live to
+      dev.eddy,
+      dev.eddy.cli;
 }

@@ -34,6 +34,13 @@ public final class Catalog {
     return this;
   }
 
+  /// As [#add(String, Table)]. An execution sees the commits that had returned when it started,
+  /// however often its statement names the table.
+  public Catalog add(String name, LiveTable table) {
+    tables.add(name, table.open.source());
+    return this;
+  }
+
   /// The names of its tables, in the order added.
   public List<String> names() {
     return tables.names();

@@ -2,7 +2,7 @@ package dev.eddy;
 
 import dev.eddy.io.write.stage.ArrowColumn;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 
 /// The values of one column in memory of any kind, laid out as in Arrow, for
@@ -18,7 +18,16 @@ public final class ColumnData {
   }
 
   static List<ArrowColumn> unwrap(ColumnData... columns) {
-    return Arrays.stream(columns).map(data -> data.column).toList();
+    return unwrap(columns, new ArrayList<>());
+  }
+
+  /// As [#unwrap(ColumnData...)], into a list that is used again.
+  static List<ArrowColumn> unwrap(ColumnData[] columns, List<ArrowColumn> into) {
+    into.clear();
+    for (ColumnData data : columns) {
+      into.add(data.column);
+    }
+    return into;
   }
 
   /// Values in the width of their type: a bit for a bool, 16 bytes for a UUID, nothing for the null

@@ -288,6 +288,7 @@ public final class Cursor implements AutoCloseable {
   /// [BadQueryException], unless the cursor holds that version.
   public Cursor setRows(ImmutableBitmapDataProvider rows) {
     try (Call _ = driver.enter()) {
+      inputs.checkRowsHaveNumbers();
       driver.abandon();
       inputs.chooseRows(rows);
     }
@@ -298,6 +299,7 @@ public final class Cursor implements AutoCloseable {
   /// executing over it makes none.
   public Cursor setRows(ImmutableLongBitmapDataProvider rows) {
     try (Call _ = driver.enter()) {
+      inputs.checkRowsHaveNumbers();
       driver.abandon();
       inputs.chooseRows(rows);
     }
@@ -374,6 +376,7 @@ public final class Cursor implements AutoCloseable {
       throw new IllegalArgumentException("rows " + beginRow + " to " + endRow + " are not a range");
     }
     try (Call _ = driver.enter()) {
+      inputs.checkRowsHaveNumbers();
       driver.scan(beginRow, endRow);
     }
     return started();
@@ -389,6 +392,7 @@ public final class Cursor implements AutoCloseable {
   public Cursor take(long[] rows, int count) {
     Objects.checkFromIndexSize(0, count, rows.length);
     try (Call _ = driver.enter()) {
+      inputs.checkRowsHaveNumbers();
       driver.take(rows, count);
     }
     return started();
@@ -410,6 +414,7 @@ public final class Cursor implements AutoCloseable {
 
   private long collect(@Nullable BitmapDataProvider narrow, @Nullable LongBitmapDataProvider wide) {
     try (Call _ = driver.enter()) {
+      inputs.checkRowsHaveNumbers();
       driver.collect(narrow, wide);
     }
     started().next();

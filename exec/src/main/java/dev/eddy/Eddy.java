@@ -7,12 +7,15 @@ import dev.eddy.exec.context.Mechanism;
 import dev.eddy.exec.context.Settings;
 import dev.eddy.exec.engine.CatalogSource;
 import dev.eddy.exec.engine.Engine;
+import dev.eddy.exec.live.LiveFolder;
 import dev.eddy.exec.parallel.WorkerPool;
 import dev.eddy.io.ByteSink;
 import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.io.source.MemorySource;
 import dev.eddy.io.spill.SpillDirectory;
+import dev.eddy.io.store.LocalStore;
+import dev.eddy.io.store.Store;
 import dev.eddy.io.write.WriterGroup;
 import dev.eddy.io.write.file.Helpers;
 import dev.eddy.io.write.sink.WriteTarget;
@@ -22,6 +25,7 @@ import dev.eddy.memory.kernel.Simd;
 import dev.eddy.table.files.FolderRules;
 import dev.eddy.table.files.ListedFile;
 import dev.eddy.table.files.Listing;
+import dev.eddy.table.live.LiveFiles;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
@@ -63,11 +67,15 @@ public final class Eddy implements AutoCloseable {
   /// Opens a Vortex file, and waits for its footer. If it is overwritten in place while open,
   /// queries give its old rows or throw [EddyIoException].
   ///
-  /// A directory is opened as by [#open(List)].
+  /// The folder of a [LiveTable] gives the commits that it has now, even while another process
+  /// writes it. Any other directory is opened as by [#open(List)].
   ///
   /// @throws EddyIoException if it is missing or cannot be read
   /// @throws CorruptFileException if it is not a whole Vortex file
   public Table open(Path path) {
+    if (LiveFiles.isLive(path)) {
+      return new Table(LiveFolder.open(engine, new LocalStore(path, engine.readers)));
+    }
     return Files.isDirectory(path)
         ? open(List.of(path))
         : new Table(engine.open(() -> engine.readers.open(path)));
@@ -147,6 +155,15 @@ public final class Eddy implements AutoCloseable {
   /// it.
   public WriteOptions write(ByteSink sink, Schema schema) {
     return new WriteOptions(engine, writers, schema, WriteTarget.of(sink));
+  }
+
+  /// Prepares to make a table that changes while it is queried, or to reopen the one in `folder`.
+  public LiveOptions live(Path folder, Schema schema) {
+    return live(new LocalStore(requireNonNull(folder), engine.readers), schema);
+  }
+
+  LiveOptions live(Store store, Schema schema) {
+    return new LiveOptions(engine, writers, store, schema);
   }
 
   /// A new catalog with no tables, for whole SQL statements.

@@ -9,6 +9,7 @@ import dev.eddy.expr.Expr;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.plan.bind.SelectItem;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,14 @@ public final class Table implements AutoCloseable {
 
   /// The keys of the metadata that the file's writer attached to it, in the file's order.
   public List<String> metadataKeys() {
-    return open.withFirstFile(VortexFile::userMetadataKeys);
+    return open.withFirstFile(VortexFile::userMetadataKeys, List.of());
   }
 
   /// Reads the metadata under `key`, waiting for it; null if there is none.
   public byte @Nullable [] metadata(String key) {
     requireNonNull(key);
-    return open.withFirstFile(file -> file.userMetadata(key)).orElse(null);
+    return open.withFirstFile(file -> file.userMetadata(key), Optional.<byte[]>empty())
+        .orElse(null);
   }
 
   /// Starts a query of all columns.

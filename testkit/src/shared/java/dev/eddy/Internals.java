@@ -1,10 +1,14 @@
 package dev.eddy;
 
+import dev.eddy.data.Schema;
 import dev.eddy.encodings.encode.Scheme;
 import dev.eddy.exec.context.Mechanism;
 import dev.eddy.exec.context.TaskContext;
+import dev.eddy.exec.live.LiveFolder;
+import dev.eddy.exec.live.OpenLiveTable;
 import dev.eddy.exec.scan.column.FilePlans;
 import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.store.Store;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.plan.node.ColumnScan;
@@ -88,5 +92,24 @@ public final class Internals {
 
   public static void awaitOpener(Eddy eddy) {
     eddy.engine.readers.descriptors().drain();
+  }
+
+  /// A live table on any disk.
+  public static LiveOptions live(Eddy eddy, Store store, Schema schema) {
+    return eddy.live(store, schema);
+  }
+
+  /// Has a live table seal tails of this size, by itself or only in [OpenLiveTable#step].
+  public static LiveOptions tuned(LiveOptions options, long sealBytes, boolean runsByItself) {
+    return options.tuned(sealBytes, runsByItself);
+  }
+
+  public static OpenLiveTable open(LiveTable table) {
+    return table.open;
+  }
+
+  /// The commits so far of the live table on a disk.
+  public static Table read(Eddy eddy, Store store) {
+    return new Table(LiveFolder.open(eddy.engine, store));
   }
 }

@@ -3,18 +3,25 @@ package dev.eddy.internal;
 import dev.eddy.Eddy;
 import dev.eddy.Query;
 import dev.eddy.Table;
+import dev.eddy.exec.engine.Engine;
 import dev.eddy.exec.engine.OpenTable;
 import dev.eddy.exec.engine.PreparedQuery;
+import dev.eddy.exec.live.LiveFolder;
+import dev.eddy.io.file.VortexFile;
+import dev.eddy.io.store.LocalStore;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.files.FolderRules;
 import dev.eddy.table.files.ListedFile;
+import dev.eddy.table.live.LiveSummary;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /// What the command line needs of tables beyond the API.
@@ -23,6 +30,8 @@ public final class Tables {
 
   private static final VarHandle PREPARED = find(Query.class, "prepared", PreparedQuery.class);
   private static final VarHandle OPEN = find(Table.class, "open", OpenTable.class);
+
+  private static final VarHandle ENGINE = find(Eddy.class, "engine", Engine.class);
 
   private Tables() {}
 
@@ -67,5 +76,11 @@ public final class Tables {
     } catch (Throwable e) {
       throw new LinkageError("opening files throws no checked exception", e);
     }
+  }
+
+  /// See [LiveFolder#summarize].
+  public static LiveSummary summarizeLive(Eddy eddy, Path folder, Consumer<VortexFile> visitor) {
+    Engine engine = (Engine) ENGINE.get(eddy);
+    return LiveFolder.summarize(engine, new LocalStore(folder, engine.readers), visitor);
   }
 }

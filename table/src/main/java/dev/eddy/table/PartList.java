@@ -13,6 +13,7 @@ import dev.eddy.table.part.FilePart;
 import dev.eddy.table.part.FileRegistry;
 import dev.eddy.table.part.Part;
 import dev.eddy.table.part.StoredFile;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,24 @@ public final class PartList {
       List<TableColumn> columns,
       TypeAdvice advice,
       Runnable closer) {
+    this(
+        name,
+        parts,
+        columns,
+        new Fields(
+            columns.stream().map(TableColumn::name).toList(),
+            columns.stream().map(TableColumn::type).toList()),
+        advice,
+        closer);
+  }
+
+  private PartList(
+      String name,
+      List<? extends Part> parts,
+      List<TableColumn> columns,
+      Fields fields,
+      TypeAdvice advice,
+      Runnable closer) {
     this.name = name;
     this.parts = parts;
     this.columns = columns;
@@ -56,13 +75,10 @@ public final class PartList {
         throw new LimitReachedException(name + " has more than 2^62 rows");
       }
     }
-    fields =
-        new Fields(
-            columns.stream().map(TableColumn::name).toList(),
-            columns.stream().map(TableColumn::type).toList());
+    this.fields = fields;
     identities = parts.stream().map(_ -> new Object()).toArray();
     byteSize = parts.stream().mapToLong(Part::byteSize).sum();
-    opensLazily = parts.stream().anyMatch(StoredFile.class::isInstance);
+    opensLazily = parts.stream().anyMatch(part -> part.bounds() != null);
   }
 
   /// The rows of one file. Takes ownership of it.
@@ -71,6 +87,18 @@ public final class PartList {
     SchemaUnion union = new SchemaUnion(Map.of());
     union.add(file.columns(), List.of(), file.name());
     return new PartList(file.name(), List.of(part), union.finish(), TypeAdvice.NONE, part::close);
+  }
+
+  /// The parts of a live table, which have some or all of these columns.
+  ///
+  /// @param closer runs in place of closing the parts
+  public static PartList of(
+      String name, List<? extends Part> parts, Fields columns, Runnable closer) {
+    List<TableColumn> all = new ArrayList<>(columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      all.add(new TableColumn(columns.name(i), 0, columns.type(i), null, true));
+    }
+    return new PartList(name, parts, all, columns, TypeAdvice.NONE, closer);
   }
 
   /// The rows of many files, each opened only when a query needs something from within it. Waits
@@ -152,7 +180,7 @@ public final class PartList {
     return byteSize;
   }
 
-  /// Whether some parts are opened only on demand, so that it pays to rule them out unopened.
+  /// Whether some parts have bounds of their own, so that it pays to rule them out unopened.
   public boolean opensLazily() {
     return opensLazily;
   }

@@ -13,6 +13,7 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.table.files.TableColumn;
 import dev.eddy.table.part.Part;
+import dev.eddy.table.part.TailPart;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,9 @@ public final class TableStatistics {
     for (int i = 0; i < parts.partCount(); i++) {
       Part part = parts.part(i);
       int number = column.numberIn(part, i);
+      if (part instanceof TailPart) {
+        continue;
+      }
       if (number >= 0 && (type.isIntegerBacked() || type.isFloat())) {
         widen(range, part, number);
       } else if (number >= 0 && i == 0) {

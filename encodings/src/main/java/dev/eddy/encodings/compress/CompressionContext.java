@@ -15,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 /// What all the compressors of one column share. One thread at a time.
 public final class CompressionContext {
   final boolean compact;
+  final boolean quick;
   final @Nullable Scheme forced;
   private @Nullable Workspace workspace;
   private @Nullable CompressionTables tables;
 
   /// @param compact whether zstd may be chosen
+  /// @param quick leaves out the schemes for numbers that are the slowest to write
   /// @param forced the scheme to start each cascade with wherever it can hold the values, for tests
-  public CompressionContext(boolean compact, @Nullable Scheme forced) {
+  public CompressionContext(boolean compact, boolean quick, @Nullable Scheme forced) {
+    this.quick = quick;
     this.compact = compact || forced == Scheme.ZSTD;
     this.forced = forced;
   }

@@ -150,7 +150,9 @@ public final class Compressor implements VectorCompressor {
     }
     List<Candidate> candidates = new ArrayList<>();
     candidates.add(new Candidate(Scheme.PLAIN, whole.byteSize(), () -> whole));
-    candidates.add(DateTimePartsEncoder.propose(values, this));
+    if (!tools.quick) {
+      candidates.add(DateTimePartsEncoder.propose(values, this));
+    }
     return tools.forced == null || tools.forced == Scheme.DATE_TIME_PARTS
         ? CompressionContext.choose(candidates, tools.forced)
         : whole;

@@ -96,7 +96,7 @@ final class NumberCascade implements Cascade {
       offer(candidates, FrameOfReferenceEncoder.propose(numbers, sample, this));
     } else if (numbers.width() >= 4 && allowsPatches()) {
       offer(candidates, AlpEncoder.propose(numbers, sample, this));
-      offer(candidates, AlpRdEncoder.propose(numbers, sample, this));
+      offer(candidates, tools.quick ? null : AlpRdEncoder.propose(numbers, sample, this));
     }
     if (allowsPatches()) {
       offerIndirect(candidates, numbers, sample);
@@ -112,7 +112,7 @@ final class NumberCascade implements Cascade {
       valueBytes = Math.min(valueBytes, (double) candidate.bytes() / numbers.count());
     }
     offer(candidates, RunEndEncoder.propose(numbers, valueBytes, this));
-    offer(candidates, DictEncoder.propose(numbers, sample, valueBytes, this));
+    offer(candidates, tools.quick ? null : DictEncoder.propose(numbers, sample, valueBytes, this));
     offer(candidates, SparseEncoder.propose(numbers, sample, this));
     if (allowed.contains(Scheme.ZSTD)) {
       offer(candidates, ZstdEncoder.propose(numbers, tools.workspace()));

@@ -41,6 +41,10 @@ public final class KeySet extends Predicate {
   }
 
   /// The members, counting repeats.
+  public boolean isNegated() {
+    return negated;
+  }
+
   public int count() {
     return count;
   }

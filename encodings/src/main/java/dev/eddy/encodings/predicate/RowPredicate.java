@@ -24,6 +24,10 @@ public abstract class RowPredicate extends Predicate {
   /// Gives the constants' memory back to the pool, and makes no value pass.
   public abstract void release();
 
+  public final boolean isNegated() {
+    return negated;
+  }
+
   /// Turns this into its complement.
   public final void negate() {
     negated = !negated;

@@ -95,8 +95,17 @@ public abstract class SpanRange extends RowPredicate {
   }
 
   /// Whether exactly one value matches.
-  final boolean isPoint() {
+  public final boolean isPoint() {
     return !empty && gap() == 0;
+  }
+
+  /// For one that [#isPoint]: holds that value's [#pointLength] bytes, from its start.
+  public final Span point() {
+    return low.bytes.span();
+  }
+
+  public final int pointLength() {
+    return low.length;
   }
 
   private int gap() {

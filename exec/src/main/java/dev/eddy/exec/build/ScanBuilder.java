@@ -21,6 +21,7 @@ import dev.eddy.exec.scan.column.ScanShapes;
 import dev.eddy.exec.scan.filter.JoinFilter;
 import dev.eddy.exec.sort.SortSink;
 import dev.eddy.exec.sort.TailProbe;
+import dev.eddy.exec.sort.TopSearch;
 import dev.eddy.io.cache.CacheEntry;
 import dev.eddy.plan.logical.Relation;
 import dev.eddy.plan.logical.RowLimit;
@@ -95,7 +96,13 @@ final class ScanBuilder {
     ScanPlan plan = plans.apply(scan);
     if (hints.bound() != null && sink instanceof SortSink sort) {
       source =
-          new TailProbe(source, own.scan(), plan.columns().get(hints.boundColumn()), table, sort);
+          new TailProbe(
+              source,
+              own.scan(),
+              plan.columns().get(hints.boundColumn()),
+              table,
+              sort,
+              new TopSearch(scan, hints.boundColumn(), sort));
     }
     if (!scan.reversed()) {
       source = IndexedScan.around(source, scan, plan, joins, table, this::newFetchContext, context);

@@ -66,8 +66,9 @@ public final class CatalogSource {
 
     @Override
     public Table open(String name) {
-      int number = used.add(table(name));
-      return new Table(number, used.parts(number).columns());
+      QuerySource source = table(name);
+      int number = used.add(source);
+      return new Table(number, used.parts(number).columns(), !source.isLive());
     }
 
     @Override

@@ -53,6 +53,19 @@ public final class CursorInputs {
     return keys;
   }
 
+  /// Throws if a user may not name rows by their numbers.
+  public void checkRowsHaveNumbers() {
+    if (!query.isStatement && query.sources.getFirst().isLive()) {
+      throw new BadQueryException(
+          "the rows of a live table have no order, and so no numbers to take, collect or scan. Use a key or a filter, or query a snapshot");
+    }
+  }
+
+  /// Has lookups find a live table's tombstones too. It is for the table's writer.
+  public void findTombstones() {
+    tables.getFirst().scope().findTombstones();
+  }
+
   /// Confines later executions to some rows. None may be under way.
   public void chooseRows(ImmutableBitmapDataProvider rows) {
     query.checkTakesRows();
@@ -91,7 +104,8 @@ public final class CursorInputs {
     for (int table = 0; table < tables.size(); table++) {
       Snapshot shared = versionIn(other, table);
       if (shared != null) {
-        versions.hold(table, shared.tryRetain() ? shared : null);
+        long rows = other.versions.heldRows(other.query.sources.indexOf(query.sources.get(table)));
+        versions.hold(table, shared.tryRetain() ? shared : null, rows);
       }
     }
   }
@@ -144,7 +158,7 @@ public final class CursorInputs {
   Pipeline take(long[] rows, int count) {
     Pipeline take = pipelines.fetch();
     begin(0, Long.MAX_VALUE);
-    long rowCount = versions.first().parts().rowCount();
+    long rowCount = versions.runningRows(0);
     versions.checkGivenRows();
     versions.echoRowNumbers();
     Span copy = pipelines.builder().requests().reserve(count);
@@ -183,7 +197,8 @@ public final class CursorInputs {
   private void begin(long beginRow, long endRow) {
     parameters.commit();
     for (int table = 0; table < tables.size(); table++) {
-      tables.get(table).set(versions.begin(table), beginRow, endRow, chosen.rows());
+      Snapshot snapshot = versions.begin(table);
+      tables.get(table).set(snapshot, versions.runningRows(table), beginRow, endRow, chosen.rows());
     }
     if (chosen.rows() != null) {
       versions.checkChosenRows();

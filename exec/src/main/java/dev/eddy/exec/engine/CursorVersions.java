@@ -21,6 +21,10 @@ final class CursorVersions {
   /// For each table, that which the user has asked to keep.
   private final @Nullable Snapshot[] held;
 
+  // The rows that those had when they were taken. A live table's snapshots grow.
+  private final long[] runningRows;
+  private final long[] heldRows;
+
   /// Those to which this has the last reference. Freeing one may block, so it waits until the
   /// thread has left the guard.
   private final List<Snapshot> leaving = new ArrayList<>(2);
@@ -40,6 +44,8 @@ final class CursorVersions {
     this.sources = sources;
     running = new Snapshot[sources.size()];
     held = new Snapshot[sources.size()];
+    runningRows = new long[sources.size()];
+    heldRows = new long[sources.size()];
   }
 
   /// Acquires a table's snapshot for a new execution. Row numbers are those of the first table.
@@ -48,11 +54,20 @@ final class CursorVersions {
     Snapshot snapshot =
         kept != null && kept.tryRetain() ? kept : sources.get(table).snapshots.acquire();
     running[table] = snapshot;
+    runningRows[table] = snapshot == kept ? heldRows[table] : snapshot.rowCount();
     if (table == 0) {
       showing = snapshot.parts().serial();
       tableName = snapshot.parts().name();
     }
     return snapshot;
+  }
+
+  long runningRows(int table) {
+    return runningRows[table];
+  }
+
+  long heldRows(int table) {
+    return heldRows[table];
   }
 
   /// That of the first table, during an execution.
@@ -80,8 +95,13 @@ final class CursorVersions {
   /// Takes over a reference, and has later executions run on that snapshot; or on the current one,
   /// given null.
   void hold(int table, @Nullable Snapshot snapshot) {
+    hold(table, snapshot, snapshot == null ? 0 : snapshot.rowCount());
+  }
+
+  void hold(int table, @Nullable Snapshot snapshot, long rows) {
     leave(held[table]);
     held[table] = snapshot;
+    heldRows[table] = rows;
   }
 
   private void leave(@Nullable Snapshot snapshot) {

@@ -24,8 +24,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// What the tables and writers of one engine share, and the lists of what it must close.
 /// Thread-safe.
@@ -35,7 +37,11 @@ public final class Engine {
   public final FileReaders readers;
   public final Meter meter;
   public final FileRegistry files;
-  final Limits limits;
+  public final Limits limits;
+
+  /// The live tables that are open for writing, which share the memory for their tails.
+  public final AtomicInteger liveTables = new AtomicInteger();
+
   final BatchViews batches;
   final WorkerPool workers;
   final CursorRegistry cursors = new CursorRegistry();
@@ -70,8 +76,8 @@ public final class Engine {
 
   /// Opens a table of one file.
   public OpenTable open(Supplier<ByteSource> source) {
-    return openSnapshot(afterFreeing ->
-        new Snapshot(PartList.of(VortexFile.open(source.get(), caches, limits)), afterFreeing));
+    return openSnapshot(
+        afterFreeing -> new Snapshot(PartList.of(openFile(source.get(), null)), afterFreeing));
   }
 
   /// @param listed at least one, in the order of their rows
@@ -82,14 +88,22 @@ public final class Engine {
   }
 
   /// @param maker makes a snapshot that runs its argument once it has been freed
-  OpenTable openSnapshot(Function<Runnable, Snapshot> maker) {
-    return open(
-        () -> {
-          Snapshot snapshot = maker.apply(() -> countSnapshots(-1));
-          countSnapshots(1);
-          return new OpenTable(this, snapshot);
-        },
-        tables);
+  public OpenTable openSnapshot(Function<Runnable, Snapshot> maker) {
+    return open(() -> new OpenTable(this, newSnapshot(maker)), tables);
+  }
+
+  /// As [#openSnapshot], for a caller that the engine will close, and that then releases it.
+  public Snapshot newSnapshot(Function<Runnable, Snapshot> maker) {
+    Snapshot snapshot = maker.apply(() -> countSnapshots(-1));
+    countSnapshots(1);
+    return snapshot;
+  }
+
+  /// Takes ownership of `source`.
+  ///
+  /// @param home if given, holds its metadata instead of the cache
+  public VortexFile openFile(ByteSource source, @Nullable MemoryAccount home) {
+    return VortexFile.open(source, caches, home, limits);
   }
 
   /// Opens a table of a snapshot that exists already.

@@ -4,9 +4,11 @@ import dev.eddy.exec.rows.BitmapReader;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.MemoryAccount.Purpose;
+import dev.eddy.memory.type.Fields;
 import dev.eddy.plan.bind.TableQuery;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
+import dev.eddy.table.part.TailPart;
 import dev.eddy.table.rows.RowSet;
 import dev.eddy.table.snapshot.Snapshot;
 import java.util.Arrays;
@@ -45,10 +47,13 @@ public final class OpenTable implements AutoCloseable {
     return snapshot.parts();
   }
 
-  /// Lends the file of the first part to `action`, waiting for it if need be.
-  public <T> T withFirstFile(Function<VortexFile, T> action) {
+  /// Lends the file of the first part to `action`, waiting for it if need be. The snapshot of a
+  /// live table may have none, and then gives `otherwise`.
+  public <T> T withFirstFile(Function<VortexFile, T> action, T otherwise) {
     source.checkOpen();
-    return parts().part(0).withFile(action);
+    return parts().partCount() == 0 || parts().part(0) instanceof TailPart
+        ? otherwise
+        : parts().part(0).withFile(action);
   }
 
   /// A new table without the rows that `copier` puts in a set.
@@ -102,9 +107,14 @@ public final class OpenTable implements AutoCloseable {
   }
 
   private List<ColumnPath> resolve(String[] columns) {
+    return resolve(columns, parts().columns());
+  }
+
+  /// The columns of these names; with none, all.
+  public static List<ColumnPath> resolve(String[] columns, Fields table) {
     return columns.length > 0
-        ? Arrays.stream(columns).map(name -> TableQuery.column(name, parts().columns())).toList()
-        : TableQuery.allColumns(parts().columns());
+        ? Arrays.stream(columns).map(name -> TableQuery.column(name, table)).toList()
+        : TableQuery.allColumns(table);
   }
 
   /// Its reference keeps the engine from closing while a job holds memory outside its cursor.

@@ -172,6 +172,12 @@ public final class PreparedQuery {
     if (key != null) {
       indexIn(snapshot);
     }
+    planFiles(source, snapshot);
+    int table = sources.indexOf(source);
+    suited.set(2 * table + 1, suited.getAndSet(2 * table, snapshot.parts().columns()));
+  }
+
+  void planFiles(QuerySource source, Snapshot snapshot) {
     int table = sources.indexOf(source);
     for (Relation.Scan scan : scans) {
       if (scan.table() == table) {
@@ -183,13 +189,17 @@ public final class PreparedQuery {
         }
       }
     }
-    suited.set(2 * table + 1, suited.getAndSet(2 * table, snapshot.parts().columns()));
   }
 
   /// The index that this lookup needs.
   TableIndex indexIn(Snapshot snapshot) {
     KeyColumns columns = requireNonNull(key).columns();
     TableIndex index = snapshot.index(columns, true);
+    if (index == null && snapshot.growth() != null) {
+      throw new BadQueryException(
+          "a live table is looked up by its whole key, in order, and %s is not the key of %s"
+              .formatted(columns, snapshot.parts().name()));
+    }
     if (index == null) {
       throw new BadQueryException(
           (snapshot.index(columns, false) == null

@@ -36,6 +36,39 @@ public final class QuerySource {
     snapshots = new SnapshotManager(first);
   }
 
+  /// For snapshots that the caller publishes itself. It borrows each, as a [SnapshotManager] does.
+  public static QuerySource of(Engine engine, Snapshot first) {
+    return new QuerySource(engine, first, first.growth() != null);
+  }
+
+  public SnapshotManager snapshots() {
+    return snapshots;
+  }
+
+  boolean isLive() {
+    return snapshots.peek().growth() != null;
+  }
+
+  /// Plans the open queries for the files of a snapshot with the same columns, which are about to
+  /// join this table.
+  public void planAhead(Snapshot files) {
+    List<PreparedQuery> open;
+    synchronized (this) {
+      open = queries.stream().filter(query -> !query.isClosed()).toList();
+    }
+    open.forEach(query -> query.planFiles(this, files));
+  }
+
+  /// Closes every cursor, and allows no more.
+  public void close() {
+    cursors.close();
+  }
+
+  /// A cursor of the engine's own, over some columns of every row; or given a key, for a lookup.
+  public CursorHandle newCursor(List<ColumnPath> paths, @Nullable KeyColumns key) {
+    return prepareColumns(paths, key).newCursor(false);
+  }
+
   /// Binds and plans a query. Reads no data.
   ///
   /// @param lookupKey empty unless the query is a lookup by those columns
@@ -44,7 +77,7 @@ public final class QuerySource {
         engine,
         used -> {
           Fields columns = used.parts(used.add(this)).columns();
-          LogicalPlan plan = TableQuery.plan(clauses, columns, engine.limits);
+          LogicalPlan plan = TableQuery.plan(clauses, columns, !isLive(), engine.limits);
           return used.select(plan, lookupKey.isEmpty() ? null : keyOf(lookupKey, columns));
         });
   }
@@ -55,10 +88,14 @@ public final class QuerySource {
 
   /// A query of every row of some columns.
   PreparedQuery prepareColumns(List<ColumnPath> paths) {
+    return prepareColumns(paths, null);
+  }
+
+  private PreparedQuery prepareColumns(List<ColumnPath> paths, @Nullable KeyColumns key) {
     return Preparation.run(
         engine,
         used ->
-            used.select(LogicalPlan.ofColumns(paths, used.parts(used.add(this)).columns()), null));
+            used.select(LogicalPlan.ofColumns(paths, used.parts(used.add(this)).columns()), key));
   }
 
   /// Gets a new query ready for this table, and has later swaps check it. Returns false if a swap
@@ -103,7 +140,7 @@ public final class QuerySource {
     return snapshots.peek().parts().name();
   }
 
-  void checkOpen() {
+  public void checkOpen() {
     if (cursors.isClosed()) {
       throw new IllegalStateException("the table " + name() + " is closed");
     }

@@ -39,13 +39,13 @@ import java.util.function.Predicate;
 
 /// Builds one table's indexes, and brings its data into memory. Each job runs through a cursor, so
 /// that closing anything meanwhile is safe. The caller holds a reference to the snapshot.
-final class TableJobs {
+public final class TableJobs {
   private final QuerySource source;
   private final Snapshot snapshot;
   private final PartList parts;
   private final Storage storage;
 
-  TableJobs(QuerySource source, Snapshot snapshot) {
+  public TableJobs(QuerySource source, Snapshot snapshot) {
     this.source = source;
     this.snapshot = snapshot;
     parts = snapshot.parts();
@@ -80,9 +80,11 @@ final class TableJobs {
     for (ColumnPath column : columns) {
       run(column, (plan, builder) -> builder.preload(plan.scan(), TableJobs::useAgain, null));
     }
-    for (TableIndex index : storedIndexes(columns::contains)) {
-      run(index.columns().path(0), (_, builder) -> builder.preload(index, TableJobs::useAgain));
-    }
+    storedIndexes(columns::contains).forEach(this::preload);
+  }
+
+  public void preload(TableIndex index) {
+    run(index.columns().path(0), (_, builder) -> builder.preload(index, TableJobs::useAgain));
   }
 
   /// A second use is what keeps an entry when a scan passes through the cache.
@@ -146,7 +148,7 @@ final class TableJobs {
 
   /// Copies the rows of these columns and of any copied before, and pins the stored indexes that
   /// lead to them. If it fails, nothing has changed.
-  void pinRows(List<ColumnPath> columns) {
+  public void pinRows(List<ColumnPath> columns) {
     RowFormat before = storage.peekPinned().rowFormat();
     List<ColumnPath> all = new ArrayList<>(before == null ? List.of() : before.paths());
     columns.stream()

@@ -107,7 +107,7 @@ final class WarmUp {
     Sample sample = samples.get(table);
     long rowCount;
     try (CursorDriver.Call _ = cursor.enter()) {
-      rowCount = requireNonNull(cursor.inputs().versions.held(table)).parts().rowCount();
+      rowCount = cursor.inputs().versions.heldRows(table);
     }
     int count = (int) Math.min(rowCount, Math.min(SAMPLE_ROWS, query.engine.settings.batchRows()));
     if (count == 0) {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnFetcher {
   private final TableInput table;
   private final Workspace workspace;
+  private final boolean usesPins;
   private final ColumnPath[] paths;
   private final RowCopyReader copies;
   private final Gather gather;
@@ -72,8 +73,10 @@ final class ColumnFetcher {
       Relation.Scan scan,
       ScanPlan plan,
       TableInput table,
-      ScanContext context) {
+      ScanContext context,
+      boolean usesPins) {
     this.table = table;
+    this.usesPins = usesPins;
     workspace = context.workspace();
     paths = columns.stream().map(scan::source).toArray(ColumnPath[]::new);
     copies =
@@ -99,7 +102,7 @@ final class ColumnFetcher {
   void start(Span rows, int count) {
     this.rows = rows;
     this.count = count;
-    pinned = table.acquirePinned();
+    pinned = usesPins ? table.acquirePinned() : null;
     if (pinned != planned) {
       plan();
     }

@@ -44,13 +44,13 @@ public final class Fetch implements Operator {
     READING
   }
 
-  private record Filter(ColumnFetcher columns, Conjunction conjuncts) {}
+  private record Filter(RowFetcher columns, Conjunction conjuncts) {}
 
   private final TaskContext context;
   private final TableInput table;
   private final boolean keepsMissing;
   private final @Nullable Filter filter;
-  private final ColumnFetcher columns;
+  private final RowFetcher columns;
   private final List<Type> types;
 
   /// For each output: which of the columns it is, unless it has an evaluator.
@@ -91,11 +91,11 @@ public final class Fetch implements Operator {
         tests.isEmpty()
             ? null
             : new Filter(
-                new ColumnFetcher(tested, scan, plan, table, reads),
+                new RowFetcher(tested, scan, plan, table, reads),
                 new Conjunction(tests, tested, context.parameters()));
     List<Term> outputs = scan.outputs().stream().map(Relation.Definition::term).toList();
     List<Term.Column> read = columnsOf(outputs);
-    columns = new ColumnFetcher(read, scan, plan, table, reads);
+    columns = new RowFetcher(read, scan, plan, table, reads);
     types = outputs.stream().map(Term::type).toList();
     picks = new int[outputs.size()];
     evaluators = new ColumnEvaluator[picks.length];

@@ -12,11 +12,14 @@ import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
 import dev.eddy.io.index.StoredIndex;
 import dev.eddy.memory.GrowableBuffer;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.Span;
 import dev.eddy.table.index.BuiltIndex;
+import dev.eddy.table.index.KeyFilter;
 import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.index.TableIndex;
 import dev.eddy.table.part.Part;
+import dev.eddy.table.tail.TailIndex;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +36,21 @@ final class IndexProbe {
   interface Matches {
     /// Takes a row, which may be deleted, or have been given already. Returns false to give up.
     boolean add(int key, long row);
+
+    /// Whether it has the only row that a key of a live table can have.
+    default boolean isSettled(int key) {
+      return false;
+    }
   }
 
   private final TableInput table;
   private final TaskContext context;
   private final Matches matches;
   private final long[] hashes = new long[TILE];
+
+  /// For each key of a tile, the newest tail that may have it.
+  private final int[] firstTails = new int[TILE];
+
   private boolean gaveUp;
 
   /// Made for the first index that has stored parts.
@@ -64,7 +76,12 @@ final class IndexProbe {
         search(index.built(i), keys, from, Math.min(TILE, keys.count() - from));
       }
     }
-    searchesStored = index.storedCount() > 0 && keys.count() > 0 && !gaveUp;
+    TableIndex.Tail[] tails = index.tails();
+    int unsettled = keys.count();
+    for (int from = 0; tails != null && tails.length > 0 && from < keys.count(); from += TILE) {
+      unsettled -= searchTails(tails, keys, from, Math.min(TILE, keys.count() - from));
+    }
+    searchesStored = index.storedCount() > 0 && unsettled > 0 && !gaveUp;
     if (searchesStored) {
       if (stored == null) {
         stored = new StoredSearch();
@@ -88,6 +105,60 @@ final class IndexProbe {
         gaveUp = row != KeyIndex.ABSENT && !matches.add(from + i, row);
       }
     }
+  }
+
+  /// Returns how many of the keys it has settled.
+  private int searchTails(TableIndex.Tail[] tails, KeyBuffer keys, int from, int count) {
+    Prefetcher lines = context.workspace().prefetcher();
+    for (TableIndex.Tail tail : tails) {
+      for (int key = from; key < from + count; key++) {
+        if (!keys.isVoid(key)) {
+          tail.keys().prefetch(hashIn(tail.keys(), keys, key), lines);
+        }
+      }
+    }
+    lines.flush();
+
+    for (int key = from; key < from + count; key++) {
+      int tail = keys.isVoid(key) ? tails.length : 0;
+      while (tail < tails.length
+          && !tails[tail].keys().prefetchValue(hashIn(tails[tail].keys(), keys, key), lines)) {
+        tail++;
+      }
+      firstTails[key - from] = tail;
+    }
+    lines.flush();
+    int settled = 0;
+    for (int key = from; key < from + count && !gaveUp; key++) {
+      long row = KeyIndex.ABSENT;
+      for (int i = firstTails[key - from]; i < tails.length && row == KeyIndex.ABSENT; i++) {
+        row = newestVisible(tails[i], keys, key);
+      }
+      gaveUp = row != KeyIndex.ABSENT && !matches.add(key, row);
+      settled += matches.isSettled(key) ? 1 : 0;
+    }
+    return settled;
+  }
+
+  private static long hashIn(TailIndex index, KeyBuffer keys, int key) {
+    return keys.format().isWord()
+        ? index.hash(keys.word(key))
+        : index.hash(keys.bytes(), keys.offset(key), keys.length(key));
+  }
+
+  /// That row has ended all the key's earlier ones.
+  private long newestVisible(TableIndex.Tail tail, KeyBuffer keys, int key) {
+    TailIndex index = tail.keys();
+    long hash = hashIn(index, keys, key);
+    int row =
+        keys.format().isWord()
+            ? index.newest(keys.word(key), hash)
+            : index.newest(keys.bytes(), keys.offset(key), keys.length(key), hash);
+    long start = table.parts().start(tail.part());
+    while (row != TailIndex.NO_ROW && start + row >= table.rowCount()) {
+      row = index.before(row);
+    }
+    return row == TailIndex.NO_ROW ? KeyIndex.ABSENT : start + row;
   }
 
   /// Answers PROGRESS, WAITING or FINISHED.
@@ -158,6 +229,16 @@ final class IndexProbe {
       nextKey = 0;
       listed = 0;
       searched = 0;
+      if (copy.count() == 1 && searching.storedCount() > 1) {
+        Prefetcher lines = context.workspace().prefetcher();
+        for (int part = 0; part < searching.storedCount(); part++) {
+          KeyFilter filter = searching.stored(part).filter();
+          if (filter != null && searching.stored(part).description().mayHold(copy.word(0))) {
+            filter.prefetch(hashOf(0), lines);
+          }
+        }
+        lines.flush();
+      }
     }
 
     Step step() {
@@ -200,7 +281,11 @@ final class IndexProbe {
           left > 0 && listed < TILE && nextPart < all.storedCount();
           left--) {
         TableIndex.Stored part = all.stored(nextPart);
+        if (nextKey % TILE == 0) {
+          prefetch(part.filter(), Math.min(nextKey + TILE, wanted.count()));
+        }
         if (!wanted.isVoid(nextKey)
+            && !matches.isSettled(nextKey)
             && part.description().mayHold(wanted.word(nextKey))
             && (part.filter() == null || part.filter().mayHold(hashOf(nextKey)))) {
           tileParts[listed] = nextPart;
@@ -209,7 +294,23 @@ final class IndexProbe {
         if (++nextKey == wanted.count()) {
           nextKey = 0;
           nextPart++;
+          // A live table's newer parts come first, and may settle these keys.
+          if (listed > 0 && all.tails() != null) {
+            return;
+          }
         }
+      }
+    }
+
+    private void prefetch(@Nullable KeyFilter filter, int end) {
+      if (filter != null && end - nextKey > 1) {
+        Prefetcher lines = context.workspace().prefetcher();
+        for (int key = nextKey; key < end; key++) {
+          if (!matches.isSettled(key)) {
+            filter.prefetch(hashOf(key), lines);
+          }
+        }
+        lines.flush();
       }
     }
 
@@ -237,11 +338,15 @@ final class IndexProbe {
     private boolean searchUpTo(int end) {
       int first = searched;
       long sum = 0;
-      for (; end - first > 1 && searched < end; searched++) {
-        StoredIndex opened = requireNonNull(tileIndexes[searched]);
-        int block = tileBlocks[searched];
-        if (block < opened.blockCount()) {
-          sum += opened.prefetch(block, opened.segment(block).bytes(), hashOf(tileKeys[searched]));
+      for (int round = 0; round < 2 && end - first > 1; round++) {
+        for (searched = first; searched < end; searched++) {
+          StoredIndex opened = requireNonNull(tileIndexes[searched]);
+          int block = tileBlocks[searched];
+          if (block < opened.blockCount()) {
+            sum +=
+                opened.prefetch(
+                    block, opened.segment(block).bytes(), hashOf(tileKeys[searched]), round > 0);
+          }
         }
       }
       touched = sum;

@@ -27,6 +27,7 @@ public final class RowRequests implements Source {
   private RowCounts wanted = RowCounts.ALL;
   private int count;
   private int given;
+  private boolean hasOneRowPerKey;
 
   /// What the keys are values of, for errors.
   private @Nullable KeyColumns key;
@@ -35,7 +36,21 @@ public final class RowRequests implements Source {
     this.table = table;
     this.context = context;
     numbers = context.resources().newBuffer();
-    probe = new IndexProbe(table, context, this::found);
+    probe =
+        new IndexProbe(
+            table,
+            context,
+            new IndexProbe.Matches() {
+              @Override
+              public boolean add(int key, long row) {
+                return found(key, row);
+              }
+
+              @Override
+              public boolean isSettled(int key) {
+                return hasOneRowPerKey && numbers.span().getLong(8L * key) != KeyIndex.ABSENT;
+              }
+            });
   }
 
   /// Has it give no more requests than the total of `counts`, where each is sure to make one row.
@@ -56,6 +71,7 @@ public final class RowRequests implements Source {
   public void lookUp(TableIndex index, KeyBuffer keys) {
     reserve(keys.count()).fill(0, 8L * count, KeyIndex.ABSENT);
     key = index.columns();
+    hasOneRowPerKey = index.tails() != null;
     probe.start(index, keys);
   }
 

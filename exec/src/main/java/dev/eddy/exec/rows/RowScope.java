@@ -1,14 +1,21 @@
 package dev.eddy.exec.rows;
 
 import dev.eddy.memory.Mask;
+import dev.eddy.table.rows.Endings;
 import dev.eddy.table.rows.RowSet;
 import org.jspecify.annotations.Nullable;
 
 /// Which rows of a table a scan may yield, whatever its filter. An execution's threads only read
 /// it.
 public final class RowScope {
+  /// Bounds the work of looking for a row that has ended.
+  private static final int WORDS_SEARCHED = 256;
+
   private @Nullable RowSet deleted;
   private @Nullable RowSet chosen;
+  private @Nullable Endings endings;
+  private long visible;
+  private boolean findsTombstones;
 
   /// Borrows both sets.
   ///
@@ -16,11 +23,33 @@ public final class RowScope {
   public RowScope set(@Nullable RowSet deleted, @Nullable RowSet chosen) {
     this.deleted = deleted;
     this.chosen = chosen;
+    endings = null;
     return this;
   }
 
+  /// Also leaves out the rows of a live table that had ended when it had `visible` rows.
+  public void setEndings(@Nullable Endings endings, long visible) {
+    this.endings = endings;
+    this.visible = visible;
+  }
+
+  /// Has it keep tombstones from now on. Nothing may be committed while it is used.
+  public void findTombstones() {
+    findsTombstones = true;
+  }
+
+  private long endedWord(Endings rows, long index) {
+    return findsTombstones ? rows.supersededWord(index) : rows.word(index, visible);
+  }
+
+  public boolean isDeleted(long row) {
+    return endings != null
+        ? (endedWord(endings, row >>> 6) >>> row & 1) != 0
+        : deleted != null && deleted.contains(row);
+  }
+
   public boolean contains(long row) {
-    return (chosen == null || chosen.contains(row)) && (deleted == null || !deleted.contains(row));
+    return (chosen == null || chosen.contains(row)) && !isDeleted(row);
   }
 
   /// No row from `row` up to the result is wanted. The result itself most often is.
@@ -35,8 +64,16 @@ public final class RowScope {
     return deleted == null || previous < 0 ? previous : deleted.previousAbsent(previous);
   }
 
-  /// The first row at or after `row` that is not wanted.
+  /// Every row from `row` up to the result is wanted. The result itself most often is not.
   public long firstGap(long row) {
+    if (endings != null) {
+      long index = row >>> 6;
+      long bits = endedWord(endings, index) & -1L << row;
+      for (int left = WORDS_SEARCHED; bits == 0 && left > 0; left--) {
+        bits = endedWord(endings, ++index);
+      }
+      return (index << 6) + Long.numberOfTrailingZeros(bits);
+    }
     return Math.min(
         chosen == null ? RowSet.NONE : chosen.nextAbsent(row),
         deleted == null ? RowSet.NONE : deleted.next(row));
@@ -50,6 +87,14 @@ public final class RowScope {
     }
     if (deleted != null) {
       deleted.paint(mask, begin, false);
+    }
+    if (endings != null) {
+      long low = endedWord(endings, begin >>> 6);
+      for (int word = 0; word < mask.wordCount(); word++) {
+        long high = endedWord(endings, (begin >>> 6) + word + 1);
+        mask.setWord(word, mask.word(word) & ~(low >>> begin | high << 1 << ~begin));
+        low = high;
+      }
     }
   }
 }

@@ -14,18 +14,24 @@ import org.jspecify.annotations.Nullable;
 public final class TableInput {
   private final RowScope scope = new RowScope();
   private @Nullable Snapshot snapshot;
+  private long rowCount;
   private long begin;
   private long end;
 
   /// Borrows a snapshot and a set of rows, until [#clear].
   ///
+  /// @param rowCount the rows of the snapshot that the execution sees
   /// @param end may lie past the end of the table
   /// @param chosen the only rows that are wanted, or null for all
-  public void set(Snapshot snapshot, long begin, long end, @Nullable RowSet chosen) {
+  public void set(Snapshot snapshot, long rowCount, long begin, long end, @Nullable RowSet chosen) {
     this.snapshot = snapshot;
     this.begin = begin;
-    this.end = Math.min(end, snapshot.parts().rowCount());
-    scope.set(snapshot.deleted(), chosen);
+    this.end = Math.min(end, rowCount);
+    this.rowCount = rowCount;
+    Snapshot.Growth growth = snapshot.growth();
+    scope
+        .set(snapshot.deleted(), chosen)
+        .setEndings(growth == null ? null : growth.endings(), rowCount);
   }
 
   public void clear() {
@@ -48,8 +54,25 @@ public final class TableInput {
   }
 
   public boolean isDeleted(long row) {
-    RowSet deleted = requireNonNull(snapshot).deleted();
-    return deleted != null && deleted.contains(row);
+    return scope.isDeleted(row);
+  }
+
+  /// Null unless the table is live.
+  public Snapshot.@Nullable Growth growth() {
+    return requireNonNull(snapshot).growth();
+  }
+
+  /// The first row of a live table that is in its tail, if it has pinned the rows before; or else a
+  /// number above every row's.
+  public long endOfPinnedRows() {
+    Pinned pinned = requireNonNull(snapshot).storage().peekPinned();
+    return growth() == null || pinned.rowFormat() == null
+        ? Long.MAX_VALUE
+        : parts().start(pinned.rowCopies().length);
+  }
+
+  public long rowCount() {
+    return rowCount;
   }
 
   public RowScope scope() {

@@ -18,6 +18,8 @@ import dev.eddy.exec.scan.filter.RuntimeFilter;
 import dev.eddy.exec.scan.filter.WorkBudget;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.plan.scan.ScanPlan;
+import dev.eddy.table.PartList;
+import dev.eddy.table.part.FilePart;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -56,6 +58,11 @@ public final class TableScan implements Source {
 
   /// The most splits in flight. Under a limit it starts at one, since that one may be enough.
   private int window;
+
+  private int widest;
+
+  /// See [#search].
+  private long bestRows;
 
   /// @param reversed whether rows come from last to first
   /// @param wanted no stage has a use for more rows than its total
@@ -107,8 +114,22 @@ public final class TableScan implements Source {
     inFlight = 0;
     backward = reversed;
     remaining = wanted.total();
+    bestRows = Long.MAX_VALUE;
+    widest = ring.length;
     window = remaining < Splitter.MAX_LAYOUT_ROWS ? 1 : ring.length;
     splitter.start(begin, end, reversed, scope, remaining);
+  }
+
+  /// Starts on the execution's rows of a live table for a top-N, one split at a time, so that its
+  /// bound rules out as many as it can.
+  ///
+  /// @param bestRows how many of the rows that pass in each file are wanted, from the end that it
+  ///   starts at
+  public void search(boolean reversed, long bestRows) {
+    start(input.begin(), input.end(), reversed, input.scope());
+    this.bestRows = bestRows;
+    window = 1;
+    widest = 1;
   }
 
   /// After a forward scan has finished, goes on to later rows with the segments that it still
@@ -180,7 +201,7 @@ public final class TableScan implements Source {
     Split done = split(0);
     oldest = (oldest + 1) % ring.length;
     inFlight--;
-    window = Math.min(window + 1, ring.length);
+    window = Math.min(window + 1, widest);
     finish(done.generation);
     projection.rewind();
   }
@@ -247,12 +268,21 @@ public final class TableScan implements Source {
       }
       if (split.filtered && remaining < split.mask.length()) {
         split.mask.keepOnly(remaining, backward);
+      } else if (split.filtered && bestRows < split.mask.length() && liesInOneFile(split)) {
+        split.mask.keepOnly(bestRows, backward);
       }
       split.loaded = split.filtered && projection.fetch(split);
     } catch (EddyException e) {
       conjuncts.abandon();
       split.failure = e;
     }
+  }
+
+  private boolean liesInOneFile(Split split) {
+    PartList parts = input.parts();
+    int part = parts.partOf(split.begin, 0);
+    return parts.part(part) instanceof FilePart
+        && split.begin + split.mask.length() <= parts.start(part + 1);
   }
 
   @Override

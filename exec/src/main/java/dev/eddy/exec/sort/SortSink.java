@@ -148,6 +148,10 @@ public final class SortSink implements ParallelSink, ScanHints.Provider {
     return sort.keys().getFirst();
   }
 
+  int keyCount() {
+    return sort.keys().size();
+  }
+
   /// The most rows that it keeps.
   long limit() {
     return wanted.total();

@@ -15,6 +15,7 @@ import dev.eddy.memory.vector.Vector;
 import dev.eddy.memory.vector.VectorBuilder;
 import dev.eddy.plan.node.PlanNode;
 import dev.eddy.table.PartList;
+import dev.eddy.table.snapshot.Snapshot;
 
 /// Finds a top-N its first bound among the last rows, if the zones show that the best rows come
 /// last. A scan in row order would otherwise beat its own bound all the way, and prune nothing.
@@ -31,6 +32,8 @@ public final class TailProbe implements Source {
   private enum Phase {
     COMPARING_ENDS,
     SCANNING_TAIL,
+    /// See [TopSearch]. The real source is never started.
+    SEARCHING,
     DONE
   }
 
@@ -39,6 +42,7 @@ public final class TailProbe implements Source {
   private final ScanContext context;
   private final TableInput input;
   private final SortSink sort;
+  private final TopSearch search;
   private final ColumnNode<PartList> key;
   private final Order order;
   private final Zone zone = new Zone();
@@ -48,7 +52,14 @@ public final class TailProbe implements Source {
   /// @param source is `scan`, or runs it
   /// @param scan feeds `sort` directly, and has its bound for a filter
   /// @param key the plan of the first sort key
-  public TailProbe(Source source, TableScan scan, PlanNode key, TableInput input, SortSink sort) {
+  public TailProbe(
+      Source source,
+      TableScan scan,
+      PlanNode key,
+      TableInput input,
+      SortSink sort,
+      TopSearch search) {
+    this.search = search;
     this.source = source;
     this.scan = scan;
     this.input = input;
@@ -62,7 +73,10 @@ public final class TailProbe implements Source {
   @Override
   public void start() {
     phase = Phase.COMPARING_ENDS;
-    if (sort.limit() >= (input.end() - input.begin()) / SHARE) {
+    Snapshot.Growth live = input.growth();
+    if (live != null && search.start(scan, live, sort.limit())) {
+      phase = Phase.SEARCHING;
+    } else if (sort.limit() >= (input.end() - input.begin()) / SHARE) {
       giveWay();
     }
   }
@@ -76,6 +90,9 @@ public final class TailProbe implements Source {
   public Step next() {
     if (phase == Phase.DONE) {
       return source.next(context.profiler());
+    }
+    if (phase == Phase.SEARCHING) {
+      return scan.next(context.profiler());
     }
     Step step = phase == Phase.COMPARING_ENDS ? compareEnds() : scanTail();
     if (step != Step.FINISHED) {
@@ -146,5 +163,8 @@ public final class TailProbe implements Source {
   @Override
   public void stop() {
     source.stop();
+    if (phase == Phase.SEARCHING) {
+      scan.stop();
+    }
   }
 }

@@ -28,11 +28,11 @@ public final class KeyedRows implements RowArranger {
     order = keys.order();
     // The sorts run together, and one cannot make another spill. So they divide half the limit, and
     // leave the rest to the writer.
-    int sorts = keys.indexes().size() + (order.isEmpty() ? 0 : 1);
+    int sorts = Math.max(1, keys.indexes().size() + (keys.needsSort() ? 1 : 0));
     Settings settings =
         engine.withOperatorLimit(Math.min(engine.operatorLimit(), pool.limit() / 2 / sorts));
     sort =
-        order.isEmpty()
+        !keys.needsSort()
             ? null
             : new RowSort(schema.types(), order, "sorting " + name, pool, settings);
     indexes =
@@ -73,8 +73,8 @@ public final class KeyedRows implements RowArranger {
         pass(struct, sorted.rowCount(), output);
       }
       sort.close();
-      file.recordOrder(order);
     }
+    file.recordOrder(order);
     for (IndexEntries index : indexes) {
       index.writeTo(file);
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Sorts rows that its caller gives it, with a [SortSink], which spills if the engine lets it. Its
 /// calls wait for that. One thread at a time.
-final class RowSort {
+public final class RowSort {
   private final TaskContext context;
   private final Input input;
   private final BatchSink output;
@@ -76,7 +76,7 @@ final class RowSort {
   /// It takes no memory until rows come.
   ///
   /// @param name what messages call it
-  RowSort(
+  public RowSort(
       List<Type> types,
       List<FileKeys.SortColumn> order,
       String name,
@@ -105,7 +105,7 @@ final class RowSort {
   }
 
   /// Copies the first `count` rows of some flat vectors.
-  void add(Vector[] columns, int count) {
+  public void add(Vector[] columns, int count) {
     input.columns = columns;
     input.given = 0;
     input.count = count;
@@ -117,7 +117,7 @@ final class RowSort {
 
   /// The next rows in order, as flat vectors that last until the next call; or null after the last.
   /// No row may be added any more.
-  @Nullable Chunk next() {
+  public @Nullable Chunk next() {
     input.ended = true;
     Step step;
     do {
@@ -144,7 +144,7 @@ final class RowSort {
   }
 
   /// Frees all memory, and deletes what has spilled.
-  void close() {
+  public void close() {
     if (started) {
       started = false;
       pipeline.stop();

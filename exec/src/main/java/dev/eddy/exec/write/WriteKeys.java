@@ -24,19 +24,39 @@ public final class WriteKeys {
   private final List<FileKeys.SortColumn> order = new ArrayList<>();
   private final Set<List<Integer>> indexes = new LinkedHashSet<>();
 
+  private boolean presorted;
+
   public WriteKeys(Fields schema) {
     this.schema = schema;
+  }
+
+  /// For rows that will come in `order`, which the file only records.
+  ///
+  /// @param key the columns of its one index, if any
+  public static WriteKeys presorted(
+      Fields schema, List<FileKeys.SortColumn> order, List<Integer> key) {
+    WriteKeys keys = new WriteKeys(schema);
+    keys.presorted = true;
+    keys.order.addAll(order);
+    if (!key.isEmpty()) {
+      keys.indexes.add(key);
+    }
+    return keys;
+  }
+
+  boolean needsSort() {
+    return !order.isEmpty() && !presorted;
   }
 
   Fields schema() {
     return schema;
   }
 
-  List<FileKeys.SortColumn> order() {
+  public List<FileKeys.SortColumn> order() {
     return List.copyOf(order);
   }
 
-  Set<List<Integer>> indexes() {
+  public Set<List<Integer>> indexes() {
     return indexes;
   }
 
@@ -81,7 +101,7 @@ public final class WriteKeys {
     indexes.add(columns);
   }
 
-  private int column(String name) {
+  public int column(String name) {
     ColumnPath path;
     try {
       path = TableQuery.column(name, schema);

@@ -11,7 +11,9 @@ import dev.eddy.io.cache.Checksums;
 import dev.eddy.io.cache.Crc;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.cache.SegmentStore;
+import dev.eddy.memory.Buffer;
 import dev.eddy.memory.Limits;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ public final class Trailer {
 
   private static final int PRERELEASE_MAGIC = 0x58545256; // "VRTX"
   private static final int PARQUET_MAGIC = 0x31524150; // "PAR1"
+  private static final int MANIFEST_MAGIC = 0x4556494C; // "LIVE"
   private static final int END_BYTES = 8;
   private static final int FIRST_READ_BYTES = 65_535;
   private static final int[] BLOCKS = {DTYPE, LAYOUT, FOOTER};
@@ -62,7 +65,14 @@ public final class Trailer {
 
   private final Place[] places = new Place[BLOCK_NAMES.length];
   private final Limits limits;
-  private Segment tail;
+
+  /// The last bytes of the file, from `position`. They lie in `tail`, or else in `copy`.
+  private final Span bytes = new Span();
+
+  private long position;
+  private @Nullable Segment tail;
+  private @Nullable Buffer copy;
+
   private boolean hasChecksums;
   private long metadataStart;
   private @Nullable Place keys;
@@ -75,7 +85,10 @@ public final class Trailer {
 
   /// Waits for `end`, the last bytes of the file, and for more if the metadata is longer. It waits
   /// for nothing if `end` has arrived and reaches back to [#metadataStart].
-  Trailer(SegmentStore store, Segment end, Limits limits) {
+  ///
+  /// @param home if given, takes a copy of checksummed metadata, so that it ties up none of the
+  ///   cache's memory
+  Trailer(SegmentStore store, Segment end, @Nullable MemoryAccount home, Limits limits) {
     this.limits = limits;
     long size = store.size();
     if (size < END_BYTES + 4) {
@@ -85,30 +98,45 @@ public final class Trailer {
               + ", so it is not a Vortex file");
     }
     metadataStart = Math.max(0, size - Seal.TAIL_BYTES);
-    tail = store.readNow(end);
+    hold(store.readNow(end));
     try {
-      checkSeal(store);
+      checkSeal(store, home);
       checkMagic(store);
       extendTo(store, locateBlocks(store.name(), size));
     } catch (RuntimeException e) {
-      tail.release();
+      release();
       throw e;
     }
   }
 
   private void extendTo(SegmentStore store, long start) {
     metadataStart = Math.min(metadataStart, start);
-    if (start < tail.position()) {
-      Segment longer = store.readNow(start, (int) (store.size() - start));
-      tail.release();
-      tail = longer;
+    if (start < position) {
+      hold(store.readNow(start, (int) (store.size() - start)));
     }
   }
 
+  private void hold(Segment end) {
+    release();
+    tail = end;
+    position = end.position();
+    bytes.wrap(end.bytes(), 0, end.length());
+  }
+
+  private void moveTo(MemoryAccount home) {
+    long length = position + bytes.length() - metadataStart;
+    Buffer own = home.allocate(length);
+    own.view(new Span(), 0, length).copyFrom(0, bytes, metadataStart - position, length);
+    release();
+    copy = own;
+    position = metadataStart;
+    own.view(bytes, 0, length);
+  }
+
   /// Checks all the metadata of a file that has checksums, and has `store` check its segments.
-  private void checkSeal(SegmentStore store) {
+  private void checkSeal(SegmentStore store, @Nullable MemoryAccount home) {
     try {
-      Seal seal = Seal.find(tail.bytes());
+      Seal seal = Seal.find(bytes);
       if (seal == null) {
         return;
       }
@@ -118,7 +146,10 @@ public final class Trailer {
           "the metadata lies outside the file");
       checkSize(store.size() - seal.metadataStart());
       extendTo(store, seal.metadataStart());
-      Span metadata = new Span().wrap(tail.bytes(), seal.metadataStart() - tail.position(), length);
+      if (home != null) {
+        moveTo(home);
+      }
+      Span metadata = new Span().wrap(bytes, seal.metadataStart() - position, length);
       Corrupt.unless(
           Crc.of(metadata, 0, length) == seal.metadataCrc(), "the metadata fails its checksum");
       store.setChecksums(new Checksums(metadata, seal.segmentCount(), seal.blockShift()));
@@ -163,12 +194,12 @@ public final class Trailer {
 
   /// The checksum of the bytes from there on.
   int metadataCrc() {
-    long from = metadataStart - tail.position();
-    return Crc.of(tail.bytes(), from, tail.length() - from);
+    long from = metadataStart - position;
+    return Crc.of(bytes, from, bytes.length() - from);
   }
 
   private void checkMagic(SegmentStore store) {
-    int magic = tail.bytes().getInt(tail.length() - 4);
+    int magic = bytes.getInt(bytes.length() - 4);
     if (magic == MAGIC) {
       return;
     }
@@ -184,15 +215,17 @@ public final class Trailer {
         store.name()
             + (startsWell
                 ? " is truncated: it starts like a Vortex file, but has no footer. Copy it again, or wait until it is written."
-                : magic == PARQUET_MAGIC
-                    ? " is a Parquet file, not a Vortex file"
-                    : " is not a Vortex file: it does not end in \"VTXF\""));
+                : magic == MANIFEST_MAGIC
+                    ? " is the manifest of a live table. Open its folder with Eddy, or for other readers use LiveTable.export"
+                    : magic == PARQUET_MAGIC
+                        ? " is a Parquet file, not a Vortex file"
+                        : " is not a Vortex file: it does not end in \"VTXF\""));
   }
 
   /// Returns where the earliest block starts.
   private long locateBlocks(String name, long size) {
     try {
-      Span bytes = tail.bytes();
+
       long end = bytes.length() - END_BYTES;
       int version = Short.toUnsignedInt(bytes.getShort(end));
       if (version != 1) {
@@ -210,7 +243,7 @@ public final class Trailer {
                 size);
         start = Math.min(start, places[block].position());
       }
-      Corrupt.unless(!hasChecksums || start >= tail.position(), "some metadata has no checksum");
+      Corrupt.unless(!hasChecksums || start >= position, "some metadata has no checksum");
       checkSize(size - start);
       return start;
     } catch (RuntimeException e) {
@@ -219,10 +252,10 @@ public final class Trailer {
   }
 
   FlatBuffer postscript() {
-    long end = tail.length() - END_BYTES;
-    int length = Short.toUnsignedInt(tail.bytes().getShort(end + 2));
+    long end = bytes.length() - END_BYTES;
+    int length = Short.toUnsignedInt(bytes.getShort(end + 2));
     Corrupt.unless(length <= end, "the postscript is larger than the file");
-    return new FlatBuffer(new Span().wrap(tail.bytes(), end - length, length));
+    return new FlatBuffer(new Span().wrap(bytes, end - length, length));
   }
 
   /// A query of one file does not use them, so they are not located until they are asked for.
@@ -239,8 +272,8 @@ public final class Trailer {
 
   /// The bytes at `place`; null if they were not read with the rest.
   @Nullable Span bytesAt(Place place) {
-    long from = place.position() - tail.position();
-    return from < 0 ? null : new Span().wrap(tail.bytes(), from, place.length());
+    long from = place.position() - position;
+    return from < 0 ? null : new Span().wrap(bytes, from, place.length());
   }
 
   FlatBuffer block(int block) {
@@ -248,6 +281,13 @@ public final class Trailer {
   }
 
   void release() {
-    tail.release();
+    if (tail != null) {
+      tail.release();
+    }
+    if (copy != null) {
+      copy.release();
+    }
+    tail = null;
+    copy = null;
   }
 }

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Parses a file's DType. A type that Eddy lacks becomes a placeholder, so that other columns read.
-final class TypeReader {
+public final class TypeReader {
   private final FlatBuffer flat;
 
   /// Tables may be shared, so a small block could otherwise unfold into a huge type.
@@ -28,7 +28,7 @@ final class TypeReader {
     bytesLeft = 16 * flat.bytes().length();
   }
 
-  static Type read(FlatBuffer flat, Limits limits) {
+  public static Type read(FlatBuffer flat, Limits limits) {
     try {
       return new TypeReader(flat, limits).type(flat.root(), 0);
     } catch (IllegalArgumentException e) {

@@ -16,6 +16,7 @@ import dev.eddy.io.layout.Layout;
 import dev.eddy.io.layout.LayoutReader;
 import dev.eddy.io.layout.StructLayout;
 import dev.eddy.memory.Limits;
+import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.type.Type;
@@ -57,9 +58,16 @@ public final class VortexFile implements AutoCloseable {
 
   /// Reads the metadata, waiting for it. Takes ownership of `source`, even if it fails.
   public static VortexFile open(ByteSource source, Caches caches, Limits limits) {
+    return open(source, caches, null, limits);
+  }
+
+  /// @param home if given, holds the metadata instead of the cache, for one of many files that stay
+  ///   open
+  public static VortexFile open(
+      ByteSource source, Caches caches, @Nullable MemoryAccount home, Limits limits) {
     SegmentStore store = new SegmentStore(source, caches);
     try {
-      return open(store, tail(store), limits);
+      return open(store, tail(store), null, home, limits);
     } catch (RuntimeException e) {
       store.close();
       throw e;
@@ -73,19 +81,23 @@ public final class VortexFile implements AutoCloseable {
 
   /// Reads the metadata, waiting for it. Takes ownership of `store` only if it succeeds.
   public static VortexFile open(SegmentStore store, Segment tail, Limits limits) {
-    return open(store, tail, null, limits);
+    return open(store, tail, null, null, limits);
   }
 
   /// Opens a file again without waiting, from the [FileSummary#metadata] that the caller holds.
   /// Takes ownership of `store` only if it succeeds.
   public static VortexFile reopen(
       SegmentStore store, Segment metadata, FileSummary summary, Limits limits) {
-    return open(store, metadata, summary.storedType(), limits);
+    return open(store, metadata, summary.storedType(), null, limits);
   }
 
   private static VortexFile open(
-      SegmentStore store, Segment end, @Nullable Type known, Limits limits) {
-    Trailer trailer = new Trailer(store, end, limits);
+      SegmentStore store,
+      Segment end,
+      @Nullable Type known,
+      @Nullable MemoryAccount home,
+      Limits limits) {
+    Trailer trailer = new Trailer(store, end, home, limits);
     try {
       return new VortexFile(store, trailer, known, limits);
     } catch (RuntimeException e) {

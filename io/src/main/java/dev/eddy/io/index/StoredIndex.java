@@ -104,12 +104,24 @@ public final class StoredIndex {
 
   /// Reads the place in a block where a search for `hash` starts. Doing so for many keys before
   /// searching for any lets their cache misses overlap. The result means nothing.
-  public long prefetch(int block, Span bytes, long hash) {
+  ///
+  /// @param again whether that place has been read, so that it reads around where the search goes
+  ///   next
+  public long prefetch(int block, Span bytes, long hash, boolean again) {
     int count = IndexBlock.count(bytes);
     long below = firstHashOf(block);
     double density = IndexBlock.density(count, below, lastHash(block));
     int guess = (int) ((double) ((hash >>> 1) - (below >>> 1)) * density);
-    return IndexBlock.hash(bytes, Math.clamp(guess, 0, count - 1));
+    guess = Math.clamp(guess, 0, count - 1);
+    if (!again) {
+      return IndexBlock.hash(bytes, guess);
+    }
+    guess += (int) ((double) ((hash >>> 1) - (IndexBlock.hash(bytes, guess) >>> 1)) * density);
+    long sum = 0;
+    for (int near = -4; near <= 4; near += 4) {
+      sum += IndexBlock.hash(bytes, Math.clamp((long) guess + near, 0, count - 1));
+    }
+    return sum;
   }
 
   private long firstHashOf(int block) {

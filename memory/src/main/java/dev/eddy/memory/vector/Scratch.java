@@ -99,6 +99,11 @@ public final class Scratch {
     return mask;
   }
 
+  /// A view of `length` bits.
+  public Mask mask(Span words, int length) {
+    return masks.next().wrap(words, length);
+  }
+
   /// A copy of `count` bits of `source`, starting at `from`.
   public Mask copy(Mask source, int from, int count) {
     Mask copy = mask(count);

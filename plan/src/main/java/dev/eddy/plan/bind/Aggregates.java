@@ -93,6 +93,14 @@ final class Aggregates {
     if (options.ignoresNulls() && (!picks || options.over() == null)) {
       throw node.error(node.name() + " takes no IGNORE NULLS here");
     }
+    if (binder.context().lacksRowOrder
+        && name.matches("first|last")
+        && order.isEmpty()
+        && options.over() == null) {
+      throw node.error(
+          "a live table has no row order, so %s needs one. Write %s(x ORDER BY ts), or use arg_min or arg_max"
+              .formatted(name, name));
+    }
     boolean skipsNulls =
         options.ignoresNulls()
             || name.equals("any_value")

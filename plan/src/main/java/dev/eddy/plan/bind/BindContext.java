@@ -39,6 +39,9 @@ final class BindContext {
   private final BitSet outerColumns = new BitSet();
   private int selectsWithNullKeys;
 
+  /// Whether the query reads a live table.
+  boolean lacksRowOrder;
+
   Term.Deferred defer(Deferral deferral, Object sql, List<Term> operands, Type type) {
     deferrals.add(deferral);
     return new Term.Deferred(deferrals.size() - 1, Sql.brief(sql), List.copyOf(operands), type);

@@ -344,6 +344,9 @@ public final class Binder {
     if (scope.sources().size() != 1 || !(scope.sources().getFirst() instanceof TableSource table)) {
       throw node.error("row_index needs a FROM clause of one table");
     }
+    if (context().lacksRowOrder) {
+      throw node.error("the rows of a live table have no numbers. Use a key, or query a snapshot");
+    }
     return table.column(ColumnPath.ROW_INDEX);
   }
 

@@ -62,6 +62,7 @@ final class FromBinder {
     Tables.Table found = binder.findTable(table);
     List<String> names =
         BoundQuery.renamed(found.columns().names(), alias.columns(), table.place());
+    context.lacksRowOrder |= !found.hasRowOrder();
     TableSource source = new TableSource(name, names, found, context.ids);
     return new Bound(new Scope(context.coercion, source), source::scan);
   }

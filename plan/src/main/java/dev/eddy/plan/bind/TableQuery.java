@@ -33,8 +33,15 @@ public final class TableQuery {
   }
 
   /// @throws BadQueryException for a syntax error, an unknown column or a type mismatch
-  public static LogicalPlan plan(SelectClauses clauses, Fields schema, Limits limits) {
-    return new TableQuery(schema, clauses).plan(QueryBinder.of(Tables.NONE, limits));
+  public static LogicalPlan plan(
+      SelectClauses clauses, Fields schema, boolean hasRowOrder, Limits limits) {
+    if (clauses.reversed() && !hasRowOrder) {
+      throw new BadQueryException(
+          "a live table has no row order to reverse. Use ORDER BY with DESC, or query a snapshot");
+    }
+    QueryBinder queries = QueryBinder.of(Tables.NONE, limits);
+    queries.context.lacksRowOrder = !hasRowOrder;
+    return new TableQuery(schema, clauses).plan(queries);
   }
 
   /// The column, or field of a struct, that `name` means.

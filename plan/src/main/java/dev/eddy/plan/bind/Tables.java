@@ -8,7 +8,11 @@ import java.util.List;
 /// The tables that a query may read.
 public interface Tables {
   /// @param number its position among the query's tables. Names of one table have the same
-  record Table(int number, Fields columns) {}
+  record Table(int number, Fields columns, boolean hasRowOrder) {
+    public Table(int number, Fields columns) {
+      this(number, columns, true);
+    }
+  }
 
   /// For a query that is given its one table, and has no join to order.
   Tables NONE =

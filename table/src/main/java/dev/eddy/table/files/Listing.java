@@ -1,7 +1,9 @@
 package dev.eddy.table.files;
 
 import dev.eddy.error.EddyIoException;
+import dev.eddy.error.UnsupportedException;
 import dev.eddy.io.source.FileReaders;
+import dev.eddy.table.live.LiveFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -61,6 +63,11 @@ public final class Listing {
     walk(
         directory,
         path -> {
+          if (path.endsWith(LiveFiles.MANIFEST)) {
+            throw new UnsupportedException(
+                path.getParent()
+                    + " is a live table, which cannot be one of several inputs. Open that folder by itself");
+          }
           if (wanted.test(path) && !Files.isDirectory(path) && logs.admits(path)) {
             files.add(path);
           }

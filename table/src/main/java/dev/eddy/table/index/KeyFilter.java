@@ -8,6 +8,7 @@ import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.IndexHash;
 import dev.eddy.io.index.StoredIndex;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.paged.PagedBuffer;
 import dev.eddy.table.part.Derived;
 import dev.eddy.table.part.Part;
@@ -22,12 +23,12 @@ public final class KeyFilter extends Derived {
     cells = new PagedBuffer(memory, IndexHash.CELL_BYTES);
   }
 
-  static long byteSize(FileKeys.Index index) {
+  public static long byteSize(FileKeys.Index index) {
     return IndexHash.CELL_BYTES * IndexHash.cellCount(index.keyCount());
   }
 
   /// Shares the filter with any table that has it, or else reads it, and waits for that.
-  static KeyFilter of(Part part, FileKeys.Index index, MemoryAccount memory) {
+  public static KeyFilter of(Part part, FileKeys.Index index, MemoryAccount memory) {
     KeyFilter known = find(part, index, KeyFilter.class);
     if (known != null) {
       return known;
@@ -66,6 +67,11 @@ public final class KeyFilter extends Derived {
     } finally {
       page.release();
     }
+  }
+
+  public void prefetch(long hash, Prefetcher lines) {
+    int cell = (int) IndexHash.cellOf(hash, cells.size());
+    lines.add(cells.page(cell), cells.offset(cell));
   }
 
   /// False if no key has this [KeyBuffer#storedHash]. The index has some key.

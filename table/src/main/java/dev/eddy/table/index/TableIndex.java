@@ -5,6 +5,7 @@ import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
 import dev.eddy.table.part.Derived;
 import dev.eddy.table.part.Part;
+import dev.eddy.table.tail.TailIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,11 +21,19 @@ public final class TableIndex extends Derived {
   /// @param filter null unless it has been loaded
   public record Stored(int part, FileKeys.Index description, @Nullable KeyFilter filter) {}
 
+  /// The index of a chunk of a live table's tail.
+  ///
+  /// @param part its number in the table
+  public record Tail(int part, TailIndex keys) {}
+
   private final KeyColumns columns;
   private final boolean distinct;
   private final boolean requested;
   private final BuiltIndex[] built;
   private final Stored[] stored;
+
+  /// Null unless it is of a live table. Set before it is shared.
+  private Tail @Nullable [] tails;
 
   /// Takes a reference to each built index and each filter.
   TableIndex(
@@ -39,6 +48,20 @@ public final class TableIndex extends Derived {
     this.built = built.toArray(BuiltIndex[]::new);
     this.stored = stored.toArray(Stored[]::new);
     forEachOwned(Derived::retain);
+  }
+
+  /// The key of a live table, in which at most one row has each key and has not ended.
+  ///
+  /// @param tails the newest first
+  public static TableIndex live(KeyColumns columns, List<Tail> tails, List<Stored> stored) {
+    TableIndex index = new TableIndex(columns, true, true, List.of(), stored);
+    index.tails = tails.toArray(Tail[]::new);
+    return index;
+  }
+
+  /// Null unless it is the key of a live table.
+  public Tail @Nullable [] tails() {
+    return tails;
   }
 
   /// The indexes that every part with rows stores. It reads nothing.

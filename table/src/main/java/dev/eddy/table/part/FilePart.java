@@ -20,8 +20,17 @@ public final class FilePart implements Part, AutoCloseable {
   private final Derived.Offers offers = new Derived.Offers();
   private final AtomicReference<@Nullable Object> attachment = new AtomicReference<>();
 
+  /// Set only while it is made.
+  private @Nullable ColumnBounds bounds;
+
   public FilePart(VortexFile file) {
     this(file, _ -> {});
+  }
+
+  /// Takes ownership of `bounds` too.
+  public FilePart(VortexFile file, ColumnBounds bounds) {
+    this(file);
+    this.bounds = bounds;
   }
 
   /// @param onGrowth takes what is given to [#reportLayouts]
@@ -79,10 +88,10 @@ public final class FilePart implements Part, AutoCloseable {
     return file.byteSize();
   }
 
-  /// The file is open, so its zone maps serve instead.
+  /// Without any, its zone maps serve instead.
   @Override
   public @Nullable ColumnBounds bounds() {
-    return null;
+    return bounds;
   }
 
   @Override
@@ -99,5 +108,8 @@ public final class FilePart implements Part, AutoCloseable {
   @Override
   public void close() {
     file.close();
+    if (bounds != null) {
+      bounds.release();
+    }
   }
 }

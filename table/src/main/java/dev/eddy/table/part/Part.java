@@ -9,7 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// A run of a table's rows that is stored as a unit. Tables may share a part. Thread-safe.
-public sealed interface Part permits FilePart, StoredFile {
+public sealed interface Part permits FilePart, StoredFile, TailPart {
   /// What errors call it.
   String name();
 

@@ -4,6 +4,7 @@ import dev.eddy.memory.GrowableBuffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.Span;
+import java.util.function.LongUnaryOperator;
 
 /// An off-heap set of row numbers. One thread fills it, in ascending order, and any may then read
 /// it.
@@ -196,5 +197,22 @@ public final class RowSet {
   public void release() {
     clear();
     storage.release();
+  }
+
+  /// The set bits among the first `rows` of some words, which `words` gives by their numbers.
+  public static RowSet ofWords(long rows, LongUnaryOperator words, MemoryAccount memory) {
+    RowSet set = new RowSet(memory);
+    try {
+      for (long index = 0; 64 * index < rows; index++) {
+        long bits = words.applyAsLong(index) & Mask.lowBits((int) Math.min(64, rows - 64 * index));
+        if (bits != 0) {
+          set.addWord(index, bits);
+        }
+      }
+      return set.finish();
+    } catch (RuntimeException e) {
+      set.release();
+      throw e;
+    }
   }
 }

@@ -1,11 +1,14 @@
 package dev.eddy.table.snapshot;
 
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.table.ColumnPath;
 import dev.eddy.table.PartList;
 import dev.eddy.table.index.KeyColumns;
 import dev.eddy.table.index.TableIndex;
+import dev.eddy.table.rows.Endings;
 import dev.eddy.table.rows.RowSet;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +21,25 @@ public final class Snapshot {
   private static final long GRACE_NANOS = 20_000_000;
   private static final long GRACE_POLL_NANOS = 50_000;
 
+  /// What a snapshot of a live table has besides.
+  ///
+  /// @param endings null unless the table has a key. The parts' closer releases it
+  /// @param order that of the rows within each file
+  /// @param time the column that tends to grow from one part to the next, or null
+  public record Growth(@Nullable Endings endings, List<Sorted> order, @Nullable ColumnPath time) {}
+
+  public record Sorted(ColumnPath column, boolean descending) {}
+
   private final Storage storage;
   private final @Nullable RowSet deleted;
   private final Runnable afterFreeing;
+
+  /// Null unless it is of a live table. Set before the snapshot is shared.
+  private @Nullable Growth growth;
+
+  /// For a live table, the rows that have been committed.
+  private volatile long rowCount;
+
   private final AtomicInteger references = new AtomicInteger(1);
 
   /// Each stays until the snapshot is freed, since an execution may be using it. Written under this
@@ -37,6 +56,39 @@ public final class Snapshot {
     this.storage = storage;
     this.deleted = deleted;
     this.afterFreeing = afterFreeing;
+    rowCount = storage.parts().rowCount();
+  }
+
+  /// One with no index yet. It takes ownership of `parts` and `deleted`.
+  public static Snapshot of(PartList parts, @Nullable RowSet deleted, Runnable afterFreeing) {
+    return new Snapshot(new Storage(parts), deleted, afterFreeing);
+  }
+
+  /// One that grows: its last part may have room for more than the first `rowCount` rows.
+  public static Snapshot live(PartList parts, Growth growth, long rowCount, Runnable afterFreeing) {
+    Snapshot snapshot = of(parts, null, afterFreeing);
+    snapshot.growth = growth;
+    snapshot.rowCount = rowCount;
+    return snapshot;
+  }
+
+  public @Nullable Growth growth() {
+    return growth;
+  }
+
+  /// The rows that there are now. An execution reads this once, and then sees a fixed table.
+  public long rowCount() {
+    return rowCount;
+  }
+
+  /// Publishes a commit, whose rows and endings have all been written.
+  public void growTo(long rows) {
+    rowCount = rows;
+  }
+
+  /// Whether the caller's reference is the only one.
+  public boolean isUnshared() {
+    return references.get() == 1;
   }
 
   public PartList parts() {

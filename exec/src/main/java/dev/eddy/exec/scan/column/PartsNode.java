@@ -19,7 +19,9 @@ import dev.eddy.table.part.FilePart;
 import dev.eddy.table.part.OpenedFile;
 import dev.eddy.table.part.Part;
 import dev.eddy.table.part.StoredFile;
+import dev.eddy.table.part.TailPart;
 import dev.eddy.table.pin.PinnedSegments;
+import dev.eddy.table.tail.TailChunk;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,7 @@ final class PartsNode extends ColumnNode<PartList> {
 
   // Built on first use, since most columns are in every part and are never tested.
   private @Nullable PartConstant constant;
+  private @Nullable ColumnNode<TailChunk> tail;
   private ColumnBounds.@Nullable View bounds;
 
   // The table that the last call was for, and where the column comes from there.
@@ -89,6 +92,13 @@ final class PartsNode extends ColumnNode<PartList> {
       constant = new PartConstant(context, scan.term(), List.of(scan.path()));
     }
     return constant;
+  }
+
+  private ColumnNode<TailChunk> tail() {
+    if (tail == null) {
+      tail = TailNode.of(context, scan);
+    }
+    return tail;
   }
 
   private ColumnBounds.View bounds() {
@@ -141,7 +151,7 @@ final class PartsNode extends ColumnNode<PartList> {
   @Override
   public long boundary(PartList parts, long row) {
     Part sought = seek(parts, row);
-    if (stored < 0) {
+    if (stored < 0 || sought instanceof TailPart) {
       return end;
     }
     ColumnNode<Layout> node =
@@ -175,12 +185,17 @@ final class PartsNode extends ColumnNode<PartList> {
   @Override
   public boolean fetch(PartList parts, long row, @Nullable Rows only) {
     Part sought = seek(parts, row);
-    return stored < 0 || (pin(sought, row) && readerOf(sought).fetch(root, row - start, only));
+    return stored < 0
+        || sought instanceof TailPart
+        || (pin(sought, row) && readerOf(sought).fetch(root, row - start, only));
   }
 
   @Override
   public Vector read(PartList parts, long begin, Selection selection) {
     Part sought = seek(parts, begin);
+    if (stored >= 0 && sought instanceof TailPart rows) {
+      return tail().read(rows.chunk(), begin - start, selection).setType(scan.type());
+    }
     return stored < 0
         ? constant().read(parts, number, selection.count())
         : readerOf(sought).read(root, begin - start, selection).setType(scan.type());
@@ -189,13 +204,17 @@ final class PartsNode extends ColumnNode<PartList> {
   @Override
   public PinnedSegments.@Nullable Piece pieceAt(PartList parts, long row, long start) {
     Part sought = seek(parts, row);
-    return stored < 0 ? null : readerOf(sought).pieceAt(root, row - this.start, start);
+    return stored < 0 || sought instanceof TailPart
+        ? null
+        : readerOf(sought).pieceAt(root, row - this.start, start);
   }
 
   @Override
   public void match(PartList parts, Predicate predicate, long begin, Mask mask) {
     Part sought = seek(parts, begin);
-    if (stored >= 0) {
+    if (stored >= 0 && sought instanceof TailPart rows) {
+      tail().match(rows.chunk(), predicate, begin - start, mask);
+    } else if (stored >= 0) {
       readerOf(sought).match(root, predicate, begin - start, mask);
     } else if (!constant().passes(parts, number, predicate)) {
       mask.fill(false);
@@ -213,6 +232,9 @@ final class PartsNode extends ColumnNode<PartList> {
       return verdict;
     }
     proof.keepWithin(begin, start, end);
+    if (stored >= 0 && sought instanceof TailPart rows) {
+      return tail().prove(rows.chunk(), predicate, begin - start, proof);
+    }
     if (stored < 0 || context.leavesFilesClosed()) {
       return verdict;
     }
@@ -259,6 +281,9 @@ final class PartsNode extends ColumnNode<PartList> {
     Part sought = seek(parts, row);
     if (stored < 0) {
       return constant().findZone(parts, number, Math.min(end - row, zone.room()), zone);
+    }
+    if (sought instanceof TailPart) {
+      return Zone.Search.ABSENT;
     }
     ColumnBounds statistics = sought.bounds();
     if (statistics != null && scan.isDescribed() && row == start && end - start <= zone.room()) {

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Objects;
 
 /// Writes a file's DType.
-final class TypeWriter {
+public final class TypeWriter {
   /// The reference verifies flatbuffers to a depth of 64, and each level of a type takes two.
   static final int MAX_DEPTH = 28;
 
@@ -30,7 +30,7 @@ final class TypeWriter {
   }
 
   /// Refuses a column that no file can hold, or that the reference could not read.
-  static void check(String column, Type type, int depth) {
+  public static void check(String column, Type type, int depth) {
     if (depth > MAX_DEPTH) {
       throw new LimitReachedException(
           "column \"" + column + "\" nests more than " + MAX_DEPTH + " levels");
@@ -51,7 +51,7 @@ final class TypeWriter {
     }
   }
 
-  static void write(FlatBuilder flat, Type type) {
+  public static void write(FlatBuilder flat, Type type) {
     flat.root(new TypeWriter(flat).dtype(type));
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param blockRows the rows of a zone; chunks are whole blocks while memory allows
 /// @param segmentBytes blocks are merged until they have this many bytes before compression
+/// @param quick whether to spend less time on compression, for a file that will be rewritten
 /// @param metadata the user's, in the order in which it is written
 /// @param forced the scheme to use wherever it applies, for tests
 public record WriteSettings(
@@ -19,10 +20,11 @@ public record WriteSettings(
     int segmentBytes,
     boolean zoneMaps,
     boolean compact,
+    boolean quick,
     Map<String, byte[]> metadata,
     @Nullable Scheme forced) {
   CompressionContext newCompression() {
-    return new CompressionContext(compact, forced);
+    return new CompressionContext(compact, quick, forced);
   }
 
   /// Holds the defaults, and refuses a value out of range with [IllegalArgumentException]. One
@@ -33,6 +35,7 @@ public record WriteSettings(
     private int segmentBytes = 1 << 20;
     private boolean zoneMaps = true;
     private boolean compact;
+    private boolean quick;
     private @Nullable Scheme forced;
 
     public void blockRows(int rows) {
@@ -51,6 +54,10 @@ public record WriteSettings(
 
     public void zoneMaps(boolean enabled) {
       zoneMaps = enabled;
+    }
+
+    public void quick(boolean enabled) {
+      quick = enabled;
     }
 
     public void compact(boolean enabled) {
@@ -73,7 +80,7 @@ public record WriteSettings(
 
     public WriteSettings build() {
       return new WriteSettings(
-          blockRows, segmentBytes, zoneMaps, compact, new LinkedHashMap<>(metadata), forced);
+          blockRows, segmentBytes, zoneMaps, compact, quick, new LinkedHashMap<>(metadata), forced);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.eddy.io.write.sink;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
@@ -10,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A folder that is open so that a rename within it can be synced to the disk.
-class Folder implements Closeable {
+public class Folder implements Closeable {
   /// How systems say that a folder cannot be synced. Java gives an error's text, not its number.
   private static final Set<String> UNSUPPORTED =
       Set.of(
@@ -34,6 +35,25 @@ class Folder implements Closeable {
     } catch (AccessDeniedException _) {
       // Windows opens no folder, and elsewhere one may be writable but not readable.
       return null;
+    }
+  }
+
+  /// Syncs a folder, whether or not this thread is interrupted.
+  public static void sync(Path path) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try (Folder folder = new Folder(path)) {
+          folder.sync();
+          return;
+        } catch (ClosedByInterruptException _) {
+          interrupted |= Thread.interrupted();
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

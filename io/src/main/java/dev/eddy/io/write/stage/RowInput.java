@@ -1,5 +1,7 @@
 package dev.eddy.io.write.stage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.eddy.data.Batch;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
@@ -12,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /// Takes a caller's rows, as single values, batches or Arrow buffers. It checks them, and passes
@@ -24,7 +25,9 @@ import org.jspecify.annotations.Nullable;
 /// A wrong value is refused before anything changes. Once rows are on their way to the sink,
 /// though, a failure closes the input, since its columns would no longer line up.
 public final class RowInput {
-  private final ReentrantLock lock = new ReentrantLock();
+  private static final Runnable NOTHING = RowInput::doNothing;
+
+  private final CallLock lock = new CallLock();
   private final Type type;
   private final Field[] fields;
   private final RowSink sink;
@@ -33,6 +36,13 @@ public final class RowInput {
   private final ArrowImport arrow;
   private final Vector struct = new Vector();
   private long rowCount;
+
+  // What is being appended. A lambda that held it would be garbage.
+  private @Nullable Chunk givenChunk;
+  private List<ArrowColumn> givenColumns = List.of();
+  private int givenRows;
+  private final Runnable copyChunk = this::copyGivenChunk;
+  private final Runnable copyColumns = this::copyGivenColumns;
 
   /// Why no call is allowed; null while the input is open and idle.
   private @Nullable String obstacle;
@@ -49,6 +59,8 @@ public final class RowInput {
     scratch = new Scratch(memory);
     arrow = new ArrowImport(scratch);
   }
+
+  private static void doNothing() {}
 
   private RowStage stage() {
     if (obstacle != null) {
@@ -263,9 +275,47 @@ public final class RowInput {
     lock.lock();
     try {
       if (stage().endRow()) {
-        write(() -> {}, true);
+        write(NOTHING, true);
       }
       rowCount++;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// As [#endRow], for a delete.
+  ///
+  /// @param needed the columns that must have been set
+  public void deleteRow(int[] needed) {
+    lock.lock();
+    try {
+      stage().markDelete(needed);
+      endRow();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Passes on the staged rows, and then runs `step`, whose failure leaves the input open.
+  ///
+  /// @throws IllegalStateException if a row is unfinished
+  public void drain(Runnable step) {
+    lock.lock();
+    try {
+      stage().checkBetweenRows();
+      write(NOTHING, true);
+      step.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Forgets the staged rows, and then runs `step`.
+  public void discardAll(Runnable step) {
+    lock.lock();
+    try {
+      stage().clear();
+      step.run();
     } finally {
       lock.unlock();
     }
@@ -280,6 +330,17 @@ public final class RowInput {
     }
   }
 
+  /// Copies flat columns that are known to suit.
+  public void appendChecked(Chunk chunk) {
+    lock.lock();
+    try {
+      stage().checkBetweenRows();
+      pass(chunk);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   private void append(Fields schema, Chunk chunk) {
     stage().checkBetweenRows();
     checkColumnCount(schema.size());
@@ -287,11 +348,17 @@ public final class RowInput {
       fields[i].checkType(schema.type(i));
       fields[i].checkValues(chunk.column(i), 0, chunk.rowCount());
     }
-    write(() -> copy(chunk), true);
+    pass(chunk);
+  }
+
+  private void pass(Chunk chunk) {
+    givenChunk = chunk;
+    write(copyChunk, true);
     rowCount += chunk.rowCount();
   }
 
-  private void copy(Chunk chunk) {
+  private void copyGivenChunk() {
+    Chunk chunk = requireNonNull(givenChunk);
     struct.reset(type, chunk.rowCount());
     for (int i = 0; i < fields.length; i++) {
       struct.addChild(chunk.column(i));
@@ -308,7 +375,9 @@ public final class RowInput {
       stage().checkBetweenRows();
       checkColumnCount(columns.size());
       check(rows, columns);
-      write(() -> copy(rows, columns), true);
+      givenRows = rows;
+      givenColumns = columns;
+      write(copyColumns, true);
       rowCount += rows;
     } finally {
       lock.unlock();
@@ -327,7 +396,9 @@ public final class RowInput {
     }
   }
 
-  private void copy(int rows, List<ArrowColumn> columns) {
+  private void copyGivenColumns() {
+    int rows = givenRows;
+    List<ArrowColumn> columns = givenColumns;
     for (int from = 0, count; from < rows; from += count) {
       count = startStep(columns, from, rows);
       struct.reset(type, count);
@@ -399,7 +470,7 @@ public final class RowInput {
   ///
   /// @return false if a call is under way
   public boolean tryWhileIdle(Runnable step) {
-    if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
+    if (!lock.tryLock()) {
       return false;
     }
     try {

@@ -14,6 +14,11 @@ public interface RowSink {
   /// Copies the first `count` rows of a struct of flat columns, whose values suit their types.
   void append(Vector columns, int count);
 
+  /// Says that a row is a delete. It is the one that will follow `staged` more.
+  default void markDelete(int staged) {
+    throw new UnsupportedOperationException("this sink takes no deletes");
+  }
+
   /// Follows the appends of one call on the input. The next call may be long in coming.
   void endCall();
 

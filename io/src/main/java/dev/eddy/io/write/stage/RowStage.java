@@ -111,12 +111,43 @@ final class RowStage {
     }
   }
 
-  /// Returns whether the staged rows should now be passed on.
-  boolean endRow() {
+  /// Gives each column that has no value in this row a blank one, and tells the sink of a delete.
+  ///
+  /// @param needed the columns that must have been set
+  void markDelete(int[] needed) {
+    checkNoneOpen();
+    for (int column : needed) {
+      if (columns[column].length() == rows) {
+        throw new IllegalStateException(
+            "a delete needs a value for column \"" + columns[column].field.path + "\"");
+      }
+    }
+    for (StagedColumn column : columns) {
+
+      if (column.length() == rows) {
+        column.addBlank();
+      }
+    }
+    sink.markDelete(rows);
+  }
+
+  private void checkNoneOpen() {
     if (!open.isEmpty()) {
       throw new IllegalStateException(
           "column \"" + open.getLast().field.path + "\" was begun and not ended");
     }
+  }
+
+  /// Forgets every staged value.
+  void clear() {
+    rows = 0;
+    nextCheckBytes = 0;
+    discardRow();
+  }
+
+  /// Returns whether the staged rows should now be passed on.
+  boolean endRow() {
+    checkNoneOpen();
     checkAllSet(columns, rows);
     long bytes = 0;
     for (StagedColumn column : columns) {
@@ -155,9 +186,7 @@ final class RowStage {
         struct.addChild(column.vector());
       }
       sink.append(struct, rows);
-      rows = 0;
-      nextCheckBytes = 0;
-      discardRow();
+      clear();
     }
   }
 

@@ -100,6 +100,33 @@ final class StagedColumn {
     }
   }
 
+  /// Adds a value that any reader accepts: a null if the type allows one, and otherwise zeros.
+  void addBlank() {
+    if (type.isNullable()) {
+      addAbsent();
+      return;
+    }
+    if (type.kind() == Kind.UUID) {
+      addUuid(0, 0);
+      return;
+    }
+    reserve();
+    data.span().fill((long) length * type.width(), type.width(), 0);
+    switch (type.shape()) {
+      case BITS -> bits.clear(length);
+      case LIST -> setList(children[0].length);
+      case STRUCT, FIXED_LIST -> {
+        for (int left = type.shape() == Shape.STRUCT ? 1 : type.listSize(); left > 0; left--) {
+          for (StagedColumn child : children) {
+            child.addBlank();
+          }
+        }
+      }
+      default -> {}
+    }
+    addedValid();
+  }
+
   /// Adds a null whatever the type, as under a null parent.
   private void addAbsent() {
     reserve();
