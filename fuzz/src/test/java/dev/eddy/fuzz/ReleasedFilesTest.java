@@ -3,9 +3,12 @@ package dev.eddy.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.Appender;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Internals;
+import dev.eddy.LiveTable;
+import dev.eddy.Select;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
 import dev.eddy.WriteOptions;
@@ -15,11 +18,13 @@ import dev.eddy.io.index.KeyFormat;
 import dev.eddy.io.verify.Report;
 import dev.eddy.io.verify.Verifier;
 import dev.eddy.memory.type.Type;
+import dev.eddy.table.live.Manifest;
 import dev.eddy.testkit.tables.NormalForm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,11 +34,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /// Files that a release wrote open whole. Each release's `rows.txt` lists them, with a digest of
 /// the rows that they were written from.
 class ReleasedFilesTest {
   private static final Path RELEASED = Path.of("released");
+  private static final Path RELEASED_LIVE = Path.of("released-live");
   private static final Path SOURCES = Path.of("src/test/releases/0.95.0");
 
   static List<Path> releases() throws IOException {
@@ -126,5 +133,73 @@ class ReleasedFilesTest {
     String text = cursor.schema() + "\n" + String.join("\n", NormalForm.rows(cursor.execute()));
     return HexFormat.of()
         .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+  }
+
+  /// Writes a folder with files, ended rows, tombstones and a log, from the reference's sample of
+  /// every type.
+  @BeforeAll
+  static void recordANewLiveFormat() throws Exception {
+    if (!Boolean.getBoolean("eddy.recordLive")) {
+      return;
+    }
+    Path version = RELEASED_LIVE.resolve(String.valueOf(Manifest.VERSION));
+    try (Eddy eddy = Eddy.create()) {
+      Table source = eddy.open(SOURCES.resolve("types-default.vortex"));
+      Stream<String> own =
+          Stream.of(
+              "row_index() % 20 AS live_key",
+              "row_index() * 7 % 50 AS live_version",
+              "DATE '2026-01-01' + (row_index() % 2)::i32 AS live_day");
+      Cursor cursor =
+          source
+              .select(
+                  Stream.concat(own, Stream.of(writable(source.schema()))).toArray(String[]::new))
+              .prepare()
+              .cursor();
+      LiveTable table =
+          eddy.live(version.resolve("table"), cursor.schema())
+              .key("live_key")
+              .sortBy("live_version DESC")
+              .newestBy("live_version")
+              .partitionBy("live_day", ChronoUnit.DAYS)
+              .open();
+      Appender in = table.appender();
+      for (int round = 0; round < 2; round++) {
+        table.seal();
+        for (cursor.execute(20 * round, 20 + 10 * round); cursor.next(); ) {
+          in.append(cursor.batch());
+        }
+        in.setLong(0, 15 + round).setLong(1, 99).setDate(2, 20_454).deleteRow().commit(round);
+      }
+      Files.writeString(version.resolve("rows.txt"), digestByKey(table.select()));
+    }
+  }
+
+  private static String digestByKey(Select rows) throws Exception {
+    return digest(rows.orderBy("live_key").prepare().cursor());
+  }
+
+  @Test
+  void everyLiveFormatOpensWholeAndGoesOn(@TempDir Path copies) throws Exception {
+    for (int number = 1; number <= Manifest.VERSION; number++) {
+      Path version = RELEASED_LIVE.resolve(String.valueOf(number));
+      String expected = Files.readString(version.resolve("rows.txt"));
+      Path copy = Files.createDirectory(copies.resolve("v" + number));
+      try (Stream<Path> files = Files.list(version.resolve("table"))) {
+        for (Path file : files.toList()) {
+          Files.copy(file, copy.resolve(file.getFileName()));
+        }
+      }
+      try (Eddy eddy = Eddy.create()) {
+        Table read = eddy.open(copy);
+        assertThat(digestByKey(read.select())).isEqualTo(expected);
+        LiveTable table = eddy.live(copy, read.schema()).open();
+        assertThat(table.position()).isEqualTo(1);
+        assertThat(table.stats().files()).isPositive();
+        assertThat(table.stats().tailRows()).isPositive();
+        table.seal();
+        assertThat(digestByKey(table.select())).isEqualTo(expected);
+      }
+    }
   }
 }

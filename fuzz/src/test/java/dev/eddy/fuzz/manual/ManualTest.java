@@ -32,7 +32,7 @@ class ManualTest {
       import dev.eddy.data.*; import dev.eddy.http.*; import dev.eddy.parquet.*;
       import java.net.URI; import java.nio.channels.FileChannel; import java.nio.file.Path;
       import java.sql.ResultSet; import java.util.List; import java.util.Map;
-      import java.util.concurrent.TimeUnit;
+      import java.time.Duration; import java.time.temporal.ChronoUnit; import java.util.concurrent.TimeUnit;
       import org.apache.arrow.c.ArrowArrayStream; import org.roaringbitmap.RoaringBitmap;
       """;
 

@@ -6,8 +6,12 @@ import static dev.eddy.spark.Sessions.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.eddy.Appender;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
+import dev.eddy.LiveTable;
+import dev.eddy.data.DataType;
+import dev.eddy.data.Schema;
 import dev.eddy.data.StringColumn;
 import java.io.IOException;
 import java.net.URL;
@@ -21,6 +25,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReadTest extends LocalSpark {
   static StructType foreignSchema() {
@@ -178,5 +183,27 @@ class ReadTest extends LocalSpark {
     String path = "remote://" + path("remote");
     rows.write().format("eddy").save(path);
     assertSame(reader().load(path), rows);
+  }
+
+  @Test
+  void aLiveTableIsRefusedAndItsExportIsRead(@TempDir Path root) {
+    String live = root.resolve("live").toString();
+    try (Eddy eddy = Eddy.create()) {
+      LiveTable table =
+          eddy.live(Path.of(live), Schema.builder().add("id", DataType.i64()).build())
+              .key("id")
+              .open();
+      Appender in = table.appender();
+      in.setLong(0, 1).endRow().setLong(0, 2).endRow().commit();
+      table.seal();
+      in.setLong(0, 1).deleteRow().commit();
+      table.export(root.resolve("export"));
+    }
+    assertThatThrownBy(() -> reader().load(live).count()).hasStackTraceContaining("live table");
+    assertThatThrownBy(() -> reader().schema("id long").load(live).count())
+        .hasStackTraceContaining("live table");
+    assertThat(reader().load(root.resolve("export").toString()).collectAsList())
+        .extracting(row -> row.getLong(0))
+        .containsExactly(2L);
   }
 }
