@@ -1,12 +1,15 @@
 package dev.eddy.cli;
 
 import dev.eddy.Eddy;
+import dev.eddy.internal.Tables;
 import dev.eddy.io.cache.Caches;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.source.FileReaders;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Limits;
+import dev.eddy.table.live.LiveSummary;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /// The engine's options for a process that reads each file once.
@@ -24,6 +27,13 @@ final class Engines {
         .cacheLimit(0)
         .ioUring(largeInput)
         .spillDirectory(Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /// Reads a live table's folder, and lends each of its files to `visitor`.
+  static LiveSummary withLiveFiles(Path folder, Consumer<VortexFile> visitor) {
+    try (Eddy eddy = builder().build()) {
+      return Tables.summarizeLive(eddy, folder, visitor);
+    }
   }
 
   /// Opens a file below the public API, for commands that look at how it is stored.

@@ -3,22 +3,33 @@ package dev.eddy.cli;
 import static dev.eddy.cli.FileFormat.CSV;
 
 import dev.eddy.error.EddyIoException;
+import dev.eddy.io.source.FileStamp;
 import dev.eddy.table.files.DistinctFiles;
 import dev.eddy.table.files.Folders;
 import dev.eddy.table.files.ListedFile;
 import dev.eddy.table.files.Listing;
+import dev.eddy.table.live.LiveFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.PatternSyntaxException;
 
 /// The files that a command's arguments stand for: once each, and all of one format. Arguments keep
 /// their order, and the files of a folder or a glob come in path order.
 record InputFiles(FileFormat format, List<ListedFile> files) {
   static InputFiles of(List<String> arguments) throws IOException {
+    if (arguments.size() == 1 && LiveFiles.isLive(Path.of(arguments.getFirst()))) {
+      Path folder = Path.of(arguments.getFirst());
+      return new InputFiles(
+          FileFormat.VORTEX,
+          List.of(
+              new ListedFile(folder, FileStamp.of(folder.resolve(LiveFiles.MANIFEST)), Map.of())));
+    }
     List<Path> paths = new ArrayList<>();
     for (String argument : arguments) {
       // One that is no file's name may be a glob, which the shell was told to leave alone.
@@ -80,11 +91,20 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
     return !String.valueOf(file.getFileName()).matches("(?i)(readme|licen[cs]e|notice)\\.txt");
   }
 
+  /// Whether it is the folder of a live table, which stands as its one file.
+  boolean isLive() {
+    return LiveFiles.isLive(files.getFirst().path());
+  }
+
   List<Path> paths() {
     return files.stream().map(ListedFile::path).toList();
   }
 
   long byteSize() {
+    if (isLive()) {
+      File[] stored = files.getFirst().path().toFile().listFiles();
+      return stored == null ? 0 : Arrays.stream(stored).mapToLong(File::length).sum();
+    }
     return files.stream().mapToLong(file -> file.stamp().size()).sum();
   }
 

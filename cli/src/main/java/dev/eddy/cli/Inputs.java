@@ -167,7 +167,8 @@ final class Inputs implements Closeable {
 
   /// Whether a new listing has the same files, none of which has changed.
   boolean isCurrent(InputFiles now) {
-    return now.paths().equals(listed.paths())
+    return !now.isLive()
+        && now.paths().equals(listed.paths())
         && IntStream.range(0, now.files().size())
             .allMatch(
                 i -> now.files().get(i).stamp().isUntouchedSince(listed.files().get(i).stamp()));
@@ -273,6 +274,9 @@ final class Inputs implements Closeable {
   }
 
   private Table open(List<ListedFile> files) {
+    if (listed.isLive() && files.equals(listed.files())) {
+      return eddy.open(files.getFirst().path());
+    }
     if (files.size() == 1 && !hasFolderColumns()) {
       return eddy.open(files.getFirst().stamp().path());
     }

@@ -4,8 +4,12 @@ import dev.eddy.cli.text.Units;
 import dev.eddy.error.CorruptFileException;
 import dev.eddy.io.verify.Report;
 import dev.eddy.io.verify.Verifier;
+import dev.eddy.table.live.LiveFiles;
+import dev.eddy.table.live.LiveSummary;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -13,11 +17,15 @@ import picocli.CommandLine.Parameters;
     name = "verify",
     description = "Check a Vortex file's checksums, values, statistics and indexes.")
 final class VerifyCommand implements Action {
-  @Parameters(paramLabel = "FILE", description = "A Vortex file.")
+  @Parameters(paramLabel = "FILE", description = "A Vortex file, or the folder of a live table.")
   Path file;
 
   @Override
   public void run(Terminal terminal) throws IOException {
+    if (LiveFiles.isLive(file)) {
+      verifyLive(terminal);
+      return;
+    }
     FileFormat.requireVortex(file, "verify");
     Report report = Engines.withFile(file, Verifier::verify);
     if (!report.isSound()) {
@@ -46,5 +54,27 @@ final class VerifyCommand implements Action {
       terminal.print(
           "It has no checksums that Eddy knows, so a changed value could go unseen. 'eddy convert' adds them.");
     }
+  }
+
+  /// Reading the table checks its manifest and its log.
+  private void verifyLive(Terminal terminal) throws IOException {
+    List<String> problems = new ArrayList<>();
+    LiveSummary table =
+        Engines.withLiveFiles(
+            file,
+            part ->
+                Verifier.verify(part)
+                    .problems()
+                    .forEach(problem -> problems.add(part.name() + ": " + problem)));
+    if (!problems.isEmpty()) {
+      terminal.print(String.join("\n", problems));
+      throw new CorruptFileException(file + " is corrupt; restore it from a backup.");
+    }
+    terminal.print(
+        "%s: OK. A live table of %s; checked its manifest, its log and %s."
+            .formatted(
+                file,
+                Units.count(table.rows(), "row"),
+                Units.count(table.manifest().parts().size(), "file")));
   }
 }

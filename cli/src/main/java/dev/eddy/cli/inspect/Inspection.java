@@ -128,7 +128,7 @@ public record Inspection(String text, @Nullable String damage) {
   }
 
   /// Draws a blank line and then the rows, with one column set to the right.
-  private static void align(List<List<String>> rows, int rightAligned, StringBuilder out) {
+  static void align(List<List<String>> rows, int rightAligned, StringBuilder out) {
     int[] widths = new int[rows.getFirst().size()];
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
