@@ -36,6 +36,7 @@
     <module>integrations/spark</module>
     <module>cli</module>
     <module>examples/server</module>
+    <module>examples/market</module>
     <module>fuzz</module>
     <module>bench</module>
     <module>bench/spark</module>

@@ -1,0 +1,2 @@
+/// A small market-data service on two live tables.
+package dev.eddy.market;
