@@ -52,11 +52,11 @@ public final class QuerySource {
   /// Plans the open queries for the files of a snapshot with the same columns, which are about to
   /// join this table.
   public void planAhead(Snapshot files) {
-    List<PreparedQuery> open;
-    synchronized (this) {
-      open = queries.stream().filter(query -> !query.isClosed()).toList();
-    }
-    open.forEach(query -> query.planFiles(this, files));
+    openQueries().forEach(query -> query.planFiles(this, files));
+  }
+
+  private synchronized List<PreparedQuery> openQueries() {
+    return queries.stream().filter(query -> !query.isClosed()).toList();
   }
 
   /// Closes every cursor, and allows no more.
@@ -122,7 +122,7 @@ public final class QuerySource {
 
   /// Has later executions start on `next`, or throws and changes nothing.
   synchronized void publish(Snapshot next) {
-    List<PreparedQuery> open = queries.stream().filter(query -> !query.isClosed()).toList();
+    List<PreparedQuery> open = openQueries();
     for (PreparedQuery query : open) {
       String difference = query.differenceIn(this, next.parts().columns());
       if (difference != null) {

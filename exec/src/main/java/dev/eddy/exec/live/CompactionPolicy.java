@@ -32,12 +32,14 @@ final class CompactionPolicy {
   /// A table with a key has a lower one, since each file costs a lookup a probe.
   private final int fanIn;
 
+  private final boolean isKeyed;
   private long mostRows;
   private int mostFiles;
   private boolean crowded;
 
   CompactionPolicy(LiveContext table) {
-    fanIn = table.key == null ? 8 : 4;
+    isKeyed = table.key != null;
+    fanIn = isKeyed ? 4 : 8;
     mostFiles = 2 * fanIn;
     // An index is sorted in memory.
     mostRows =
@@ -50,16 +52,14 @@ final class CompactionPolicy {
 
   /// Has later merges be smaller than one that took too much memory. Returns false if they cannot
   /// be.
-  boolean shrinkBelow(FileMerge failed, boolean isKeyed) {
+  boolean shrinkBelow(FileMerge failed) {
+    long rows = LiveFile.rowsIn(failed.files);
     boolean can =
         failed.files.size() > 2
-            || (isKeyed
-                && failed.files.size() == 2
-                && failed.rowCount() > SMALL_ROWS
-                && mostRows > SMALL_ROWS);
+            || (isKeyed && failed.files.size() == 2 && rows > SMALL_ROWS && mostRows > SMALL_ROWS);
     mostFiles = Math.max(2, failed.files.size() / 2);
     if (isKeyed) {
-      mostRows = Math.max(Math.min(mostRows, failed.rowCount()) / 2, SMALL_ROWS);
+      mostRows = Math.max(Math.min(mostRows, rows) / 2, SMALL_ROWS);
     }
     return can;
   }

@@ -64,10 +64,6 @@ final class FileMerge extends PartRewrite {
     merged = new Chunk(columns.size());
   }
 
-  long rowCount() {
-    return files.stream().mapToLong(file -> file.entry.rowCount()).sum();
-  }
-
   @Override
   void start(Generation generation) {
     for (LiveFile file : files) {

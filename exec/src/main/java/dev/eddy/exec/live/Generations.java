@@ -107,12 +107,7 @@ final class Generations {
 
   /// Lets later executions use what has been loaded for the files.
   void refresh() {
-    table.lock.lock();
-    try {
-      replace(List.of(), List.of(), _ -> {});
-    } finally {
-      table.lock.unlock();
-    }
+    table.locked(() -> replace(List.of(), List.of(), _ -> {}));
   }
 
   private void publish(Generation next, Consumer<Generation> carry) {
@@ -139,14 +134,11 @@ final class Generations {
     try {
       source.close();
     } finally {
-      table.lock.lock();
-      try {
+      table.locked(() -> {
         retired.forEach(Snapshot::release);
         retired.clear();
         current.snapshot().release();
-      } finally {
-        table.lock.unlock();
-      }
+      });
     }
   }
 }

@@ -69,6 +69,16 @@ final class LiveContext {
             MOST_SEAL_BYTES, engine.pool.limit() / Math.max(32, 8 * engine.liveTables.get()));
   }
 
+  /// Runs a change under the table's lock.
+  void locked(Runnable change) {
+    lock.lock();
+    try {
+      change.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   VectorContext newWorkspace() {
     return new VectorContext(new Scratch(memory), new Kernels(engine.settings.kernels()));
   }

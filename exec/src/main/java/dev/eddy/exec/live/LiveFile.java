@@ -60,6 +60,11 @@ final class LiveFile extends Derived {
     }
   }
 
+  /// Their stored rows, ended or not.
+  static long rowsIn(List<LiveFile> files) {
+    return files.stream().mapToLong(file -> file.entry.rowCount()).sum();
+  }
+
   @Nullable KeyFilter filter() {
     return filter;
   }

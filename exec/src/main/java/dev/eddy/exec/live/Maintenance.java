@@ -39,6 +39,10 @@ final class Maintenance {
   private final FileLoader loader;
   private final ReentrantLock working = new ReentrantLock(true);
 
+  // Made once, since each step passes one.
+  private final Runnable sealed = this::noteSeal;
+  private final Runnable merged = this::noteMerge;
+
   // Guarded by `working`.
   private @Nullable TailSeal seal;
 
@@ -121,8 +125,7 @@ final class Maintenance {
     syncIfDue();
     generations.releaseRetired();
     if (journal.isStale()) {
-      journal.save();
-      hasLeftovers = !journal.cleanUp();
+      saveAndCleanUp();
       return true;
     }
     if (filesChanged || Math.abs(now - reviewedAt) >= REVIEW_MILLIS) {
@@ -142,9 +145,14 @@ final class Maintenance {
     return true;
   }
 
+  private void saveAndCleanUp() throws IOException {
+    journal.save();
+    hasLeftovers = !journal.cleanUp();
+  }
+
   private void review(long now) throws IOException {
     if (epochs.isOld() && !epochs.hasBacklog()) {
-      locked(epochs::cut);
+      table.locked(epochs::cut);
     }
     expire();
     if (hasLeftovers) {
@@ -155,15 +163,6 @@ final class Maintenance {
     }
     if (now >= mergesResumeAt) {
       chooseMerge();
-    }
-  }
-
-  private void locked(Runnable change) {
-    table.lock.lock();
-    try {
-      change.run();
-    } finally {
-      table.lock.unlock();
     }
   }
 
@@ -182,7 +181,7 @@ final class Maintenance {
       List.copyOf(merges).stream()
           .filter(merge -> expired.contains(merge.files.getFirst()))
           .forEach(this::end);
-      locked(() -> {
+      table.locked(() -> {
         generations.replace(expired, List.of(), _ -> {});
         journal.filesChanged(null);
       });
@@ -196,11 +195,12 @@ final class Maintenance {
           policy.choose(
               generation,
               merges.stream().flatMap(merge -> merge.files.stream()).collect(Collectors.toSet()));
-      FileMerge merge = new FileMerge(table, writers, files);
+
       if (!files.isEmpty()
           && (merges.isEmpty()
-              || (merges.size() == 1 && 2 * merge.rowCount() < merges.getFirst().rowCount()))) {
-        merges.addFirst(merge);
+              || (merges.size() == 1
+                  && 2 * LiveFile.rowsIn(files) < LiveFile.rowsIn(merges.getFirst().files)))) {
+        merges.addFirst(new FileMerge(table, writers, files));
       }
     } finally {
       generation.snapshot().release();
@@ -221,16 +221,13 @@ final class Maintenance {
       return true;
     }
     loader.prepare(rewrite.output.files());
-    locked(() -> {
+    table.locked(() -> {
       rewrite.publish(generations);
       published.run();
     });
     filesChanged = true;
     return false;
   }
-
-  private final Runnable sealed = this::noteSeal;
-  private final Runnable merged = this::noteMerge;
 
   private void noteSeal() {
     epochs.sealed();
@@ -252,7 +249,7 @@ final class Maintenance {
     } catch (LimitReachedException e) {
       if (!merges.isEmpty()) {
         // Sealing comes first, and is tried again with the memory of the largest merge.
-        policy.shrinkBelow(merges.getLast(), table.key != null);
+        policy.shrinkBelow(merges.getLast());
         end(merges.getLast());
       } else if (++shortages > SHORTAGES_BORNE) {
         throw e;
@@ -271,7 +268,7 @@ final class Maintenance {
       }
     } catch (RuntimeException | Error e) {
       end(merge);
-      if (e instanceof LimitReachedException && policy.shrinkBelow(merge, table.key != null)) {
+      if (e instanceof LimitReachedException && policy.shrinkBelow(merge)) {
         return;
       }
       mergeFailed = true;
@@ -297,8 +294,7 @@ final class Maintenance {
     working.lock();
     try {
       generations.source.checkOpen();
-      journal.save();
-      hasLeftovers = !journal.cleanUp();
+      saveAndCleanUp();
     } catch (IOException e) {
       throw table.failure("write", e);
     } finally {
