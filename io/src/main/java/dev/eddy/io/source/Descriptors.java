@@ -62,8 +62,14 @@ public final class Descriptors {
     notifyAll();
   }
 
-  /// Waits for the tasks posted so far.
+  /// Waits for the tasks posted so far, and for those that they post: a task that closes a source
+  /// posts another, which frees its descriptor.
   public synchronized void drain() {
+    awaitPosted();
+    awaitPosted();
+  }
+
+  private synchronized void awaitPosted() {
     long wanted = tasksPosted;
     Monitors.awaitUninterruptibly(this, () -> tasksDone >= wanted || ownsCurrentThread());
   }

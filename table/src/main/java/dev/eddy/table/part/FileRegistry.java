@@ -78,6 +78,10 @@ public final class FileRegistry {
         }
       }
       readFooters(stamps, unknown, files);
+      if (!unknown.isEmpty()) {
+        // The opener closes the descriptors that the footers were read through.
+        descriptors.drain();
+      }
       return present(files);
     } catch (RuntimeException | Error e) {
       release(present(files));

@@ -98,8 +98,9 @@ public final class OpenedFile extends Disposable {
 
   @Override
   protected void dispose() {
-    stored.forget(this);
+    // Posted first, so that a table that closes meanwhile finds either this file or the task.
     registry.descriptors.post(this::closeFile);
+    stored.forget(this);
   }
 
   /// Closes it whatever references are left, and waits for its reads. No step may be using it.
