@@ -18,7 +18,9 @@ import dev.eddy.testkit.tables.NormalForm;
 import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -162,6 +164,27 @@ class TableWriterTest {
     writer.setNull(0).endRow().beginList(0).endList().endRow();
     assertThat(commitAndRead(writer))
         .containsExactly("{a:[null,{x:7,tags:[p,q]}]}", "{a:null}", "{a:[]}");
+  }
+
+  @Test
+  void everyKindOfValueKeepsItsRowAmongNullsAndDiscardedRows() {
+    TableWriter writer = open(DataType.i16().nullable(), DataType.utf8().nullable());
+    String[] texts = {"", "four", "twelve bytes", "thirteen byte", "é", "\u0141", null};
+    Random random = new Random(1);
+    List<String> expected = new ArrayList<>();
+    for (int row = 0; row < 5000; row++) {
+      // Long stretches of short values alternate with mixed ones.
+      boolean mixed = row / 500 % 2 == 0;
+      String text = texts[random.nextInt(mixed ? texts.length : 3)];
+      Integer number = mixed && random.nextInt(5) == 0 ? null : row - 2500;
+      if (random.nextInt(20) == 0) {
+        writer.setString(1, "gone").setLong(0, 1).discardRow();
+      }
+      TableWriter half = number == null ? writer.setNull(0) : writer.setLong(0, number);
+      (text == null ? half.setNull(1) : half.setString(1, text)).endRow();
+      expected.add("{a:" + number + ",b:" + text + "}");
+    }
+    assertThat(commitAndRead(writer)).isEqualTo(expected);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.eddy.io.write.stage;
 
+import dev.eddy.data.DataType.Kind;
+import dev.eddy.memory.type.Type;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Locale;
@@ -9,7 +11,19 @@ import java.util.concurrent.TimeUnit;
 final class Conversions {
   private Conversions() {}
 
-  static long floatBits(Field field, double value) {
+  static long ofLong(Field field, long value) {
+    Type type = field.type;
+    if (type.isFloat()) {
+      // By way of a double, a large value would be rounded twice.
+      return ofDouble(field, type.width() == 8 ? (double) value : (float) value);
+    }
+    field.require(type.isInteger(), "setLong");
+    return value;
+  }
+
+  /// The bits of a float of the field's width.
+  static long ofDouble(Field field, double value) {
+    field.require(field.type.isFloat(), "setDouble");
     int width = field.type.width();
     if (width == 8) {
       return Double.doubleToRawLongBits(value);
@@ -30,7 +44,10 @@ final class Conversions {
     return bits;
   }
 
-  static long ticks(Field field, long value, TimeUnit unit) {
+  static long ticks(Field field, Kind kind, long value, TimeUnit unit) {
+    field.require(
+        field.type.kind() == kind,
+        kind == Kind.DATE ? "setDate" : kind == Kind.TIME ? "setTime" : "setTimestamp");
     TimeUnit own = field.type.unit();
     if (own == unit) {
       return value;

@@ -59,6 +59,12 @@ final class Field {
     return new IllegalArgumentException("column \"" + path + "\" of type " + type + ": " + reason);
   }
 
+  void require(boolean suitable, String setter) {
+    if (!suitable) {
+      throw refusal(setter + " does not suit it");
+    }
+  }
+
   IllegalArgumentException nullRefusal() {
     return refusal(
         switch (role) {

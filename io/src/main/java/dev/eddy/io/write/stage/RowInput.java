@@ -3,6 +3,7 @@ package dev.eddy.io.write.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.data.Batch;
+import dev.eddy.data.DataType.Kind;
 import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.batch.ChunkView;
@@ -14,13 +15,14 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// Takes a caller's rows, as single values, batches or Arrow buffers. It checks them, and passes
 /// them to a [RowSink] as columns. `TableWriter` documents each setter.
 ///
-/// One thread at a time adds rows. Every call holds a lock, so that other threads may [#close] it
-/// or [#tryWhileIdle].
+/// One thread at a time adds rows. Every call that touches pooled memory holds a lock, so that
+/// other threads may [#close] it or [#tryWhileIdle].
 ///
 /// A wrong value is refused before anything changes. Once rows are on their way to the sink,
 /// though, a failure closes the input, since its columns would no longer line up.
@@ -35,7 +37,7 @@ public final class RowInput {
   private final Scratch scratch;
   private final ArrowImport arrow;
   private final Vector struct = new Vector();
-  private long rowCount;
+  private final AtomicLong rowCount = new AtomicLong();
 
   // What is being appended. A lambda that held it would be garbage.
   private @Nullable Chunk givenChunk;
@@ -62,10 +64,15 @@ public final class RowInput {
 
   private static void doNothing() {}
 
-  private RowStage stage() {
-    if (obstacle != null) {
-      throw new IllegalStateException(obstacle);
+  private void checkOpen() {
+    String reason = obstacle;
+    if (reason != null) {
+      throw new IllegalStateException(reason);
     }
+  }
+
+  private RowStage stage() {
+    checkOpen();
     return stage;
   }
 
@@ -74,12 +81,7 @@ public final class RowInput {
   }
 
   public long rowCount() {
-    lock.lock();
-    try {
-      return rowCount;
-    } finally {
-      lock.unlock();
-    }
+    return rowCount.get();
   }
 
   public void setNull(int index) {
@@ -101,27 +103,42 @@ public final class RowInput {
   }
 
   public void setLong(int index, long value) {
+    StagedColumn column = stage().slot(index);
+    addWord(column, Conversions.ofLong(column.field, value));
+  }
+
+  private void addWord(StagedColumn column, long value) {
+    if (!column.tryAddWord(value)) {
+      addWordToBuffers(column, value);
+    }
+  }
+
+  private void addWordToBuffers(StagedColumn column, long value) {
     lock.lock();
     try {
-      stage().slot(index).addLong(value);
+      checkOpen();
+      column.addWord(value);
     } finally {
       lock.unlock();
     }
   }
 
   public void setDouble(int index, double value) {
-    lock.lock();
-    try {
-      stage().slot(index).addDouble(value);
-    } finally {
-      lock.unlock();
-    }
+    StagedColumn column = stage().slot(index);
+    addWord(column, Conversions.ofDouble(column.field, value));
   }
 
   public void setDecimal(int index, long unscaled, int scale) {
+    StagedColumn column = stage().slot(index);
+    Type decimal = column.field.type;
+    if (decimal.kind() == Kind.DECIMAL && decimal.scale() == scale && decimal.width() == 8) {
+      addWord(column, unscaled);
+      return;
+    }
     lock.lock();
     try {
-      stage().slot(index).addDecimal(unscaled, scale);
+      checkOpen();
+      column.addDecimal(unscaled, scale);
     } finally {
       lock.unlock();
     }
@@ -146,30 +163,18 @@ public final class RowInput {
   }
 
   public void setDate(int index, long epochDay) {
-    lock.lock();
-    try {
-      stage().slot(index).addDate(epochDay);
-    } finally {
-      lock.unlock();
-    }
+    StagedColumn column = stage().slot(index);
+    addWord(column, Conversions.ticks(column.field, Kind.DATE, epochDay, TimeUnit.DAYS));
   }
 
   public void setTime(int index, long sinceMidnight, TimeUnit unit) {
-    lock.lock();
-    try {
-      stage().slot(index).addTime(sinceMidnight, unit);
-    } finally {
-      lock.unlock();
-    }
+    StagedColumn column = stage().slot(index);
+    addWord(column, Conversions.ticks(column.field, Kind.TIME, sinceMidnight, unit));
   }
 
   public void setTimestamp(int index, long sinceEpoch, TimeUnit unit) {
-    lock.lock();
-    try {
-      stage().slot(index).addTimestamp(sinceEpoch, unit);
-    } finally {
-      lock.unlock();
-    }
+    StagedColumn column = stage().slot(index);
+    addWord(column, Conversions.ticks(column.field, Kind.TIMESTAMP, sinceEpoch, unit));
   }
 
   public void setUuid(int index, long mostSignificantBits, long leastSignificantBits) {
@@ -182,9 +187,17 @@ public final class RowInput {
   }
 
   public void setString(int index, CharSequence value) {
+    StagedColumn column = stage().slot(index);
+    if (!column.tryAddShort(value)) {
+      addString(column, value);
+    }
+  }
+
+  private void addString(StagedColumn column, CharSequence value) {
     lock.lock();
     try {
-      stage().slot(index).addString(value);
+      checkOpen();
+      column.addString(value);
     } finally {
       lock.unlock();
     }
@@ -272,15 +285,25 @@ public final class RowInput {
   }
 
   public void endRow() {
+    if (stage().endRow()) {
+      passOnIfFull();
+    }
+    count(1);
+  }
+
+  private void passOnIfFull() {
     lock.lock();
     try {
-      if (stage().endRow()) {
+      if (stage().isFull()) {
         write(NOTHING, true);
       }
-      rowCount++;
     } finally {
       lock.unlock();
     }
+  }
+
+  private void count(int rows) {
+    rowCount.setRelease(rowCount.getPlain() + rows);
   }
 
   /// As [#endRow], for a delete.
@@ -354,7 +377,7 @@ public final class RowInput {
   private void pass(Chunk chunk) {
     givenChunk = chunk;
     write(copyChunk, true);
-    rowCount += chunk.rowCount();
+    count(chunk.rowCount());
   }
 
   private void copyGivenChunk() {
@@ -378,7 +401,7 @@ public final class RowInput {
       givenRows = rows;
       givenColumns = columns;
       write(copyColumns, true);
-      rowCount += rows;
+      count(rows);
     } finally {
       lock.unlock();
     }

@@ -12,6 +12,7 @@ import java.util.Objects;
 /// Assembles rows from single values, and holds a few until they are worth passing on as columns.
 final class RowStage {
   private static final int MAX_ROWS = 1024;
+  private static final int HEAP_VALUES = 2048;
 
   /// The sink is asked for its step size again as the rows grow, but not for fewer bytes than this.
   private static final long RECHECK_BYTES = 1024;
@@ -27,7 +28,7 @@ final class RowStage {
   private long nextCheckBytes;
 
   RowStage(Field[] fields, MemoryAccount memory, RowSink sink) {
-    columns = StagedColumn.of(fields, memory);
+    columns = StagedColumn.of(fields, HEAP_VALUES, memory);
     this.sink = sink;
   }
 
@@ -68,7 +69,7 @@ final class RowStage {
   void begin(int index, boolean struct) {
     StagedColumn column = slot(index);
     Shape shape = column.field.type.shape();
-    column.require(
+    column.field.require(
         struct ? shape == Shape.STRUCT : shape == Shape.LIST || shape == Shape.FIXED_LIST,
         struct ? "beginStruct" : "beginList");
     if (open.size() == starts.length) {
@@ -145,21 +146,27 @@ final class RowStage {
     discardRow();
   }
 
-  /// Returns whether the staged rows should now be passed on.
+  /// Returns whether it is time to ask [#isFull]. It needs no lock.
   boolean endRow() {
     checkNoneOpen();
     checkAllSet(columns, rows);
+    return ++rows == MAX_ROWS || usedBytes() >= nextCheckBytes;
+  }
+
+  private long usedBytes() {
     long bytes = 0;
     for (StagedColumn column : columns) {
       bytes += column.usedBytes();
     }
-    return ++rows == MAX_ROWS || (bytes >= nextCheckBytes && isFull(bytes));
+    return bytes;
   }
 
-  private boolean isFull(long bytes) {
+  /// Whether the staged rows should now be passed on.
+  boolean isFull() {
+    long bytes = usedBytes();
     long limit = sink.stepBytes();
     nextCheckBytes = Math.min(limit, bytes + Math.max(RECHECK_BYTES, bytes / 2));
-    return bytes >= limit;
+    return rows == MAX_ROWS || bytes >= limit;
   }
 
   void checkBetweenRows() {

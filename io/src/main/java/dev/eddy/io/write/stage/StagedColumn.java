@@ -16,13 +16,15 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 
 /// Collects one field's values a row at a time, in pooled buffers that it owns.
 ///
-/// Each `add` checks its value first, and changes nothing if it throws.
+/// Each `add` checks its value first, and changes nothing if it throws. Whatever touches the
+/// buffers needs the input's lock, since another thread may be releasing them.
 final class StagedColumn {
   private static final int UUID_BYTES = 16;
+  private static final int MOST_RECENT = 128;
+  private static final long[] NO_WORDS = {};
 
   final Field field;
   final StagedColumn[] children;
@@ -37,23 +39,35 @@ final class StagedColumn {
   private final Mask bits = new Mask();
   private final Vector vector = new Vector();
   private final long[] words = new long[ValueRange.DECIMAL_WORDS];
+
+  /// The last few values, which are not in the buffers yet. A lock would cost more than the rest of
+  /// a setter, and the heap needs none.
+  private final long[] recent;
+
+  private final int wordsEach;
+  private int recentWords;
   private int capacity;
   private int length;
   private long stringBytes;
   private boolean hasNulls;
 
-  StagedColumn(Field field, MemoryAccount memory) {
+  private StagedColumn(Field field, int recentValues, MemoryAccount memory) {
     this.field = field;
     type = field.type;
     validityWords = new GrowableBuffer(memory);
     data = new GrowableBuffer(memory);
     extra = new GrowableBuffer(memory);
-    children = of(field.children, memory);
+    children = of(field.children, recentValues, memory);
+    wordsEach = type.kind() == Kind.UTF8 ? 2 : 1;
+    boolean fits = type.kind() == Kind.UTF8 || (type.shape() == Shape.FIXED && type.width() <= 8);
+    recent = fits && recentValues > 0 ? new long[recentValues * wordsEach] : NO_WORDS;
   }
 
-  static StagedColumn[] of(Field[] fields, MemoryAccount memory) {
+  /// @param heapValues how many values they may hold on the heap between them
+  static StagedColumn[] of(Field[] fields, int heapValues, MemoryAccount memory) {
+    int each = Math.min(MOST_RECENT, heapValues / Math.max(1, fields.length));
     StagedColumn[] columns = new StagedColumn[fields.length];
-    Arrays.setAll(columns, i -> new StagedColumn(fields[i], memory));
+    Arrays.setAll(columns, i -> new StagedColumn(fields[i], each, memory));
     return columns;
   }
 
@@ -63,6 +77,7 @@ final class StagedColumn {
 
   /// Makes room for the value at [#length].
   private void reserve() {
+    settle();
     if (length == capacity) {
       int grown = VectorBuilder.checkLength(Math.max(8, 2L * capacity));
       validityWords.reserve(Mask.byteSize(grown));
@@ -79,12 +94,6 @@ final class StagedColumn {
 
   private void addedValid() {
     validity.set(length++);
-  }
-
-  void require(boolean suitable, String setter) {
-    if (!suitable) {
-      throw field.refusal(setter + " does not suit it");
-    }
   }
 
   void addNull() {
@@ -164,67 +173,94 @@ final class StagedColumn {
   }
 
   void addBoolean(boolean value) {
-    require(type.shape() == Shape.BITS, "setBoolean");
+    field.require(type.shape() == Shape.BITS, "setBoolean");
     reserve();
     bits.put(length, value);
     addedValid();
   }
 
-  void addLong(long value) {
-    if (type.isFloat()) {
-      // By way of a double, a large value would be rounded twice.
-      addDouble(type.width() == 8 ? (double) value : (float) value);
-    } else {
-      require(type.isInteger(), "setLong");
-      addInRange(value);
+  /// Adds a value of up to eight bytes to [#recent], or returns false if it has no room. It needs
+  /// no lock.
+  boolean tryAddWord(long value) {
+    field.checkRange(value);
+    int at = recentWords;
+    if (at >= recent.length || length >= capacity) {
+      return false;
     }
+    recent[at] = value;
+    recentWords = at + 1;
+    length++;
+    return true;
   }
 
-  private void addInRange(long value) {
+  /// As [#tryAddWord], for ASCII text that fits in a view. It returns false for any other.
+  boolean tryAddShort(CharSequence text) {
+    int count = text.length();
+    int at = recentWords;
+    if (count > Views.INLINE_BYTES
+        || type.kind() != Kind.UTF8
+        || at >= recent.length
+        || length >= capacity) {
+      return false;
+    }
+    long head = count;
+    long tail = 0;
+    int seen = 0;
+    for (int i = 0; i < count; i++) {
+      long next = text.charAt(i);
+      seen |= (int) next;
+      if (i < 4) {
+        head |= next << (32 + 8 * i);
+      } else {
+        tail |= next << (8 * i - 32);
+      }
+    }
+    if (seen >= 0x80) {
+      return false;
+    }
+    recent[at] = head;
+    recent[at + 1] = tail;
+    recentWords = at + 2;
+    length++;
+    return true;
+  }
+
+  void addWord(long value) {
     field.checkRange(value);
     reserve();
     data.span().setAt(type.width(), length, value);
     addedValid();
   }
 
-  void addDouble(double value) {
-    require(type.isFloat(), "setDouble");
-    addInRange(Conversions.floatBits(field, value));
-  }
-
-  void addDate(long epochDay) {
-    require(type.kind() == Kind.DATE, "setDate");
-    addInRange(Conversions.ticks(field, epochDay, TimeUnit.DAYS));
-  }
-
-  void addTime(long sinceMidnight, TimeUnit unit) {
-    require(type.kind() == Kind.TIME, "setTime");
-    addInRange(Conversions.ticks(field, sinceMidnight, unit));
-  }
-
-  void addTimestamp(long sinceEpoch, TimeUnit unit) {
-    require(type.kind() == Kind.TIMESTAMP, "setTimestamp");
-    addInRange(Conversions.ticks(field, sinceEpoch, unit));
-  }
-
-  void addDecimal(long unscaled, int scale) {
-    require(type.kind() == Kind.DECIMAL, "setDecimal");
-    if (scale == type.scale() && type.width() == 8) {
-      addInRange(unscaled);
-    } else {
-      Conversions.rescale(field, unscaled, scale, words);
-      addWords();
+  /// Moves the recent values to the buffers, which have room for them.
+  private void settle() {
+    int words = recentWords;
+    if (words > 0) {
+      int first = length - words / wordsEach;
+      int width = type.width() / wordsEach;
+      Span values = data.span();
+      for (int i = 0; i < words; i++) {
+        values.setAt(width, (long) first * wordsEach + i, recent[i]);
+      }
+      validity.fill(first, length, true);
+      recentWords = 0;
     }
   }
 
+  void addDecimal(long unscaled, int scale) {
+    field.require(type.kind() == Kind.DECIMAL, "setDecimal");
+    Conversions.rescale(field, unscaled, scale, words);
+    addWords();
+  }
+
   void addDecimal(BigDecimal value) {
-    require(type.kind() == Kind.DECIMAL, "setDecimal");
+    field.require(type.kind() == Kind.DECIMAL, "setDecimal");
     Conversions.rescale(field, value, words);
     addWords();
   }
 
   void addUnscaled(long word0, long word1, long word2, long word3) {
-    require(type.kind() == Kind.DECIMAL, "setUnscaledWords");
+    field.require(type.kind() == Kind.DECIMAL, "setUnscaledWords");
     words[0] = word0;
     words[1] = word1;
     words[2] = word2;
@@ -242,7 +278,7 @@ final class StagedColumn {
   }
 
   void addUuid(long mostSignificantBits, long leastSignificantBits) {
-    require(type.kind() == Kind.UUID, "setUuid");
+    field.require(type.kind() == Kind.UUID, "setUuid");
     Span bytes = reserveBytes(UUID_BYTES);
     bytes.setLong(stringBytes, Long.reverseBytes(mostSignificantBits));
     bytes.setLong(stringBytes + 8, Long.reverseBytes(leastSignificantBits));
@@ -250,7 +286,7 @@ final class StagedColumn {
   }
 
   void addString(CharSequence text) {
-    require(type.kind() == Kind.UTF8, "setString");
+    field.require(type.kind() == Kind.UTF8, "setString");
     int count = text.length();
     Span bytes = reserveBytes(count);
     long at = stringBytes;
@@ -286,7 +322,7 @@ final class StagedColumn {
   }
 
   private Span reserveBytes(boolean asText, int size) {
-    require(
+    field.require(
         asText ? type.kind() == Kind.UTF8 : type.shape() == Shape.VIEWS,
         asText ? "setString" : "setBytes");
     if (type.kind() == Kind.UUID && size != UUID_BYTES) {
@@ -327,6 +363,7 @@ final class StagedColumn {
     for (StagedColumn child : children) {
       child.truncate(keptBelow);
     }
+    recentWords = Math.max(0, recentWords - (length - kept) * wordsEach);
     length = kept;
     if (kept == 0) {
       stringBytes = 0;
@@ -344,6 +381,7 @@ final class StagedColumn {
 
   /// Borrows this column's buffers until its next change. Its masks run on past its length.
   Vector vector() {
+    settle();
     vector
         .reset(type, length)
         .setValidity(hasNulls ? validity : null)
