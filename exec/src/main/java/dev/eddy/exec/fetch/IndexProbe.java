@@ -8,6 +8,7 @@ import dev.eddy.exec.rows.TableInput;
 import dev.eddy.exec.scan.pin.Pins;
 import dev.eddy.io.cache.Segment;
 import dev.eddy.io.file.Failures;
+import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.KeyBuffer;
 import dev.eddy.io.index.KeyFormat;
 import dev.eddy.io.index.StoredIndex;
@@ -19,7 +20,10 @@ import dev.eddy.table.index.KeyFilter;
 import dev.eddy.table.index.KeyIndex;
 import dev.eddy.table.index.TableIndex;
 import dev.eddy.table.part.Part;
+import dev.eddy.table.rows.Endings;
+import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.tail.TailIndex;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +55,14 @@ final class IndexProbe {
   /// For each key of a tile, the newest tail that may have it.
   private final int[] firstTails = new int[TILE];
 
+  /// Null unless there are several keys, and the table is live. Asking whether a row has ended then
+  /// misses the cache, so matches are held back until those misses can overlap.
+  private @Nullable Endings endings;
+
+  private final int[] heldKeys = new int[TILE];
+  private final long[] heldRows = new long[TILE];
+  private int held;
+
   private boolean gaveUp;
 
   /// Made for the first index that has stored parts.
@@ -71,6 +83,9 @@ final class IndexProbe {
   /// Borrows `index` until it stops, and `keys` for this call. Never blocks.
   void start(TableIndex index, KeyBuffer keys) {
     gaveUp = false;
+    held = 0;
+    Snapshot.Growth growth = table.growth();
+    endings = growth == null || keys.count() == 1 ? null : growth.endings();
     for (int i = 0; i < index.builtCount(); i++) {
       for (int from = 0; from < keys.count() && !gaveUp; from += TILE) {
         search(index.built(i), keys, from, Math.min(TILE, keys.count() - from));
@@ -128,16 +143,48 @@ final class IndexProbe {
       firstTails[key - from] = tail;
     }
     lines.flush();
-    int settled = 0;
     for (int key = from; key < from + count && !gaveUp; key++) {
       long row = KeyIndex.ABSENT;
       for (int i = firstTails[key - from]; i < tails.length && row == KeyIndex.ABSENT; i++) {
         row = newestVisible(tails[i], keys, key);
       }
-      gaveUp = row != KeyIndex.ABSENT && !matches.add(key, row);
+      if (row != KeyIndex.ABSENT) {
+        add(key, row);
+      }
+    }
+    giveHeld();
+    int settled = 0;
+    for (int key = from; key < from + count; key++) {
       settled += matches.isSettled(key) ? 1 : 0;
     }
     return settled;
+  }
+
+  private void add(int key, long row) {
+    if (endings == null) {
+      gaveUp = !matches.add(key, row);
+      return;
+    }
+    heldKeys[held] = key;
+    heldRows[held] = row;
+    if (++held == TILE) {
+      giveHeld();
+    }
+  }
+
+  private void giveHeld() {
+    int count = held;
+    held = 0;
+    if (endings != null && count > 0) {
+      Prefetcher lines = context.workspace().prefetcher();
+      for (int i = 0; i < count; i++) {
+        endings.prefetch(heldRows[i], lines);
+      }
+      lines.flush();
+      for (int i = 0; i < count && !gaveUp; i++) {
+        gaveUp = !matches.add(heldKeys[i], heldRows[i]);
+      }
+    }
   }
 
   private static long hashIn(TailIndex index, KeyBuffer keys, int key) {
@@ -266,6 +313,7 @@ final class IndexProbe {
         throw Failures.at(file + ", the index on " + requireNonNull(index).columns(), e);
       }
       pins.clear();
+      giveHeld();
       return gaveUp || (searched == listed && nextPart == requireNonNull(index).storedCount())
           ? Step.FINISHED
           : Step.PROGRESS;
@@ -278,20 +326,12 @@ final class IndexProbe {
       searched = 0;
       asked = 0;
       for (int left = FILTERINGS_PER_STEP;
-          left > 0 && listed < TILE && nextPart < all.storedCount();
-          left--) {
-        TableIndex.Stored part = all.stored(nextPart);
-        if (nextKey % TILE == 0) {
-          prefetch(part.filter(), Math.min(nextKey + TILE, wanted.count()));
-        }
-        if (!wanted.isVoid(nextKey)
-            && !matches.isSettled(nextKey)
-            && part.description().mayHold(wanted.word(nextKey))
-            && (part.filter() == null || part.filter().mayHold(hashOf(nextKey)))) {
-          tileParts[listed] = nextPart;
-          tileKeys[listed++] = nextKey;
-        }
-        if (++nextKey == wanted.count()) {
+          left > 0 && listed < TILE && nextPart < all.storedCount(); ) {
+        int end = Math.min(nextKey + TILE - listed, wanted.count());
+        list(all.stored(nextPart), wanted, end);
+        left -= end - nextKey;
+        nextKey = end;
+        if (end == wanted.count()) {
           nextKey = 0;
           nextPart++;
           // A live table's newer parts come first, and may settle these keys.
@@ -302,16 +342,42 @@ final class IndexProbe {
       }
     }
 
-    private void prefetch(@Nullable KeyFilter filter, int end) {
-      if (filter != null && end - nextKey > 1) {
+    /// Adds the pairs of the next part, with the keys from the next up to `end`.
+    private void list(TableIndex.Stored part, KeyBuffer wanted, int end) {
+      FileKeys.Index description = part.description();
+      int found = listed;
+      for (int key = nextKey; key < end; key++) {
+        tileKeys[found] = key;
+        // With no branch to mispredict.
+        found +=
+            !wanted.isVoid(key) & !matches.isSettled(key) & description.mayHold(wanted.word(key))
+                ? 1
+                : 0;
+      }
+      KeyFilter filter = part.filter();
+      if (filter != null) {
+        found = keepPossible(filter, found);
+      }
+      Arrays.fill(tileParts, listed, found, nextPart);
+      listed = found;
+    }
+
+    /// Drops the new pairs that a filter rules out, and returns where the rest end.
+    private int keepPossible(KeyFilter filter, int end) {
+      if (end - listed > 1) {
         Prefetcher lines = context.workspace().prefetcher();
-        for (int key = nextKey; key < end; key++) {
-          if (!matches.isSettled(key)) {
-            filter.prefetch(hashOf(key), lines);
-          }
+        for (int pair = listed; pair < end; pair++) {
+          filter.prefetch(hashOf(tileKeys[pair]), lines);
         }
         lines.flush();
       }
+      int kept = listed;
+      for (int pair = listed; pair < end; pair++) {
+        int key = tileKeys[pair];
+        tileKeys[kept] = key;
+        kept += filter.mayHold(hashOf(key)) ? 1 : 0;
+      }
+      return kept;
     }
 
     private long hashOf(int key) {
@@ -337,19 +403,23 @@ final class IndexProbe {
 
     private boolean searchUpTo(int end) {
       int first = searched;
-      long sum = 0;
+      Prefetcher lines = context.workspace().prefetcher();
       for (int round = 0; round < 2 && end - first > 1; round++) {
         for (searched = first; searched < end; searched++) {
           StoredIndex opened = requireNonNull(tileIndexes[searched]);
           int block = tileBlocks[searched];
           if (block < opened.blockCount()) {
-            sum +=
-                opened.prefetch(
-                    block, opened.segment(block).bytes(), hashOf(tileKeys[searched]), round > 0);
+            opened.prefetch(
+                requireNonNull(keys).format(),
+                block,
+                opened.segment(block).bytes(),
+                hashOf(tileKeys[searched]),
+                round > 0,
+                lines);
           }
         }
+        lines.flush();
       }
-      touched = sum;
       for (searched = first; searched < end && !gaveUp; searched++) {
         int key = tileKeys[searched];
         firstRow = table.parts().start(storedAt(searched).part());
@@ -368,7 +438,7 @@ final class IndexProbe {
 
     @Override
     public boolean found(long row) {
-      gaveUp = !matches.add(tileKeys[searched], firstRow + row);
+      add(tileKeys[searched], firstRow + row);
       return !gaveUp;
     }
   }

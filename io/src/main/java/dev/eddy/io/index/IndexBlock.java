@@ -26,9 +26,13 @@ public final class IndexBlock {
   public static int count(Span block) {
     long count = block.getLongPadded(0);
     Corrupt.unless(
-        count > 0 && count <= (block.length() - HEADER_BYTES) / ENTRY_BYTES,
+        count > 0 && count <= mostEntries(block),
         "a block of an index has an impossible number of keys");
     return (int) count;
+  }
+
+  static int mostEntries(Span block) {
+    return (int) ((block.length() - HEADER_BYTES) / ENTRY_BYTES);
   }
 
   public static long place(int entry) {

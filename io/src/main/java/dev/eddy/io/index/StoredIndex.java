@@ -3,6 +3,7 @@ package dev.eddy.io.index;
 import dev.eddy.encodings.wire.Corrupt;
 import dev.eddy.encodings.wire.FlatBuffer;
 import dev.eddy.io.cache.Segment;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.Span;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
@@ -102,26 +103,27 @@ public final class StoredIndex {
     return Long.compareUnsigned(lastHash(block), hash) < 0;
   }
 
-  /// Reads the place in a block where a search for `hash` starts. Doing so for many keys before
-  /// searching for any lets their cache misses overlap. The result means nothing.
+  /// Lists the place in a block where a search for `hash` starts. Doing so for many keys before
+  /// searching for any lets their cache misses overlap.
   ///
-  /// @param again whether that place has been read, so that it reads around where the search goes
-  ///   next
-  public long prefetch(int block, Span bytes, long hash, boolean again) {
-    int count = IndexBlock.count(bytes);
+  /// @param again whether that place has been read, so that it lists where the search goes next
+  public void prefetch(
+      KeyFormat format, int block, Span bytes, long hash, boolean again, Prefetcher lines) {
+    // With no keys' bytes, the length gives the count, and spares a miss on the header.
+    int count = format.isWord() ? IndexBlock.mostEntries(bytes) : IndexBlock.count(bytes);
     long below = firstHashOf(block);
     double density = IndexBlock.density(count, below, lastHash(block));
     int guess = (int) ((double) ((hash >>> 1) - (below >>> 1)) * density);
-    guess = Math.clamp(guess, 0, count - 1);
+    guess = Math.max(0, Math.min(guess, count - 1));
     if (!again) {
-      return IndexBlock.hash(bytes, guess);
+      lines.add(bytes, 0);
+      lines.add(bytes, IndexBlock.place(guess));
+    } else if (count > 0) {
+      guess += (int) ((double) ((hash >>> 1) - (IndexBlock.hash(bytes, guess) >>> 1)) * density);
+      for (int near = -4; near <= 4; near += 4) {
+        lines.add(bytes, IndexBlock.place(guess + near));
+      }
     }
-    guess += (int) ((double) ((hash >>> 1) - (IndexBlock.hash(bytes, guess) >>> 1)) * density);
-    long sum = 0;
-    for (int near = -4; near <= 4; near += 4) {
-      sum += IndexBlock.hash(bytes, Math.clamp((long) guess + near, 0, count - 1));
-    }
-    return sum;
   }
 
   private long firstHashOf(int block) {

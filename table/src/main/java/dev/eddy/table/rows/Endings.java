@@ -4,6 +4,7 @@ import dev.eddy.error.LimitReachedException;
 import dev.eddy.memory.Buffer;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.Prefetcher;
 import dev.eddy.memory.Span;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -94,6 +95,13 @@ public final class Endings {
     VarHandle.releaseFence();
     ended.set((int) row);
     return true;
+  }
+
+  /// Lists what asking about a row, or ending it, would read.
+  public void prefetch(long row, Prefetcher lines) {
+    lines.add(ended.words(), row >>> 3);
+    lines.add(tombstones.words(), row >>> 3);
+    lines.add(heads, 4 * (row >>> 6));
   }
 
   /// The bits of the rows from `64 * index` that have ended for a reader who sees `visible` rows.
