@@ -2,16 +2,13 @@ package dev.eddy.memory;
 
 /// Sorts and searches off-heap arrays of signed 64-bit integers, in place.
 public final class LongSort {
+  private static final int MOVES_PER_VALUE = 16;
+
   private LongSort() {}
 
-  /// Linear if they are already in order; otherwise a heapsort, which has no bad input and no
-  /// stack.
+  /// Linear if they are nearly in order; otherwise a heapsort, which has no bad input and no stack.
   public static void sort(Span values, int count) {
-    int ordered = 1;
-    while (ordered < count && values.getLong(8L * ordered - 8) <= values.getLong(8L * ordered)) {
-      ordered++;
-    }
-    if (ordered >= count) {
+    if (tryInsertionSort(values, count)) {
       return;
     }
     for (int parent = count / 2 - 1; parent >= 0; parent--) {
@@ -22,6 +19,26 @@ public final class LongSort {
       values.setLong(8L * last, values.getLong(0));
       siftDown(values, 0, last, displaced);
     }
+  }
+
+  /// Gives up once it has made more than a few moves for each value.
+  private static boolean tryInsertionSort(Span values, int count) {
+    long moves = 0;
+    for (int next = 1; next < count; next++) {
+      long value = values.getLong(8L * next);
+      int hole = next;
+      for (; hole > 0 && values.getLong(8L * hole - 8) > value; hole--) {
+        values.setLong(8L * hole, values.getLong(8L * hole - 8));
+      }
+      if (hole < next) {
+        values.setLong(8L * hole, value);
+        moves += next - hole;
+        if (moves > (long) MOVES_PER_VALUE * next) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   private static void siftDown(Span values, long start, int count, long value) {

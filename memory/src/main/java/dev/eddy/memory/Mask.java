@@ -336,6 +336,7 @@ public final class Mask {
     int listed = 0;
     int last = (to - 1) >> 6;
     for (int index = from >>> 6; index <= last && listed < capacity; index++) {
+      index = (index & 3) == 0 ? skipClearWords(index, last) : index;
       int base = (index << 6) - from;
       long word =
           word(index) & (base < 0 ? -1L << from : -1L) & (index == last ? -1L >>> -to : -1L);
@@ -354,6 +355,15 @@ public final class Mask {
       listed += found;
     }
     rows.truncate(listed);
+  }
+
+  /// Passes clear words four at a time, a test that only a very sparse mask ever meets.
+  private int skipClearWords(int index, int last) {
+    int at = index;
+    while (at + 4 <= last && (word(at) | word(at + 1) | word(at + 2) | word(at + 3)) == 0) {
+      at += 4;
+    }
+    return at;
   }
 
   /// Lists the two lowest bits of `word` in one store, and returns the others.

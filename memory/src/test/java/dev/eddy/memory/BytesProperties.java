@@ -150,7 +150,7 @@ class BytesProperties {
   }
 
   @Property(tries = 300)
-  void sortsAndSearchesLongs(@ForAll @Size(max = 70) long[] values, @ForAll long target) {
+  void sortsAndSearchesLongs(@ForAll @Size(max = 500) long[] values, @ForAll long target) {
     Span span = Spans.zeros(8L * values.length);
     for (int i = 0; i < values.length; i++) {
       span.setLong(8L * i, values[i]);

@@ -3,6 +3,7 @@ package dev.eddy.bench.live;
 import dev.eddy.Appender;
 import dev.eddy.Durability;
 import dev.eddy.Eddy;
+import dev.eddy.LiveOptions;
 import dev.eddy.LiveTable;
 import dev.eddy.bench.Disagreement;
 import dev.eddy.bench.data.KeyValueStores;
@@ -16,6 +17,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.rocksdb.Cache;
 import org.rocksdb.LRUCache;
@@ -64,6 +68,44 @@ final class Ingest {
       table.seal();
       expect(table.stats().rows(), commits * each);
       return new Result(rate, diskBytes(folder));
+    }
+  }
+
+  /// Says how long a table of sealed ticks takes to reopen, at the median.
+  static String eddyReopening(Path folder, long rows) {
+    try (Eddy eddy = Eddy.create()) {
+      LiveOptions options = TickFeed.table(eddy, folder);
+      int files;
+      try (LiveTable table = options.open();
+          Appender in = table.appender()) {
+        TickFeed feed = new TickFeed();
+        for (long done = 0; done < rows; done += 1000) {
+          feed.commit(in, 1000);
+        }
+        table.seal();
+        // Lets compaction finish.
+        for (long seen = -1;
+            seen != table.stats().compactions();
+            LockSupport.parkNanos(4_000_000_000L)) {
+          seen = table.stats().compactions();
+        }
+        files = table.stats().files();
+      }
+      long[] nanos = new long[31];
+      for (int i = 0; i < nanos.length; i++) {
+        long start = System.nanoTime();
+        try (LiveTable table = options.open()) {
+          nanos[i] = System.nanoTime() - start;
+          expect(table.stats().rows(), rows);
+        }
+      }
+      Arrays.sort(nanos);
+      return String.format(
+          Locale.ROOT,
+          "Reopening %,d rows in %d files: %.1f ms",
+          rows,
+          files,
+          (double) nanos[nanos.length / 2] / 1e6);
     }
   }
 

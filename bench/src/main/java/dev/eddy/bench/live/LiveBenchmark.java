@@ -31,7 +31,8 @@ public final class LiveBenchmark implements Callable<Integer> {
     SYNCED,
     UPSERTS,
     QUOTES,
-    LOOKUPS
+    LOOKUPS,
+    REOPEN
   }
 
   private interface Trial<T> {
@@ -91,6 +92,11 @@ public final class LiveBenchmark implements Callable<Integer> {
         case QUOTES ->
             inNewFolder(at -> reads.ticks(at, Math.max(rows / 4, 100_000)))
                 .forEach(LiveBenchmark::print);
+        case REOPEN -> {
+          for (long size : new long[] {scaled(ROWS / 10), rows}) {
+            System.out.println(this.<String>inNewFolder(at -> Ingest.eddyReopening(at, size)));
+          }
+        }
         case LOOKUPS -> inNewFolder(at -> reads.users(at, keys)).forEach(LiveBenchmark::print);
       }
     }

@@ -23,6 +23,9 @@ public final class Dictionary {
   /// The most values whose codes fit 16 bits.
   public static final int MAX_SIZE = 65_535;
 
+  /// So many equal strings, as a sorted column has, are looked up once.
+  private static final int LONG_RUN = 8;
+
   // A column has values of one kind, so the two share their slots. Codes do not depend on hashes.
   private final LongHashTable numbers;
   private final BytesHashTable strings;
@@ -116,8 +119,22 @@ public final class Dictionary {
     Mask valid = values.validity();
     long[] found = block.moreLongs;
     long previous = 0;
-    for (int from = 0; from < values.length(); from += Blocks.LENGTH) {
-      int count = Math.min(Blocks.LENGTH, values.length() - from);
+    for (int from = 0, count; from < values.length(); from += count) {
+      count = valid == null ? runLength(values, from) : 0;
+      if (count >= LONG_RUN) {
+        int code =
+            codeOf(
+                values,
+                from,
+                strings.hash(
+                    values.byteSpan(from), values.byteOffset(from), values.byteLength(from)));
+        if (code >= maxSize || stringBytes > maxBytes) {
+          return false;
+        }
+        codes.fill(8L * from, 8L * count, code);
+        continue;
+      }
+      count = Math.min(Blocks.LENGTH, values.length() - from);
       strings.getAll(values, from, count, block);
       for (int i = 0; i < count; i++) {
         int row = from + i;
@@ -133,6 +150,20 @@ public final class Dictionary {
       codes.copyFrom(8L * from, found, count);
     }
     return true;
+  }
+
+  /// How many rows from `first` have its view, and so its value.
+  private static int runLength(Vector strings, int first) {
+    Span views = strings.data();
+    long head = views.getLong(16L * first);
+    long tail = views.getLong(16L * first + 8);
+    int row = first + 1;
+    while (row < strings.length()
+        && views.getLong(16L * row) == head
+        && views.getLong(16L * row + 8) == tail) {
+      row++;
+    }
+    return row - first;
   }
 
   private int codeOf(long number) {

@@ -23,7 +23,7 @@ final class Committer {
   private static final int MOST_CHUNK_ROWS = 512 * 1024;
 
   /// A search follows all the rows of a value in a chunk, but can pass whole chunks by.
-  private static final int MOST_INDEXED_CHUNK_ROWS = 64 * 1024;
+  private static final int MOST_INDEXED_CHUNK_ROWS = 128 * 1024;
 
   private static final int LARGE_COMMIT_BYTES = 1 << 20;
 
@@ -86,7 +86,10 @@ final class Committer {
     ColumnSize sample = new ColumnSize(table.tailFormat.rowType());
     sample.add(size);
     List<LiveChunk> chunks = generations.current().chunks();
+    // A smaller index stays in the processor's cache. The chunk ends early if that fills.
+    long leadingValues = Integer.MAX_VALUE;
     if (!chunks.isEmpty()) {
+      leadingValues = 4L * chunks.getLast().rows.leadingValues() + FIRST_CHUNK_ROWS;
       chunks.getLast().rows.measure(sample);
     }
     // Two hold a little more than an epoch.
@@ -96,7 +99,8 @@ final class Committer {
         Math.max(1, Math.min(fitting, nextChunkRows) / commit.rowCount()) * commit.rowCount();
     LiveChunk chunk =
         new LiveChunk(
-            new TailChunk(table.tailFormat, (int) capacity, size, sample, table.memory),
+            new TailChunk(
+                table.tailFormat, (int) capacity, size, sample, leadingValues, table.memory),
             table.store.name());
     try {
       generations.add(chunk);

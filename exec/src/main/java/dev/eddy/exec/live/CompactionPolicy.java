@@ -64,6 +64,14 @@ final class CompactionPolicy {
     return can;
   }
 
+  /// Whether the file that these make is unlikely to be merged again. Those of a table with a key
+  /// always are.
+  boolean isLast(List<LiveFile> files, Generation generation) {
+    return !isKeyed
+        && (LiveFile.rowsIn(files) > mostRows / 4
+            || files.getFirst().entry.partition() < generation.files().getLast().entry.partition());
+  }
+
   /// As of the last [#choose].
   boolean isCrowded() {
     return crowded;

@@ -2,7 +2,6 @@ package dev.eddy.exec.live;
 
 import dev.eddy.exec.sort.Order;
 import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.write.WriterGroup;
 import dev.eddy.memory.Rows;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
@@ -48,9 +47,8 @@ final class FileMerge extends PartRewrite {
 
   private final List<Head> all = new ArrayList<>();
 
-  FileMerge(LiveContext table, WriterGroup writers, List<LiveFile> files) {
-    // The files of a table with a key are rewritten again and again.
-    super(table, new PartWriter(table, writers, table.key != null));
+  FileMerge(LiveContext table, PartWriter output, List<LiveFile> files) {
+    super(table, output);
     this.files = files;
     Fields columns = table.schema.columns();
     List<FileKeys.SortColumn> order = table.schema.order();

@@ -1,10 +1,10 @@
 package dev.eddy.exec.live;
 
+import dev.eddy.encodings.workspace.Workspace;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.exec.engine.Engine;
 import dev.eddy.io.store.Store;
 import dev.eddy.memory.MemoryAccount;
-import dev.eddy.memory.compute.VectorContext;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.vector.Scratch;
 import dev.eddy.plan.bind.TableQuery;
@@ -79,8 +79,8 @@ final class LiveContext {
     }
   }
 
-  VectorContext newWorkspace() {
-    return new VectorContext(new Scratch(memory), new Kernels(engine.settings.kernels()));
+  Workspace newWorkspace() {
+    return new Workspace(new Scratch(memory), new Kernels(engine.settings.kernels()));
   }
 
   /// @param action what could not be done, such as "commit to"

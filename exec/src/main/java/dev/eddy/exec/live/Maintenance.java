@@ -200,11 +200,15 @@ final class Maintenance {
           && (merges.isEmpty()
               || (merges.size() == 1
                   && 2 * LiveFile.rowsIn(files) < LiveFile.rowsIn(merges.getFirst().files)))) {
-        merges.addFirst(new FileMerge(table, writers, files));
+        merges.addFirst(new FileMerge(table, newWriter(!policy.isLast(files, generation)), files));
       }
     } finally {
       generation.snapshot().release();
     }
+  }
+
+  private PartWriter newWriter(boolean quick) {
+    return new PartWriter(table, writers, quick, this::syncIfDue);
   }
 
   /// Returns false once it has been published.
@@ -242,7 +246,7 @@ final class Maintenance {
   }
 
   private void stepSeal(Epochs.Cut cut) {
-    TailSeal current = seal != null ? seal : new TailSeal(table, writers, cut.chunks());
+    TailSeal current = seal != null ? seal : new TailSeal(table, newWriter(true), cut.chunks());
     seal = null;
     try {
       seal = advance(current, sealed) ? current : null;

@@ -27,6 +27,7 @@ final class PartWriter implements AutoCloseable {
   private final Transfer transfer = new Transfer();
   private final List<LiveFile> files = new ArrayList<>();
   private final boolean quick;
+  private final Runnable betweenWrites;
   private long rowCount;
 
   // The file that is being written.
@@ -35,7 +36,9 @@ final class PartWriter implements AutoCloseable {
   private long partition;
 
   /// @param quick see [WriteSettings]
-  PartWriter(LiveContext table, WriterGroup writers, boolean quick) {
+  /// @param betweenWrites does what cannot wait for a long step, such as one that ends a file
+  PartWriter(LiveContext table, WriterGroup writers, boolean quick, Runnable betweenWrites) {
+    this.betweenWrites = betweenWrites;
     this.quick = quick;
     this.table = table;
     this.writers = writers;
@@ -75,7 +78,7 @@ final class PartWriter implements AutoCloseable {
             table.store.name() + "/" + file,
             () -> {
               try {
-                return transfer.newSink(table.store, file);
+                return transfer.newSink(table.store, file, betweenWrites);
               } catch (IOException e) {
                 throw table.failure("add a file to", e);
               }

@@ -2,15 +2,16 @@ package dev.eddy.exec.live;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.eddy.exec.write.BatchSort;
 import dev.eddy.exec.write.RowSort;
 import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.write.WriterGroup;
 import dev.eddy.memory.batch.Chunk;
 import dev.eddy.memory.compute.Vectors;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
 import dev.eddy.table.live.Partitioner;
 import dev.eddy.table.tail.TailBounds;
+import dev.eddy.table.tail.TailChunk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,13 +35,13 @@ final class TailSeal extends PartRewrite {
   private final Vector[] columns;
 
   private final Chunk piece;
-  private @Nullable RowSort sort;
+  private @Nullable BatchSort sort;
   private long sorting;
   private boolean draining;
   private boolean inputEnded;
 
-  TailSeal(LiveContext table, WriterGroup writers, List<LiveChunk> chunks) {
-    super(table, new PartWriter(table, writers, true));
+  TailSeal(LiveContext table, PartWriter output, List<LiveChunk> chunks) {
+    super(table, output);
     this.chunks = chunks;
     width = table.columns.size();
     long rows = chunks.stream().mapToLong(chunk -> chunk.rows.capacity()).sum();
@@ -116,7 +117,14 @@ final class TailSeal extends PartRewrite {
     sorting += count;
   }
 
-  private RowSort newSort() {
+  private BatchSort newSort() {
+    List<TailChunk> tail = chunks.stream().map(chunk -> chunk.rows).toList();
+    if (partitioner == null && tail.stream().mapToLong(TailChunk::rowCount).sum() <= roundRows) {
+      BatchSort bySeries = SeriesSort.of(table, tail);
+      if (bySeries != null) {
+        return bySeries;
+      }
+    }
     List<Type> types = new ArrayList<>(table.schema.columns().types());
     types.addAll(Collections.nCopies(columns.length - width, Type.I64));
     List<FileKeys.SortColumn> order = new ArrayList<>(table.schema.order());
@@ -127,7 +135,7 @@ final class TailSeal extends PartRewrite {
         types, order, "sealing " + table.store.name(), table.engine.pool, table.engine.settings);
   }
 
-  private void drain(RowSort sorted) {
+  private void drain(BatchSort sorted) {
     Chunk rows = sorted.next();
     if (rows == null) {
       closeSort();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Sorts rows that its caller gives it, with a [SortSink], which spills if the engine lets it. Its
 /// calls wait for that. One thread at a time.
-public final class RowSort {
+public final class RowSort implements BatchSort {
   private final TaskContext context;
   private final Input input;
   private final BatchSink output;
@@ -104,7 +104,7 @@ public final class RowSort {
     pipeline = new Pipeline(context, List.of(filling), sink.newSource(), List.of(output));
   }
 
-  /// Copies the first `count` rows of some flat vectors.
+  @Override
   public void add(Vector[] columns, int count) {
     input.columns = columns;
     input.given = 0;
@@ -115,8 +115,7 @@ public final class RowSort {
     }
   }
 
-  /// The next rows in order, as flat vectors that last until the next call; or null after the last.
-  /// No row may be added any more.
+  @Override
   public @Nullable Chunk next() {
     input.ended = true;
     Step step;
@@ -143,7 +142,7 @@ public final class RowSort {
     return step;
   }
 
-  /// Frees all memory, and deletes what has spilled.
+  @Override
   public void close() {
     if (started) {
       started = false;

@@ -9,6 +9,9 @@ import java.lang.foreign.MemorySegment;
 
 /// Moves native bytes to and from the files of a [Store], through one array. One thread at a time.
 public final class Transfer {
+  /// Keeps a sink's last sync short.
+  private static final long MOST_UNSYNCED_BYTES = 16 << 20;
+
   private final byte[] window = new byte[64 * 1024];
 
   public void write(Span bytes, long length, Store.Output out) throws IOException {
@@ -39,9 +42,13 @@ public final class Transfer {
   }
 
   /// A sink that writes a new file in place. Its commit syncs the file, but not the folder.
-  public ByteSink newSink(Store store, String file) throws IOException {
+  ///
+  /// @param betweenWrites does what cannot wait for the whole file
+  public ByteSink newSink(Store store, String file, Runnable betweenWrites) throws IOException {
     Store.Output out = store.create(file);
     return new ByteSink() {
+      private long unsynced;
+
       @Override
       public String name() {
         return store.name() + "/" + file;
@@ -50,6 +57,12 @@ public final class Transfer {
       @Override
       public void write(MemorySegment bytes) throws IOException {
         Transfer.this.write(new Span().wrap(bytes, 0, bytes.byteSize()), bytes.byteSize(), out);
+        unsynced += bytes.byteSize();
+        if (unsynced >= MOST_UNSYNCED_BYTES) {
+          unsynced = 0;
+          out.sync();
+        }
+        betweenWrites.run();
       }
 
       @Override

@@ -112,7 +112,7 @@ public final class BytesHashTable {
     for (int i = 0; i < count; i++) {
       long view = 16L * (from + i);
       int length = views.getInt(view);
-      block.longs[i] = Hash.ofLong(Hash.packShort(views.getLong(view + 4), length), slots.seed);
+      block.longs[i] = Hash.ofShort(views.getLong(view + 4), length, slots.seed);
       block.moreInts[listed] = i;
       listed += (Long.BYTES - 1 - length) >>> 31;
     }

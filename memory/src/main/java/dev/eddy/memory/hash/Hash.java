@@ -35,6 +35,11 @@ public final class Hash {
     return ofLong(digest(bytes, at, length, seed), seed);
   }
 
+  /// As [#ofBytes], for up to seven bytes that start a word.
+  public static long ofShort(long word, int length, long seed) {
+    return ofLong(packShort(word, length), seed);
+  }
+
   /// Reduces bytes to a word. Up to seven bytes are packed with their length, so that no two such
   /// strings have the same digest. The digest of a longer string is negative, and may collide.
   public static long digest(Span bytes, long at, int length, long seed) {

@@ -83,7 +83,9 @@ public final class CommitRecord {
     begin();
     if (keyed && rowCount > 0) {
       long at = out.zeros((rowCount + 7) & -8);
-      out.span().copyFrom(at, kinds.span(), 0, Math.min(kinds.length(), rowCount));
+      if (kinds.length() > 0) {
+        out.span().copyFrom(at, kinds.span(), 0, Math.min(kinds.length(), rowCount));
+      }
     }
     bytes.wrap(out.span(), 0, out.length());
     bytes.setInt(LENGTH_AT, (int) out.length());

@@ -49,8 +49,15 @@ public final class TailChunk {
 
   /// @param needed what must fit in it
   /// @param sample rows like those to come, of which there is at least one
+  /// @param leadingValues how many distinct values of the leading column to make room for
+
   public TailChunk(
-      Format format, int capacity, ColumnSize needed, ColumnSize sample, MemoryAccount memory) {
+      Format format,
+      int capacity,
+      ColumnSize needed,
+      ColumnSize sample,
+      long leadingValues,
+      MemoryAccount memory) {
     this.format = format;
     this.capacity = capacity;
     Fields columns = format.columns();
@@ -72,11 +79,15 @@ public final class TailChunk {
       keyIndex =
           format.keyType() == null
               ? null
-              : new TailIndex(rows.field(columns.size()), capacity, sizing);
+              : new TailIndex(rows.field(columns.size()), capacity, capacity, sizing);
       leadingIndex =
           format.leading() < 0
               ? null
-              : new TailIndex(rows.field(format.leading()), capacity, sizing);
+              : new TailIndex(
+                  rows.field(format.leading()),
+                  capacity,
+                  (int) Math.min(capacity, needed.values + leadingValues),
+                  sizing);
     } catch (RuntimeException e) {
       release();
       throw e;
@@ -128,7 +139,12 @@ public final class TailChunk {
   }
 
   public boolean hasRoomFor(ColumnSize more) {
-    return rows.hasRoomFor(more);
+    return rows.hasRoomFor(more) && (leadingIndex == null || leadingIndex.hasRoomFor(more.values));
+  }
+
+  /// The distinct values of the leading column so far, if that is indexed.
+  public int leadingValues() {
+    return leadingIndex == null ? 0 : leadingIndex.valueCount();
   }
 
   /// Adds what it holds to `size`.
@@ -147,9 +163,13 @@ public final class TailChunk {
     }
     if (leadingIndex != null) {
       Vector leading = packed.child(format.leading());
-      for (int i = 0; i < packed.length(); i++) {
-        if (!leading.isNull(i)) {
-          leadingIndex.add(rowCount + i);
+      if (leading.validity() == null) {
+        leadingIndex.addAll(rowCount, packed.length());
+      } else {
+        for (int i = 0; i < packed.length(); i++) {
+          if (!leading.isNull(i)) {
+            leadingIndex.add(rowCount + i);
+          }
         }
       }
     }

@@ -1,6 +1,7 @@
 package dev.eddy.table.tail;
 
 import dev.eddy.memory.Prefetcher;
+import dev.eddy.memory.Rows;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.hash.Hash;
 import dev.eddy.memory.type.Shape;
@@ -15,7 +16,7 @@ import java.lang.invoke.VarHandle;
 public final class TailIndex {
   public static final int NO_ROW = -1;
 
-  /// For each row of the chunk's capacity.
+  /// At most, for each row of the chunk's capacity.
   static final int BYTES_PER_ROW = 16;
 
   private static final long TAG = -1L << 32;
@@ -33,10 +34,16 @@ public final class TailIndex {
   /// For each row, the one before it that has its value.
   private final Span earlier;
 
-  TailIndex(TailColumn column, int capacity, TailColumn.Sizing sizing) {
+  private final long[] hashes = new long[64];
+  private final int mostValues;
+  private int valueCount;
+
+  /// @param mostValues how many distinct values it has room for
+  TailIndex(TailColumn column, int capacity, int mostValues, TailColumn.Sizing sizing) {
+    this.mostValues = mostValues;
     values = column.values();
     hasBytes = column.type().shape() == Shape.VIEWS;
-    slotCount = capacity + capacity / 2 + 1L;
+    slotCount = mostValues + mostValues / 2 + 1L;
     slots = sizing.allocate(8 * slotCount);
     slots.fill(0, slots.length(), 0);
     earlier = sizing.allocate(4L * capacity);
@@ -44,6 +51,15 @@ public final class TailIndex {
 
   public static boolean supports(Type type) {
     return type.isIntegerBacked() || type.shape() == Shape.VIEWS;
+  }
+
+  /// The distinct values. It is for the thread that adds rows, or for any once no more can come.
+  int valueCount() {
+    return valueCount;
+  }
+
+  boolean hasRoomFor(long rows) {
+    return rows <= mostValues - valueCount;
   }
 
   public long hash(long value) {
@@ -55,9 +71,13 @@ public final class TailIndex {
   }
 
   private long hashOf(int row) {
-    return hasBytes
-        ? hash(values.byteSpan(row), values.byteOffset(row), values.byteLength(row))
-        : hash(values.longAt(row));
+    if (!hasBytes) {
+      return hash(values.longAt(row));
+    }
+    int length = values.byteLength(row);
+    return length < Long.BYTES
+        ? Hash.ofShort(values.data().getLong(16L * row + 4), length, seed)
+        : hash(values.byteSpan(row), values.byteOffset(row), length);
   }
 
   private long home(long hash) {
@@ -87,13 +107,30 @@ public final class TailIndex {
   /// Adds a row that comes after all those so far, and returns the one before it with its value, or
   /// [#NO_ROW].
   int add(int row) {
-    long hash = hashOf(row);
+    return add(row, hashOf(row));
+  }
+
+  /// Adds `count` rows from `first`. Hashing them beforehand lets the searches overlap.
+  void addAll(int first, int count) {
+    for (int done = 0; done < count; done += hashes.length) {
+      int size = Math.min(hashes.length, count - done);
+      for (int i = 0; i < size; i++) {
+        hashes[i] = hashOf(first + done + i);
+      }
+      for (int i = 0; i < size; i++) {
+        add(first + done + i, hashes[i]);
+      }
+    }
+  }
+
+  private int add(int row, long hash) {
     long slot = home(hash);
     long entry = slots.getLong(slot);
     while (entry != 0 && !((entry & TAG) == hash << 32 && areEqual(row, (int) entry - 1))) {
       slot = next(slot);
       entry = slots.getLong(slot);
     }
+    valueCount += entry == 0 ? 1 : 0;
     earlier.setInt(4L * row, (int) entry - 1);
     VarHandle.releaseFence();
     slots.setLong(slot, hash << 32 | (row + 1));
@@ -151,5 +188,20 @@ public final class TailIndex {
   /// The row before `row` that has its value, or [#NO_ROW].
   public int before(int row) {
     return earlier.getInt(4L * row);
+  }
+
+  /// Numbers the values in the order in which they came. It sets each row's number in `numbers`,
+  /// and lists each value's first row in `firsts`. The column has no null.
+  public void numberValues(Rows numbers, Rows firsts) {
+    int found = 0;
+    for (int row = 0, count = numbers.count(); row < count; row++) {
+      int before = before(row);
+      // Stores stand in for branches.
+      firsts.set(found, row);
+      numbers.set(row, found);
+      numbers.set(row, numbers.get(before == NO_ROW ? row : before));
+      found += before >>> 31;
+    }
+    firsts.truncate(found);
   }
 }
