@@ -43,7 +43,7 @@ final class SeriesSort implements BatchSort {
   /// @param direction 1, -1, or 0 if there is no time to sort by
   private record Packing(long origin, int direction, int rowBits) {
     long pack(long key, int row) {
-      return (key - origin) * direction << rowBits | row;
+      return ((key - origin) * direction) << rowBits | row;
     }
 
     int rowOf(long word) {
