@@ -2,9 +2,9 @@ package dev.eddy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,25 +24,11 @@ class DescriptorLimitTest extends FileTables {
     for (int i = 1; i < 400; i++) {
       Files.copy(first, folder.resolve(i + ".vortex"));
     }
-    Process process =
-        new ProcessBuilder(
-                "sh",
-                "-c",
-                "ulimit -n 128 && exec \"$@\"",
-                "sh",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Host.class.getName(),
-                folder.toString(),
-                String.valueOf(heldByHost),
-                String.valueOf(ioUring))
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    String output =
+        Jvm.running(Host.class, folder, heldByHost, ioUring)
+            .with("--enable-native-access=ALL-UNNAMED", "-XX:TieredStopAtLevel=1")
+            .after("ulimit -n 128")
+            .output();
     assertThat(output).endsWith("[1200]\n");
   }
 

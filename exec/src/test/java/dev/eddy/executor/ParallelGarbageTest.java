@@ -8,8 +8,8 @@ import dev.eddy.Select;
 import dev.eddy.Table;
 import dev.eddy.testkit.GarbageMeter;
 import dev.eddy.testkit.GarbageMeter.Run;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -20,21 +20,9 @@ import org.junit.jupiter.api.Test;
 class ParallelGarbageTest {
   @Test
   void scansAggregatesAndSorts() throws IOException, InterruptedException {
-    Process probe =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Probe.class.getName(),
-                Trades.file().toString())
-            .redirectErrorStream(true)
-            .start();
-
-    assertThat(new String(probe.getInputStream().readAllBytes(), StandardCharsets.UTF_8).lines())
-        .containsExactly("5 measured");
-    assertThat(probe.waitFor()).isZero();
+    Jvm probe =
+        Jvm.running(Probe.class, Trades.file()).with("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+    assertThat(probe.output().lines()).containsExactly("5 measured");
   }
 
   /// Measures each query in a JVM that does nothing else.

@@ -9,6 +9,7 @@ import dev.eddy.Table;
 import dev.eddy.data.Batch;
 import dev.eddy.error.EddyIoException;
 import dev.eddy.executor.Numbers.Column;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -110,21 +111,10 @@ class SpillProcessTest {
 
   /// Starts it after the shell command `setUp`.
   private Process start(String setUp, Path file, String work) throws IOException {
-    return new ProcessBuilder(
-            "sh",
-            "-c",
-            setUp + "; exec \"$@\"",
-            "sh",
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx64m",
-            "-XX:-UsePerfData",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Child.class.getName(),
-            file.toString(),
-            folder.toString(),
-            work)
-        .redirectErrorStream(true)
+    return Jvm.running(Child.class, file, folder, work)
+        .with("-Xmx64m", "-XX:-UsePerfData")
+        .after(setUp)
+        .builder()
         .start();
   }
 

@@ -2,11 +2,9 @@ package dev.eddy.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.testkit.Jvm;
 import dev.eddy.testkit.corpus.CorpusCase;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,21 +23,12 @@ class WarmCursorTest {
 
   private static List<String> probe(String flags, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "--enable-native-access=ALL-UNNAMED",
-                "-Deddy.corpus=" + System.getProperty("eddy.corpus"),
-                "-cp",
-                System.getProperty("java.class.path")));
-    command.addAll(List.of(flags.split(" ")));
-    command.add(GarbageProbe.class.getName());
-    command.addAll(List.of(arguments));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    String output =
+        Jvm.running(GarbageProbe.class, (Object[]) arguments)
+            .with("-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
+            .with("-Deddy.corpus=" + System.getProperty("eddy.corpus"))
+            .with(flags.split(" "))
+            .output();
     return output.lines().filter(line -> !line.contains("Using incubator modules")).toList();
   }
 

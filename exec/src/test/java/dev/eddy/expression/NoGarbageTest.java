@@ -12,11 +12,10 @@ import dev.eddy.plan.term.ParameterInfo;
 import dev.eddy.plan.term.Term;
 import dev.eddy.testkit.GarbageMeter;
 import dev.eddy.testkit.GarbageMeter.Run;
+import dev.eddy.testkit.Jvm;
 import dev.eddy.testkit.expression.RandomColumn;
 import dev.eddy.testkit.expression.RandomSql;
 import dev.eddy.testkit.expression.Sheet;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -72,19 +71,10 @@ class NoGarbageTest {
 
   @Test
   void underTheFirstTierCompiler() throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process child =
-        new ProcessBuilder(
-                java,
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                NoGarbageTest.class.getName())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(child.waitFor()).as(output).isZero();
+    String output =
+        Jvm.running(NoGarbageTest.class)
+            .with("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+            .output();
     assertThat(output.strip()).isEqualTo("measured " + EXPRESSIONS);
   }
 

@@ -2,6 +2,7 @@ package dev.eddy.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,19 +17,9 @@ class ScaleTest {
 
   private void probe(String check, String flag) throws IOException, InterruptedException {
     Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                flag,
-                "-Xmx64m",
-                "-ea",
-                "-XX:+UseSerialGC",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                ScaleProbe.class.getName(),
-                check,
-                folder.toString())
-            .redirectErrorStream(true)
+        Jvm.running(ScaleProbe.class, check, folder)
+            .with(flag, "-Xmx64m", "-ea", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED")
+            .builder()
             .start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(process.waitFor()).as(output).isZero();

@@ -11,6 +11,7 @@ import dev.eddy.Internals;
 import dev.eddy.LiveTable;
 import dev.eddy.Select;
 import dev.eddy.Table;
+import dev.eddy.testkit.Jvm;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,15 +52,10 @@ class KillTest extends LiveTables {
     Random random = new Random(1);
     for (int kill = 0; kill < Integer.getInteger("eddy.kills", 200); kill++) {
       Process writer =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:+UseSerialGC",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  Writer.class.getName(),
-                  folder().toString(),
-                  Durability.values()[kill % 2].name())
+          Jvm.running(Writer.class, folder(), Durability.values()[kill % 2])
+              .with("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+              .builder()
+              .redirectErrorStream(false)
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
       long acknowledged;

@@ -3,9 +3,9 @@ package dev.eddy.write;
 import dev.eddy.Eddy;
 import dev.eddy.TableWriter;
 import dev.eddy.error.EddyException;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /// Writes orders over the file that it is given, in a JVM that a test may starve or kill.
 final class WritingProcess {
@@ -30,29 +30,11 @@ final class WritingProcess {
 
   /// Starts it after the shell command `setUp`, with no zstd library on its class path.
   static Process start(String setUp, Path file, long rows, boolean compact) throws IOException {
-    String classPath =
-        String.join(
-            ":",
-            Stream.of(System.getProperty("java.class.path").split(":"))
-                .filter(entry -> !entry.contains("aircompressor"))
-                .toList());
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return new ProcessBuilder(
-            "sh",
-            "-c",
-            setUp + "; exec \"$@\"",
-            "sh",
-            java,
-            "-Xmx32m",
-            "-XX:-UsePerfData",
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            classPath,
-            WritingProcess.class.getName(),
-            file.toString(),
-            Long.toString(rows),
-            Boolean.toString(compact))
-        .redirectErrorStream(true)
+    return Jvm.running(WritingProcess.class, file, rows, compact)
+        .with("-Xmx32m", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1")
+        .onClassPath(entry -> !entry.contains("aircompressor"))
+        .after(setUp)
+        .builder()
         .start();
   }
 }

@@ -3,12 +3,11 @@ package dev.eddy.testkit;
 import static dev.eddy.testkit.GarbageMeter.ALL_THREADS;
 import static dev.eddy.testkit.GarbageMeter.EDDY_THREADS;
 import static dev.eddy.testkit.GarbageMeter.THIS_THREAD;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.eddy.testkit.GarbageMeter.Run;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -59,14 +58,7 @@ class GarbageMeterTest {
   /// The test runner's threads allocate, so this needs a JVM of its own.
   @Test
   void overAllThreadsItTellsCleanWorkFromGarbage() throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process child =
-        new ProcessBuilder(
-                java, "-cp", System.getProperty("java.class.path"), Alone.class.getName())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    assertThat(child.waitFor()).as(output).isZero();
+    assertThatCode(Jvm.running(Alone.class)::output).doesNotThrowAnyException();
   }
 
   static final class Alone {

@@ -6,14 +6,12 @@ import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.error.UnsupportedException;
-import java.io.File;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,16 +44,9 @@ class OptionalZstdTest {
 
   private static String run(List<String> flags, Predicate<String> onClassPath, String... columns)
       throws IOException {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(onClassPath)
-            .collect(Collectors.joining(File.pathSeparator));
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command = new ArrayList<>(List.of(java));
-    command.addAll(flags);
-    command.addAll(List.of("-cp", classPath, Reader.class.getName(), FILE.file().toString()));
-    command.addAll(List.of(columns));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Object[] arguments = Stream.concat(Stream.of(FILE.file()), Stream.of(columns)).toArray();
+    Process process =
+        Jvm.running(Reader.class, arguments).with(flags).onClassPath(onClassPath).builder().start();
     return new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
   }
 

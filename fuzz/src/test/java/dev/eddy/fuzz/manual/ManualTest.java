@@ -2,6 +2,7 @@ package dev.eddy.fuzz.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.eddy.testkit.Jvm;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -82,19 +83,14 @@ class ManualTest {
         Path.of("../cli/src/test/resources/dev/eddy/cli/people.parquet"),
         folder.resolve("trips.parquet"));
 
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of(System.getProperty("eddy.chronicle.jvmArgs").split(" ")));
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED"));
-    command.addAll(
-        List.of("-cp", folder + File.pathSeparator + classPath, Surroundings.class.getName()));
-    command.addAll(names);
     Path log = folder.resolve("log");
     Process process =
-        new ProcessBuilder(command)
+        Jvm.running(Surroundings.class, names.toArray())
+            .with(System.getProperty("eddy.chronicle.jvmArgs").split(" "))
+            .with("-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED")
+            .onClassPath(folder + File.pathSeparator + classPath)
+            .builder()
             .directory(folder.toFile())
-            .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     try {

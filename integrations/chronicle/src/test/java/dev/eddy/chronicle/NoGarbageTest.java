@@ -8,12 +8,12 @@ import dev.eddy.Eddy;
 import dev.eddy.Table;
 import dev.eddy.testkit.GarbageMeter;
 import dev.eddy.testkit.GarbageMeter.Run;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -32,17 +32,15 @@ class NoGarbageTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void withNativeAccessAndWithout(boolean nativeAccess, @TempDir Path folder) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(flag -> nativeAccess || !flag.startsWith("--enable-native-access"))
-        .forEach(command::add);
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(NoGarbageTest.class.getName(), folder.toString()));
-    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    assertThat(child.waitFor()).as(output).isZero();
+    List<String> flags =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(flag -> nativeAccess || !flag.startsWith("--enable-native-access"))
+            .toList();
+    String output =
+        Jvm.running(NoGarbageTest.class, folder)
+            .with(flags)
+            .with("-XX:TieredStopAtLevel=1")
+            .output();
     assertThat(output).doesNotContain("called by dev.eddy");
     assertThat(output.lines().filter(line -> !line.isEmpty() && !line.startsWith("WARNING")))
         .containsExactlyElementsOf(KINDS.stream().map(kind -> kind + " measured").toList());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.eddy.Cursor;
 import dev.eddy.Eddy;
 import dev.eddy.TableWriter;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -16,19 +17,8 @@ class CsvHugeCellTest extends CsvFixture {
   @Test
   void fiftyMegabytesFitIn256() throws IOException, InterruptedException {
     Path file = save("t.csv", "id,s\n1,\"" + "ж, x\n".repeat(CELL_BYTES / 6) + "\"\n2,y\n");
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Child.class.getName(),
-                file.toString())
-            .redirectErrorStream(true)
-            .start();
-    assertThat(child.inputReader().readAllAsString()).contains("length " + CELL_BYTES / 6 * 6);
-    assertThat(child.waitFor()).isZero();
+    Jvm child = Jvm.running(Child.class, file).with("-Xmx256m", "-XX:+UseSerialGC");
+    assertThat(child.output()).contains("length " + CELL_BYTES / 6 * 6);
   }
 
   static final class Child {

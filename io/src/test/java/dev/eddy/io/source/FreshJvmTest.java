@@ -7,12 +7,13 @@ import dev.eddy.io.ByteSource;
 import dev.eddy.io.source.FileReaders.Mode;
 import dev.eddy.testkit.GarbageMeter;
 import dev.eddy.testkit.GarbageMeter.Run;
+import dev.eddy.testkit.Jvm;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -56,15 +57,13 @@ class FreshJvmTest {
   }
 
   private String run(Class<?> main, List<String> options, String... arguments) throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(options);
-    command.addAll(List.of("-XX:+UseSerialGC", "-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(main.getName(), folder.toString()));
-    command.addAll(List.of(arguments));
     Path log = folder.resolve("output");
     ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        Jvm.running(main, Stream.concat(Stream.of(folder), Stream.of(arguments)).toArray())
+            .with(options)
+            .with("-XX:+UseSerialGC")
+            .builder()
+            .redirectOutput(log.toFile());
     builder.environment().keySet().removeIf(name -> name.matches(".*JAVA.*_OPTIONS"));
     Process process = builder.start();
     try {

@@ -1,9 +1,9 @@
 package dev.eddy.memory.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.memory.Span;
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
@@ -20,19 +20,11 @@ class SimdWarmupTest {
 
   @Test
   void onlyLargeScansTrainAndLostCodeIsNoticed() throws Exception {
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-modules=jdk.incubator.vector",
-                // Compiles in the foreground, so that the machine's load makes no difference.
-                "-Xbatch",
-                "-cp",
-                System.getProperty("java.class.path"),
-                SimdWarmupTest.class.getName())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    assertThat(child.waitFor()).as(output).isZero();
+    // It compiles in the foreground, so that the machine's load makes no difference.
+    String output =
+        Jvm.running(SimdWarmupTest.class)
+            .with("--add-modules=jdk.incubator.vector", "-Xbatch")
+            .output();
     assertThat(output.lines().filter(line -> !line.contains("incubator")))
         .containsExactly(
             "kernels that pass for compiled: 0",

@@ -1,11 +1,10 @@
 package dev.eddy.memory.kernel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.eddy.testkit.Jvm;
 import java.io.IOException;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,20 +17,11 @@ class VectorSizesTest {
   void theKernelsHoldWithVectorsOf(int bytes) throws IOException, InterruptedException {
     assertThat(Simd.isAvailable()).isTrue();
     assumeTrue(bytes <= Simd.VECTOR_BYTES, "this processor has no vectors that wide");
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:MaxVectorSize=" + bytes,
-                "-XX:+UseSerialGC",
-                "-Deddy.checked=true",
-                "--add-modules=jdk.incubator.vector",
-                "-cp",
-                System.getProperty("java.class.path"),
-                KernelProperties.class.getName())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    String output =
+        Jvm.running(KernelProperties.class)
+            .with("-XX:MaxVectorSize=" + bytes, "-XX:+UseSerialGC")
+            .with("-Deddy.checked=true", "--add-modules=jdk.incubator.vector")
+            .output();
     assertThat(output).contains("with " + 8 * bytes + "-bit vectors");
   }
 }
