@@ -142,8 +142,13 @@ class StressTest {
         while (!ending) {
           serve(
               random.nextInt(40) == 0 ? Kind.SCAN.ordinal() : random.nextInt(Kind.SCAN.ordinal()));
-          // Virtual threads are not preempted, and there may be fewer carriers than clients.
-          Thread.yield();
+          if (thread.isVirtual()) {
+            // Virtual threads are not preempted. One that only yields keeps its carrier's own queue
+            // full, and so can starve another that a monitor has woken.
+            LockSupport.parkNanos(10_000);
+          } else {
+            Thread.yield();
+          }
         }
         made.forEach(Cursor::close);
       } catch (Throwable e) {
