@@ -401,24 +401,29 @@ final class IndexProbe {
       return block == opened.blockCount() || pins.pin(opened.segment(block), 0);
     }
 
-    private boolean searchUpTo(int end) {
-      int first = searched;
+    /// See [StoredIndex#prefetch]. It moves `searched`, so that an error names the right file.
+    private void prefetchBlocks(int first, int end, boolean again) {
+      KeyFormat format = requireNonNull(keys).format();
       Prefetcher lines = context.workspace().prefetcher();
-      for (int round = 0; round < 2 && end - first > 1; round++) {
+      try {
         for (searched = first; searched < end; searched++) {
           StoredIndex opened = requireNonNull(tileIndexes[searched]);
           int block = tileBlocks[searched];
           if (block < opened.blockCount()) {
-            opened.prefetch(
-                requireNonNull(keys).format(),
-                block,
-                opened.segment(block).bytes(),
-                hashOf(tileKeys[searched]),
-                round > 0,
-                lines);
+            Span bytes = opened.segment(block).bytes();
+            opened.prefetch(format, block, bytes, hashOf(tileKeys[searched]), again, lines);
           }
         }
+      } finally {
         lines.flush();
+      }
+    }
+
+    private boolean searchUpTo(int end) {
+      int first = searched;
+      if (end - first > 1) {
+        prefetchBlocks(first, end, false);
+        prefetchBlocks(first, end, true);
       }
       for (searched = first; searched < end && !gaveUp; searched++) {
         int key = tileKeys[searched];
