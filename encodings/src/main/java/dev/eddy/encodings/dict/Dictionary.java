@@ -122,12 +122,9 @@ public final class Dictionary {
     for (int from = 0, count; from < values.length(); from += count) {
       count = valid == null ? runLength(values, from) : 0;
       if (count >= LONG_RUN) {
-        int code =
-            codeOf(
-                values,
-                from,
-                strings.hash(
-                    values.byteSpan(from), values.byteOffset(from), values.byteLength(from)));
+        long hash =
+            strings.hash(values.byteSpan(from), values.byteOffset(from), values.byteLength(from));
+        int code = codeOf(values, from, hash);
         if (code >= maxSize || stringBytes > maxBytes) {
           return false;
         }

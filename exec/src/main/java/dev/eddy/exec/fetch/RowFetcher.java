@@ -97,8 +97,9 @@ final class RowFetcher {
     }
     Scratch scratch = workspace.scratch();
     Rows picks = scratch.rows(count);
+    long end = table.endOfPinnedRows();
     for (int i = 0, file = 0, later = inFiles; i < count; i++) {
-      picks.set(i, rows.getLong(8L * i) < table.endOfPinnedRows() ? file++ : later++);
+      picks.set(i, rows.getLong(8L * i) < end ? file++ : later++);
     }
     for (int i = 0; i < values.length; i++) {
       Vector parts =

@@ -64,8 +64,8 @@ final class CompactionPolicy {
     return can;
   }
 
-  /// Whether the file that these make is unlikely to be merged again. Those of a table with a key
-  /// always are.
+  /// Whether the file that these make is likely to stay: it is large, or its partition has ended.
+  /// The files of a table with a key never stay.
   boolean isLast(List<LiveFile> files, Generation generation) {
     return !isKeyed
         && (LiveFile.rowsIn(files) > mostRows / 4

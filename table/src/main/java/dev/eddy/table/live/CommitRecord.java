@@ -83,6 +83,7 @@ public final class CommitRecord {
     begin();
     if (keyed && rowCount > 0) {
       long at = out.zeros((rowCount + 7) & -8);
+      // An empty copy from a buffer that was never allocated takes microseconds.
       if (kinds.length() > 0) {
         out.span().copyFrom(at, kinds.span(), 0, Math.min(kinds.length(), rowCount));
       }

@@ -50,7 +50,6 @@ public final class TailChunk {
   /// @param needed what must fit in it
   /// @param sample rows like those to come, of which there is at least one
   /// @param leadingValues how many distinct values of the leading column to make room for
-
   public TailChunk(
       Format format,
       int capacity,
@@ -162,16 +161,7 @@ public final class TailChunk {
       }
     }
     if (leadingIndex != null) {
-      Vector leading = packed.child(format.leading());
-      if (leading.validity() == null) {
-        leadingIndex.addAll(rowCount, packed.length());
-      } else {
-        for (int i = 0; i < packed.length(); i++) {
-          if (!leading.isNull(i)) {
-            leadingIndex.add(rowCount + i);
-          }
-        }
-      }
+      leadingIndex.addAll(rowCount, packed.child(format.leading()));
     }
     rowCount += packed.length();
   }

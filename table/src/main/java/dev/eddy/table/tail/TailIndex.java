@@ -110,15 +110,19 @@ public final class TailIndex {
     return add(row, hashOf(row));
   }
 
-  /// Adds `count` rows from `first`. Hashing them beforehand lets the searches overlap.
-  void addAll(int first, int count) {
+  /// Adds the rows from `first` that were copied from `packed`, but for its nulls. Hashing them
+  /// beforehand lets the searches overlap.
+  void addAll(int first, Vector packed) {
+    int count = packed.length();
     for (int done = 0; done < count; done += hashes.length) {
       int size = Math.min(hashes.length, count - done);
       for (int i = 0; i < size; i++) {
         hashes[i] = hashOf(first + done + i);
       }
       for (int i = 0; i < size; i++) {
-        add(first + done + i, hashes[i]);
+        if (!packed.isNull(done + i)) {
+          add(first + done + i, hashes[i]);
+        }
       }
     }
   }
