@@ -52,6 +52,7 @@ module dev.eddy.memory {
       dev.eddy,
       dev.eddy.csv,
       dev.eddy.encodings,
+      dev.eddy.jdbc,
       dev.eddy.plan;
   exports dev.eddy.memory.hash to
       dev.eddy,
@@ -78,4 +79,7 @@ module dev.eddy.memory {
       dev.eddy.io,
       dev.eddy.plan,
       dev.eddy.table;
+  exports dev.eddy.memory.print to
+      dev.eddy.cli,
+      dev.eddy.jdbc;
 }

@@ -6,6 +6,7 @@ import dev.eddy.error.EddyIoException;
 import dev.eddy.error.LimitReachedException;
 import dev.eddy.exec.live.OpenAppender;
 import dev.eddy.exec.live.OpenLiveTable;
+import dev.eddy.exec.object.RecordInput;
 import dev.eddy.io.write.stage.ArrowColumn;
 import dev.eddy.io.write.stage.RowInput;
 import java.lang.foreign.MemorySegment;
@@ -27,10 +28,12 @@ import java.util.concurrent.TimeUnit;
 public final class Appender implements AutoCloseable {
   private final OpenAppender open;
   private final RowInput rows;
+  private final RecordInput records;
   private final List<ArrowColumn> unwrapped = new ArrayList<>();
 
   Appender(OpenAppender open) {
     rows = open.input();
+    records = new RecordInput(rows);
     this.open = open;
   }
 
@@ -152,6 +155,12 @@ public final class Appender implements AutoCloseable {
     return this;
   }
 
+  /// As [TableWriter#append(Record)], and like it allocates.
+  public Appender append(Record row) {
+    records.append(row);
+    return this;
+  }
+
   public Appender append(Batch batch) {
     rows.append(batch);
     return this;
@@ -168,6 +177,12 @@ public final class Appender implements AutoCloseable {
   /// @throws IllegalStateException if the table has no key
   public Appender deleteRow() {
     open.deleteRow();
+    return this;
+  }
+
+  /// As [#deleteRow], for the key in a record's components. Allocates.
+  public Appender delete(Record key) {
+    records.putPartial(key, open::deleteRow);
     return this;
   }
 

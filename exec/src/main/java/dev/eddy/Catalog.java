@@ -1,5 +1,6 @@
 package dev.eddy;
 
+import dev.eddy.data.Schema;
 import dev.eddy.exec.engine.CatalogSource;
 import java.util.List;
 
@@ -46,6 +47,13 @@ public final class Catalog {
     return tables.names();
   }
 
+  /// The columns that one of its tables has now.
+  ///
+  /// @throws IllegalArgumentException unless this is exactly one of its [#names]
+  public Schema schema(String name) {
+    return tables.table(name).columns();
+  }
+
   /// Checks names and types, and plans one query. Reads no data. Its parameters are numbered from
   /// 0, in the order written.
   ///
@@ -54,5 +62,12 @@ public final class Catalog {
   /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
   public Query prepare(String sql) {
     return new Query(tables.prepare(sql));
+  }
+
+  /// As [#prepare(String)], for rows as records of `type`.
+  ///
+  /// @throws BadQueryException also if a component has no column, or cannot hold its column's type
+  public <R> RecordQuery<R> prepare(String sql, Class<R> type) {
+    return new RecordQuery<>(prepare(sql), type);
   }
 }

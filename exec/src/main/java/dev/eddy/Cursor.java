@@ -10,7 +10,9 @@ import dev.eddy.exec.engine.CursorDriver;
 import dev.eddy.exec.engine.CursorDriver.Call;
 import dev.eddy.exec.engine.CursorHandle;
 import dev.eddy.exec.engine.CursorInputs;
+import dev.eddy.exec.engine.IdlePool;
 import dev.eddy.exec.eval.parameter.Parameters;
+import dev.eddy.exec.object.ObjectBinder;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.math.BigDecimal;
@@ -39,13 +41,26 @@ public final class Cursor implements AutoCloseable {
   private final CursorStats stats;
   private final InList[] lists;
 
-  Cursor(CursorHandle handle, int parameterCount) {
+  /// Where closing puts it, if it is borrowed.
+  private final @Nullable IdlePool<Cursor> home;
+
+  Cursor(CursorHandle handle, int parameterCount, @Nullable IdlePool<Cursor> home) {
+    this.home = home;
     this.handle = handle;
     driver = handle.driver();
     inputs = driver.inputs();
     stats = new CursorStats(driver.context());
     lists = new InList[parameterCount];
     Arrays.setAll(lists, index -> new InList(handle, index));
+  }
+
+  Cursor lent() {
+    driver.lend();
+    return this;
+  }
+
+  boolean isClosed() {
+    return driver.isClosed();
   }
 
   /// The columns of its batches.
@@ -187,6 +202,18 @@ public final class Cursor implements AutoCloseable {
     return this;
   }
 
+  /// Sets a parameter to null, or to an object that suits its type. Allocates.
+  ///
+  /// It takes any class that [Column#getObject] gives for a single value, an enum as its name,
+  /// `OffsetDateTime` and `ZonedDateTime`. A `LocalDate` or a `LocalDateTime` counts in the zone of
+  /// the timestamps beside it. `IN ?` and a list of floats take a collection or an array.
+  public Cursor setObject(int index, @Nullable Object value) {
+    try (Call _ = driver.enter()) {
+      ObjectBinder.set(inputs.parameters(), index, value);
+    }
+    return this;
+  }
+
   private Parameters parameter(int index) {
     return inputs.parameters().expect(index, false);
   }
@@ -277,6 +304,14 @@ public final class Cursor implements AutoCloseable {
   public Cursor addTimestampKey(long sinceEpoch, TimeUnit unit) {
     try (Call _ = driver.enter()) {
       inputs.keys().addTemporal(DataType.Kind.TIMESTAMP, sinceEpoch, unit);
+    }
+    return this;
+  }
+
+  /// Adds a key from an object, of a class that [#setObject] takes. Allocates.
+  public Cursor addObjectKey(Object key) {
+    try (Call _ = driver.enter()) {
+      ObjectBinder.addKey(inputs.keys(), key);
     }
     return this;
   }
@@ -464,6 +499,7 @@ public final class Cursor implements AutoCloseable {
   /// Sets what runs, once, after each [Poll#WAITING]. It may run on any thread, even before `poll`
   /// has returned, so it should only schedule the next poll. It must not block.
   public Cursor onReady(@Nullable Runnable callback) {
+    driver.checkThread();
     handle.setCallback(callback);
     return this;
   }
@@ -471,6 +507,7 @@ public final class Cursor implements AutoCloseable {
   /// The rows that the last [#next] or [#poll] found, borrowed until the next call of either, or
   /// until the execution is abandoned.
   public Batch batch() {
+    driver.checkThread();
     if (!handle.view().isBound()) {
       throw new IllegalStateException(
           driver.isClosed()
@@ -511,8 +548,18 @@ public final class Cursor implements AutoCloseable {
   /// batch, the batch's memory is kept until that thread's next call or its end.
   ///
   /// A cursor that is dropped unclosed is freed some time after the garbage collector finds it.
+  ///
+  /// A cursor from [Query#borrow] goes back to its query instead. Closing that again, or from
+  /// another thread, does nothing.
   @Override
   public void close() {
-    driver.close();
+    if (home == null) {
+      driver.close();
+    } else if (driver.takeBack()) {
+      handle.setCallback(null);
+      if (!home.give(this)) {
+        driver.close();
+      }
+    }
   }
 }

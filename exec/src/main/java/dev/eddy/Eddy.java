@@ -26,7 +26,9 @@ import dev.eddy.table.files.FolderRules;
 import dev.eddy.table.files.ListedFile;
 import dev.eddy.table.files.Listing;
 import dev.eddy.table.live.LiveFiles;
+import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -137,6 +139,21 @@ public final class Eddy implements AutoCloseable {
   /// Opens a Vortex file from any source. The table owns the source, and closes it.
   public Table open(ByteSource source) {
     return new Table(engine.open(() -> requireNonNull(source)));
+  }
+
+  /// A table of these records, with the columns that [Schema#of] gives. It is for tests and small
+  /// tables: it holds a compressed copy on the heap, of up to 2 GiB.
+  ///
+  /// @throws IllegalArgumentException if a component or a value does not suit
+  public <R extends Record> Table table(Class<R> type, Iterable<? extends R> rows) {
+    return table(Schema.of(type), rows);
+  }
+
+  /// As [#table(Class, Iterable)], with columns of your choice.
+  public Table table(Schema schema, Iterable<? extends Record> rows) {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    write(Channels.newChannel(file), schema).writeAll(rows);
+    return open(MemorySegment.ofArray(file.toByteArray()));
   }
 
   /// Prepares to write a Vortex file. It is written beside `file`, and replaces that only once it

@@ -1,12 +1,15 @@
 package dev.eddy;
 
+import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.exec.engine.QuerySource;
+import dev.eddy.exec.object.RecordShape;
 import dev.eddy.expr.Expr;
 import dev.eddy.plan.bind.SelectClauses;
 import dev.eddy.plan.bind.SelectClauses.Clause;
 import dev.eddy.plan.bind.SelectItem;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// A query being described. Immutable, and shared by threads: each method returns a new
 /// description.
@@ -147,5 +150,22 @@ public final class Select {
   /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
   public Query prepare() {
     return new Query(source.prepare(clauses, lookupKey));
+  }
+
+  /// As [#prepare()], for rows as records of `type`. If no columns were selected, it reads only
+  /// those that the record has.
+  ///
+  /// @throws BadQueryException also if a component has no column, or cannot hold its column's type
+  public <R> RecordQuery<R> prepare(Class<R> type) {
+    if (!type.isRecord() || !clauses.get(Clause.SELECT).isEmpty() || clauses.mayUsePositions()) {
+      return new RecordQuery<>(prepare(), type);
+    }
+    Schema all = source.columns();
+    String[] used =
+        IntStream.of(RecordShape.of(type).match(all, BadQueryException::new))
+            .distinct()
+            .mapToObj(all::name)
+            .toArray(String[]::new);
+    return new RecordQuery<>(with(Clause.SELECT, SelectItem.of(used)).prepare(), type);
   }
 }

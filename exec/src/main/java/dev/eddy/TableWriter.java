@@ -3,6 +3,7 @@ package dev.eddy;
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
 import dev.eddy.exec.engine.Engine;
+import dev.eddy.exec.object.RecordInput;
 import dev.eddy.io.write.OpenWriter;
 import dev.eddy.io.write.stage.RowInput;
 import java.lang.foreign.MemorySegment;
@@ -28,11 +29,13 @@ public final class TableWriter implements AutoCloseable {
   private final Engine engine;
   private final OpenWriter file;
   private final RowInput rows;
+  private final RecordInput records;
 
   TableWriter(Engine engine, OpenWriter file) {
     this.engine = engine;
     this.file = file;
     rows = file.rows();
+    records = new RecordInput(rows);
   }
 
   public Schema schema() {
@@ -169,6 +172,15 @@ public final class TableWriter implements AutoCloseable {
   /// Forgets the values set since the last [#endRow].
   public TableWriter discardRow() {
     rows.discardRow();
+    return this;
+  }
+
+  /// Adds a record as a row, or nothing if a value is refused. Allocates.
+  ///
+  /// Components go to columns by name, as for a [RecordQuery]. Each needs a column, and a column
+  /// that has none is null. Only floats are ever rounded.
+  public TableWriter append(Record row) {
+    records.append(row);
     return this;
   }
 

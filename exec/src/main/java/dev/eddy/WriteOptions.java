@@ -106,4 +106,13 @@ public final class WriteOptions {
           engine, writers.open(Fields.of(schema), settings.build(), arranger, target));
     });
   }
+
+  /// Writes these records as the whole file, as by [TableWriter#append(Record)], and commits it. If
+  /// one is refused, nothing is published. Allocates.
+  public void writeAll(Iterable<? extends Record> rows) {
+    try (TableWriter writer = open()) {
+      rows.forEach(writer::append);
+      writer.commit();
+    }
+  }
 }

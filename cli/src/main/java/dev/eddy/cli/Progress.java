@@ -1,7 +1,7 @@
 package dev.eddy.cli;
 
-import dev.eddy.cli.text.Display;
 import dev.eddy.cli.text.Units;
+import dev.eddy.memory.print.Display;
 import java.util.function.DoubleConsumer;
 
 /// A bar on standard error, if that is a terminal. Closing it wipes it. One thread at a time.

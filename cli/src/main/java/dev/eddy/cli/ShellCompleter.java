@@ -1,8 +1,8 @@
 package dev.eddy.cli;
 
-import dev.eddy.cli.text.Display;
 import dev.eddy.data.Schema;
 import dev.eddy.error.EddyException;
+import dev.eddy.memory.print.Display;
 import dev.eddy.memory.text.Sql;
 import java.io.File;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.eddy.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.eddy.cli.text.Display;
+import dev.eddy.memory.print.Display;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

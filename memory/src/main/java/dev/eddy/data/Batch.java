@@ -6,6 +6,8 @@ import dev.eddy.memory.batch.BatchView;
 ///
 /// A cursor's batch and its columns are borrowed: they belong to the thread that drives the cursor,
 /// until its next call on the cursor. After that they throw, or show that cursor's current batch.
+///
+/// `toString` gives its first 50 rows as a table for people to read, and allocates.
 public sealed interface Batch extends Columns permits RetainedBatch, BatchView {
   int rowCount();
 

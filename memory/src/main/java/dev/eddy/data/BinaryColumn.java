@@ -2,6 +2,8 @@ package dev.eddy.data;
 
 import dev.eddy.memory.batch.BytesView;
 import java.lang.foreign.MemorySegment;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// Values made of bytes. Only the methods that say so allocate.
 public sealed interface BinaryColumn extends Column permits StringColumn, BytesView {
@@ -21,4 +23,9 @@ public sealed interface BinaryColumn extends Column permits StringColumn, BytesV
 
   /// Allocates.
   byte[] getBytes(int row);
+
+  /// A value of a UUID column, or null. Allocates.
+  ///
+  /// @throws IllegalArgumentException if the column is of another type
+  @Nullable UUID getUuid(int row);
 }

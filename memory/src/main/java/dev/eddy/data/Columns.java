@@ -54,4 +54,57 @@ public sealed interface Columns permits Batch, StructColumn, BatchView {
   default ListColumn lists(int index) {
     return column(index).asLists();
   }
+
+  /// The first column that has exactly this name, or else the only one that has it in any letter
+  /// case. That costs a hash lookup, so find a column once for each batch, and not for each row.
+  ///
+  /// @throws IllegalArgumentException if there is none
+  default Column column(String name) {
+    return column(schema().require(name));
+  }
+
+  /// As [#longs(int)], by [name][#column(String)].
+  default LongColumn longs(String name) {
+    return column(name).asLongs();
+  }
+
+  /// As [#floats(int)], by [name][#column(String)].
+  default FloatColumn floats(String name) {
+    return column(name).asFloats();
+  }
+
+  /// As [#doubles(int)], by [name][#column(String)].
+  default DoubleColumn doubles(String name) {
+    return column(name).asDoubles();
+  }
+
+  /// As [#booleans(int)], by [name][#column(String)].
+  default BooleanColumn booleans(String name) {
+    return column(name).asBooleans();
+  }
+
+  /// As [#strings(int)], by [name][#column(String)].
+  default StringColumn strings(String name) {
+    return column(name).asStrings();
+  }
+
+  /// As [#binaries(int)], by [name][#column(String)].
+  default BinaryColumn binaries(String name) {
+    return column(name).asBinaries();
+  }
+
+  /// As [#decimals(int)], by [name][#column(String)].
+  default DecimalColumn decimals(String name) {
+    return column(name).asDecimals();
+  }
+
+  /// As [#structs(int)], by [name][#column(String)].
+  default StructColumn structs(String name) {
+    return column(name).asStructs();
+  }
+
+  /// As [#lists(int)], by [name][#column(String)].
+  default ListColumn lists(String name) {
+    return column(name).asLists();
+  }
 }

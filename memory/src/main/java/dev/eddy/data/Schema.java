@@ -3,7 +3,9 @@ package dev.eddy.data;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.memory.type.Fields;
+import dev.eddy.memory.type.RecordTypes;
 import dev.eddy.memory.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +52,31 @@ public sealed class Schema permits Fields {
     return positions.getOrDefault(name, -1);
   }
 
+  /// As [#indexOf]; or else, as in SQL, the only column that has the name in any letter case.
+  int require(String name) {
+    int found = indexOf(name);
+    int alike = 0;
+    for (int i = 0, count = found < 0 ? size() : 0; i < count; i++) {
+      if (name(i).equalsIgnoreCase(name)) {
+        found = i;
+        alike++;
+      }
+    }
+    if (found < 0 || alike > 1) {
+      throw new IllegalArgumentException("there is no column \"" + name + "\" among " + names);
+    }
+    return found;
+  }
+
+  /// The same columns, with another type for one of them.
+  ///
+  /// @throws IllegalArgumentException if there is no such column
+  public Schema with(String name, DataType type) {
+    List<Type> changed = new ArrayList<>(Fields.of(this).types());
+    changed.set(require(name), Type.of(type));
+    return new Fields(names, changed);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Schema that && names.equals(that.names) && types.equals(that.types);
@@ -67,6 +94,26 @@ public sealed class Schema permits Fields {
       text.add(name(i) + ": " + type(i));
     }
     return text.toString();
+  }
+
+  /// A column for each component of a record, under its name. Only those of primitives admit no
+  /// null.
+  ///
+  /// | Component | Column |
+  /// |---|---|
+  /// | A primitive other than `char`, or its box | `bool`, `i8` to `i64`, `f32` or `f64` |
+  /// | `String` or an enum; `byte[]`; `UUID` | `utf8`; `binary`; `uuid` |
+  /// | `BigDecimal`; `BigInteger` | `decimal(38,18)`; `decimal(38,0)` |
+  /// | `Instant`, `OffsetDateTime`, `ZonedDateTime` | `timestamp(ns,UTC)`, for the years 1678 to 2261 |
+  /// | `LocalDateTime`; `LocalDate`; `LocalTime` | `timestamp(ns)`; `date`; `time(ns)` |
+  /// | An array or a `List`; a `Map`; a record | `list`; `map`; `struct` |
+  /// | `Optional` | That of its content |
+  ///
+  /// To choose another, such as a decimal's scale, call [#with].
+  ///
+  /// @throws IllegalArgumentException if a component is of any other class
+  public static Schema of(Class<? extends Record> record) {
+    return RecordTypes.fieldsOf(record);
   }
 
   public static Builder builder() {

@@ -1,10 +1,10 @@
 package dev.eddy.cli.inspect;
 
-import dev.eddy.cli.text.Display;
 import dev.eddy.cli.text.Units;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.index.FileKeys;
 import dev.eddy.io.index.StoredIndex;
+import dev.eddy.memory.print.Display;
 import dev.eddy.memory.type.Fields;
 import java.util.ArrayList;
 import java.util.List;

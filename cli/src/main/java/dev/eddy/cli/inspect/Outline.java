@@ -1,7 +1,7 @@
 package dev.eddy.cli.inspect;
 
-import dev.eddy.cli.text.Display;
 import dev.eddy.cli.text.Units;
+import dev.eddy.memory.print.Display;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,6 +5,8 @@ import dev.eddy.data.Column;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.Schema;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.print.RowWriter;
+import dev.eddy.memory.print.ValueFormat;
 import dev.eddy.memory.text.TextBuffer;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +81,7 @@ public final class CsvWriter extends RowWriter {
   }
 
   @Override
-  void row(Batch batch, int row) {
+  protected void row(Batch batch, int row) {
     if (row == 0) {
       lookAhead(batch);
     }
@@ -97,7 +99,7 @@ public final class CsvWriter extends RowWriter {
   }
 
   @Override
-  void end() {
+  protected void end() {
     if (pendingNull) {
       pendingNull = false;
       nulls();

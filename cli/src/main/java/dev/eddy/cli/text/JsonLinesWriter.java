@@ -2,6 +2,7 @@ package dev.eddy.cli.text;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
+import dev.eddy.memory.print.RowWriter;
 import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.Set;
@@ -38,7 +39,7 @@ public final class JsonLinesWriter extends RowWriter {
   }
 
   @Override
-  void row(Batch batch, int row) {
+  protected void row(Batch batch, int row) {
     format.object(batch, row, out);
     out.add('\n');
   }

@@ -21,10 +21,41 @@ final class CallGuard {
   /// Once two users have overlapped, no later answer can be trusted to be the caller's own.
   private volatile boolean shared;
 
+  /// Whether the cursor is lent by its query, and so answers only to [#borrower].
+  private boolean confined;
+
+  /// Null while it is back with its query. A thread finds itself here only if it wrote that.
+  private @Nullable Thread borrower;
+
+  /// Refuses the calls of every other thread from now on. An earlier borrower that kept the cursor
+  /// could otherwise read or change this one's request.
+  void confine() {
+    confined = true;
+    borrower = Thread.currentThread();
+  }
+
+  /// Refuses every call until the next [#confine].
+  void endLoan() {
+    borrower = null;
+  }
+
+  boolean admitsThisThread() {
+    return !confined || borrower == Thread.currentThread();
+  }
+
+  void checkThread() {
+    if (!admitsThisThread()) {
+      throw new IllegalStateException(
+          "a borrowed cursor belongs to the thread that borrowed it, until that closes it. To pass a"
+              + " cursor between threads, make it with Query.cursor()");
+    }
+  }
+
   /// Enters for a user's call.
   ///
   /// @throws IllegalStateException if another call is under way, or ever overlapped one
   void enter() {
+    checkThread();
     if (shared || !state.compareAndSet(FREE, IN_CALL)) {
       enterSlowly();
     }

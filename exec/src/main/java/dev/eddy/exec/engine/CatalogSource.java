@@ -40,8 +40,12 @@ public final class CatalogSource {
     return List.copyOf(tables.keySet());
   }
 
-  private synchronized QuerySource table(String name) {
-    return requireNonNull(tables.get(name));
+  public synchronized QuerySource table(String name) {
+    QuerySource table = tables.get(name);
+    if (table == null) {
+      throw new IllegalArgumentException("the catalog has no table named " + Sql.quoted(name));
+    }
+    return table;
   }
 
   /// Binds and plans a statement. Reads no data.

@@ -99,7 +99,7 @@ public final class CursorDriver {
     batch = new LentBatch(handle, query.schema(), context, engine.cursors.borrowedBytes);
     wakeup = context.wakeup();
     wakeup.setCallback(this::runCallback);
-    tracker = counted ? new Tracker(engine.meter, query.plan.sql()) : null;
+    tracker = counted ? new Tracker(engine.meter, query.plan.sql(), query.listeners) : null;
     inputs = new CursorInputs(query, parameters, context);
   }
 
@@ -390,6 +390,43 @@ public final class CursorDriver {
     if (tracker != null && state == State.RUNNING) {
       tracker.ended(outcome, inputs.versions.tableName(), context);
     }
+  }
+
+  /// Gives the cursor to this thread alone, until [#takeBack].
+  public void lend() {
+    guard.confine();
+  }
+
+  /// @throws IllegalStateException if the cursor is lent to another thread, or has been given back
+  public void checkThread() {
+    guard.checkThread();
+  }
+
+  /// Ends this thread's loan, and forgets all that it set. Returns whether the cursor may be lent
+  /// again. From any other thread, as on closing twice, it does nothing.
+  public boolean takeBack() {
+    if (!guard.admitsThisThread()) {
+      return false;
+    }
+    boolean reusable = guard.enterForHousekeeping();
+    if (reusable) {
+      try (Call _ = call) {
+        reusable = !closed;
+        if (reusable) {
+          setProfiling(false);
+          timeoutNanos = NO_TIMEOUT;
+          awaited = null;
+          inputs.clear();
+        }
+      }
+    }
+    guard.endLoan();
+    if (reusable) {
+      wakeIfWaiting();
+    } else {
+      close();
+    }
+    return reusable;
   }
 
   public boolean isClosed() {

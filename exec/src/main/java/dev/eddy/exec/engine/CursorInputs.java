@@ -221,6 +221,19 @@ public final class CursorInputs {
     versions.end();
   }
 
+  /// Forgets every input, and keeps their memory.
+  void clear() {
+    releaseVersion();
+    versions.forgetRowNumbers();
+    for (int i = 0; i < query.plan.parameters().size(); i++) {
+      parameters.unbind(i);
+    }
+    chosen.clear();
+    if (keys != null) {
+      keys.clear();
+    }
+  }
+
   /// Forgets every input, and frees their memory.
   void release() {
     releaseVersion();

@@ -130,6 +130,11 @@ final class CursorVersions {
     }
   }
 
+  /// For a cursor that passes to another user, who has seen none of its row numbers.
+  void forgetRowNumbers() {
+    origin = RowNumberOrigins.UNKNOWN;
+  }
+
   /// Notes that the execution just begun only gives back the row numbers that it was given.
   void echoRowNumbers() {
     showing = RowNumberOrigins.UNKNOWN;

@@ -3,6 +3,7 @@ package dev.eddy.exec.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.error.BadQueryException;
+import dev.eddy.exec.observe.Listeners;
 import dev.eddy.exec.scan.column.ScanShapes;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.kernel.Simd;
@@ -46,6 +47,7 @@ public final class PreparedQuery {
   final boolean isStatement;
   public final ScanShapes shapes = new ScanShapes();
   final CursorSet cursors = new CursorSet();
+  public final Listeners listeners = new Listeners();
 
   /// Null unless it is a lookup.
   final @Nullable Key key;
@@ -77,7 +79,7 @@ public final class PreparedQuery {
     this.isStatement = isStatement;
     this.key = key;
     schema =
-        key != null && plan.keepsRowOrder()
+        padsMissingKeys()
             ? new Fields(
                 plan.schema().names(), plan.schema().types().stream().map(Type::nullable).toList())
             : plan.schema();
@@ -103,6 +105,16 @@ public final class PreparedQuery {
   /// not.
   public Fields schema() {
     return schema;
+  }
+
+  /// The columns of its key, or 0 unless it is a lookup.
+  public int keyColumns() {
+    return key == null ? 0 : key.types().size();
+  }
+
+  /// Whether a key that is missing gives a row of nulls.
+  public boolean padsMissingKeys() {
+    return key != null && plan.keepsRowOrder();
   }
 
   public LogicalPlan plan() {

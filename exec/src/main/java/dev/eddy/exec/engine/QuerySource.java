@@ -45,6 +45,11 @@ public final class QuerySource {
     return snapshots;
   }
 
+  /// Those of its current version.
+  public Fields columns() {
+    return snapshots.peek().parts().columns();
+  }
+
   boolean isLive() {
     return snapshots.peek().growth() != null;
   }

@@ -67,7 +67,8 @@ public final class KeyList {
     keys.clear();
   }
 
-  private Type type() {
+  /// That of the column whose value is added next.
+  public Type type() {
     return keys.format().type(keys.column());
   }
 
@@ -117,6 +118,11 @@ public final class KeyList {
   /// It allocates.
   public void addDecimal(BigDecimal value) {
     require(type().kind() == Kind.DECIMAL, "a decimal");
+    addExact(value);
+  }
+
+  /// For a column of integers or decimals; or of dates or times, given seconds. It allocates.
+  public void addExact(BigDecimal value) {
     number.set(Literals.checked(value).unscaledValue());
     addNumber(value.scale());
   }
@@ -152,7 +158,7 @@ public final class KeyList {
     }
   }
 
-  private BadQueryException refused(String given) {
+  public BadQueryException refused(String given) {
     String remedy =
         switch (type().kind()) {
           case DECIMAL -> ". Use addDecimalKey";

@@ -24,11 +24,13 @@ public final class Tracker {
 
   private final Meter meter;
   private final String query;
+  private final Listeners listeners;
   private @Nullable QueryEvent event;
   private long startNanos;
 
   /// @param query the query as SQL, without the values of its parameters
-  public Tracker(Meter meter, String query) {
+  public Tracker(Meter meter, String query, Listeners listeners) {
+    this.listeners = listeners;
     this.meter = meter;
     this.query = query;
   }
@@ -47,7 +49,8 @@ public final class Tracker {
   ///
   /// @param table the name of the table that it ran on
   public void ended(Outcome outcome, String table, TaskContext context) {
-    meter.add(Count.EXECUTION_NANOS, System.nanoTime() - startNanos);
+    long nanos = System.nanoTime() - startNanos;
+    meter.add(Count.EXECUTION_NANOS, nanos);
     meter.add(outcome.count, 1);
     meter.add(Count.ROWS_RETURNED, context.counters().rowsReturned);
     meter.add(Count.CACHE_HITS, context.reads().hits());
@@ -55,5 +58,6 @@ public final class Tracker {
     if (event != null) {
       event.report(outcome, table, context);
     }
+    listeners.tell(outcome, nanos, context.counters().rowsReturned);
   }
 }

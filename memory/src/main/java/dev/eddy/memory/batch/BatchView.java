@@ -6,6 +6,7 @@ import dev.eddy.data.Columns;
 import dev.eddy.data.RetainedBatch;
 import dev.eddy.data.Schema;
 import dev.eddy.memory.MemoryAccount;
+import dev.eddy.memory.print.BatchText;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.memory.vector.Scratch;
 import java.util.Objects;
@@ -111,5 +112,10 @@ public sealed class BatchView implements Batch, Columns, ChunkView permits Batch
   public final RetainedBatch retain() {
     noteRowNumbersRead();
     return retained.copy(schema, chunk());
+  }
+
+  @Override
+  public final String toString() {
+    return isBound() ? BatchText.of(this) : "a batch that is gone";
   }
 }

@@ -1,6 +1,7 @@
 package dev.eddy.memory.batch;
 
 import dev.eddy.data.BinaryColumn;
+import dev.eddy.data.DataType;
 import dev.eddy.data.StringColumn;
 import dev.eddy.memory.Span;
 import dev.eddy.memory.Utf8;
@@ -8,8 +9,11 @@ import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Views;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// The view of string, binary, UUID and variant columns.
 public final class BytesView extends ColumnView implements StringColumn, BinaryColumn {
@@ -107,5 +111,15 @@ public final class BytesView extends ColumnView implements StringColumn, BinaryC
   @Override
   public String getString(int row) {
     return new String(getBytes(row), StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public @Nullable UUID getUuid(int row) {
+    requireKind(DataType.Kind.UUID, "UUIDs");
+    if (isNull(row)) {
+      return null;
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(getBytes(row));
+    return new UUID(bytes.getLong(0), bytes.getLong(8));
   }
 }

@@ -252,7 +252,18 @@ public abstract sealed class ColumnView implements Column
     return other;
   }
 
-  private IllegalArgumentException wrongType(String wanted) {
+  @Override
+  public final @Nullable Object getObject(int row) {
+    return isNull(row) ? null : ColumnObjects.valueOf(this, row);
+  }
+
+  final void requireKind(DataType.Kind kind, String wanted) {
+    if (type.kind() != kind) {
+      throw wrongType(wanted);
+    }
+  }
+
+  final IllegalArgumentException wrongType(String wanted) {
     return new IllegalArgumentException(
         "column \"" + name + "\" is " + type + ", and cannot be read as " + wanted);
   }

@@ -1,6 +1,7 @@
 package dev.eddy.memory.batch;
 
 import dev.eddy.data.BooleanColumn;
+import dev.eddy.data.DataType;
 import dev.eddy.data.DecimalColumn;
 import dev.eddy.data.DoubleColumn;
 import dev.eddy.data.FixedWidthColumn;
@@ -8,13 +9,20 @@ import dev.eddy.data.FloatColumn;
 import dev.eddy.data.LongColumn;
 import dev.eddy.memory.Mask;
 import dev.eddy.memory.Span;
+import dev.eddy.memory.time.JavaTimes;
 import dev.eddy.memory.type.Type;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// The views of columns with a fixed number of bits for each row.
 public final class NumberViews {
@@ -80,6 +88,38 @@ public final class NumberViews {
           target.set(Span.I64, offset + 8L * row, get(row));
         }
       }
+    }
+
+    @Override
+    public final long getTime(int row, TimeUnit unit) {
+      if (!type.isTemporal()) {
+        throw wrongType("times");
+      }
+      return JavaTimes.convert(get(row), type.unit(), unit);
+    }
+
+    @Override
+    public final @Nullable Instant getInstant(int row) {
+      requireKind(DataType.Kind.TIMESTAMP, "timestamps");
+      return isNull(row) ? null : JavaTimes.instant(get(row), type.unit());
+    }
+
+    @Override
+    public final @Nullable LocalDateTime getLocalDateTime(int row) {
+      Instant instant = getInstant(row);
+      return instant == null ? null : LocalDateTime.ofInstant(instant, JavaTimes.zoneOf(type));
+    }
+
+    @Override
+    public final @Nullable LocalDate getLocalDate(int row) {
+      requireKind(DataType.Kind.DATE, "dates");
+      return isNull(row) ? null : LocalDate.ofEpochDay(getTime(row, TimeUnit.DAYS));
+    }
+
+    @Override
+    public final @Nullable LocalTime getLocalTime(int row) {
+      requireKind(DataType.Kind.TIME, "times of day");
+      return isNull(row) ? null : LocalTime.ofNanoOfDay(getTime(row, TimeUnit.NANOSECONDS));
     }
   }
 

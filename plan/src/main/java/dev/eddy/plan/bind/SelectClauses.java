@@ -46,4 +46,14 @@ public record SelectClauses(Map<Clause, List<SelectItem>> items, boolean reverse
   public SelectClauses reverse() {
     return new SelectClauses(items, true);
   }
+
+  /// Whether a key might name selected columns by their positions, as `2` or `ALL` does.
+  public boolean mayUsePositions() {
+    return Stream.concat(get(Clause.GROUP_BY).stream(), get(Clause.ORDER_BY).stream())
+        .map(item ->
+            item instanceof SelectItem.Text(String sql)
+                ? sql
+                : ((SelectItem.Built) item).expression().toString())
+        .anyMatch(key -> !key.matches("(?is)\\s*(?!all\\b)[\\p{L}_\"].*"));
+  }
 }

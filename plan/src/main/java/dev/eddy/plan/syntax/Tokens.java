@@ -1,6 +1,7 @@
 package dev.eddy.plan.syntax;
 
 import dev.eddy.error.BadQueryException;
+import dev.eddy.error.UnsupportedException;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.plan.syntax.Lexer.Kind;
 import dev.eddy.plan.syntax.Lexer.Token;
@@ -119,8 +120,10 @@ final class Tokens {
     return Lexer.error(place(), "expected " + what + ", but found " + Sql.brief(found));
   }
 
-  /// The error for SQL that is valid, and that Eddy lacks.
+  /// The error for SQL that is valid, and that Eddy lacks. Its cause tells it from a mistake.
   BadQueryException lacks(String feature) {
-    return place().error("Eddy does not support " + feature);
+    String reason = "Eddy does not support " + feature;
+    return new BadQueryException(
+        String.valueOf(place().error(reason).getMessage()), new UnsupportedException(reason));
   }
 }

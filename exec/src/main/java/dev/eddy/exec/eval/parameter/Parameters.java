@@ -14,6 +14,7 @@ import dev.eddy.memory.text.AsciiText;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.text.TypeNames;
 import dev.eddy.memory.text.ValueText;
+import dev.eddy.memory.time.JavaTimes;
 import dev.eddy.memory.type.Shape;
 import dev.eddy.memory.type.Type;
 import dev.eddy.memory.vector.Vector;
@@ -27,6 +28,7 @@ import java.lang.foreign.ValueLayout;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -122,6 +124,24 @@ public final class Parameters {
     return this;
   }
 
+  public ParameterInfo info(int index) {
+    return slot(index).info;
+  }
+
+  /// The error for a value that a parameter cannot take.
+  public BadQueryException refusal(int index, String problem) {
+    return refused(slot(index), problem);
+  }
+
+  /// Has no execution start until the parameter has been set again.
+  public void unbind(int index) {
+    Slot slot = slots[index];
+    slot.bound = false;
+    if (slot.list != null) {
+      slot.list.clear();
+    }
+  }
+
   /// Empties a list.
   public void clearList(int index) {
     slots[index].next();
@@ -200,6 +220,15 @@ public final class Parameters {
 
   public void setTimestamp(int index, long sinceEpoch, TimeUnit unit) {
     setSeconds(slot(index, Family.INSTANT, "setTimestamp"), sinceEpoch, unit);
+  }
+
+  /// Allocates.
+  public void setInstant(int index, Instant value) {
+    BigDecimal seconds = JavaTimes.seconds(value);
+    slot(index, Family.INSTANT, "setTimestamp")
+        .next()
+        .setExact(seconds.scale())
+        .set(seconds.unscaledValue());
   }
 
   private static void setSeconds(Slot slot, long count, TimeUnit unit) {

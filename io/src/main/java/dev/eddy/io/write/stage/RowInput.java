@@ -319,6 +319,11 @@ public final class RowInput {
     }
   }
 
+  /// @throws IllegalStateException if a row is unfinished
+  public void checkBetweenRows() {
+    stage().checkBetweenRows();
+  }
+
   /// Passes on the staged rows, and then runs `step`, whose failure leaves the input open.
   ///
   /// @throws IllegalStateException if a row is unfinished

@@ -1,4 +1,4 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.print;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Schema;
@@ -7,14 +7,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /// Streams batches as text, through a buffer of its own. Borrows the stream. One thread only.
-public abstract sealed class RowWriter permits CsvWriter, JsonLinesWriter, GridWriter {
+public abstract class RowWriter {
   private static final int DRAIN_BYTES = 64 * 1024;
 
-  final ValueFormat format;
-  final TextBuffer out = new TextBuffer();
+  protected final ValueFormat format;
+  protected final TextBuffer out = new TextBuffer();
   private final OutputStream stream;
 
-  RowWriter(Schema schema, OutputStream stream) {
+  protected RowWriter(Schema schema, OutputStream stream) {
     this.stream = stream;
     format = ValueFormat.ofRows(schema);
   }
@@ -40,7 +40,7 @@ public abstract sealed class RowWriter permits CsvWriter, JsonLinesWriter, GridW
     stream.flush();
   }
 
-  abstract void row(Batch batch, int row);
+  protected abstract void row(Batch batch, int row);
 
-  void end() {}
+  protected void end() {}
 }

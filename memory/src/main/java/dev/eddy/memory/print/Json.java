@@ -1,4 +1,4 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.print;
 
 import dev.eddy.memory.text.TextBuffer;
 

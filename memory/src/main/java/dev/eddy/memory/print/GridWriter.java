@@ -1,4 +1,4 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.print;
 
 import dev.eddy.data.Batch;
 import dev.eddy.data.Column;
@@ -66,7 +66,7 @@ public final class GridWriter extends RowWriter {
   }
 
   @Override
-  void row(Batch batch, int row) {
+  protected void row(Batch batch, int row) {
     for (int i = 0; i < columns; i++, cells++) {
       Column column = batch.column(i);
       ValueFormat field = format.field(i);
@@ -86,7 +86,7 @@ public final class GridWriter extends RowWriter {
   }
 
   @Override
-  void end() {
+  protected void end() {
     drawPage();
   }
 

@@ -1,4 +1,4 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.print;
 
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -14,10 +14,11 @@ import dev.eddy.memory.text.BinaryFormatter;
 import dev.eddy.memory.text.NumberFormatter;
 import dev.eddy.memory.text.TemporalFormatter;
 import dev.eddy.memory.text.TextBuffer;
+import java.util.UUID;
 
 /// The one spelling of each value of a type, which every output format starts from. It allocates
 /// nothing for a value, and keeps scratch, so one thread only.
-final class ValueFormat {
+public final class ValueFormat {
   private static final int MAX_LONG_PRECISION = 18;
 
   private final Kind kind;
@@ -64,11 +65,11 @@ final class ValueFormat {
     return new ValueFormat(DataType.struct(schema), new NumberFormatter(), new TextBuffer());
   }
 
-  ValueFormat field(int index) {
+  public ValueFormat field(int index) {
     return children[index];
   }
 
-  boolean isNumber() {
+  public boolean isNumber() {
     return switch (kind) {
       case U8, U16, U32, U64, I8, I16, I32, I64, F16, F32, F64, DECIMAL -> true;
       default -> false;
@@ -76,7 +77,7 @@ final class ValueFormat {
   }
 
   /// Whether the file decides which characters a value has, and how many.
-  boolean isFreeText() {
+  public boolean isFreeText() {
     return switch (kind) {
       case UTF8, BINARY, VARIANT, STRUCT, LIST, FIXED_SIZE_LIST, MAP -> true;
       default -> false;
@@ -84,7 +85,7 @@ final class ValueFormat {
   }
 
   /// Appends a value that is not null, without quotes or escapes. Structs and lists are JSON.
-  void plain(Column column, int row, TextBuffer out) {
+  public void plain(Column column, int row, TextBuffer out) {
     switch (kind) {
       case NULL, UNSUPPORTED -> {}
       case BOOL -> out.addAscii(column.asBooleans().get(row) ? "true" : "false");
@@ -138,7 +139,7 @@ final class ValueFormat {
   }
 
   /// Appends a row or a struct as JSON.
-  void object(Columns fields, int row, TextBuffer out) {
+  public void object(Columns fields, int row, TextBuffer out) {
     out.add('{');
     for (int i = 0; i < keys.length; i++) {
       if (i > 0) {

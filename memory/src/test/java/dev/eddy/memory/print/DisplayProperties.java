@@ -1,4 +1,4 @@
-package dev.eddy.cli.text;
+package dev.eddy.memory.print;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
