@@ -32,6 +32,8 @@
     <module>integrations/chronicle</module>
     <module>integrations/csv</module>
     <module>integrations/http</module>
+    <module>integrations/jdbc</module>
+    <module>integrations/micrometer</module>
     <module>integrations/parquet</module>
     <module>integrations/spark</module>
     <module>cli</module>
@@ -180,6 +182,16 @@
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.18</version>
       </dependency>
+      <dependency>
+        <groupId>com.zaxxer</groupId>
+        <artifactId>HikariCP</artifactId>
+        <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -281,6 +293,7 @@
             <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED ${eddy.test.jvmArgs}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
+              <eddy.version>${project.version}</eddy.version>
               <eddy.corpus>${eddy.corpus}</eddy.corpus>
               <eddy.chronicle.jvmArgs>${eddy.chronicle.jvmArgs}</eddy.chronicle.jvmArgs>
             </systemPropertyVariables>

@@ -77,6 +77,16 @@
       </dependency>
       <dependency>
         <groupId>dev.eddy</groupId>
+        <artifactId>eddy-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
+        <artifactId>eddy-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
         <artifactId>eddy-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>

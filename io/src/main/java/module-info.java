@@ -31,6 +31,7 @@ module dev.eddy.io {
       dev.eddy,
       dev.eddy.chronicle,
       dev.eddy.cli,
+      dev.eddy.jdbc,
       dev.eddy.table;
   exports dev.eddy.io.spill to
       dev.eddy;

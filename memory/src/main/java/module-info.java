@@ -45,9 +45,10 @@ module dev.eddy.memory {
       dev.eddy.cli,
       dev.eddy.csv,
       dev.eddy.encodings,
+      dev.eddy.io,
+      dev.eddy.jdbc,
       dev.eddy.plan,
-      dev.eddy.table,
-      dev.eddy.io;
+      dev.eddy.table;
   exports dev.eddy.memory.time to
       dev.eddy,
       dev.eddy.csv,

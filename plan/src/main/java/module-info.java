@@ -18,7 +18,8 @@ module dev.eddy.plan {
       dev.eddy;
   exports dev.eddy.plan.syntax to
       dev.eddy,
-      dev.eddy.cli;
+      dev.eddy.cli,
+      dev.eddy.jdbc;
   exports dev.eddy.plan.term to
       dev.eddy;
   exports dev.eddy.plan.zone to

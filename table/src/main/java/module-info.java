@@ -12,6 +12,7 @@ module dev.eddy.table {
   exports dev.eddy.table.files to
       dev.eddy,
       dev.eddy.cli,
+      dev.eddy.jdbc,
       dev.eddy.plan;
   exports dev.eddy.table.index to
       dev.eddy;
@@ -28,5 +29,6 @@ module dev.eddy.table {
       dev.eddy;
   exports dev.eddy.table.live to
       dev.eddy,
-      dev.eddy.cli;
+      dev.eddy.cli,
+      dev.eddy.jdbc;
 }

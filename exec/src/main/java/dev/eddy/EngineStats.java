@@ -88,6 +88,11 @@ public final class EngineStats {
     return meter.get(Count.BYTES_EVICTED);
   }
 
+  /// The most off-heap memory that the engine takes, which the bytes below share.
+  public long memoryLimit() {
+    return pool.limit();
+  }
+
   /// The bytes of segments in the cache.
   public long cachedBytes() {
     return meter.caches().segments().byteSize();

@@ -9,7 +9,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,8 +23,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Compares Eddy with DuckDB on the queries of SQLite's sqllogictest, which are read from a jar.
-/// The answers in those files are SQLite's, and are not used.
+/// Compares Eddy with DuckDB, and Eddy's JDBC driver with its API, on the queries of SQLite's
+/// sqllogictest, which are read from a jar. The answers in those files are SQLite's, and are not
+/// used.
 @Tag("slow")
 class SqlLogicTest {
   /// How many queries to take from each file, evenly spread.
@@ -68,8 +72,9 @@ class SqlLogicTest {
 
   /// Every statement in these files comes before the first query.
   private void compare(String file) throws IOException, SQLException {
-    try (Oracle oracle =
-        new Oracle(Files.createTempDirectory(directory, "tables"), Oracle.Setup.PLAIN)) {
+    Path folder = Files.createTempDirectory(directory, "tables");
+    try (Oracle oracle = new Oracle(folder, Oracle.Setup.PLAIN);
+        Connection driver = DriverManager.getConnection("jdbc:eddy:" + folder)) {
       List<String> queries = new ArrayList<>();
       List<String> tables = new ArrayList<>();
       for (List<String> record : records(file)) {
@@ -92,7 +97,7 @@ class SqlLogicTest {
       }
       int count = Math.min(QUERIES, queries.size());
       for (int i = 0; i < count; i++) {
-        compare(oracle, file, queries.get((int) ((long) i * queries.size() / count)));
+        compare(oracle, driver, file, queries.get((int) ((long) i * queries.size() / count)));
       }
     }
   }
@@ -119,7 +124,7 @@ class SqlLogicTest {
     }
   }
 
-  private void compare(Oracle oracle, String file, String sql) {
+  private void compare(Oracle oracle, Connection driver, String file, String sql) {
     tried++;
     Answer expected;
     try {
@@ -135,7 +140,14 @@ class SqlLogicTest {
       if (difference != null) {
         failures.add(file + ": " + sql + ": " + difference + "\n");
       }
+      Answer driven = throughDriver(driver, sql);
+      if (driven == null || !driven.sorted().equals(actual.sorted())) {
+        failures.add(file + ": " + sql + ": JDBC gives " + driven + "\n");
+      }
     } catch (BadQueryException e) {
+      if (throughDriver(driver, sql) != null) {
+        failures.add(file + ": " + sql + ": only JDBC answers it\n");
+      }
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       refusals
           .computeIfAbsent(
@@ -143,6 +155,15 @@ class SqlLogicTest {
           .add(sql + ": " + reason);
     } catch (RuntimeException e) {
       failures.add(file + ": " + sql + ": " + e + "\n");
+    }
+  }
+
+  /// Null if it is refused.
+  private static Answer throughDriver(Connection driver, String sql) {
+    try (Statement statement = driver.createStatement()) {
+      return Answer.of(statement.executeQuery(sql));
+    } catch (SQLException _) {
+      return null;
     }
   }
 }

@@ -1,0 +1,2 @@
+/// A read-only JDBC driver and data source.
+package dev.eddy.jdbc;
