@@ -35,6 +35,7 @@
     <module>integrations/jdbc</module>
     <module>integrations/micrometer</module>
     <module>integrations/parquet</module>
+    <module>integrations/s3</module>
     <module>integrations/spark</module>
     <module>cli</module>
     <module>examples/server</module>
@@ -192,6 +193,11 @@
         <artifactId>micrometer-core</artifactId>
         <version>1.18.0</version>
       </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>2.59.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -293,6 +299,7 @@
             <argLine>-XX:+UseSerialGC --enable-native-access=ALL-UNNAMED ${eddy.test.jvmArgs}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
+              <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
               <eddy.version>${project.version}</eddy.version>
               <eddy.corpus>${eddy.corpus}</eddy.corpus>
               <eddy.chronicle.jvmArgs>${eddy.chronicle.jvmArgs}</eddy.chronicle.jvmArgs>

@@ -92,6 +92,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-jdbc</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

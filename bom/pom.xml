@@ -92,6 +92,11 @@
       </dependency>
       <dependency>
         <groupId>dev.eddy</groupId>
+        <artifactId>eddy-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.eddy</groupId>
         <artifactId>eddy-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -14,6 +14,7 @@
 
   <properties>
     <eddy.test.jvmArgs>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
+    <eddy.testkit>objectstore</eddy.testkit>
   </properties>
 
   <dependencies>
@@ -78,6 +79,14 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-s3</artifactId>
     </dependency>
   </dependencies>
 

@@ -149,6 +149,11 @@
       <artifactId>eddy-micrometer</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-s3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -122,6 +122,9 @@ launch() {
     if [[ ${total##*$'\n'} =~ ^[0-9]+ ]]; then input_kib=${BASH_REMATCH[0]}; fi
   fi
 
+  # The size of what lies at a URL is not known yet.
+  if [[ $* =~ (s3|https?):// ]]; then open_ended=true; fi
+
   if ((input_kib > simd_above_kib)) || [[ ${1:-} == demo || -n $open_ended ]]; then
     java+=(-Deddy.largeInput=true "${busy_heap[@]}")
   elif ((input_kib > optimize_above_kib)); then

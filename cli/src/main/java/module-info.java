@@ -6,7 +6,9 @@ module dev.eddy.cli {
   requires dev.eddy;
   requires dev.eddy.arrow;
   requires dev.eddy.csv;
+  requires dev.eddy.http;
   requires dev.eddy.parquet;
+  requires dev.eddy.s3;
   requires dev.hardwood.core;
   requires info.picocli;
   requires java.logging;

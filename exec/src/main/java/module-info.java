@@ -10,5 +10,6 @@ module dev.eddy {
 
   exports dev.eddy;
   exports dev.eddy.internal to
-      dev.eddy.cli;
+      dev.eddy.cli,
+      dev.eddy.s3;
 }

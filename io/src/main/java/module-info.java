@@ -31,7 +31,9 @@ module dev.eddy.io {
       dev.eddy,
       dev.eddy.chronicle,
       dev.eddy.cli,
+      dev.eddy.http,
       dev.eddy.jdbc,
+      dev.eddy.s3,
       dev.eddy.table;
   exports dev.eddy.io.spill to
       dev.eddy;
@@ -44,11 +46,13 @@ module dev.eddy.io {
       dev.eddy.table;
   exports dev.eddy.io.write.sink to
       dev.eddy,
-      dev.eddy.cli;
+      dev.eddy.cli,
+      dev.eddy.s3;
   exports dev.eddy.io.write.stage to
       dev.eddy;
   exports dev.eddy.io.store to
       dev.eddy,
       dev.eddy.cli,
+      dev.eddy.s3,
       dev.eddy.table;
 }

@@ -13,7 +13,8 @@ module dev.eddy.table {
       dev.eddy,
       dev.eddy.cli,
       dev.eddy.jdbc,
-      dev.eddy.plan;
+      dev.eddy.plan,
+      dev.eddy.s3;
   exports dev.eddy.table.index to
       dev.eddy;
   exports dev.eddy.table.part to

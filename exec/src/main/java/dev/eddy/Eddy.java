@@ -23,8 +23,8 @@ import dev.eddy.memory.Limits;
 import dev.eddy.memory.kernel.Kernels;
 import dev.eddy.memory.kernel.Simd;
 import dev.eddy.table.files.FolderRules;
-import dev.eddy.table.files.ListedFile;
 import dev.eddy.table.files.Listing;
+import dev.eddy.table.files.TableFile;
 import dev.eddy.table.live.LiveFiles;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
@@ -35,6 +35,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /// An engine: one pool of off-heap memory, one segment cache, and the tables that share them.
@@ -126,7 +127,7 @@ public final class Eddy implements AutoCloseable {
   }
 
   /// The command line also calls this, through `dev.eddy.internal`.
-  Table openFiles(String name, List<ListedFile> files, FolderRules rules) {
+  Table openFiles(String name, List<? extends TableFile> files, FolderRules rules) {
     return new Table(engine.openFiles(name, files, rules));
   }
 
@@ -397,6 +398,7 @@ public final class Eddy implements AutoCloseable {
               splitRows,
               denseThreshold,
               Math.min(MAX_READ_AHEAD_BYTES, memoryLimit / 8),
+              new AtomicInteger(),
               spillDirectory == null ? null : new SpillDirectory(spillDirectory),
               Math.min(operatorLimit, memoryLimit),
               kernels,

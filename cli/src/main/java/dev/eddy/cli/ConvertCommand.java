@@ -45,7 +45,7 @@ final class ConvertCommand implements Action {
       paramLabel = "IN... OUT",
       hideParamSyntax = true,
       description =
-          "Files of one format, folders or globs; then the output, whose name ends in .vortex,"
+          "Files of one format, folders, globs or URLs; then the output, whose name ends in .vortex,"
               + " .arrow, .csv, .tsv, .csv.gz or .tsv.gz.")
   List<String> files = new ArrayList<>();
 
@@ -85,16 +85,29 @@ final class ConvertCommand implements Action {
       throw new UsageException(
           "convert takes one or more inputs and then an output, as in 'eddy convert data.csv data.vortex'");
     }
+    try (Remotes remotes = new Remotes()) {
+      convert(files.subList(0, files.size() - 1), files.getLast(), remotes, terminal);
+    }
+  }
+
+  private void convert(List<String> from, String to, Remotes remotes, Terminal terminal)
+      throws IOException {
     long start = System.nanoTime();
+    boolean uploads = Remotes.isUrl(to);
+    if (uploads && !Remotes.isS3(to)) {
+      throw new UsageException(
+          "cannot write " + Remotes.describe(to) + ": the output is a file, or an s3:// URL");
+    }
     Path target = target();
     FileFormat format = FileFormat.ofOutput(target);
     checkFlagsSuit(format);
-    InputFiles sources = InputFiles.of(files.subList(0, files.size() - 1));
+    InputFiles sources = InputFiles.of(from, input, remotes);
+    boolean overwritesInput = uploads && from.contains(to);
     for (Path source : sources.paths()) {
-      if (Files.exists(target) && Files.isSameFile(source, target)) {
-        throw new UsageException(
-            target + " is also an input, and would be lost. Name another output");
-      }
+      overwritesInput |= !uploads && Files.exists(target) && Files.isSameFile(source, target);
+    }
+    if (overwritesInput) {
+      throw new UsageException(to + " is also an input, and would be lost. Name another output");
     }
     // The output's own folders give those columns. If each partition stored them, each would have
     // inferred its own type.
@@ -102,27 +115,30 @@ final class ConvertCommand implements Action {
         sources.sharesFoldersWith(target)
             && input.typesByColumn().keySet().stream().noneMatch(sources::hasFolderKey);
     long rows;
+    long bytes;
     try (Eddy eddy = threads.engine().build();
         Inputs inputs = Inputs.of(sources, input, format == FileFormat.CSV, eddy, terminal);
-        OutputFile output = new OutputFile(target, force)) {
+        OutputFile output =
+            uploads ? OutputFile.at(to, remotes, force) : OutputFile.at(target, force)) {
       rows =
           format == FileFormat.VORTEX
               ? writeVortex(inputs, output, terminal)
               : export(inputs, format, output, terminal);
+      bytes = output.byteSize();
     }
     terminal.say(
         "Wrote "
-            + target
+            + to
             + ": "
             + Units.count(rows, "row")
             + ", "
-            + Units.change(sources.byteSize(), Files.size(target))
+            + Units.change(sources.byteSize(), bytes)
             + ", in "
             + Units.duration(System.nanoTime() - start));
   }
 
   private Path target() {
-    return Path.of(files.getLast());
+    return Remotes.pathOf(files.getLast());
   }
 
   private void checkFlagsSuit(FileFormat output) {

@@ -8,6 +8,7 @@ import dev.eddy.io.source.FileReaders;
 import dev.eddy.memory.BufferPool;
 import dev.eddy.memory.Limits;
 import dev.eddy.table.live.LiveSummary;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,11 +38,15 @@ final class Engines {
   }
 
   /// Opens a file below the public API, for commands that look at how it is stored.
-  static <T> T withFile(Path path, Function<VortexFile, T> action) {
-    try (BufferPool pool = new BufferPool(MEMORY_LIMIT);
+  static <T> T withFile(String name, Function<VortexFile, T> action) throws IOException {
+    try (Remotes remotes = new Remotes();
+        BufferPool pool = new BufferPool(MEMORY_LIMIT);
         FileReaders readers = new FileReaders(FileReaders.Mode.THREADS, 1);
         VortexFile file =
-            VortexFile.open(readers.open(path), Caches.create(pool, 0), Limits.HIGHEST)) {
+            VortexFile.open(
+                Remotes.isUrl(name) ? remotes.source(name) : readers.open(Path.of(name)),
+                Caches.create(pool, 0),
+                Limits.HIGHEST)) {
       return action.apply(file);
     }
   }

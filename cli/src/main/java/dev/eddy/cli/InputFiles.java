@@ -18,11 +18,36 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /// The files that a command's arguments stand for: once each, and all of one format. Arguments keep
 /// their order, and the files of a folder or a glob come in path order.
-record InputFiles(FileFormat format, List<ListedFile> files) {
-  static InputFiles of(List<String> arguments) throws IOException {
+///
+/// @param files none if they are `remote`
+record InputFiles(FileFormat format, List<ListedFile> files, @Nullable RemoteTable remote) {
+  private InputFiles(FileFormat format, List<ListedFile> files) {
+    this(format, files, null);
+  }
+
+  /// One URL of Vortex files is read in place, unless its columns must be converted.
+  static InputFiles of(List<String> arguments, InputOptions options, Remotes remotes)
+      throws IOException {
+    if (arguments.size() == 1
+        && Remotes.isUrl(arguments.getFirst())
+        && options.typesByColumn().isEmpty()) {
+      RemoteTable remote = remotes.inPlace(arguments.getFirst());
+      if (remote != null) {
+        return new InputFiles(FileFormat.VORTEX, List.of(), remote);
+      }
+    }
+    List<String> local = new ArrayList<>();
+    for (String argument : arguments) {
+      local.add(Remotes.isUrl(argument) ? remotes.copy(argument).toString() : argument);
+    }
+    return of(local);
+  }
+
+  private static InputFiles of(List<String> arguments) throws IOException {
     if (arguments.size() == 1 && LiveFiles.isLive(Path.of(arguments.getFirst()))) {
       Path folder = Path.of(arguments.getFirst());
       return new InputFiles(
@@ -93,7 +118,7 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
 
   /// Whether it is the folder of a live table, which stands as its one file.
   boolean isLive() {
-    return LiveFiles.isLive(files.getFirst().path());
+    return remote == null && LiveFiles.isLive(files.getFirst().path());
   }
 
   List<Path> paths() {
@@ -101,6 +126,9 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
   }
 
   long byteSize() {
+    if (remote != null) {
+      return remote.byteSize().getAsLong();
+    }
     if (isLive()) {
       File[] stored = files.getFirst().path().toFile().listFiles();
       return stored == null ? 0 : Arrays.stream(stored).mapToLong(File::length).sum();
@@ -115,7 +143,8 @@ record InputFiles(FileFormat format, List<ListedFile> files) {
 
   /// Whether every file lies under the same keys and values as `other`.
   boolean sharesFoldersWith(Path other) {
-    return files.stream().map(ListedFile::folders).allMatch(Folders.of(other)::equals);
+    return remote == null
+        && files.stream().map(ListedFile::folders).allMatch(Folders.of(other)::equals);
   }
 
   boolean isPartitioned() {

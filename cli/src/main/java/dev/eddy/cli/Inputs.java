@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.eddy.Eddy;
+import dev.eddy.Partitioning;
 import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.TableWriter;
@@ -167,6 +168,11 @@ final class Inputs implements Closeable {
 
   /// Whether a new listing has the same files, none of which has changed.
   boolean isCurrent(InputFiles now) {
+    if (now.remote() != null || listed.remote() != null) {
+      return now.remote() != null
+          && listed.remote() != null
+          && now.remote().version().equals(listed.remote().version());
+    }
     return !now.isLive()
         && now.paths().equals(listed.paths())
         && IntStream.range(0, now.files().size())
@@ -274,6 +280,12 @@ final class Inputs implements Closeable {
   }
 
   private Table open(List<ListedFile> files) {
+    if (listed.remote() != null) {
+      return listed
+          .remote()
+          .opener()
+          .apply(eddy, options.noPartitions ? Partitioning.none() : Partitioning.inferred());
+    }
     if (listed.isLive() && files.equals(listed.files())) {
       return eddy.open(files.getFirst().path());
     }

@@ -13,17 +13,22 @@ import picocli.CommandLine.Parameters;
     name = "inspect",
     description = "Show a Vortex file's schema, column sizes, encodings and layout.")
 final class InspectCommand implements Action {
-  @Parameters(paramLabel = "FILE", description = "A Vortex file, or the folder of a live table.")
-  Path file;
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A Vortex file or its URL, or the folder of a live table.")
+  String given = "";
 
   @Override
   public void run(Terminal terminal) throws IOException {
-    if (LiveFiles.isLive(file)) {
-      terminal.print(LiveInspection.text(file.toString(), Engines.withLiveFiles(file, _ -> {})));
+    String file = Remotes.describe(given);
+    if (!Remotes.isUrl(given) && LiveFiles.isLive(Path.of(given))) {
+      terminal.print(LiveInspection.text(file, Engines.withLiveFiles(Path.of(given), _ -> {})));
       return;
     }
-    FileFormat.requireVortex(file, "inspect");
-    Inspection inspection = Engines.withFile(file, Inspection::of);
+    if (!Remotes.isUrl(given)) {
+      FileFormat.requireVortex(Path.of(given), "inspect");
+    }
+    Inspection inspection = Engines.withFile(given, Inspection::of);
     terminal.print(inspection.text());
     if (inspection.damage() != null) {
       throw new CorruptFileException(file + " is corrupt: " + inspection.damage());

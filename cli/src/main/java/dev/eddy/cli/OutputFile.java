@@ -9,28 +9,49 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// A file of any format that appears whole at [#commit], or not at all, even after a signal.
 final class OutputFile implements ByteSink {
-  private final Path path;
-  private final boolean replace;
-  private final FileSink sink;
-  private final EarlySync sync;
-  private final Cleanup<FileSink> cleanup = new Cleanup<>(FileSink::close);
+  private final String name;
+  private final BooleanSupplier isTaken;
+  private final ByteSink sink;
 
-  OutputFile(Path path, boolean replace) throws IOException {
-    this.path = path;
-    this.replace = replace;
+  /// Null unless it is local.
+  private final @Nullable EarlySync sync;
+
+  private final Cleanup<ByteSink> cleanup = new Cleanup<>(ByteSink::close);
+  private long byteSize;
+
+  private OutputFile(String name, BooleanSupplier isTaken, Cleanup.Creation<ByteSink> creation)
+      throws IOException {
+    this.name = name;
+    this.isTaken = isTaken;
     checkVacant();
-    sink = cleanup.create(() -> FileSink.open(path));
-    sync = new EarlySync(sink);
+    sink = cleanup.create(creation);
+    sync = sink instanceof FileSink file ? new EarlySync(file) : null;
+  }
+
+  static OutputFile at(Path path, boolean replace) throws IOException {
+    return new OutputFile(
+        path.toString(),
+        () -> !replace && Files.exists(path, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(path),
+        () -> FileSink.open(path));
+  }
+
+  static OutputFile at(String url, Remotes remotes, boolean replace) throws IOException {
+    return new OutputFile(url, () -> !replace && remotes.exists(url), () -> remotes.sink(url));
   }
 
   private void checkVacant() throws IOException {
-    if (!replace && Files.exists(path, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(path)) {
-      throw new FileAlreadyExistsException(
-          name(), null, "already exists. Use --force to replace it");
+    if (isTaken.getAsBoolean()) {
+      throw new FileAlreadyExistsException(name, null, "already exists. Use --force to replace it");
     }
+  }
+
+  long byteSize() {
+    return byteSize;
   }
 
   /// A view for writers of streams. Closing it does nothing.
@@ -51,18 +72,23 @@ final class OutputFile implements ByteSink {
 
   @Override
   public String name() {
-    return path.toString();
+    return name;
   }
 
   @Override
   public void write(MemorySegment bytes) throws IOException {
     sink.write(bytes);
-    sync.wrote(bytes.byteSize());
+    byteSize += bytes.byteSize();
+    if (sync != null) {
+      sync.wrote(bytes.byteSize());
+    }
   }
 
   @Override
   public void commit() throws IOException {
-    sync.await();
+    if (sync != null) {
+      sync.await();
+    }
     // A long conversion gives someone else time to make the file.
     checkVacant();
     sink.commit();

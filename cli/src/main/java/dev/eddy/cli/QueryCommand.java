@@ -27,7 +27,8 @@ final class QueryCommand implements Action {
       arity = "1..*",
       hideParamSyntax = true,
       description =
-          "Vortex, CSV, TSV, Parquet or Arrow files of one format, folders of them, or globs.")
+          "Vortex, CSV, TSV, Parquet or Arrow files of one format, folders of them, globs, or s3:// and"
+              + " https:// URLs.")
   List<String> files = new ArrayList<>();
 
   @Option(
@@ -90,9 +91,10 @@ final class QueryCommand implements Action {
     RowRange range = RowRange.parse(rows);
     output.check();
     boolean writesCsv = output.format(terminal) == OutputOptions.Format.CSV;
-    InputFiles listed = InputFiles.of(files);
-    try (Eddy eddy = engine.build();
-        Inputs inputs = Inputs.of(listed, input, writesCsv, eddy, terminal);
+    try (Remotes remotes = new Remotes();
+        Eddy eddy = engine.build();
+        Inputs inputs =
+            Inputs.of(InputFiles.of(files, input, remotes), input, writesCsv, eddy, terminal);
         Query query = Inputs.prepare(List.of(inputs), () -> prepare(inputs.loaded()))) {
       long scanned = Math.min(range.end(), inputs.loaded().rowCount()) - range.begin();
       new ResultPrinter(terminal, output, inputs.format, input.csv, "use --select, or --format csv")

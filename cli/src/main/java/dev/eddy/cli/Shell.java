@@ -157,7 +157,11 @@ final class Shell {
     SqlTables tables = runner.tables();
     for (String name : allTables()) {
       terminal()
-          .print(spell(name) + (tables.names().contains(name) ? "  " + tables.pathOf(name) : ""));
+          .print(
+              spell(name)
+                  + (tables.names().contains(name)
+                      ? "  " + Remotes.describe(tables.pathOf(name))
+                      : ""));
     }
   }
 

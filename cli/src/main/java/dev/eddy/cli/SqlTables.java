@@ -15,6 +15,7 @@ final class SqlTables implements Closeable {
   private final Eddy eddy;
   private final Map<String, String> pathsByName;
   private final InputOptions options;
+  private final Remotes remotes = new Remotes();
   private final Map<String, Inputs> opened = new LinkedHashMap<>();
 
   SqlTables(Eddy eddy, Map<String, String> pathsByName, InputOptions options) {
@@ -49,7 +50,7 @@ final class SqlTables implements Closeable {
   /// The files of a table as they are now. What is returned is borrowed until the table is next
   /// opened.
   Inputs open(String nameOrPath, Terminal terminal) throws IOException {
-    InputFiles files = InputFiles.of(List.of(expandHome(pathOf(nameOrPath))));
+    InputFiles files = InputFiles.of(List.of(expandHome(pathOf(nameOrPath))), options, remotes);
     Inputs known = opened.get(nameOrPath);
     if (known != null && known.isCurrent(files)) {
       return known.reportingTo(terminal);
@@ -72,8 +73,10 @@ final class SqlTables implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (Inputs inputs : opened.values()) {
-      inputs.close();
+    try (remotes) {
+      for (Inputs inputs : opened.values()) {
+        inputs.close();
+      }
     }
   }
 }

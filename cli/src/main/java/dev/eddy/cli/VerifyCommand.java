@@ -17,17 +17,22 @@ import picocli.CommandLine.Parameters;
     name = "verify",
     description = "Check a Vortex file's checksums, values, statistics and indexes.")
 final class VerifyCommand implements Action {
-  @Parameters(paramLabel = "FILE", description = "A Vortex file, or the folder of a live table.")
-  Path file;
+  @Parameters(
+      paramLabel = "FILE",
+      description = "A Vortex file or its URL, or the folder of a live table.")
+  String given = "";
 
   @Override
   public void run(Terminal terminal) throws IOException {
-    if (LiveFiles.isLive(file)) {
-      verifyLive(terminal);
+    String file = Remotes.describe(given);
+    if (!Remotes.isUrl(given) && LiveFiles.isLive(Path.of(given))) {
+      verifyLive(Path.of(given), terminal);
       return;
     }
-    FileFormat.requireVortex(file, "verify");
-    Report report = Engines.withFile(file, Verifier::verify);
+    if (!Remotes.isUrl(given)) {
+      FileFormat.requireVortex(Path.of(given), "verify");
+    }
+    Report report = Engines.withFile(given, Verifier::verify);
     if (!report.isSound()) {
       terminal.print(String.join("\n", report.problems()));
       throw new CorruptFileException(
@@ -57,7 +62,7 @@ final class VerifyCommand implements Action {
   }
 
   /// Reading the table checks its manifest and its log.
-  private void verifyLive(Terminal terminal) throws IOException {
+  private static void verifyLive(Path file, Terminal terminal) throws IOException {
     List<String> problems = new ArrayList<>();
     LiveSummary table =
         Engines.withLiveFiles(

@@ -1,6 +1,7 @@
 package dev.eddy.internal;
 
 import dev.eddy.Eddy;
+import dev.eddy.Partitioning;
 import dev.eddy.Query;
 import dev.eddy.Table;
 import dev.eddy.exec.engine.Engine;
@@ -12,7 +13,7 @@ import dev.eddy.io.store.LocalStore;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.table.ColumnPath;
 import dev.eddy.table.files.FolderRules;
-import dev.eddy.table.files.ListedFile;
+import dev.eddy.table.files.TableFile;
 import dev.eddy.table.live.LiveSummary;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -24,7 +25,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/// What the command line needs of tables beyond the API.
+/// What the command line and the integrations need of tables beyond the API.
 public final class Tables {
   private static final MethodHandle OPEN_FILES = findOpenFiles();
 
@@ -32,6 +33,8 @@ public final class Tables {
   private static final VarHandle OPEN = find(Table.class, "open", OpenTable.class);
 
   private static final VarHandle ENGINE = find(Eddy.class, "engine", Engine.class);
+
+  private static final VarHandle RULES = find(Partitioning.class, "rules", FolderRules.class);
 
   private Tables() {}
 
@@ -68,7 +71,8 @@ public final class Tables {
   /// Opens files that the caller has already listed.
   ///
   /// @param files at least one, in the order of their rows
-  public static Table open(Eddy eddy, String name, List<ListedFile> files, FolderRules rules) {
+  public static Table open(
+      Eddy eddy, String name, List<? extends TableFile> files, FolderRules rules) {
     try {
       return (Table) OPEN_FILES.invokeExact(eddy, name, files, rules);
     } catch (RuntimeException | Error e) {
@@ -76,6 +80,10 @@ public final class Tables {
     } catch (Throwable e) {
       throw new LinkageError("opening files throws no checked exception", e);
     }
+  }
+
+  public static FolderRules rulesOf(Partitioning partitioning) {
+    return (FolderRules) RULES.get(partitioning);
   }
 
   /// See [LiveFolder#summarize].

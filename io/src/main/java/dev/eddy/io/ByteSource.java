@@ -18,6 +18,12 @@ public interface ByteSource extends AutoCloseable {
   /// Follows each burst of reads. A source may hold reads back until then, to send them together.
   default void flush() {}
 
+  /// Whether each read costs a round trip of milliseconds, as over a network. Scans then read much
+  /// further ahead. It never changes.
+  default boolean isRemote() {
+    return false;
+  }
+
   /// Gives up what the source holds. Reads already started must still complete or fail.
   @Override
   void close();

@@ -6,9 +6,9 @@ import dev.eddy.memory.MemoryAccount;
 import dev.eddy.memory.type.Fields;
 import dev.eddy.table.files.FolderColumns;
 import dev.eddy.table.files.FolderRules;
-import dev.eddy.table.files.ListedFile;
 import dev.eddy.table.files.SchemaUnion;
 import dev.eddy.table.files.TableColumn;
+import dev.eddy.table.files.TableFile;
 import dev.eddy.table.part.FilePart;
 import dev.eddy.table.part.FileRegistry;
 import dev.eddy.table.part.Part;
@@ -36,6 +36,7 @@ public final class PartList {
   private final Object[] identities;
   private final long byteSize;
   private final boolean opensLazily;
+  private final boolean remote;
   private final long serial = SERIALS.incrementAndGet();
   private final TableStatistics statistics = new TableStatistics(this);
 
@@ -79,6 +80,7 @@ public final class PartList {
     identities = parts.stream().map(_ -> new Object()).toArray();
     byteSize = parts.stream().mapToLong(Part::byteSize).sum();
     opensLazily = parts.stream().anyMatch(part -> part.bounds() != null);
+    remote = parts.stream().anyMatch(Part::isRemote);
   }
 
   /// The rows of one file. Takes ownership of it.
@@ -108,11 +110,11 @@ public final class PartList {
   /// @param memory holds the values that folders give
   public static PartList of(
       String name,
-      List<ListedFile> listed,
+      List<? extends TableFile> listed,
       FolderRules rules,
       FileRegistry registry,
       MemoryAccount memory) {
-    List<StoredFile> files = registry.acquire(listed.stream().map(ListedFile::stamp).toList());
+    List<StoredFile> files = registry.acquire(listed.stream().map(TableFile::origin).toList());
     FolderColumns folders = new FolderColumns();
     Runnable closer =
         () -> {
@@ -123,7 +125,7 @@ public final class PartList {
       folders.read(listed, files, rules, memory);
       SchemaUnion union = new SchemaUnion(folders.partitions);
       for (int i = 0; i < files.size(); i++) {
-        union.add(files.get(i).columns(), folders.keysOf(i), listed.get(i).path().toString());
+        union.add(files.get(i).columns(), folders.keysOf(i), listed.get(i).name());
       }
       return new PartList(name, files, union.finish(), adviceOn(folders.inferred), closer);
     } catch (RuntimeException | Error e) {
@@ -183,6 +185,11 @@ public final class PartList {
   /// Whether some parts have bounds of their own, so that it pays to rule them out unopened.
   public boolean opensLazily() {
     return opensLazily;
+  }
+
+  /// Whether reads of some parts cost round trips.
+  public boolean isRemote() {
+    return remote;
   }
 
   public int partCount() {

@@ -3,6 +3,7 @@ package dev.eddy.exec.context;
 import dev.eddy.io.spill.SpillDirectory;
 import dev.eddy.memory.kernel.Kernels;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /// How an engine's executions cut up and decode their work.
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param denseThreshold the share of rows kept from which whole blocks are decoded, not single
 ///   rows
 /// @param readAheadBytes later splits start no reads while an execution holds this many bytes
+/// @param remoteScans how many scans of remote tables share the memory for reading further ahead
 /// @param spillDirectory null if nothing may spill
 /// @param operatorLimit the memory that a sort or an aggregate plans for: the engine's limit,
 ///   unless it is one of a writer's, or a test wants a few rows to spill
@@ -20,6 +22,7 @@ public record Settings(
     int splitRows,
     double denseThreshold,
     long readAheadBytes,
+    AtomicInteger remoteScans,
     @Nullable SpillDirectory spillDirectory,
     long operatorLimit,
     Kernels.Mode kernels,
@@ -34,6 +37,7 @@ public record Settings(
         splitRows,
         denseThreshold,
         readAheadBytes,
+        remoteScans,
         spillDirectory,
         bytes,
         kernels,

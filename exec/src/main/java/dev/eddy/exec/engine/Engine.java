@@ -16,7 +16,7 @@ import dev.eddy.memory.Monitors;
 import dev.eddy.memory.batch.BatchViews;
 import dev.eddy.table.PartList;
 import dev.eddy.table.files.FolderRules;
-import dev.eddy.table.files.ListedFile;
+import dev.eddy.table.files.TableFile;
 import dev.eddy.table.part.FileRegistry;
 import dev.eddy.table.snapshot.Snapshot;
 import dev.eddy.table.snapshot.SnapshotManager;
@@ -81,7 +81,7 @@ public final class Engine {
   }
 
   /// @param listed at least one, in the order of their rows
-  public OpenTable openFiles(String name, List<ListedFile> listed, FolderRules rules) {
+  public OpenTable openFiles(String name, List<? extends TableFile> listed, FolderRules rules) {
     MemoryAccount memory = pool.account(Purpose.TABLES, "the folders of " + name);
     return openSnapshot(afterFreeing ->
         new Snapshot(PartList.of(name, listed, rules, files, memory), afterFreeing));

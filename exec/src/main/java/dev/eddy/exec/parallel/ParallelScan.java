@@ -30,6 +30,8 @@ public final class ParallelScan implements Source {
   private static final long FIRST_STREAMED_ROWS = 16 * 1024;
   private static final long MAX_MORSEL_ROWS = 256 * 1024;
 
+  private static final int THREADS_THAT_FILL_A_LINK = 16;
+
   private enum Phase {
     /// The driver's scan will pause, and leave its other rows to the tasks.
     SOLO,
@@ -119,7 +121,7 @@ public final class ParallelScan implements Source {
     }
     Step step = scan.next(context.profiler());
     if (step == Step.FINISHED && phase == Phase.SOLO && scan.nextRow() < input.end()) {
-      if (isShareable.getAsBoolean()) {
+      if (isShareable.getAsBoolean() && !waitsForANetwork()) {
         share(scan.nextRow());
       } else {
         phase = Phase.ALONE;
@@ -128,6 +130,13 @@ public final class ParallelScan implements Source {
       return Step.PROGRESS;
     }
     return step;
+  }
+
+  /// A few tasks have only a morsel each in flight, where one scan reads far ahead.
+  private boolean waitsForANetwork() {
+    return input.parts().isRemote()
+        && context.reads().reads() > 0
+        && workers.parallelism() < THREADS_THAT_FILL_A_LINK;
   }
 
   private Schedule buildTasks() {

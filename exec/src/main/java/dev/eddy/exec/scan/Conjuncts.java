@@ -154,6 +154,16 @@ final class Conjuncts {
         && filters[split.current].fetch(input.parts(), split.generation, split.begin, split.mask);
   }
 
+  /// Asks for the segments of every conjunct that is left, without waiting to learn which of them
+  /// will be needed.
+  void fetchAll(Split split) {
+    for (int i = 0; i < filters.length && !isUnfinished(); i++) {
+      if (!split.settled[i]) {
+        filters[i].fetch(input.parts(), split.generation, split.begin, split.mask);
+      }
+    }
+  }
+
   /// Whether [#runNext] last returned false.
   boolean isUnfinished() {
     return unfinished != Split.NO_CONJUNCT;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /// Brings in everything that reading or testing one column needs, once: its segments, their parsed
 /// descriptions, its dictionaries and its zone statistics.
 public final class Preload implements Source {
+  /// Each step costs a remote table a round trip, so it asks for more pieces, of about this size.
+  private static final int REMOTE_PIECE_BYTES = 256 << 10;
+
   private final ScanContext context;
   private final TableInput input;
   private final ColumnNode<PartList> column;
@@ -60,7 +63,14 @@ public final class Preload implements Source {
     PartList parts = input.parts();
     long end = row;
     boolean ready = true;
-    for (int pieces = 0; pieces < TableScan.SPLITS_IN_FLIGHT && end < parts.rowCount(); pieces++) {
+    int atOnce =
+        parts.isRemote()
+            ? Math.clamp(
+                context.settings().readAheadBytes() / REMOTE_PIECE_BYTES,
+                ReadAhead.LOCAL_SPLITS,
+                Integer.MAX_VALUE)
+            : ReadAhead.LOCAL_SPLITS;
+    for (int pieces = 0; pieces < atOnce && end < parts.rowCount(); pieces++) {
       context.pins().focus(row, end);
       proof.start(1, false);
       ready &= column.fetch(parts, end) & column.prove(parts, anyValue, end, proof) != null;

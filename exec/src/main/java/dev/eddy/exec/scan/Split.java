@@ -25,6 +25,9 @@ final class Split {
 
   boolean filtered;
 
+  /// Whether any row passed the filter. It is noted only for a remote table.
+  boolean keptRows;
+
   /// Whether the projection's segments have all arrived.
   boolean loaded;
 
@@ -43,6 +46,7 @@ final class Split {
     this.begin = begin;
     current = NO_CONJUNCT;
     filtered = false;
+    keptRows = false;
     loaded = false;
     failure = null;
   }

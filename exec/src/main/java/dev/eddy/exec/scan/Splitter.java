@@ -1,6 +1,7 @@
 package dev.eddy.exec.scan;
 
 import dev.eddy.encodings.predicate.Verdict;
+import dev.eddy.error.EddyException;
 import dev.eddy.exec.context.Counters;
 import dev.eddy.exec.context.Mechanism;
 import dev.eddy.exec.pipeline.Step;
@@ -28,6 +29,8 @@ final class Splitter {
 
   /// Rows between deleted ones are worth offering to the statistics only if there are this many.
   private static final int FEWEST_ANSWERED_ROWS = 256;
+
+  private static final int FILES_SCOUTED = 32;
 
   private final ScanContext context;
   private final Conjuncts conjuncts;
@@ -116,6 +119,9 @@ final class Splitter {
     proof.start(answers == null ? Math.min(high - low, most) : high - low, backward);
     Verdict verdict = conjuncts.prove(generation + 1, row(), proof, split.settled);
     if (verdict == null) {
+      if (input.parts().isRemote()) {
+        scout(split.settled);
+      }
       return Step.WAITING;
     }
     generation++;
@@ -149,6 +155,38 @@ final class Splitter {
     }
     stride = Math.min(2 * stride, MAX_LAYOUT_ROWS);
     return Step.OUTPUT;
+  }
+
+  /// Asks for the footers and zone maps of the next files that their statistics do not settle. Each
+  /// would otherwise cost two round trips in turn.
+  ///
+  /// @param unused is overwritten
+  private void scout(boolean[] unused) {
+    PartList parts = input.parts();
+    int step = backward ? -1 : 1;
+    int part = parts.partOf(row(), 0) + step;
+    // Under a limit, the first file may be enough.
+    long files = stride < MAX_LAYOUT_ROWS ? 0 : FILES_SCOUTED;
+    for (int tried = 0; files > 0 && tried < 8 * FILES_SCOUTED; tried++, part += step) {
+      if (part < 0 || part == parts.partCount()) {
+        return;
+      }
+      long begin = Math.max(parts.start(part), low);
+      long end = Math.min(parts.start(part + 1), high);
+      if (begin < end) {
+        proof.start(Math.min(end - begin, MAX_GROUPED_ROWS), backward);
+        try {
+          files -=
+              conjuncts.prove(generation + 1, backward ? end - 1 : begin, proof, unused)
+                      == Verdict.NONE
+                  ? 0
+                  : 1;
+        } catch (EddyException _) {
+          // It will be met again in its turn.
+          return;
+        }
+      }
+    }
   }
 
   private static boolean allProved(Split split) {

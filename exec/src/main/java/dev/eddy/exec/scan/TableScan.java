@@ -29,9 +29,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// A few splits are in flight at once. Only the oldest may produce rows. While it waits for a
 /// segment, the others run their conjuncts and ask for their own, so read-ahead follows the filter
-/// exactly and never guesses.
+/// exactly. It guesses only for a remote table: see [ReadAhead].
 public final class TableScan implements Source {
-  public static final int SPLITS_IN_FLIGHT = 4;
 
   /// Bounds the work of a step that only prunes.
   private static final int RUNS_PER_STEP = 64;
@@ -44,7 +43,8 @@ public final class TableScan implements Source {
   private final Conjuncts conjuncts;
   private final Projection projection;
   private final Splitter splitter;
-  private final Split[] ring = new Split[SPLITS_IN_FLIGHT];
+  private final ReadAhead readAhead;
+  private Split[] ring = {};
   private int oldest;
   private int inFlight;
   private boolean backward;
@@ -94,7 +94,19 @@ public final class TableScan implements Source {
             ? null
             : new ZoneAnswers(zones, nodes.forTable(plan.columns()), input, context);
     splitter = new Splitter(input, context, conjuncts, projection, answers);
-    Arrays.setAll(ring, _ -> new Split(context, conjuncts.count()));
+    readAhead = new ReadAhead(context.settings(), context.scratch().memory().pool().limit());
+    growRing(ReadAhead.LOCAL_SPLITS);
+  }
+
+  private void growRing(int length) {
+    int old = ring.length;
+    if (old < length) {
+      Split[] grown = Arrays.copyOf(ring, length);
+      for (int i = old; i < length; i++) {
+        grown[i] = new Split(context, conjuncts.count());
+      }
+      ring = grown;
+    }
   }
 
   public ScanContext context() {
@@ -115,8 +127,10 @@ public final class TableScan implements Source {
     backward = reversed;
     remaining = wanted.total();
     bestRows = Long.MAX_VALUE;
-    widest = ring.length;
-    window = remaining < Splitter.MAX_LAYOUT_ROWS ? 1 : ring.length;
+    readAhead.start(input.parts().isRemote(), conjuncts.count() > 0);
+    widest = readAhead.splits();
+    growRing(widest);
+    window = remaining < Splitter.MAX_LAYOUT_ROWS ? 1 : widest;
     splitter.start(begin, end, reversed, scope, remaining);
   }
 
@@ -165,6 +179,10 @@ public final class TableScan implements Source {
       advance(interrupted, true);
       return Step.PROGRESS;
     }
+    if (readAhead.isSweepDue()) {
+      sweep();
+      return Step.PROGRESS;
+    }
     if (inFlight > 0 && split(0).loaded) {
       output = backward ? projection.previous(split(0)) : projection.next(split(0));
       if (output != null) {
@@ -172,7 +190,11 @@ public final class TableScan implements Source {
         return Step.OUTPUT;
       }
       retireOldest();
+      if (readAhead.isSweepDue()) {
+        return Step.PROGRESS;
+      }
     }
+    int before = inFlight;
     Step opening = openSplits();
     if (inFlight == 0) {
       return splitter.isDone() ? Step.FINISHED : opening;
@@ -185,7 +207,20 @@ public final class TableScan implements Source {
     for (int age = 1; age < inFlight && isStalled(first) && mayReadAhead(); age++) {
       advance(split(age), true);
     }
-    return isStalled(first) ? Step.WAITING : Step.PROGRESS;
+    // One step opens only so many, and all should be asked for before the first is waited for.
+    boolean mayOpenMore = readAhead.isRemote() && inFlight > before;
+    return isStalled(first) && !mayOpenMore ? Step.WAITING : Step.PROGRESS;
+  }
+
+  /// Has later splits ask for what they need next, before the scan comes to wait for them. They
+  /// have the first claim on the bytes that a retired split has freed, before new splits.
+  private void sweep() {
+    for (int age = 0; age < inFlight && interrupted == null && mayReadAhead(); age++) {
+      advance(split(age), true);
+    }
+    if (interrupted == null) {
+      readAhead.swept();
+    }
   }
 
   private boolean isStalled(Split first) {
@@ -202,7 +237,9 @@ public final class TableScan implements Source {
     oldest = (oldest + 1) % ring.length;
     inFlight--;
     window = Math.min(window + 1, widest);
+    long held = context.pins().heldBytes();
     finish(done.generation);
+    readAhead.retired(done.keptRows, held - context.pins().heldBytes());
     projection.rewind();
   }
 
@@ -216,7 +253,7 @@ public final class TableScan implements Source {
   }
 
   private boolean mayReadAhead() {
-    return context.pins().heldBytes() < context.settings().readAheadBytes();
+    return context.pins().heldBytes() < readAhead.bytes();
   }
 
   /// Fills the ring, asking for what each new split needs first.
@@ -226,7 +263,7 @@ public final class TableScan implements Source {
             && !budget.isSpent()
             && !splitter.isDone()
             && inFlight < window
-            && (inFlight == 0 || mayReadAhead());
+            && (inFlight == 0 || context.pins().heldBytes() < readAhead.openingBytes());
         runs++) {
       Split split = split(inFlight);
       Step step;
@@ -260,6 +297,10 @@ public final class TableScan implements Source {
     }
     interrupted = null;
     try {
+      if (!split.filtered && readAhead.expectsRows()) {
+        conjuncts.fetchAll(split);
+        projection.fetch(split);
+      }
       while (!split.filtered && (conjuncts.isUnfinished() || conjuncts.fetchNext(split)) && run) {
         if (!conjuncts.runNext(split) || (budget.isSpent() && !split.filtered)) {
           interrupted = split;
@@ -271,6 +312,7 @@ public final class TableScan implements Source {
       } else if (split.filtered && bestRows < split.mask.length() && liesInOneFile(split)) {
         split.mask.keepOnly(bestRows, backward);
       }
+      split.keptRows |= readAhead.isRemote() && split.filtered && split.mask.count() > 0;
       split.loaded = split.filtered && projection.fetch(split);
     } catch (EddyException e) {
       conjuncts.abandon();
@@ -307,6 +349,7 @@ public final class TableScan implements Source {
   @Override
   public void stop() {
     interrupted = null;
+    readAhead.stop();
     conjuncts.abandon();
     context.pins().clear();
   }

@@ -4,6 +4,7 @@ import dev.eddy.exec.context.Counters;
 import dev.eddy.exec.pipeline.Source;
 import dev.eddy.exec.pipeline.Step;
 import dev.eddy.exec.rows.TableInput;
+import dev.eddy.exec.scan.ReadAhead;
 import dev.eddy.exec.scan.TableScan;
 import dev.eddy.exec.scan.column.ColumnNode;
 import dev.eddy.exec.scan.column.NodeBuilder;
@@ -104,7 +105,7 @@ public final class TailProbe implements Source {
 
   private Step scanTail() {
     Counters counters = context.counters();
-    long budget = TableScan.SPLITS_IN_FLIGHT + (input.end() - input.begin()) / SHARE / SPLIT_ROWS;
+    long budget = ReadAhead.LOCAL_SPLITS + (input.end() - input.begin()) / SHARE / SPLIT_ROWS;
     Step step = sort.isBounded() || counters.splits > budget ? Step.FINISHED : scan.next();
     if (step == Step.FINISHED) {
       sort.keepOnlyBound();

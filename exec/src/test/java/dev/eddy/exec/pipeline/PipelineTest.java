@@ -13,6 +13,7 @@ import dev.eddy.memory.kernel.Kernels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +24,8 @@ class PipelineTest {
   private final MemoryAccount memory = pool.account(MemoryAccount.Purpose.CURSORS, "test");
   private final TaskContext context =
       new TaskContext(
-          new Settings(1, 0, 0, 0, null, 1 << 20, Kernels.Mode.SCALAR, Set.of()),
+          new Settings(
+              1, 0, 0, 0, new AtomicInteger(), null, 1 << 20, Kernels.Mode.SCALAR, Set.of()),
           memory,
           memory,
           new Parameters(List.of(), memory));

@@ -70,6 +70,11 @@ public final class HttpSource implements ByteSource {
   }
 
   @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
   public void read(ReadRequest request) {
     if (tail.serve(request)) {
       return;

@@ -4,11 +4,13 @@ import dev.eddy.Cursor;
 import dev.eddy.data.Batch;
 import dev.eddy.data.Column;
 import dev.eddy.data.DataType;
+import dev.eddy.data.DecimalColumn;
 import dev.eddy.data.DoubleColumn;
 import dev.eddy.data.LongColumn;
 import dev.eddy.error.BadQueryException;
 import dev.eddy.error.CancelledException;
 import dev.eddy.memory.print.ValueSpeller;
+import java.math.BigDecimal;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -31,6 +33,7 @@ final class CursorResultSet extends AbstractResultSet {
   private final Column[] columns;
   private final @Nullable LongColumn[] longs;
   private final @Nullable DoubleColumn[] doubles;
+  private final @Nullable DecimalColumn[] decimals;
   private final @Nullable ValueSpeller[] spellers;
 
   /// Guarded by this. Null once the cursor has been given up.
@@ -61,6 +64,7 @@ final class CursorResultSet extends AbstractResultSet {
     columns = new Column[schema.size()];
     longs = new LongColumn[schema.size()];
     doubles = new DoubleColumn[schema.size()];
+    decimals = new DecimalColumn[schema.size()];
     spellers = new ValueSpeller[schema.size()];
   }
 
@@ -97,6 +101,7 @@ final class CursorResultSet extends AbstractResultSet {
       switch (schema.type(i).kind()) {
         case I8, I16, I32, I64, U8, U16, U32 -> longs[i] = batch.longs(i);
         case F16, F32, F64 -> doubles[i] = batch.doubles(i);
+        case DECIMAL -> decimals[i] = batch.decimals(i);
         default -> {}
       }
     }
@@ -189,6 +194,19 @@ final class CursorResultSet extends AbstractResultSet {
     DoubleColumn column = doubles[slot(index)];
     try {
       return column != null ? column.get(row) : super.getDouble(index);
+    } catch (IllegalStateException e) {
+      throw SqlErrors.ofRunning(e);
+    }
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int index) throws SQLException {
+    DecimalColumn column = decimals[slot(index)];
+    try {
+      if (column == null) {
+        return super.getBigDecimal(index);
+      }
+      return column.isNull(row) ? null : column.getBigDecimal(row);
     } catch (IllegalStateException e) {
       throw SqlErrors.ofRunning(e);
     }

@@ -58,6 +58,10 @@ public final class SegmentStore implements AutoCloseable {
     return source.name();
   }
 
+  public boolean isRemote() {
+    return source.isRemote();
+  }
+
   public Caches caches() {
     return caches;
   }

@@ -1,6 +1,7 @@
 package dev.eddy.io.source;
 
 import dev.eddy.error.EddyIoException;
+import dev.eddy.io.ByteSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// @param key the device and inode, where the file system has such a thing
 /// @param touched when its bytes, links or permissions last changed, where the file system says
 public record FileStamp(
-    Path path, @Nullable Object key, long size, FileTime modified, @Nullable FileTime touched) {
+    Path path, @Nullable Object key, long size, FileTime modified, @Nullable FileTime touched)
+    implements FileOrigin {
   FileStamp(Path path, BasicFileAttributes attributes, @Nullable FileTime touched) {
     this(path, attributes.fileKey(), attributes.size(), attributes.lastModifiedTime(), touched);
   }
@@ -44,13 +46,30 @@ public record FileStamp(
   }
 
   /// As [#isSameFile], and not even by a writer that put its modification time back.
-  public boolean isUntouchedSince(FileStamp earlier) {
-    return isSameFile(earlier) && Objects.equals(touched, earlier.touched);
+  @Override
+  public boolean isUntouchedSince(FileOrigin earlier) {
+    return earlier instanceof FileStamp other
+        && isSameFile(other)
+        && Objects.equals(touched, other.touched);
   }
 
-  /// The failure for a reader that finds another file at this path.
-  public EddyIoException changed() {
-    return new EddyIoException(
-        path + " has been replaced or changed since its table was opened. Open the table again.");
+  @Override
+  public String name() {
+    return path.toString();
+  }
+
+  @Override
+  public Object identity() {
+    return path.toAbsolutePath().normalize();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return false;
+  }
+
+  @Override
+  public ByteSource source(Descriptors descriptors) {
+    return descriptors.source(this);
   }
 }

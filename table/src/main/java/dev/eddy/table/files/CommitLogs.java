@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /// Knows the folders in which a log, and not the listing, says which files are the table. It
 /// follows the log of a Spark stream, and refuses those of the lakehouse formats. One thread only.
 final class CommitLogs {
-  private static final String SPARK_LOG = "_spark_metadata";
+  static final String SPARK_LOG = "_spark_metadata";
   private static final Pattern BATCH = Pattern.compile("[0-9]{1,18}(\\.compact)?");
   private static final Pattern ENTRY = Pattern.compile("\"path\":\"([^\"\\\\]+)\"");
 
@@ -73,7 +73,7 @@ final class CommitLogs {
     }
   }
 
-  private static UnsupportedException refusal(Path folder, String format) {
+  static UnsupportedException refusal(Object folder, String format) {
     return new UnsupportedException(
         "%s holds %s table, whose log Eddy cannot read. Its files may include deleted rows, so export the table first"
             .formatted(folder, format));

@@ -26,7 +26,10 @@ public final class FolderColumns {
 
   /// @throws BadQueryException if a declared key is in no folder, or a value does not fit its type
   public void read(
-      List<ListedFile> listed, List<StoredFile> files, FolderRules rules, MemoryAccount memory) {
+      List<? extends TableFile> listed,
+      List<StoredFile> files,
+      FolderRules rules,
+      MemoryAccount memory) {
     Map<String, Map<Integer, @Nullable String>> texts = new HashMap<>();
     for (int i = 0; i < listed.size(); i++) {
       List<String> keys = new ArrayList<>();

@@ -4,8 +4,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,17 +17,22 @@ public final class Folders {
 
   private Folders() {}
 
-  static boolean isPartition(String folder) {
+  public static boolean isPartition(String folder) {
     return folder.indexOf('=') > 0;
   }
 
   /// The keys and values in the path of `file`, outermost first. Of a repeated key, the innermost
   /// value counts.
   public static Map<String, @Nullable String> of(Path file) {
+    List<String> names = new ArrayList<>();
+    file.normalize().forEach(name -> names.add(name.toString()));
+    return of(names);
+  }
+
+  /// As [#of(Path)], for the names of a file's folders and then its own.
+  public static Map<String, @Nullable String> of(List<String> names) {
     Map<String, @Nullable String> values = new LinkedHashMap<>();
-    Path path = file.normalize();
-    for (int i = 0; i < path.getNameCount() - 1; i++) {
-      String folder = path.getName(i).toString();
+    for (String folder : names.subList(0, Math.max(names.size() - 1, 0))) {
       if (isPartition(folder)) {
         int equals = folder.indexOf('=');
         String value = folder.substring(equals + 1);

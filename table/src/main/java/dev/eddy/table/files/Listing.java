@@ -92,12 +92,20 @@ public final class Listing {
   /// Markers such as `_SUCCESS`, folders such as `_temporary`, and files still being written.
   private static boolean isHidden(Path path) {
     String name = String.valueOf(path.getFileName());
+    return isHidden(name, true) || (isHidden(name, false) && !Files.isDirectory(path));
+  }
+
+  static boolean isHidden(String name, boolean isFolder) {
     return name.startsWith(".")
-        || (name.startsWith("_") && !(Folders.isPartition(name) && Files.isDirectory(path)));
+        || (name.startsWith("_") && !(isFolder && Folders.isPartition(name)));
   }
 
   public static boolean isVortex(Path file) {
-    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    return isVortex(String.valueOf(file.getFileName()));
+  }
+
+  public static boolean isVortex(String file) {
+    String name = file.toLowerCase(Locale.ROOT);
     return name.endsWith(".vortex") || name.endsWith(".vtx");
   }
 

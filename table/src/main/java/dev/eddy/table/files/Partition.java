@@ -47,7 +47,7 @@ public final class Partition {
       String key,
       Map<Integer, @Nullable String> texts,
       @Nullable Type wanted,
-      List<ListedFile> files,
+      List<? extends TableFile> files,
       MemoryAccount memory) {
     texts.keySet().forEach(given::set);
     Scratch scratch = new Scratch(memory);
@@ -69,7 +69,7 @@ public final class Partition {
     }
   }
 
-  private void append(String key, @Nullable String text, ListedFile file, Scratch scratch) {
+  private void append(String key, @Nullable String text, TableFile file, Scratch scratch) {
     if (text == null) {
       builder.appendNulls(1);
       return;
@@ -79,7 +79,7 @@ public final class Partition {
     if (value == null) {
       throw new BadQueryException(
           "column \"%s\" is %s, but \"%s\" in the folders of %s is not. %s"
-              .formatted(key, TypeNames.of(type), text, file.path(), FolderRules.remedy(key)));
+              .formatted(key, TypeNames.of(type), text, file.name(), FolderRules.remedy(key)));
     }
     builder.append(value, 0, 1);
   }

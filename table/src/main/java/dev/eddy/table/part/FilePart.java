@@ -88,6 +88,11 @@ public final class FilePart implements Part, AutoCloseable {
     return file.byteSize();
   }
 
+  @Override
+  public boolean isRemote() {
+    return file.store().isRemote();
+  }
+
   /// Without any, its zone maps serve instead.
   @Override
   public @Nullable ColumnBounds bounds() {

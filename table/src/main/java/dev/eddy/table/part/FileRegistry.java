@@ -9,10 +9,9 @@ import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.FileSummary;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.source.Descriptors;
-import dev.eddy.io.source.FileStamp;
+import dev.eddy.io.source.FileOrigin;
 import dev.eddy.memory.Limits;
 import dev.eddy.memory.type.Fields;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,7 +34,7 @@ public final class FileRegistry {
   /// Footers are read ahead, one for each of these bytes of the memory limit, up to the most below.
   private static final int MEMORY_PER_FOOTER = 1 << 20;
 
-  private static final int MAX_FOOTERS_AHEAD = 16;
+  private static final int MAX_FOOTERS_AHEAD = 32;
 
   final Descriptors descriptors;
   final Caches caches;
@@ -48,7 +47,7 @@ public final class FileRegistry {
   final AtomicLong footersRead = new AtomicLong();
 
   // Guarded by this.
-  private final Map<Path, StoredFile> latest = new HashMap<>();
+  private final Map<Object, StoredFile> latest = new HashMap<>();
   private long boundsBytes;
 
   public FileRegistry(Descriptors descriptors, Caches caches, Limits limits) {
@@ -66,18 +65,18 @@ public final class FileRegistry {
     return footersRead.get();
   }
 
-  /// A file for each stamp, which the caller must [#release]. Waits for the footers of new ones.
-  public List<StoredFile> acquire(List<FileStamp> stamps) {
-    @Nullable StoredFile[] files = new StoredFile[stamps.size()];
+  /// A file for each origin, which the caller must [#release]. Waits for the footers of new ones.
+  public List<StoredFile> acquire(List<FileOrigin> origins) {
+    @Nullable StoredFile[] files = new StoredFile[origins.size()];
     try {
       List<Integer> unknown = new ArrayList<>();
       for (int i = 0; i < files.length; i++) {
-        files[i] = reuse(stamps.get(i));
+        files[i] = reuse(origins.get(i));
         if (files[i] == null) {
           unknown.add(i);
         }
       }
-      readFooters(stamps, unknown, files);
+      readFooters(origins, unknown, files);
       if (!unknown.isEmpty()) {
         // The opener closes the descriptors that the footers were read through.
         descriptors.drain();
@@ -93,13 +92,9 @@ public final class FileRegistry {
     return Arrays.stream(files).filter(Objects::nonNull).toList();
   }
 
-  private static Path keyOf(FileStamp stamp) {
-    return stamp.path().toAbsolutePath().normalize();
-  }
-
-  private synchronized @Nullable StoredFile reuse(FileStamp stamp) {
-    StoredFile file = latest.get(keyOf(stamp));
-    if (file == null || !stamp.isUntouchedSince(file.stamp)) {
+  private synchronized @Nullable StoredFile reuse(FileOrigin origin) {
+    StoredFile file = latest.get(origin.identity());
+    if (file == null || !origin.isUntouchedSince(file.origin)) {
       return null;
     }
     file.users++;
@@ -116,14 +111,14 @@ public final class FileRegistry {
   }
 
   private void readFooters(
-      List<FileStamp> stamps, List<Integer> unknown, @Nullable StoredFile[] files) {
+      List<FileOrigin> origins, List<Integer> unknown, @Nullable StoredFile[] files) {
     int ahead = Math.clamp(caches.pool().limit() / MEMORY_PER_FOOTER, 1, MAX_FOOTERS_AHEAD);
     Map<Fields, FileSummary> schemas = new HashMap<>();
     ArrayDeque<Reading> readings = new ArrayDeque<>();
     try {
       for (int done = 0; done < unknown.size(); done++) {
         while (readings.size() < Math.min(ahead, unknown.size() - done)) {
-          readings.add(startReading(stamps.get(unknown.get(done + readings.size()))));
+          readings.add(startReading(origins.get(unknown.get(done + readings.size()))));
         }
         int index = unknown.get(done);
         try (Reading reading = readings.remove();
@@ -131,7 +126,7 @@ public final class FileRegistry {
           FileSummary summary = file.summary();
           summary = summary.sharingTypes(schemaLike(summary, index, files, schemas));
           ColumnBounds bounds = file.readBounds(boundsRoom() / (unknown.size() - done));
-          files[index] = add(new StoredFile(stamps.get(index), summary, bounds, this));
+          files[index] = add(new StoredFile(origins.get(index), summary, bounds, this));
         }
         footersRead.incrementAndGet();
       }
@@ -150,8 +145,8 @@ public final class FileRegistry {
         : seen.computeIfAbsent(summary.columns(), _ -> summary);
   }
 
-  private Reading startReading(FileStamp stamp) {
-    SegmentStore store = new SegmentStore(descriptors.source(stamp), uncached);
+  private Reading startReading(FileOrigin origin) {
+    SegmentStore store = new SegmentStore(origin.source(descriptors), uncached);
     Segment tail = VortexFile.tail(store);
     ReadBatch reads = new ReadBatch();
     tail.acquire(reads);
@@ -164,7 +159,7 @@ public final class FileRegistry {
   }
 
   private synchronized StoredFile add(StoredFile file) {
-    latest.put(keyOf(file.stamp), file);
+    latest.put(file.origin.identity(), file);
     boundsBytes += file.bounds().byteSize();
     return file;
   }
@@ -183,7 +178,7 @@ public final class FileRegistry {
     if (--file.users > 0) {
       return false;
     }
-    latest.remove(keyOf(file.stamp), file);
+    latest.remove(file.origin.identity(), file);
     boundsBytes -= file.bounds().byteSize();
     return true;
   }

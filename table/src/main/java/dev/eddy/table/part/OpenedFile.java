@@ -36,7 +36,7 @@ public final class OpenedFile extends Disposable {
     super(registry.openedFiles);
     this.stored = stored;
     this.registry = registry;
-    store = new SegmentStore(registry.descriptors.source(stored.stamp), registry.caches);
+    store = new SegmentStore(stored.origin.source(registry.descriptors), registry.caches);
     metadata = stored.summary.metadata(store);
   }
 
@@ -70,7 +70,7 @@ public final class OpenedFile extends Disposable {
       FilePart part = parsed;
       if (part == null) {
         if (!stored.summary.describes(metadata)) {
-          throw stored.stamp.changed();
+          throw stored.origin.changed();
         }
         VortexFile file = VortexFile.reopen(store, metadata, stored.summary, registry.limits);
         part = new FilePart(file, this::reweigh);

@@ -20,6 +20,11 @@ public sealed interface Part permits FilePart, StoredFile, TailPart {
   /// The stored size.
   long byteSize();
 
+  /// Whether its reads cost round trips.
+  default boolean isRemote() {
+    return false;
+  }
+
   /// Statistics of the whole part that need no read, or null if it keeps none.
   @Nullable ColumnBounds bounds();
 

@@ -4,7 +4,7 @@ import dev.eddy.io.file.ColumnBounds;
 import dev.eddy.io.file.FileSummary;
 import dev.eddy.io.file.VortexFile;
 import dev.eddy.io.index.FileKeys;
-import dev.eddy.io.source.FileStamp;
+import dev.eddy.io.source.FileOrigin;
 import dev.eddy.memory.type.Fields;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// One version of one file, shared by every table of the engine that lists it. It is small, and
 /// holds nothing open. Thread-safe.
 public final class StoredFile implements Part {
-  final FileStamp stamp;
+  final FileOrigin origin;
   final FileSummary summary;
   private final ColumnBounds bounds;
   final FileRegistry registry;
@@ -25,8 +25,8 @@ public final class StoredFile implements Part {
   int users = 1;
 
   /// Takes ownership of `bounds`.
-  StoredFile(FileStamp stamp, FileSummary summary, ColumnBounds bounds, FileRegistry registry) {
-    this.stamp = stamp;
+  StoredFile(FileOrigin origin, FileSummary summary, ColumnBounds bounds, FileRegistry registry) {
+    this.origin = origin;
     this.summary = summary;
     this.bounds = bounds;
     this.registry = registry;
@@ -39,7 +39,7 @@ public final class StoredFile implements Part {
 
   @Override
   public String name() {
-    return stamp.path().toString();
+    return origin.name();
   }
 
   @Override
@@ -59,7 +59,12 @@ public final class StoredFile implements Part {
 
   @Override
   public long byteSize() {
-    return stamp.size();
+    return origin.size();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return origin.isRemote();
   }
 
   @Override
@@ -107,7 +112,7 @@ public final class StoredFile implements Part {
   @Override
   public <T> T withFile(Function<VortexFile, T> action) {
     try (VortexFile file =
-        VortexFile.open(registry.descriptors.source(stamp), registry.uncached, registry.limits)) {
+        VortexFile.open(origin.source(registry.descriptors), registry.uncached, registry.limits)) {
       return action.apply(file);
     }
   }
