@@ -5,7 +5,7 @@
 
   <groupId>dev.eddy</groupId>
   <artifactId>eddy-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Eddy</name>
@@ -58,6 +58,8 @@
     <eddy.test.jvmArgs/>
     <!-- The parts of testkit that a module's tests use, with | between them. testkit/pom.xml explains. -->
     <eddy.testkit>none</eddy.testkit>
+    <!-- A module with no API sets this to "package", and maven.javadoc.skip to true. -->
+    <eddy.emptyJavadoc>none</eddy.emptyJavadoc>
     <!-- What Chronicle needs of a JVM. -->
     <eddy.chronicle.jvmArgs>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Dchronicle.analytics.disable=true</eddy.chronicle.jvmArgs>
     <!-- What Spark needs of a JVM that its own scripts did not start. -->
@@ -405,7 +407,7 @@
     <profile>
       <id>release</id>
       <properties>
-        <project.build.outputTimestamp>2026-12-29T00:00:00Z</project.build.outputTimestamp>
+        <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
       </properties>
       <build>
         <plugins>
@@ -420,17 +422,34 @@
               </execution>
             </executions>
           </plugin>
+          <!-- A module with no API skips Javadoc. Repositories require the jar, so it gets an empty one. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>empty-javadoc</id>
+                <phase>${eddy.emptyJavadoc}</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/no-javadoc</classesDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <doclint>syntax</doclint>
-              <sourceFileExcludes>
-                <sourceFileExclude>dev/eddy/memory/**</sourceFileExclude>
-                <sourceFileExclude>dev/eddy/io/*/*.java</sourceFileExclude>
-                <sourceFileExclude>dev/eddy/table/**</sourceFileExclude>
-                <sourceFileExclude>dev/eddy/plan/**</sourceFileExclude>
-              </sourceFileExcludes>
+              <doclint>syntax,reference</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <!-- Only the packages that are exported to everyone. -->
+              <sourceFileIncludes>
+                <sourceFileInclude>module-info.java</sourceFileInclude>
+                <sourceFileInclude>%regex[dev/eddy/((arrow|chronicle|csv|data|error|expr|http|io|jdbc|micrometer|parquet|s3)/)?[^/]+]</sourceFileInclude>
+              </sourceFileIncludes>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

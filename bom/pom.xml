@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of other libraries would be forced on whoever imports it. -->
   <groupId>dev.eddy</groupId>
   <artifactId>eddy-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <description>Keeps Eddy's artifacts at one version.</description>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.eddy</groupId>
     <artifactId>eddy-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>eddy-cli</artifactId>
@@ -15,6 +15,8 @@
   <properties>
     <eddy.test.jvmArgs>--add-opens=java.base/java.nio=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</eddy.test.jvmArgs>
     <eddy.testkit>objectstore</eddy.testkit>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <eddy.emptyJavadoc>package</eddy.emptyJavadoc>
   </properties>
 
   <dependencies>

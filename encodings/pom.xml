@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.eddy</groupId>
     <artifactId>eddy-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>eddy-encodings</artifactId>
@@ -15,6 +15,8 @@
   <properties>
     <eddy.test.jvmArgs>--add-modules=jdk.incubator.vector -Deddy.checked=true</eddy.test.jvmArgs>
     <eddy.testkit>arrays|kernels</eddy.testkit>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <eddy.emptyJavadoc>package</eddy.emptyJavadoc>
   </properties>
 
   <dependencies>

@@ -6,11 +6,16 @@
   <parent>
     <groupId>dev.eddy</groupId>
     <artifactId>eddy-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>eddy-table</artifactId>
   <description>Which rows a table has: snapshots of parts, their files, deleted rows and indexes.</description>
+
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <eddy.emptyJavadoc>package</eddy.emptyJavadoc>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,12 +6,17 @@
   <parent>
     <groupId>dev.eddy</groupId>
     <artifactId>eddy-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>eddy-arrow-schema</artifactId>
   <description>What Arrow's schemas and pandas' metadata mean to Eddy. Internal to eddy-arrow and eddy-parquet.</description>
+
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <eddy.emptyJavadoc>package</eddy.emptyJavadoc>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.eddy</groupId>
     <artifactId>eddy-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -16,6 +16,8 @@
   <properties>
     <!-- Most of the tests' time is Spark's warm-up, which the optimizing compiler only lengthens. -->
     <eddy.test.jvmArgs>${eddy.spark.jvmArgs} -XX:TieredStopAtLevel=1</eddy.test.jvmArgs>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <eddy.emptyJavadoc>package</eddy.emptyJavadoc>
   </properties>
 
   <dependencies>
@@ -59,16 +61,6 @@
   </dependencies>
 
   <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <artifactId>maven-javadoc-plugin</artifactId>
-          <configuration>
-            <legacyMode>true</legacyMode>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
     <plugins>
       <!-- Spark loads these classes on any JDK, so they are deleted and compiled again, for the oldest that it runs on. -->
       <plugin>

@@ -189,8 +189,9 @@ public final class Appender implements AutoCloseable {
   /// Applies the rows since the last commit, in order, and all or none of them. When it returns
   /// they are as safe as the table's [Durability] says, and every execution that starts sees them.
   ///
-  /// If it throws an [EddyException], the rows are forgotten and the appender can go on. Only if
-  /// the disk failed a sync may they still be there when the table is next opened.
+  /// If it throws an [`EddyException`][dev.eddy.error.EddyException], the rows are forgotten and
+  /// the appender can go on. Only if the disk failed a sync may they still be there when the table
+  /// is next opened.
   ///
   /// @throws EddyIoException if the log cannot be written, or the table's background work has
   ///   failed

@@ -57,16 +57,18 @@ public final class Catalog {
   /// Checks names and types, and plans one query. Reads no data. Its parameters are numbered from
   /// 0, in the order written.
   ///
-  /// @throws BadQueryException for a syntax error, an unknown name, a type mismatch, or SQL that
-  ///   Eddy lacks
-  /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
+  /// @throws dev.eddy.error.BadQueryException for a syntax error, an unknown name, a type mismatch,
+  ///   or SQL that Eddy lacks
+  /// @throws dev.eddy.error.UnsupportedException if a column used has a type or layout that Eddy
+  ///   cannot read
   public Query prepare(String sql) {
     return new Query(tables.prepare(sql));
   }
 
   /// As [#prepare(String)], for rows as records of `type`.
   ///
-  /// @throws BadQueryException also if a component has no column, or cannot hold its column's type
+  /// @throws dev.eddy.error.BadQueryException also if a component has no column, or cannot hold its
+  ///   column's type
   public <R> RecordQuery<R> prepare(String sql, Class<R> type) {
     return new RecordQuery<>(prepare(sql), type);
   }

@@ -204,9 +204,10 @@ public final class Cursor implements AutoCloseable {
 
   /// Sets a parameter to null, or to an object that suits its type. Allocates.
   ///
-  /// It takes any class that [Column#getObject] gives for a single value, an enum as its name,
-  /// `OffsetDateTime` and `ZonedDateTime`. A `LocalDate` or a `LocalDateTime` counts in the zone of
-  /// the timestamps beside it. `IN ?` and a list of floats take a collection or an array.
+  /// It takes any class that [`Column.getObject`][dev.eddy.data.Column#getObject] gives for a
+  /// single value, an enum as its name, `OffsetDateTime` and `ZonedDateTime`. A `LocalDate` or a
+  /// `LocalDateTime` counts in the zone of the timestamps beside it. `IN ?` and a list of floats
+  /// take a collection or an array.
   public Cursor setObject(int index, @Nullable Object value) {
     try (Call _ = driver.enter()) {
       ObjectBinder.set(inputs.parameters(), index, value);
@@ -380,8 +381,9 @@ public final class Cursor implements AutoCloseable {
   }
 
   /// Gives each later execution a deadline, this long after it starts; with 0, none. A step taken
-  /// after that throws [CancelledException], and [#next] waits no longer for a read. No timer runs,
-  /// so an event loop must [#poll] at the deadline to hear of it.
+  /// after that throws [`CancelledException`][dev.eddy.error.CancelledException], and [#next] waits
+  /// no longer for a read. No timer runs, so an event loop must [#poll] at the deadline to hear of
+  /// it.
   public Cursor setTimeout(long timeout, TimeUnit unit) {
     if (timeout < 0) {
       throw new IllegalArgumentException("the timeout cannot be negative: " + timeout);
@@ -471,9 +473,9 @@ public final class Cursor implements AutoCloseable {
 
   /// Moves to the next batch, waiting for reads if need be, and returns false after the last.
   ///
-  /// @throws CancelledException if the execution is cancelled or passes its deadline, or this
-  ///   thread is interrupted
-  /// @throws EddyException if the file, a read or a computed value is at fault
+  /// @throws dev.eddy.error.CancelledException if the execution is cancelled or passes its
+  ///   deadline, or this thread is interrupted
+  /// @throws dev.eddy.error.EddyException if the file, a read or a computed value is at fault
   public boolean next() {
     try {
       return driver.next();
@@ -538,8 +540,9 @@ public final class Cursor implements AutoCloseable {
     return stats;
   }
 
-  /// Makes the execution under way throw [CancelledException] at its next step, waking it if it is
-  /// waiting. Later executions are not affected. Any thread may call this.
+  /// Makes the execution under way throw [`CancelledException`][dev.eddy.error.CancelledException]
+  /// at its next step, waking it if it is waiting. Later executions are not affected. Any thread
+  /// may call this.
   public void cancel() {
     driver.cancel();
   }

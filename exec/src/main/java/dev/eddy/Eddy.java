@@ -68,13 +68,13 @@ public final class Eddy implements AutoCloseable {
   }
 
   /// Opens a Vortex file, and waits for its footer. If it is overwritten in place while open,
-  /// queries give its old rows or throw [EddyIoException].
+  /// queries give its old rows or throw [`EddyIoException`][dev.eddy.error.EddyIoException].
   ///
   /// The folder of a [LiveTable] gives the commits that it has now, even while another process
   /// writes it. Any other directory is opened as by [#open(List)].
   ///
-  /// @throws EddyIoException if it is missing or cannot be read
-  /// @throws CorruptFileException if it is not a whole Vortex file
+  /// @throws dev.eddy.error.EddyIoException if it is missing or cannot be read
+  /// @throws dev.eddy.error.CorruptFileException if it is not a whole Vortex file
   public Table open(Path path) {
     if (LiveFiles.isLive(path)) {
       return new Table(LiveFolder.open(engine, new LocalStore(path, engine.readers)));
@@ -95,9 +95,10 @@ public final class Eddy implements AutoCloseable {
   /// then open only the files that they need, and fail if one has since been replaced or removed.
   ///
   /// @throws IllegalArgumentException if the list is empty
-  /// @throws EddyIoException if a path is missing or cannot be read, or there is no file at all
-  /// @throws CorruptFileException if one is not a whole Vortex file
-  /// @throws BadQueryException if two files give a column different types
+  /// @throws dev.eddy.error.EddyIoException if a path is missing or cannot be read, or there is no
+  ///   file at all
+  /// @throws dev.eddy.error.CorruptFileException if one is not a whole Vortex file
+  /// @throws dev.eddy.error.BadQueryException if two files give a column different types
   public Table open(List<Path> paths) {
     return open(paths, Partitioning.inferred());
   }
@@ -116,7 +117,7 @@ public final class Eddy implements AutoCloseable {
   /// between slashes matches any number of folders.
   ///
   /// @throws IllegalArgumentException if the pattern is malformed
-  /// @throws EddyIoException if nothing matches
+  /// @throws dev.eddy.error.EddyIoException if nothing matches
   public Table openGlob(String pattern) {
     return openGlob(pattern, Partitioning.inferred());
   }

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 /// | Bools, binary, UUIDs, dates, times | `boolean`, `byte[]`, `UUID`, `LocalDate`, `LocalTime` |
 /// | Timestamps | `Instant`, `LocalDateTime`, `OffsetDateTime`, `ZonedDateTime`. With no zone they count as UTC |
 /// | Lists; maps; structs | A `List` or an array; a `Map`; a record |
-/// | Any | The box of a primitive, an `Optional`, or `Object` as by [Column#getObject] |
+/// | Any | The box of a primitive, an `Optional`, or `Object` as by [`Column.getObject`][dev.eddy.data.Column#getObject] |
 ///
 /// Names and types are checked when it is prepared. A null that meets a primitive, or a value that
 /// does not fit, throws [BadQueryException] when its row is read.

@@ -147,7 +147,8 @@ public final class Select {
   ///
   /// @throws BadQueryException for a syntax error, an unknown column, a type mismatch or a missing
   ///   index
-  /// @throws UnsupportedException if a column used has a type or layout that Eddy cannot read
+  /// @throws dev.eddy.error.UnsupportedException if a column used has a type or layout that Eddy
+  ///   cannot read
   public Query prepare() {
     return new Query(source.prepare(clauses, lookupKey));
   }

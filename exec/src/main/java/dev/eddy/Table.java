@@ -86,7 +86,7 @@ public final class Table implements AutoCloseable {
   /// @throws BadQueryException if two rows that are not deleted have the same key, which it names.
   ///   Where one is in a stored index and the other in another file, looking that key up throws
   ///   instead
-  /// @throws LimitReachedException if the index does not fit within the memory limit
+  /// @throws dev.eddy.error.LimitReachedException if the index does not fit within the memory limit
   public Table index(String column) {
     return index(column, new String[0]);
   }
@@ -119,8 +119,8 @@ public final class Table implements AutoCloseable {
   /// As [#preload], and keeps the columns in memory until [#unpin] or [#close], whatever the
   /// cache's limit.
   ///
-  /// @throws LimitReachedException if they would leave other executions under about a tenth of the
-  ///   memory limit. This call has then pinned nothing
+  /// @throws dev.eddy.error.LimitReachedException if they would leave other executions under about
+  ///   a tenth of the memory limit. This call has then pinned nothing
   public Table pin(String... columns) {
     open.pin(columns);
     return this;
@@ -139,8 +139,8 @@ public final class Table implements AutoCloseable {
   /// Columns that were copied before stay. A file that another open table has copied the same
   /// columns of is not copied again.
   ///
-  /// @throws LimitReachedException if the copy does not fit within the memory limit. Nothing has
-  ///   then changed
+  /// @throws dev.eddy.error.LimitReachedException if the copy does not fit within the memory limit.
+  ///   Nothing has then changed
   public Table pinRows(String... columns) {
     open.pinRows(columns);
     return this;

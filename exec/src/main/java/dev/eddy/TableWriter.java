@@ -21,7 +21,8 @@ import java.util.concurrent.TimeUnit;
 ///
 /// A value that does not suit its column throws [IllegalArgumentException], and a call out of turn
 /// [IllegalStateException]. Neither changes anything, so writing can go on. If the sink fails or
-/// memory runs out as rows are written, the writer closes and throws an [EddyException].
+/// memory runs out as rows are written, the writer closes and throws an
+/// [`EddyException`][dev.eddy.error.EddyException].
 ///
 /// With a parallelism above 1, the engine's other threads compress its rows, also between calls.
 /// The file's bytes stay the same.
@@ -200,8 +201,8 @@ public final class TableWriter implements AutoCloseable {
 
   /// Finishes and publishes the file, and closes this writer. A path is synced to the disk first.
   ///
-  /// @throws EddyIoException if that fails. A file that was at the path is then still there, unless
-  ///   the message says that only the last step failed: syncing the folder
+  /// @throws dev.eddy.error.EddyIoException if that fails. A file that was at the path is then
+  ///   still there, unless the message says that only the last step failed: syncing the folder
   public void commit() {
     file.commit();
     engine.remove(this);

@@ -94,8 +94,9 @@ public final class WriteOptions {
   /// Starts the file. Writers share the memory limit, so this may first compress the rows that the
   /// engine's other writers have buffered.
   ///
-  /// @throws EddyIoException if it cannot be created
-  /// @throws UnsupportedException if a column's type cannot be written, or zstd is missing
+  /// @throws dev.eddy.error.EddyIoException if it cannot be created
+  /// @throws dev.eddy.error.UnsupportedException if a column's type cannot be written, or zstd is
+  ///   missing
   public TableWriter open() {
     return engine.openWriter(() -> {
       RowArranger arranger =

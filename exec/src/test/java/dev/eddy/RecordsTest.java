@@ -178,7 +178,7 @@ class RecordsTest {
     record Local(LocalDateTime ts) {}
     record Zoned(ZonedDateTime ts) {}
     LocalDateTime noon = LocalDateTime.of(2024, 7, 1, 12, 0);
-    Schema schema = Schema.builder().add("ts", DataType.timestamp(SECONDS, "Asia/Tokyo")).build();
+    Schema schema = Schema.builder().add("ts", DataType.timestamp(SECONDS, "asia/tokyo")).build();
     Table table = eddy.table(schema, List.of(new Local(noon)));
     assertThat(table.select().prepare(Instant.class).list())
         .containsExactly(Instant.parse("2024-07-01T03:00:00Z"));

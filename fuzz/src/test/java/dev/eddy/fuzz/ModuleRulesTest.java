@@ -52,11 +52,12 @@ class ModuleRulesTest {
   }
 
   @Test
-  void usersImplementOnlySourcesAndSinks() throws Exception {
+  void usersImplementOnlyListenersSourcesAndSinks() throws Exception {
     assertThat(ExportListing.ofModules().lines())
         .filteredOn(line -> line.startsWith("    public") && !line.matches(".* (final|sealed) .*"))
         .map(line -> line.replaceAll(".* (?:class|interface) (\\S+).*", "$1"))
-        .containsExactly("dev.eddy.io.ByteSink", "dev.eddy.io.ByteSource");
+        .containsExactly(
+            "dev.eddy.QueryListener", "dev.eddy.io.ByteSink", "dev.eddy.io.ByteSource");
   }
 
   @Test

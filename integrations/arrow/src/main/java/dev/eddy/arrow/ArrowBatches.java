@@ -19,8 +19,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 /// nothing is committed.
 ///
 /// Types map as for [ArrowInput#schema]. A type or a value that has no counterpart throws
-/// [UnsupportedException]. A value that is not valid throws [IllegalArgumentException]. Earlier
-/// rows of its batch may have been appended.
+/// [`UnsupportedException`][dev.eddy.error.UnsupportedException]. A value that is not valid throws
+/// [IllegalArgumentException]. Earlier rows of its batch may have been appended.
 public final class ArrowBatches {
   private static final DictionaryProvider NO_DICTIONARIES =
       new DictionaryProvider.MapDictionaryProvider() {

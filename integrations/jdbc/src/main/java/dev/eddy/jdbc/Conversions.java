@@ -17,6 +17,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -156,7 +157,7 @@ final class Conversions {
     }
     LocalDateTime clock = toLocalDateTime(value);
     Timestamp timestamp = new Timestamp(millis(clock, calendar));
-    timestamp.setNanos(clock.getNano());
+    timestamp.setNanos(clock.get(ChronoField.NANO_OF_SECOND));
     return timestamp;
   }
 
@@ -172,7 +173,7 @@ final class Conversions {
         clock.getHour(),
         clock.getMinute(),
         clock.getSecond());
-    return fields.getTimeInMillis() + clock.getNano() / 1_000_000;
+    return fields.getTimeInMillis() + clock.get(ChronoField.MILLI_OF_SECOND);
   }
 
   /// What a clock in the calendar's zone, or else the JVM's, shows at that time.

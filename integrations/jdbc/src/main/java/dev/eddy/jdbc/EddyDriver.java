@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// share an engine, which closes with the last of them.
 ///
 /// The properties `memoryLimit`, `cacheLimit`, `parallelism` and `spillDirectory` are those of
-/// [Eddy.Builder].
+/// [`Eddy.Builder`][dev.eddy.Eddy.Builder].
 public final class EddyDriver implements Driver {
   static final int MAJOR = 0;
   static final int MINOR = 2;

@@ -98,7 +98,7 @@ final class FolderDatabase implements Database {
     } catch (IOException | UncheckedIOException e) {
       throw FileReaders.cannotOpen(folder, e);
     }
-    for (Map.Entry<String, FolderTable> known : opened.entrySet()) {
+    for (Map.Entry<String, FolderTable> known : List.copyOf(opened.entrySet())) {
       if (!found.getOrDefault(known.getKey(), List.of()).contains(known.getValue().path)) {
         opened.remove(known.getKey(), known.getValue());
         known.getValue().retire();

@@ -29,7 +29,7 @@ public final class QueryMetrics implements MeterBinder, AutoCloseable {
   private final Tags tags;
 
   /// Guarded by this.
-  private final Map<MeterRegistry, Runnable> stops = new IdentityHashMap<>();
+  private final IdentityHashMap<MeterRegistry, Runnable> stops = new IdentityHashMap<>();
 
   public QueryMetrics(String name, Query query) {
     this(name, query, Tags.empty());

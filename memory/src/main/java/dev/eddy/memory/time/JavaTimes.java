@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public final class JavaTimes {
   /// The zone that a type's wall-clock times are in: its own, or else UTC.
   public static ZoneId zoneOf(DataType type) {
     String zone = type.kind() == DataType.Kind.TIMESTAMP ? type.zone() : null;
-    return zone == null ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS);
+    return zone == null ? ZoneOffset.UTC : ZoneOffsets.idOf(zone);
   }
 
   /// The instant that a value means beside a date or a timestamp of this type, or null if it is of
@@ -50,7 +51,7 @@ public final class JavaTimes {
 
   /// The coarsest unit, from seconds down, that counts an instant exactly.
   public static TimeUnit unitOf(Instant instant) {
-    int nanos = instant.getNano();
+    int nanos = instant.get(ChronoField.NANO_OF_SECOND);
     if (nanos % 1_000_000 == 0) {
       return nanos == 0 ? TimeUnit.SECONDS : TimeUnit.MILLISECONDS;
     }

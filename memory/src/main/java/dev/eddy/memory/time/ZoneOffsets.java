@@ -62,6 +62,11 @@ public final class ZoneOffsets {
     }
   }
 
+  /// As [#named], for `java.time`. It also takes an offset such as `+02:00`, as Arrow's files have.
+  static ZoneId idOf(String name) {
+    return ZoneId.of(IDS.getOrDefault(name, name));
+  }
+
   /// The zone of an IANA name in any letter case, or of one such as `UTC+3`.
   ///
   /// @throws BadQueryException if there is none

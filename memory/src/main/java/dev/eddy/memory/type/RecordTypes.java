@@ -1,6 +1,7 @@
 package dev.eddy.memory.type;
 
 import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.lang.invoke.MethodType;
@@ -79,7 +80,7 @@ public final class RecordTypes {
     Class<?> raw = rawClass(declared);
     Type type;
     if (SCALARS.containsKey(boxed(raw))) {
-      type = SCALARS.get(boxed(raw));
+      type = requireNonNull(SCALARS.get(boxed(raw)));
     } else if (raw.isEnum()) {
       type = Type.UTF8;
     } else if (raw.isRecord()) {
