@@ -135,10 +135,17 @@ class VersionsTest {
   void anotherThreadsNewRowsDoNotExcuseOldOnes() throws InterruptedException {
     finder.collect(found);
     ref.replace(version(2));
-    Thread.ofPlatform()
-        .start(() -> ref.select().prepare().cursor().collect(new RoaringBitmap()))
-        .join();
+    Cursor other = ref.select().prepare().cursor();
+    // Enough threads for some to take this one's place in any table of them.
+    for (int i = 0; i < 3000; i++) {
+      Thread.ofVirtual().start(() -> other.collect(new RoaringBitmap())).join();
+    }
     assertStale(() -> taker.take(three, 1));
+    List<Object> seen = new ArrayList<>();
+    for (int i = 0; i < 600; i++) {
+      Thread.ofVirtual().start(() -> seen.addAll(rows(taker.take(three, 1)))).join();
+    }
+    assertThat(seen).hasSize(600).containsOnly("203");
   }
 
   @Test

@@ -18,6 +18,13 @@ final class RowNumberOrigins {
 
   private volatile long latest = UNKNOWN;
 
+  // Threads share slots. Of those that have lost theirs, these hold for each slot the greatest id:
+  // with
+  // its version, among those shown the newest; and alone, among those shown any earlier one. Ids
+  // only grow, so a later thread is never mistaken for one of them. Guarded by this.
+  private final long[] displaced = new long[SLOTS];
+  private final long[] displacedEarlier = new long[SLOTS];
+
   private static long entry(long version) {
     return Thread.currentThread().threadId() << 32 | (version & 0xFFFF_FFFFL);
   }
@@ -30,11 +37,35 @@ final class RowNumberOrigins {
   void shown(long version) {
     // Most calls change nothing, and a write would take the cache line from other readers.
     if (byThread.get(slot()) != entry(version)) {
-      byThread.set(slot(), entry(version));
+      replaceEntry(entry(version));
     }
     if (latest != version) {
       latest = version;
     }
+  }
+
+  private synchronized void replaceEntry(long entry) {
+    int slot = slot();
+    long old = byThread.getAndSet(slot, entry);
+    if (old == 0 || old >>> 32 == entry >>> 32) {
+      return;
+    }
+    long known = displaced[slot];
+    if ((int) old == (int) known) {
+      displaced[slot] = Math.max(old, known);
+    } else {
+      boolean isNewer = (int) old - (int) known > 0;
+      displaced[slot] = isNewer ? old : known;
+      displacedEarlier[slot] = Math.max(displacedEarlier[slot], (isNewer ? known : old) >>> 32);
+    }
+  }
+
+  /// Whether this thread may have been shown another version, and have lost its slot since.
+  private synchronized boolean mayHaveBeenDisplaced(long version) {
+    long thread = entry(version) >>> 32;
+    long known = displaced[slot()];
+    return thread <= displacedEarlier[slot()]
+        || (thread <= known >>> 32 && (int) known != (int) version);
   }
 
   /// Whether the row numbers that this thread gives a cursor may be of another version.
@@ -50,6 +81,8 @@ final class RowNumberOrigins {
     if (threadIsKnown) {
       return own != entry(version);
     }
-    return cursorOrigin == UNKNOWN && latest != UNKNOWN && latest != version;
+    return cursorOrigin == UNKNOWN
+        && latest != UNKNOWN
+        && (latest != version || mayHaveBeenDisplaced(version));
   }
 }
