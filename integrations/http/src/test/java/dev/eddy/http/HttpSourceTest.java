@@ -52,7 +52,9 @@ class HttpSourceTest extends ServedFile {
     AtomicInteger tokens = new AtomicInteger();
     HttpSource source = source().header("X-Fresh", () -> "t" + tokens.incrementAndGet()).open();
     assertThat(source.name()).isEqualTo(server.url().toString());
-    Events.readAll(eddy.open(source));
+    Table table = eddy.open(source);
+    Events.lookUp(table, 7);
+    Events.readAll(table);
     assertThat(server.requests)
         .hasSizeGreaterThan(2)
         .allSatisfy(headers -> {
