@@ -3,7 +3,7 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- A user's project, which is no part of Eddy's build. `bin/package` checks the artifacts on a copy of it. -->
+  <!-- A user's project, which is no part of Eddy's build. The check of the packages runs a copy of it. -->
   <groupId>example</groupId>
   <artifactId>outside</artifactId>
   <version>1</version>
@@ -29,6 +29,22 @@
     <dependency>
       <groupId>dev.eddy</groupId>
       <artifactId>eddy</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.eddy</groupId>
+      <artifactId>eddy-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <!-- HikariCP asks for a logger, and says so if it finds none. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.18</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

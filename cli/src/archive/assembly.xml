@@ -25,6 +25,8 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>bin/lib/jdk.sh</include>
         <include>bin/lib/launch.sh</include>

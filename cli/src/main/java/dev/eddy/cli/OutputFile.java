@@ -41,7 +41,8 @@ final class OutputFile implements ByteSink {
   }
 
   static OutputFile at(String url, Remotes remotes, boolean replace) throws IOException {
-    return new OutputFile(url, () -> !replace && remotes.exists(url), () -> remotes.sink(url));
+    return new OutputFile(
+        url, () -> !replace && remotes.exists(url), () -> remotes.sink(url, replace));
   }
 
   private void checkVacant() throws IOException {

@@ -133,8 +133,8 @@ final class Remotes implements Closeable {
     return checked(() -> s3().exists(url));
   }
 
-  ByteSink sink(String url) {
-    return checked(() -> s3().sink(url));
+  ByteSink sink(String url, boolean replace) {
+    return checked(() -> replace ? s3().sink(url) : s3().sinkIfAbsent(url));
   }
 
   /// A local copy: a file, or a folder of them.

@@ -3,6 +3,7 @@ package dev.eddy.fuzz.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.eddy.testkit.Jvm;
+import dev.eddy.testkit.objectstore.SeaweedFs;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -34,6 +35,10 @@ class ManualTest {
       import java.net.URI; import java.nio.channels.FileChannel; import java.nio.file.Path;
       import java.sql.ResultSet; import java.util.List; import java.util.Map;
       import java.time.Duration; import java.time.temporal.ChronoUnit; import java.util.concurrent.TimeUnit;
+      import dev.eddy.jdbc.*; import dev.eddy.micrometer.*; import dev.eddy.s3.*; import com.zaxxer.hikari.*;
+      import java.math.BigDecimal; import java.sql.Connection; import java.sql.DriverManager;
+      import java.sql.PreparedStatement; import java.time.Instant; import java.util.Optional;
+      import java.util.stream.Stream; import javax.sql.DataSource;
       import org.apache.arrow.c.ArrowArrayStream; import org.roaringbitmap.RoaringBitmap;
       """;
 
@@ -41,18 +46,31 @@ class ManualTest {
 
   private static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
-      return Stream.concat(Stream.of(Path.of("../README.md")), docs)
+      return Stream.concat(
+              Stream.of("README", "CONTRIBUTING", "CHANGELOG")
+                  .map(name -> Path.of("../" + name + ".md")),
+              docs)
           .filter(page -> page.toString().endsWith(".md"))
           .sorted()
           .toList();
     }
   }
 
-  /// Spark's own tests run the example of its page.
+  /// Spark's own tests run the example of its page, and `bin/package --check` the tutorial.
   @Test
   @Tag("slow")
   void theExamplesRun() throws Exception {
-    run(pages().stream().filter(page -> !page.endsWith("spark.md")).toList());
+    run(
+        pages().stream()
+            .filter(page -> !page.endsWith("spark.md") && !page.endsWith("tutorial.md"))
+            .toList());
+  }
+
+  /// A guide says that its examples follow on from one another, and they then count as one.
+  private static List<String> examplesIn(Path page) throws IOException {
+    String text = Files.readString(page);
+    List<String> examples = EXAMPLE.matcher(text).results().map(match -> match.group(1)).toList();
+    return text.contains("examples follow on") ? List.of(String.join("", examples)) : examples;
   }
 
   /// Each example is the body of a class of its own, named for its page. They run in another JVM,
@@ -61,14 +79,14 @@ class ManualTest {
     List<String> names = new ArrayList<>();
     StringBuilder source = new StringBuilder(IMPORTS);
     for (Path page : pages) {
-      for (MatchResult example : EXAMPLE.matcher(Files.readString(page)).results().toList()) {
+      for (String example : examplesIn(page)) {
         names.add(page.getFileName().toString().replaceAll("\\W", "_") + "_" + names.size());
         source.append(
             "class %s extends %s { protected void run() throws Exception {%n%s}}%n"
                 .formatted(
                     names.getLast(),
                     Surroundings.class.getName(),
-                    example.group(1).replace("\"https://example.com", "site + \"")));
+                    example.replace("\"https://example.com", "site + \"")));
       }
     }
     assertThat(names).isNotEmpty();
@@ -84,21 +102,27 @@ class ManualTest {
         folder.resolve("trips.parquet"));
 
     Path log = folder.resolve("log");
-    Process process =
+    ProcessBuilder builder =
         Jvm.running(Surroundings.class, names.toArray())
             .with(System.getProperty("eddy.chronicle.jvmArgs").split(" "))
             .with("-XX:TieredStopAtLevel=1", "--add-opens=java.base/java.nio=ALL-UNNAMED")
             .onClassPath(folder + File.pathSeparator + classPath)
             .builder()
             .directory(folder.toFile())
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
-      assertThat(process.exitValue()).as(Files.readString(log)).isZero();
-    } finally {
-      process.destroyForcibly();
+            .redirectOutput(log.toFile());
+    try (SeaweedFs s3 = new SeaweedFs(Files.createDirectory(folder.resolve("s3")))) {
+      SeaweedFs.configure(builder.environment(), s3.port);
+      Process process = builder.start();
+      try {
+        assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
+        assertThat(process.exitValue()).as(Files.readString(log)).isZero();
+      } finally {
+        process.destroyForcibly();
+      }
     }
+    // The results that the guides quote.
+    assertThat(Files.readAllLines(log))
+        .contains("[Features[id=17, score=0.6, clicks=3]]", "9.5", "[0.5]");
   }
 
   @Test

@@ -15,6 +15,9 @@ import dev.eddy.chronicle.BytesBinder;
 import dev.eddy.data.Batch;
 import dev.eddy.data.DataType;
 import dev.eddy.data.Schema;
+import dev.eddy.s3.S3Files;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,6 +27,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import net.openhft.chronicle.bytes.Bytes;
@@ -39,11 +43,14 @@ public abstract class Surroundings {
 
   protected static String site;
   protected static DuckDBConnection duckDb;
+  protected static S3Files s3;
 
   protected final Eddy eddy = Eddy.create();
   protected final Path file = write("trades.vortex");
   protected final Path monday = write("ticks/day=2024-03-04/0.vortex");
   protected final Path tuesday = write("ticks/day=2024-03-05/0.vortex");
+  protected final Path forJdbc = write("data/trades.vortex");
+  protected final MeterRegistry registry = new SimpleMeterRegistry();
   protected final Path today = monday;
   protected final Path tomorrow = tuesday;
   protected final Path january = text("january.csv", "day,price\n31/01/2024,9.50\n");
@@ -101,6 +108,7 @@ public abstract class Surroundings {
     int status = 0;
     try {
       serveTrades();
+      fillBucket();
       duckDb = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:");
       for (String name : examples) {
         Constructor<?> constructor = Class.forName(name).getDeclaredConstructor();
@@ -114,6 +122,17 @@ public abstract class Surroundings {
       status = 1;
     }
     System.exit(status);
+  }
+
+  /// The environment names a server on the loopback interface.
+  private static void fillBucket() {
+    record Id(long id) {}
+    s3 = S3Files.create();
+    try (Eddy eddy = Eddy.create()) {
+      for (String key : List.of("ticks/day=2024-03-04/0.vortex", "users/0.vortex")) {
+        eddy.write(s3.sink("s3://market/" + key), Schema.of(Id.class)).writeAll(List.of(new Id(1)));
+      }
+    }
   }
 
   /// The file is small enough for every range to be all of it.

@@ -14,7 +14,7 @@ final class Tail {
   /// The largest file that is held whole because nothing would show a change to it.
   private static final int MAX_WHOLE_MIB = 16;
 
-  // The seal of a file with checksums, as docs/writing.md gives it. Places count from the end.
+  // The seal of a file with checksums, as docs/file-format.md gives it. Places count from the end.
   private static final byte[] SEAL_MARK = "EDDYSUMS".getBytes(StandardCharsets.US_ASCII);
   private static final int SEAL_MARK_AT = 16;
   private static final byte[] SEAL_VERSION = {1, 0};

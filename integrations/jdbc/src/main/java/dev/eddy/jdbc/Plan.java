@@ -3,10 +3,15 @@ package dev.eddy.jdbc;
 import dev.eddy.Cursor;
 import dev.eddy.Query;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /// A prepared statement with its cursor, for one execution at a time. It owns both, and a use of
 /// each of its tables.
 final class Plan implements AutoCloseable {
+  /// Joins are ordered by the sizes of their tables, which a plan must not outlive by much.
+  private static final long LIFE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  private final long preparedNanos = System.nanoTime();
   private final String sql;
   private final Query query;
   private final Cursor cursor;
@@ -39,7 +44,7 @@ final class Plan implements AutoCloseable {
         return false;
       }
     }
-    return true;
+    return System.nanoTime() - preparedNanos < LIFE_NANOS;
   }
 
   /// Whether it is known to be of no more use. This reads no file.

@@ -80,6 +80,7 @@ final class S3Errors {
                 case 301 -> "the bucket is in another region";
                 case 401, 403 -> "access is denied. Check the credentials and their permissions";
                 case 404 -> "it is not there";
+                case 412 -> "it exists already";
                 default -> "the server refused";
               };
         };

@@ -200,7 +200,12 @@ public final class S3Files implements AutoCloseable {
   /// of any other; without one, nothing does. It holds up to 48 MiB on the heap, and more past 13
   /// GiB.
   public ByteSink sink(String url) {
-    return new S3Sink(requests, objectAt(url));
+    return new S3Sink(requests, objectAt(url), true);
+  }
+
+  /// As [#sink], but the commit fails if an object has that key by then, and leaves it as it is.
+  public ByteSink sinkIfAbsent(String url) {
+    return new S3Sink(requests, objectAt(url), false);
   }
 
   private static Location objectAt(String url) {

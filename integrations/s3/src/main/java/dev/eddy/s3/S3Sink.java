@@ -20,7 +20,7 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
 final class S3Sink implements ByteSink {
   private static final int FIRST_PART_BYTES = 8 << 20;
 
-  /// An upload has at most 10,000 parts. Doubling their size this often lets it reach 1 TB.
+  /// An upload has at most 10,000 parts. Doubling their size this often lets it pass 800 GB.
   private static final int PARTS_PER_DOUBLING = 1700;
 
   private static final int MAX_PARTS = 10_000;
@@ -29,6 +29,10 @@ final class S3Sink implements ByteSink {
 
   private final Requests requests;
   private final Location place;
+
+  /// The `If-None-Match` of the request that publishes it.
+  private final @Nullable String condition;
+
   private final Transfers transfers = new Transfers(PARTS_IN_FLIGHT);
   private final SortedMap<Integer, CompletedPart> uploaded =
       Collections.synchronizedSortedMap(new TreeMap<>());
@@ -40,7 +44,8 @@ final class S3Sink implements ByteSink {
   private byte[] buffer = {};
   private int filled;
 
-  S3Sink(Requests requests, Location place) {
+  S3Sink(Requests requests, Location place, boolean replaces) {
+    condition = replaces ? null : "*";
     this.requests = requests;
     this.place = place;
   }
@@ -84,7 +89,8 @@ final class S3Sink implements ByteSink {
 
   private void sendPart() {
     if (parts == MAX_PARTS) {
-      throw new LimitReachedException("cannot write " + place + ": an upload has at most 1 TB");
+      throw new LimitReachedException(
+          "cannot write " + place + ": an upload has at most about 800 GB");
     }
     if (upload == null) {
       upload =
@@ -116,7 +122,9 @@ final class S3Sink implements ByteSink {
   public void commit() {
     if (upload == null) {
       RequestBody body = takeBody();
-      send(s3 -> s3.putObject(r -> r.bucket(place.bucket()).key(place.key()), body));
+      send(s3 ->
+          s3.putObject(
+              r -> r.bucket(place.bucket()).key(place.key()).ifNoneMatch(condition), body));
       return;
     }
     sendPart();
@@ -126,6 +134,7 @@ final class S3Sink implements ByteSink {
             r.bucket(place.bucket())
                 .key(place.key())
                 .uploadId(upload)
+                .ifNoneMatch(condition)
                 .multipartUpload(whole -> whole.parts(uploaded.values()))));
     upload = null;
   }

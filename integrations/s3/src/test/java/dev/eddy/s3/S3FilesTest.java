@@ -311,6 +311,17 @@ class S3FilesTest {
     assertThat(server.client.listMultipartUploads(r -> r.bucket(BUCKET)).uploads()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(longs = {1, ROWS})
+  void aSinkForANewObjectLeavesAnOldOneAlone(long rows) {
+    String key = url("once-" + rows + ".vortex");
+    Trades.write(eddy.write(s3.sinkIfAbsent(key), Trades.SCHEMA), 0, rows);
+    assertThatThrownBy(
+            () -> Trades.write(eddy.write(s3.sinkIfAbsent(key), Trades.SCHEMA), 0, rows + 1))
+        .hasMessageContaining("exists already");
+    assertThat(s3.open(eddy, key).rowCount()).isEqualTo(rows);
+  }
+
   @Test
   void aPulledVersionHasTheSameColumnsAndServesASwap() {
     write("users/region=eu/v1/tier=1/0.vortex", 1, 2);
