@@ -59,7 +59,7 @@ blocks java docs/tutorial.md 1 >Report.java
 port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
 blocks java docs/tutorial.md 2 | sed "s/8080/$port/" >Server.java
 tutorial() (
-  PATH=$clone/bin:$PATH
+  eddy() { "$clone/bin/eddy" "$@"; }
   eddy --version >/dev/null
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
   eval "$(blocks sh docs/tutorial.md | sed "s/8080/$port/; s/^curl/curl --noproxy 127.0.0.1/")" 2>&1 | grep -v '^Wrote trades.vortex'
