@@ -71,7 +71,9 @@ final class Rig implements AutoCloseable {
       stored.files().forEach((name, specimen) -> save(name, specimen.file()));
     }
     Tally.add("tables of many files");
-    return eddy.open(files.getFirst());
+    return setup.source() == Setup.Source.SIMULATED
+        ? RemoteFile.open(eddy, files.getFirst())
+        : eddy.open(files.getFirst());
   }
 
   Table open(byte[] file) {

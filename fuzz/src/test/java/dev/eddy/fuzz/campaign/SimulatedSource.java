@@ -21,6 +21,7 @@ final class SimulatedSource implements ByteSource {
   private final MemorySegment bytes;
   private final Random random;
   private final List<ReadRequest> held = new ArrayList<>();
+  private final boolean remote;
   private boolean holding;
   private long readsUntilFailure = -1;
   private boolean closed;
@@ -29,6 +30,7 @@ final class SimulatedSource implements ByteSource {
     file = bytes;
     this.bytes = MemorySegment.ofArray(bytes);
     random = Specimen.seeded(seed);
+    remote = (seed & 1) == 1;
   }
 
   byte[] bytes() {
@@ -43,6 +45,12 @@ final class SimulatedSource implements ByteSource {
   @Override
   public long size() {
     return bytes.byteSize();
+  }
+
+  /// Half of them are, and so are read far ahead.
+  @Override
+  public boolean isRemote() {
+    return remote;
   }
 
   @Override
