@@ -106,12 +106,18 @@ final class Reclamation {
       boolean hopeful = (mayPin || zone != Zone.OVERSIZED) && couldFit(size);
       if (hopeful
           && ((zone == Zone.SEGMENTS && evictions++ < EVICTIONS_BEFORE_DRAINING && evictCold(size))
-              || (mayPin && drainSlab(zone)))) {
+              || (mayPin && drainSlab(zone, false)))) {
+        continue;
+      }
+      // The hot entries have nowhere to move. Working buffers in the holes among them would come to
+      // pin every slab, so one slab's entries go instead.
+      if (hopeful && zone == Zone.WORKING && !large && drainSlab(zone, true)) {
         continue;
       }
       if ((buffer = pool.placeAnywhere(account, size, large)) != null) {
         return buffer;
       }
+
       if (!(hopeful && (evictCold(size) || evictHot(size, large))) && !pool.awaitHiddenSlabs()) {
         // Another thread may have just made the room that this one found no way to make.
         buffer = pool.placeOrGrow(account, size, large);
@@ -296,7 +302,7 @@ final class Reclamation {
 
   /// Empties one slab of cache entries, so that it can join another zone or make way for a larger
   /// slab. Evicting by age would empty most of the cache before it emptied any slab.
-  private boolean drainSlab(Zone zone) {
+  private boolean drainSlab(Zone zone, boolean evictsHot) {
     long search = searches.incrementAndGet();
     for (int tried = 0; tried < MOST_SLABS_TRIED || zone == Zone.OVERSIZED; tried++) {
       Slab slab;
@@ -312,7 +318,7 @@ final class Reclamation {
         pool.hideSlab();
       }
       try {
-        if (drain(slab)) {
+        if (drain(slab, evictsHot)) {
           return true;
         }
       } finally {
@@ -325,8 +331,8 @@ final class Reclamation {
     return false;
   }
 
-  /// Evicts a slab's cold entries and moves its hot ones. Returns false if one of them must stay.
-  private boolean drain(Slab slab) {
+  /// Evicts a slab's cold entries and moves or evicts its hot ones. Returns false if one must stay.
+  private boolean drain(Slab slab, boolean evictsHot) {
     Buffer last = null;
     MemoryCache.Entry lastEntry = null;
     while (true) {
@@ -346,7 +352,7 @@ final class Reclamation {
         account = buffer.account();
         size = BufferPool.align(buffer.capacity);
       }
-      if (entry.isHot()) {
+      if (entry.isHot() && !evictsHot) {
         move(entry, buffer, account, size);
       } else {
         entry.evict();

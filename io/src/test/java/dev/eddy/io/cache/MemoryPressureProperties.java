@@ -236,6 +236,12 @@ class MemoryPressureProperties {
     cursor.allocate(LIMIT).release();
   }
 
+  /// With this seed, buffers that go in the holes among hot segments pin every slab.
+  @Example
+  void workingBuffersTakeWholeSlabsFromAHotCache() {
+    aCacheThatIsAllHotStillGivesWayToSmallAndLargeExecutions(294272248);
+  }
+
   @Example
   void evictingAndMovingMakeNoGarbage() {
     open(LIMIT);
