@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
 public final class JdbcBenchmark {
   private static final int ROWS = 10_000_000;
   private static final int LOOKUPS = 2000;
-  private static final int RUNS = 7;
+  private static final int RUNS = 5;
   private static final String ROWS_SQL =
       """
       SELECT range AS id, (hash(range) % 1000000)::BIGINT AS size, (hash(range + 1) % 100000) / 64 AS price,
@@ -141,14 +142,18 @@ public final class JdbcBenchmark {
   }
 
   /// Runs them in turn, checks that they agree, and returns the median of each.
-  private static double[] race(Work work, List<Connection> connections) throws SQLException {
+  private static double[] race(Work work, List<Connection> connections)
+      throws IOException, SQLException {
     double[][] millis = new double[connections.size()][RUNS];
     Set<Double> checksums = new HashSet<>();
-    for (int run = -2; run < RUNS; run++) {
+    for (Connection connection : connections) {
+      Warming.run(Duration.ofMillis(300), () -> checksums.add(work.on(connection)));
+    }
+    for (int run = 0; run < RUNS; run++) {
       for (int i = 0; i < millis.length; i++) {
         long start = System.nanoTime();
         checksums.add(work.on(connections.get(i)));
-        millis[i][Math.max(run, 0)] = (System.nanoTime() - start) / 1e6;
+        millis[i][run] = (System.nanoTime() - start) / 1e6;
       }
     }
     if (checksums.size() != 1) {
