@@ -22,7 +22,8 @@ module dev.eddy.memory {
   exports dev.eddy.memory.batch to
       dev.eddy,
       dev.eddy.arrow,
-      dev.eddy.io;
+      dev.eddy.io,
+      dev.eddy.jdbc;
   exports dev.eddy.memory.compute to
       dev.eddy,
       dev.eddy.encodings,

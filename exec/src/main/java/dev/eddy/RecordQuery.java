@@ -123,7 +123,7 @@ public final class RecordQuery<R> implements AutoCloseable {
     // A lone null is passed as the array itself.
     @Nullable Object[] arguments = given == null ? new Object[1] : given;
     int parameters = query.parameterCount();
-    boolean takesKeys = query.prepared.keyColumns() > 0;
+    boolean takesKeys = query.prepared.isLookup();
     if (arguments.length < parameters || (arguments.length > parameters && !takesKeys)) {
       throw new BadQueryException(
           "the query takes %d arguments, and was given %d".formatted(parameters, arguments.length));

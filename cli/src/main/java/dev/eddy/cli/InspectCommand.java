@@ -21,11 +21,11 @@ final class InspectCommand implements Action {
   @Override
   public void run(Terminal terminal) throws IOException {
     String file = Remotes.describe(given);
-    if (!Remotes.isUrl(given) && LiveFiles.isLive(Path.of(given))) {
-      terminal.print(LiveInspection.text(file, Engines.withLiveFiles(Path.of(given), _ -> {})));
-      return;
-    }
     if (!Remotes.isUrl(given)) {
+      if (LiveFiles.isLive(Path.of(given))) {
+        terminal.print(LiveInspection.text(file, Engines.withLiveFiles(Path.of(given), _ -> {})));
+        return;
+      }
       FileFormat.requireVortex(Path.of(given), "inspect");
     }
     Inspection inspection = Engines.withFile(given, Inspection::of);

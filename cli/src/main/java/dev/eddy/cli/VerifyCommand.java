@@ -25,11 +25,11 @@ final class VerifyCommand implements Action {
   @Override
   public void run(Terminal terminal) throws IOException {
     String file = Remotes.describe(given);
-    if (!Remotes.isUrl(given) && LiveFiles.isLive(Path.of(given))) {
-      verifyLive(Path.of(given), terminal);
-      return;
-    }
     if (!Remotes.isUrl(given)) {
+      if (LiveFiles.isLive(Path.of(given))) {
+        verifyLive(Path.of(given), terminal);
+        return;
+      }
       FileFormat.requireVortex(Path.of(given), "verify");
     }
     Report report = Engines.withFile(given, Verifier::verify);

@@ -107,9 +107,8 @@ public final class PreparedQuery {
     return schema;
   }
 
-  /// The columns of its key, or 0 unless it is a lookup.
-  public int keyColumns() {
-    return key == null ? 0 : key.types().size();
+  public boolean isLookup() {
+    return key != null;
   }
 
   /// Whether a key that is missing gives a row of nulls.

@@ -19,9 +19,8 @@ final class RowNumberOrigins {
   private volatile long latest = UNKNOWN;
 
   // Threads share slots. Of those that have lost theirs, these hold for each slot the greatest id:
-  // with
-  // its version, among those shown the newest; and alone, among those shown any earlier one. Ids
-  // only grow, so a later thread is never mistaken for one of them. Guarded by this.
+  // with its version, among those shown the newest; and alone, among those shown any earlier one.
+  // Ids only grow, so a later thread is never mistaken for one of them. Guarded by this.
   private final long[] displaced = new long[SLOTS];
   private final long[] displacedEarlier = new long[SLOTS];
 

@@ -55,13 +55,7 @@ final class Export {
       Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
       Folder.sync(requireNonNull(target.getParent()));
     } finally {
-      if (Files.exists(hidden)) {
-        LocalStore left = new LocalStore(hidden, table.engine.readers);
-        for (String name : left.list()) {
-          left.delete(name);
-        }
-        Files.delete(hidden);
-      }
+      LocalStore.deleteTree(hidden);
     }
   }
 

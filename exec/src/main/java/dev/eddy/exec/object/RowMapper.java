@@ -8,8 +8,9 @@ import dev.eddy.data.DataType;
 import dev.eddy.data.DataType.Kind;
 import dev.eddy.data.ListColumn;
 import dev.eddy.data.Schema;
-import dev.eddy.data.StructColumn;
 import dev.eddy.error.BadQueryException;
+import dev.eddy.memory.batch.ColumnObjects;
+import dev.eddy.memory.batch.ColumnObjects.ValueReader;
 import dev.eddy.memory.text.Sql;
 import dev.eddy.memory.time.JavaTimes;
 import dev.eddy.memory.type.RecordTypes;
@@ -27,7 +28,6 @@ import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,10 +37,6 @@ import org.jspecify.annotations.Nullable;
 /// Makes an object of each row: a record, or the value of its one column. All types are checked
 /// when it is made. Immutable.
 public final class RowMapper<R> {
-  private interface ValueReader {
-    @Nullable Object read(Column column, int row);
-  }
-
   private interface RowReader {
     @Nullable Object read(Columns columns, int row);
   }
@@ -263,14 +259,7 @@ public final class RowMapper<R> {
   }
 
   private static ValueReader maps(ValueReader keys, ValueReader values) {
-    return (column, row) -> {
-      ListColumn maps = column.asLists();
-      StructColumn entries = maps.elements().asStructs();
-      Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-      for (int at = maps.offset(row), end = at + maps.length(row); at < end; at++) {
-        map.put(keys.read(entries.column(0), at), values.read(entries.column(1), at));
-      }
-      return Collections.unmodifiableMap(map);
-    };
+    return (column, row) ->
+        Collections.unmodifiableMap(ColumnObjects.entries(column.asLists(), row, keys, values));
   }
 }

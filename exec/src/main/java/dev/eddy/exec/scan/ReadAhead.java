@@ -14,8 +14,7 @@ public final class ReadAhead {
   private static final int REMOTE_SPLITS = 256;
 
   // A remote scan may hold this many times the bytes of a local one, while all of an engine's
-  // remote
-  // scans hold under this fraction of its memory limit.
+  // remote scans hold under this fraction of its memory limit.
   private static final int REMOTE_BYTES_FACTOR = 8;
   private static final int REMOTE_MEMORY_SHARE = 8;
 

@@ -3,19 +3,19 @@ package dev.eddy.jdbc;
 import dev.eddy.Catalog;
 import dev.eddy.Eddy;
 import dev.eddy.data.Schema;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The tables of an application's own catalog, which it borrows.
 record CatalogDatabase(Catalog catalog) implements Database {
   @Override
-  public List<String> tableNames() {
-    return catalog.names();
-  }
-
-  @Override
-  public Schema schema(String table) {
-    return catalog.schema(table);
+  public Map<String, Supplier<Schema>> tables() {
+    Map<String, Supplier<Schema>> tables = new HashMap<>();
+    catalog.names().forEach(name -> tables.put(name, () -> catalog.schema(name)));
+    return tables;
   }
 
   @Override

@@ -2,15 +2,14 @@ package dev.eddy.jdbc;
 
 import dev.eddy.Eddy;
 import dev.eddy.data.Schema;
-import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The tables behind a connection. Thread-safe. Its methods throw the engine's exceptions.
 interface Database {
-  List<String> tableNames();
-
-  /// For one of the [#tableNames].
-  Schema schema(String table);
+  /// By name. A schema is read only when it is asked for.
+  Map<String, Supplier<Schema>> tables();
 
   Plan prepare(String sql);
 

@@ -8,9 +8,11 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -66,15 +68,17 @@ final class EddyMetaData extends Features {
     return Pattern.compile("(?isu)" + regex).asMatchPredicate();
   }
 
-  private List<String> tables(
+  private Map<String, Supplier<Schema>> tables(
       @Nullable String catalog, @Nullable String schema, @Nullable String table)
       throws SQLException {
     connection.checkOpen();
     if ((catalog != null && !catalog.isEmpty()) || !like(schema).test("")) {
-      return List.of();
+      return Map.of();
     }
     try {
-      return connection.database.tableNames().stream().filter(like(table)).sorted().toList();
+      Map<String, Supplier<Schema>> tables = new TreeMap<>(connection.database.tables());
+      tables.keySet().removeIf(like(table).negate());
+      return tables;
     } catch (RuntimeException e) {
       throw SqlErrors.ofPreparing(e);
     }
@@ -94,7 +98,7 @@ final class EddyMetaData extends Features {
             SELF_REFERENCING_COL_NAME REF_GENERATION\
             """);
     if (types == null || Arrays.asList(types).contains("TABLE")) {
-      tables(catalog, schema, table).forEach(name -> rows.add(null, null, name, "TABLE"));
+      tables(catalog, schema, table).keySet().forEach(name -> rows.add(null, null, name, "TABLE"));
     }
     return rows;
   }
@@ -115,13 +119,13 @@ final class EddyMetaData extends Features {
             SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE SOURCE_DATA_TYPE:s IS_AUTOINCREMENT
             IS_GENERATEDCOLUMN\
             """);
-    List<String> names = tables(catalog, schema, table);
-    for (String name : names) {
+    Map<String, Supplier<Schema>> tables = tables(catalog, schema, table);
+    for (Map.Entry<String, Supplier<Schema>> entry : tables.entrySet()) {
       try {
-        addColumns(rows, name, connection.database.schema(name), like(column));
+        addColumns(rows, entry.getKey(), entry.getValue().get(), like(column));
       } catch (RuntimeException e) {
         // A tool lists every column as it connects, and one damaged file must not stop that.
-        if (names.size() == 1) {
+        if (tables.size() == 1) {
           throw SqlErrors.ofPreparing(e);
         }
       }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /// The tables in a folder, and the engine that all connections to it share. A table is opened when
@@ -120,11 +121,15 @@ final class FolderDatabase implements Database {
   }
 
   @Override
-  public List<String> tableNames() {
-    return list().entrySet().stream()
-        .filter(entry -> entry.getValue().stream().anyMatch(FolderDatabase::isTable))
-        .map(Map.Entry::getKey)
-        .toList();
+  public Map<String, Supplier<Schema>> tables() {
+    Map<String, Supplier<Schema>> tables = new TreeMap<>();
+    list()
+        .forEach((name, paths) -> {
+          if (paths.stream().anyMatch(FolderDatabase::isTable)) {
+            tables.put(name, () -> schema(name, paths));
+          }
+        });
+    return tables;
   }
 
   /// The table as it is now, which the caller must release.
@@ -158,9 +163,8 @@ final class FolderDatabase implements Database {
     }
   }
 
-  @Override
-  public Schema schema(String name) {
-    FolderTable table = retain(name, list().getOrDefault(name, List.of()));
+  private Schema schema(String name, List<Path> paths) {
+    FolderTable table = retain(name, paths);
     try {
       return table.table().schema();
     } finally {
@@ -195,7 +199,7 @@ final class FolderDatabase implements Database {
         // The catalog knows only the tables that this statement uses.
         throw new BadQueryException(
             "%s\nThe tables in %s are %s"
-                .formatted(e.getMessage(), folder, Sql.brief(tableNames())),
+                .formatted(e.getMessage(), folder, Sql.brief(List.copyOf(tables().keySet()))),
             e);
       }
       throw e;

@@ -6,6 +6,7 @@ import dev.eddy.data.Column;
 import dev.eddy.data.DataType;
 import dev.eddy.data.ListColumn;
 import dev.eddy.data.StructColumn;
+import dev.eddy.memory.batch.ColumnObjects;
 import dev.eddy.memory.time.JavaTimes;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -13,7 +14,6 @@ import java.sql.SQLException;
 import java.sql.Struct;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ final class JdbcValues {
                   requireNonNull(column.asLongs().getInstant(row)), JavaTimes.zoneOf(type));
       case LIST, FIXED_SIZE_LIST -> array(column.asLists(), row);
       case STRUCT -> struct(column.asStructs(), row);
-      case MAP -> map(column.asLists(), row);
+      case MAP -> ColumnObjects.entries(column.asLists(), row, JdbcValues::of, JdbcValues::of);
       default -> column.getObject(row);
     };
   }
@@ -51,15 +51,6 @@ final class JdbcValues {
     @Nullable Object[] fields = new Object[struct.schema().size()];
     Arrays.setAll(fields, i -> of(struct.column(i), row));
     return new SqlStruct(struct.schema(), fields);
-  }
-
-  private static Map<@Nullable Object, @Nullable Object> map(ListColumn maps, int row) {
-    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-    StructColumn entries = maps.elements().asStructs();
-    for (int at = maps.offset(row), end = at + maps.length(row); at < end; at++) {
-      map.put(of(entries.column(0), at), of(entries.column(1), at));
-    }
-    return map;
   }
 
   /// Custom mappings of types are the only use of such a map.

@@ -14,13 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /// Copies objects to a new local folder, which appears whole and on the disk, or not at all.
 final class Download {
@@ -45,7 +43,7 @@ final class Download {
         Files.move(draft, target);
         Folder.sync(parent);
       } finally {
-        deleteIfExists(draft);
+        LocalStore.deleteTree(draft);
       }
     } catch (IOException | UncheckedIOException | InvalidPathException e) {
       throw new EddyIoException("cannot pull into " + folder + ": " + e, e);
@@ -100,16 +98,6 @@ final class Download {
       out.force(false);
     } catch (IOException e) {
       throw new EddyIoException("cannot write " + file + ": " + e.getMessage(), e);
-    }
-  }
-
-  private static void deleteIfExists(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      try (Stream<Path> all = Files.walk(folder)) {
-        for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
     }
   }
 }

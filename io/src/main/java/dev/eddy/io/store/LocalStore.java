@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -100,6 +103,20 @@ public final class LocalStore implements Store {
       Files.createDirectories(folder);
       Folder.sync(parent);
     }
+  }
+
+  /// Deletes a folder and all in it, following no link. What is gone already is no failure.
+  public static void deleteTree(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+        for (Path entry : entries) {
+          deleteTree(entry);
+        }
+      } catch (NoSuchFileException _) {
+        return;
+      }
+    }
+    Files.deleteIfExists(path);
   }
 
   @Override

@@ -12,7 +12,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// The objects that [Column#getObject] gives.
-final class ColumnObjects {
+public final class ColumnObjects {
+  /// Makes an object of one value.
+  public interface ValueReader {
+    @Nullable Object read(Column column, int row);
+  }
+
   private ColumnObjects() {}
 
   /// The row is not null.
@@ -39,7 +44,7 @@ final class ColumnObjects {
               : column.asLongs().getInstant(row);
       case STRUCT -> fields(column.asStructs(), row);
       case LIST, FIXED_SIZE_LIST -> elements(column.asLists(), row);
-      case MAP -> entries(column.asLists(), row);
+      case MAP -> entries(column.asLists(), row, Column::getObject, Column::getObject);
     };
   }
 
@@ -59,11 +64,13 @@ final class ColumnObjects {
     return elements;
   }
 
-  private static Map<@Nullable Object, @Nullable Object> entries(ListColumn maps, int row) {
+  /// The map in a row that is not null, in its stored order.
+  public static Map<@Nullable Object, @Nullable Object> entries(
+      ListColumn maps, int row, ValueReader keys, ValueReader values) {
     Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
     StructColumn entries = maps.elements().asStructs();
     for (int at = maps.offset(row), end = at + maps.length(row); at < end; at++) {
-      map.put(entries.column(0).getObject(at), entries.column(1).getObject(at));
+      map.put(keys.read(entries.column(0), at), values.read(entries.column(1), at));
     }
     return map;
   }
